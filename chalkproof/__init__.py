@@ -1,0 +1,1 @@
+"""Check the mathematics of a machine-learning course, and grade code against it."""

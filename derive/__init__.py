@@ -1,0 +1,1 @@
+"""The symbolic engine: typed terms, a prover, an independent evaluator and SymPy derivations."""

@@ -1,0 +1,1 @@
+"""The algorithms of the lectures, on NumPy, SciPy and CVXPY."""

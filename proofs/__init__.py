@@ -1,0 +1,1 @@
+"""The built-in course: perceptrons, capacity, optimisation and support vector machines."""
