@@ -1,0 +1,1 @@
+"""Read Markdown, LaTeX and notebooks into sections of words and macro-expanded math."""
