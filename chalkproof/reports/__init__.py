@@ -1,0 +1,1 @@
+"""What `chalkproof report` writes: the verdict on each claim, as Markdown, JSON and a site."""
