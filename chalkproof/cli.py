@@ -15,7 +15,7 @@ COMMANDS = {
     "report": "chalkproof.reports.command:report",
     "grade": "chalkproof.grading.command:grade",
     "exercise": "chalkproof.grading.command:exercise",
-    "init": "chalkproof.reports.command:init",
+    "init": "chalkproof.course.starter:init",
 }
 
 UNUSABLE = 2

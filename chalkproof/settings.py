@@ -59,6 +59,7 @@ class Settings:
     baseline: Path | None = _setting(PATH, None)
     step_seconds: float = _setting(POSITIVE, 20)
     title: str = _setting(TEXT, "")
+    topics: tuple[str, ...] = _setting(TEXTS, ())
     exercises: tuple[str, ...] = _setting(TEXTS, ())
     points: tuple[tuple[str, float], ...] = _setting(AMOUNTS, ())
 

@@ -21,14 +21,15 @@ class Place:
     width: int = 1
     source: str = ""
 
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}:{self.column}"
+
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """Replace the characters from `start` up to `end` of the file's text. `place` is where they begin."""
+    """Replace `old`, which begins at `place` and may span lines, with `new`."""
 
     place: Place
-    start: int
-    end: int
     old: str
     new: str
 
@@ -80,6 +81,11 @@ class StepResult:
     @property
     def fails(self) -> bool:
         return self.severity == "error" and not self.silenced
+
+    @property
+    def is_finding(self) -> bool:
+        """Is it shown without `-v`?"""
+        return self.severity != "note" and not self.silenced and self.same_slip_as is None
 
 
 @dataclass(frozen=True, slots=True)
