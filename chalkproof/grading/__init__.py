@@ -1,0 +1,1 @@
+"""Property-test student code against the claims of a course."""
