@@ -8,12 +8,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from numeric.arrays import Array, array, labelled, require_both_classes
 from numeric.errors import NotSeparableError, SolverError
-from numeric.hulls import FLOATS, Nearest, exact_nearest_point, nearest_point, support_system
+from numeric.hulls import Nearest, careful_nearest, exact_nearest, quick_nearest
 from numeric.scalars import finite
 
 Solution = tuple[Array, float, Array]
 
-# A floating-point solution with a larger KKT residual is recomputed in rationals.
+# A solution with a larger KKT residual is handed on to the next, more accurate search.
 TOLERANCE = 1e-10
 
 
@@ -21,21 +21,14 @@ def svm(X: ArrayLike, y: ArrayLike) -> Solution:
     """`(w, b, alpha)` with the least ‖w‖ under y (w·x + b) ≥ 1, and w = Σ α y x."""
     X, y = labelled(X, y)
     require_both_classes(y)
-    classes = (y > 0).astype(int)
-    centre = X.mean(axis=0)
-    centred = X - centre
-    scale = np.abs(centred).max() or 1.0
-    Z = centred * (y / scale)[:, None]
-    nearest = nearest_point(Z, classes)
-    with np.errstate(all="ignore"):
-        w, b, alpha = _refined(Z, y, nearest)
-        if _residual(Z, y, w, b, alpha) <= TOLERANCE:
-            w, b, alpha = w / scale, float(b - w @ centre / scale), alpha / scale / scale
-        else:
-            w, b, alpha = _exact(X, y, classes, nearest)
-    if not 0 < alpha.max() < np.inf:
-        raise SolverError("the multipliers are outside the range of a float: rescale X")
-    return w, b, alpha
+    try:
+        with np.errstate(all="ignore"):
+            w, b, alpha = _widest_plane(X, y)
+        if 0 < alpha.max() < np.inf:
+            return w, b, alpha
+    except OverflowError:
+        pass
+    raise SolverError("the multipliers are outside the range of a float: rescale X")
 
 
 def support_vectors(alpha: ArrayLike, tolerance: float = 1e-6) -> NDArray[np.intp]:
@@ -45,58 +38,60 @@ def support_vectors(alpha: ArrayLike, tolerance: float = 1e-6) -> NDArray[np.int
 
 
 def kkt_residual(X: ArrayLike, y: ArrayLike, w: ArrayLike, b: float, alpha: ArrayLike) -> float:
-    """The largest violation of a hard-margin optimality condition, each relative to its own scale."""
+    """The largest violation of a hard-margin optimality condition, relative to the size of its terms."""
     X, y = labelled(X, y)
     w, alpha = array("w", w, X.shape[1]), array("alpha", alpha, len(X))
-    return _residual(y[:, None] * X, y, w, finite("b", b), alpha) if w.any() and alpha.any() else np.inf
+    return _residual(X, y, w, finite("b", b), alpha)
 
 
-def _residual(Z: Array, y: Array, w: Array, b: float, alpha: Array) -> float:
-    slack, total = Z @ w + y * b - 1, np.abs(alpha).sum()
-    violations = [
-        -slack.min(),
-        -alpha.min() / total,
-        np.abs(alpha * slack).max() / total,
-        abs(alpha @ y) / total,
-        np.abs(w - alpha @ Z).max() / np.abs(w).max(),
-    ]
-    return float(np.max(violations))
+def _widest_plane(X: Array, y: Array) -> Solution:
+    classes = (y[:, None] == (-1, 1)).astype(int)
+    Z = X - X[0]
+    scale = max(Z.max(), -Z.min()) or 1.0
+    Z *= (y / scale)[:, None]
+
+    def confirmed(nearest: Nearest) -> Solution | None:
+        w, b, alpha = _plane(nearest, len(X))
+        solution = w / scale, float(b - w @ X[0] / scale), alpha / scale / scale
+        return solution if _residual(X, y, *solution) <= TOLERANCE else None
+
+    return (
+        confirmed(quick := quick_nearest(Z, classes))
+        or confirmed(careful := careful_nearest(Z, classes, quick))
+        or _exact_plane(exact_nearest(y[:, None] * X, classes, careful), len(X))
+    )
 
 
-def _plane(nearest: Nearest, rows: int) -> tuple[NDArray, float, NDArray]:
+def _exact_plane(nearest: Nearest, rows: int) -> Solution:
+    if not nearest.point.any():
+        culprits = sorted(nearest.support[nearest.weights > 0].tolist())
+        raise NotSeparableError(
+            f"the data are not linearly separable, because rows {culprits} are not: use soft_margin_svm"
+        )
+    return _plane(nearest, rows)
+
+
+def _plane(nearest: Nearest, rows: int) -> Solution:
     """Scale the segment between the hulls so that its ends score -1 and +1."""
     negative, positive = nearest.levels
     factor = 2 / (negative + positive)
-    alpha = np.zeros(rows, dtype=nearest.weights.dtype)
+    alpha = np.zeros(rows)
     alpha[nearest.support] = nearest.weights * factor
-    return nearest.point * factor, (negative - positive) * factor / 2, alpha
+    return (nearest.point * factor).astype(float), float((negative - positive) * factor / 2), alpha
 
 
-def _refined(Z: Array, y: Array, nearest: Nearest) -> Solution:
-    """A narrow margin makes w a small difference of large terms. One correction wins back the lost digits."""
-    w, b, alpha = _plane(nearest, len(Z))
-    support = nearest.support
-    rows, signs = Z[support], y[support]
-    system = support_system(rows, np.zeros(len(rows), dtype=int), 1, FLOATS)
-    system[-1, :-1] = system[:-1, -1] = signs
-    try:
-        change = np.linalg.solve(system, np.concatenate((1 - rows @ w - signs * b, [-alpha @ y])))
-    except np.linalg.LinAlgError:
-        return w, b, alpha
-    alpha[support] = np.maximum(alpha[support] + change[:-1], 0)
-    return w + change[:-1] @ rows, b + change[-1], alpha
-
-
-def _exact(X: Array, y: Array, classes: NDArray, guess: Nearest) -> Solution:
-    nearest = exact_nearest_point(y[:, None] * X, classes, guess)
-    if not nearest.point.any():
-        rows = sorted(nearest.support[nearest.weights > 0].tolist())
-        raise NotSeparableError(
-            f"the data are not linearly separable: the hulls of the two classes meet, as rows {rows} show. "
-            "Use soft_margin_svm."
-        )
-    w, b, alpha = _plane(nearest, len(X))
-    try:
-        return w.astype(float), float(b), alpha.astype(float)
-    except OverflowError:
-        raise SolverError("the multipliers are outside the range of a float: rescale X") from None
+def _residual(X: Array, y: Array, w: Array, b: float, alpha: Array) -> float:
+    used = alpha.nonzero()[0]
+    if not len(used):
+        return np.inf
+    slack, rows, weights = y * (X @ w + b) - 1, y[used, None] * X[used], alpha[used]
+    sizes = np.abs(weights)
+    terms = np.abs(w) + sizes @ np.abs(rows) + np.finfo(float).tiny
+    violations = (
+        -slack,
+        -weights / sizes.max(),
+        sizes * np.abs(slack[used]) / sizes.max(),
+        [abs(alpha @ y) / sizes.sum()],
+        np.abs(w - weights @ rows) / terms,
+    )
+    return float(np.concatenate(violations).max())

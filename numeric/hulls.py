@@ -3,104 +3,134 @@
 The rows of Z fall into groups, and the task is to minimise ‖Σ u_i z_i‖ over weights u ≥ 0 that sum to 1 in
 each group. One group decides separability through the origin. With a group for each class the minimum is the
 gap between their hulls, which is the hard-margin SVM.
+
+`groups` has a row for each row of Z, with a 1 in the column of its group. The three searches are ever slower
+and ever more accurate, and each can start from the answer of the one before.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.linalg import LinAlgError
 from numpy.typing import NDArray
 
 from numeric.arrays import Array
 
-
-class Arithmetic(NamedTuple):
-    """`solve` raises `LinAlgError` on a singular matrix."""
-
-    product: Callable[[NDArray, NDArray], NDArray]
-    solve: Callable[[NDArray, NDArray], NDArray]
+Operation = Callable[[NDArray, NDArray], NDArray]
+Projection = tuple[NDArray, NDArray, NDArray]
 
 
 class Nearest(NamedTuple):
-    """`point` is Σ weights·Z[support]. Every row of group g has z·point ≥ levels[g], with = on the support."""
+    """`point` is Σ weights·Z[support]. A row of group g has z·point ≥ levels[g], with = on the support."""
 
     point: NDArray
-    support: NDArray
     weights: NDArray
     levels: NDArray
+    support: NDArray
 
 
-FLOATS = Arithmetic(np.dot, np.linalg.solve)
+def quick_nearest(Z: Array, groups: NDArray) -> Nearest:
+    """Accurate unless the gap is narrow or the columns differ widely in size."""
+    return _Search(Z, groups, np.dot, _by_inner_products).run(None)
 
 
-def nearest_point(Z: Array, groups: NDArray) -> Nearest:
-    """In floats, as far as rounding allows. `groups` numbers the group of each row from 0."""
-    return _Hulls(Z, groups, FLOATS).search_from_scratch()
+def careful_nearest(Z: Array, groups: NDArray, guess: Nearest) -> Nearest:
+    """Accurate whatever the size of each column, unless the gap is near rounding error."""
+    return _Search(Z, groups, np.dot, _by_columns).run((guess.support, guess.weights))
 
 
-def exact_nearest_point(Z: Array, groups: NDArray, guess: Nearest) -> Nearest:
-    """In rationals, with no rounding at all. A good `guess` leaves a single linear system to solve."""
-    from numeric import rationals
+def exact_nearest(Z: Array, groups: NDArray, guess: Nearest) -> Nearest:
+    """In rationals, with no rounding. A right guess leaves a single linear system to solve."""
+    from numeric.rationals import exactly, product, solve
 
-    hulls = _Hulls(rationals.exactly(Z), groups, Arithmetic(rationals.product, rationals.solve))
-    weights, members = rationals.exactly(guess.weights), groups[guess.support]
-    totals = np.array([weights[members == group].sum() for group in range(hulls.group_count)])
-    try:
-        return hulls.search(hulls.settle(guess.support, weights / totals[members]))
-    except np.linalg.LinAlgError:
-        return hulls.search_from_scratch()
+    weights, members = exactly(guess.weights), groups[guess.support]
+    search = _Search(exactly(Z), groups, product, partial(_by_inner_products, product=product, solve=solve))
+    return search.run((guess.support, weights / members.dot(weights.dot(members))))
 
 
-def support_system(rows: NDArray, members: NDArray, group_count: int, arithmetic: Arithmetic) -> NDArray:
-    """The matrix that takes (weights, -levels) to (z·point - level for each row, each group's total)."""
+def _by_inner_products(
+    rows: NDArray, members: NDArray, product: Operation = np.dot, solve: Operation = np.linalg.solve
+) -> Projection:
+    """The point, weights and levels that are best on these rows, if weights may be negative."""
     size = len(rows)
-    system = np.zeros((size + group_count, size + group_count), dtype=rows.dtype)
-    system[:size, :size] = arithmetic.product(rows, rows.T)
-    places, columns = np.arange(size), size + members
-    system[places, columns] = system[columns, places] = 1
-    return system
+    system = np.zeros((size + members.shape[1],) * 2, dtype=rows.dtype)
+    system[:size, :size], system[:size, size:], system[size:, :size] = (
+        product(rows, rows.T),
+        members,
+        members.T,
+    )
+    totals = np.zeros(len(system), dtype=rows.dtype)
+    totals[size:] = 1
+    solution = solve(system, totals)
+    return product(rows.T, solution[:size]), solution[:size], -solution[size:]
 
 
-class _Hulls:
-    def __init__(self, Z: NDArray, groups: NDArray, arithmetic: Arithmetic) -> None:
-        self.Z, self.groups, self.arithmetic = Z, groups, arithmetic
-        self.group_count = int(groups.max()) + 1
+def _by_columns(rows: Array, members: NDArray) -> Projection:
+    """The same with the point among the unknowns, so that no small column is lost in an inner product."""
+    (size, columns), groups = rows.shape, members.shape[1]
+    system = np.zeros((columns + size + groups,) * 2)
+    point, weights, levels = slice(columns), slice(columns, -groups), slice(-groups, None)
+    system[point, point], system[point, weights] = np.eye(columns), -rows.T
+    system[weights, point], system[weights, levels] = rows, -members
+    system[levels, weights] = members.T
+    totals = np.concatenate((np.zeros(columns + size), np.ones(groups)))
+    solution = np.linalg.solve(system, totals)
+    # Weighing each equation by the size of its terms makes the correction accurate entry by entry.
+    sizes = np.abs(system) @ np.abs(solution)
+    sizes[sizes < 1e-200] = 1
+    solution += np.linalg.solve(system / sizes[:, None], (totals - system @ solution) / sizes)
+    return solution[point], solution[weights], solution[levels]
 
-    def search_from_scratch(self) -> Nearest:
-        support = np.array([(self.groups == group).argmax() for group in range(self.group_count)])
-        return self.search(self.settle(support, np.ones(len(support), dtype=self.Z.dtype)))
 
-    def search(self, best: Nearest) -> Nearest:
-        """Add the row that lies furthest on the near side, for as long as that brings the point nearer."""
+@dataclass(frozen=True)
+class _Search:
+    Z: NDArray
+    groups: NDArray
+    product: Operation
+    project: Callable[[NDArray, NDArray], Projection]
+
+    def run(self, guess: tuple[NDArray, NDArray] | None) -> Nearest:
+        """Add the row that lies furthest on the near side, until there is none."""
+        best, group_of = self.begin(guess), self.groups.argmax(axis=1)
         while True:
-            slack = self.arithmetic.product(self.Z, best.point) - best.levels[self.groups]
+            slack = self.product(self.Z, best.point) - best.levels[group_of]
             slack[best.support] = 0
             row = slack.argmin()
-            if slack[row] >= 0:
+            if not slack[row] < 0:
                 return best
-            # In rationals the larger system is regular and the point gets nearer. In floats, stop when not.
+            # Without rounding, the larger system is regular and its point is nearer.
             try:
                 found = self.settle(
                     np.concatenate((best.support, [row])), np.concatenate((best.weights, [0]))
                 )
-            except np.linalg.LinAlgError:
+            except LinAlgError:
                 return best
             if not found.point.dot(found.point) < best.point.dot(best.point):
                 return best
             best = found
 
+    def begin(self, guess: tuple[NDArray, NDArray] | None) -> Nearest:
+        if guess is not None:
+            with suppress(LinAlgError):
+                return self.settle(*guess)
+        first_rows = self.groups.argmax(axis=0)
+        return self.settle(first_rows, np.ones(len(first_rows), dtype=self.Z.dtype))
+
     def settle(self, support: NDArray, weights: NDArray) -> Nearest:
         """Move towards the best weights on `support`, and drop each row whose weight reaches 0 on the way."""
         while True:
-            rows, size = self.Z[support], len(support)
-            system = support_system(rows, self.groups[support], self.group_count, self.arithmetic)
-            totals = np.zeros(len(system), dtype=rows.dtype)
-            totals[size:] = 1
-            solution = self.arithmetic.solve(system, totals)
-            target = solution[:size]
-            if not target.min() < 0:
-                return Nearest(self.arithmetic.product(rows.T, target), support, target, -solution[size:])
-            falling = np.flatnonzero(target < 0)
+            point, target, levels = self.project(self.Z[support], self.groups[support])
+            if target.dtype == float and not np.isfinite(target).all():
+                raise LinAlgError("the weights overflowed")
+            falling = (target < 0).nonzero()[0]
+            if not len(falling):
+                return Nearest(point, target, levels, support)
             reach = weights[falling] / (weights[falling] - target[falling])
-            kept = np.arange(size) != falling[reach.argmin()]
-            support, weights = support[kept], (weights + reach.min() * (target - weights))[kept]
+            step = reach.min()
+            kept = np.ones(len(support), dtype=bool)
+            kept[falling[reach == step]] = False
+            support, weights = support[kept], (weights + step * (target - weights))[kept]

@@ -30,7 +30,7 @@ def separability_program(X: ArrayLike, y: ArrayLike) -> Array | None:
     w = cp.Variable(Z.shape[1])
     problem = cp.Problem(cp.Minimize(0), [Z @ w >= 1])
     problem.solve(solver=cp.SCIPY)
-    return w.value
+    return _value(w) if problem.status == cp.OPTIMAL else None
 
 
 def svm_primal(X: ArrayLike, y: ArrayLike) -> Solution:

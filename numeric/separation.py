@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from numeric.arrays import Array, array, labelled, signed_patterns
 from numeric.errors import InputError
-from numeric.hulls import exact_nearest_point, nearest_point
+from numeric.hulls import careful_nearest, exact_nearest, quick_nearest
 from numeric.scalars import finite
 
 
@@ -40,8 +40,10 @@ def separability(X: ArrayLike, y: ArrayLike) -> Separator | Obstruction:
     from numeric.rationals import fractions
 
     Z = signed_patterns(X, y)
-    one_group = np.zeros(len(Z), dtype=int)
-    nearest = exact_nearest_point(Z, one_group, nearest_point(Z / (np.abs(Z).max() or 1), one_group))
+    scaled, one_group = Z / (np.abs(Z).max() or 1), np.ones((len(Z), 1), dtype=int)
+    with np.errstate(all="ignore"):
+        guess = careful_nearest(scaled, one_group, quick_nearest(scaled, one_group))
+    nearest = exact_nearest(Z, one_group, guess)
     point = fractions(nearest.point)
     if any(point):
         return Separator(point)
