@@ -114,10 +114,15 @@ class Math:
     def is_whole(self, start: int, end: int) -> bool:
         """Does `locate(start, end)` stand for this text and no more, so that an edit may replace it?"""
         place = self.locate(start, end)
-        outside = (*range(start), *range(end, len(self.text)))
+        if place.text.count("{") != place.text.count("}"):
+            return False
+        # An argument lies strictly inside the call of its macro, and can be edited without it.
         return not any(
-            self.starts[k] < place.end and self.ends[k] > place.start and not self.text[k].isspace()
-            for k in outside
+            self.starts[k] < place.end
+            and self.ends[k] > place.start
+            and not (self.starts[k] < place.start and self.ends[k] >= place.end)
+            for k in (*range(start), *range(end, len(self.text)))
+            if not self.text[k].isspace()
         )
 
     @property
@@ -213,7 +218,7 @@ class Message:
 
 @dataclass(slots=True, eq=False)
 class Document:
-    """`sources` holds every file that was read, the document's own first.
+    """`sources` holds every file that was read, the document's own first, and `missing` those looked for.
 
     `silences` are the `chalkproof: ignore` comments, each with the formula that holds or else follows it.
     `abbreviations` maps the author's macros without arguments to their expansions.
@@ -221,6 +226,7 @@ class Document:
 
     root: Section
     sources: list[Source] = field(default_factory=list)
+    missing: list[Path] = field(default_factory=list)
     messages: list[Message] = field(default_factory=list)
     silences: list[tuple[Place, Math]] = field(default_factory=list)
     abbreviations: dict[str, str] = field(default_factory=dict)

@@ -1,0 +1,145 @@
+"""Assemble the tree of sections while a reader goes through a file."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from chalkproof.documents.model import Document, Link, Math, Paragraph, Part, Place, Section, Words
+
+MAX_SECTION_DEPTH = 50
+THEOREMS = frozenset(
+    (
+        *("theorem", "lemma", "proposition", "corollary", "claim", "fact", "definition", "example", "remark"),
+        *("exercise", "conjecture", "thm", "lem", "prop", "prp", "cor", "defn", "def", "exm", "exr"),
+    )
+)
+SILENCE = re.compile(r"chalkproof:\s*ignore\b")
+_KEYWORD = re.compile(r"(Let|Define|Assume|Suppose|Claim|Erratum)\b")
+_MATH_OPENER = re.compile(r"\$|\\[\[(]|\\begin\b")
+
+
+class Outline:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.open = [document.root]
+        self.parts: list[Part] = []
+        self.hidden = False
+        self.silence: Place | None = None
+
+    @property
+    def current(self) -> Section:
+        return self.open[-1]
+
+    @property
+    def is_fresh(self) -> bool:
+        """Is nothing to be seen yet in the current section?"""
+        return not self.parts and all(
+            isinstance(old, Paragraph) and old.hidden for old in self.current.blocks
+        )
+
+    def words(self, text: str, markdown: str, place: Place) -> None:
+        if self.parts or markdown.strip():
+            self.parts.append(Words(re.sub(r"\s+", " ", text), markdown, place))
+
+    def link(self, link: Link) -> None:
+        self.parts.append(link)
+
+    def formulas(self, formulas: list[Math]) -> None:
+        self.parts += formulas
+        inside = SILENCE.search(formulas[0].place.text) if formulas else None
+        if inside:
+            self.silence = formulas[0].place
+        if self.silence and formulas and not self.hidden and (formulas[0].display or _relates(formulas[0])):
+            self.document.silences += [(self.silence, formula) for formula in formulas]
+            self.silence = None
+
+    def label_formula(self, label: str) -> None:
+        """Give a label that is written after a formula to that formula."""
+        recent = [at for at in range(len(self.parts))[-2:] if isinstance(self.parts[at], Math)]
+        if label and recent and isinstance(old := self.parts[recent[-1]], Math):
+            new = self.parts[recent[-1]] = replace(old, labels=(*old.labels, label))
+            silences = self.document.silences
+            silences[-1:] = [(place, new if math is old else math) for place, math in silences[-1:]]
+
+    @contextmanager
+    def hiding(self) -> Iterator[None]:
+        self.end_paragraph()
+        self.hidden = True
+        yield
+        self.end_paragraph()
+        self.hidden = False
+
+    def comment(self, text: str, place: Place) -> None:
+        """Note a silence. One that shares its line with the formula before it is about that formula."""
+        if not SILENCE.search(text):
+            return
+        before = [part for part in self.parts[-3:] if isinstance(part, Math)]
+        if before and replace(before[-1].place, start=before[-1].place.end).line == place.line:
+            self.document.silences.append((place, before[-1]))
+        else:
+            self.silence = place
+
+    def end_paragraph(self) -> None:
+        if self.parts:
+            self.current.blocks.append(Paragraph(tuple(_join_words(self.parts)), self.hidden))
+            self.parts = []
+
+    def heading(self, section: Section) -> None:
+        """Close what the heading ends, and open it."""
+        self.end_paragraph()
+        while len(self.open) > 1 and (self.current.kind != "section" or self.current.level >= section.level):
+            self.open.pop()
+        self.begin(section)
+
+    def begin(self, section: Section) -> None:
+        self.end_paragraph()
+        del self.open[MAX_SECTION_DEPTH:]
+        self.current.blocks.append(section)
+        self.open.append(section)
+
+    def end(self, section: Section) -> None:
+        self.end_paragraph()
+        if section in self.open:
+            del self.open[self.open.index(section) :]
+
+
+def _relates(formula: Math) -> bool:
+    return bool(re.search(r"[=<>]|\\[lg]eq?\b", formula.text))
+
+
+def _join_words(parts: list[Part]) -> list[Part]:
+    runs: list[list[Words] | Math | Link] = []
+    for part in parts:
+        if isinstance(part, Words) and runs and isinstance(runs[-1], list):
+            runs[-1].append(part)
+        else:
+            runs.append([part] if isinstance(part, Words) else part)
+    return [_as_one(run) if isinstance(run, list) else run for run in runs]
+
+
+def _as_one(run: list[Words]) -> Words:
+    first, last = run[0].place, run[-1].place
+    text = re.sub(" +", " ", "".join(words.text for words in run))
+    place = replace(first, end=max(first.end, last.end)) if first.source is last.source else first
+    return Words(text, "".join(words.markdown for words in run), place)
+
+
+def keyword_passages(comment: str) -> list[tuple[int, int]]:
+    """The parts of a comment that begin with a keyword and go on until its sentences are finished.
+
+    All else in a comment is a private remark or discarded text, and says nothing about the notes.
+    """
+    passages: list[tuple[int, int]] = []
+    last = ""
+    for line in re.finditer(r"\S[^\n]*", comment):
+        text = line[0].rstrip()
+        goes_on = last and (not last.endswith((".", ":")) or last.endswith(":") and _MATH_OPENER.match(text))
+        if _KEYWORD.match(text.lstrip("*_")):
+            passages.append(line.span())
+        elif goes_on and not SILENCE.search(text):
+            passages[-1] = (passages[-1][0], line.end())
+        else:
+            text = ""
+        last = text
+    return passages

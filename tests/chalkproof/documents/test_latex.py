@@ -1,0 +1,130 @@
+import pytest
+
+from chalkproof.documents.model import Paragraph, Section
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"\newcommand{\n}[1]{\|#1\|}$\n{x}^2 + \n yz$", r"\|x\|^2 + \|y\|z"),
+        (r"\newcommand\x[1][i]{x^{(#1)}}$\x + \x[j]$", "x^{(i)} + x^{(j)}"),
+        (r"\def\p(#1,#2){#2-#1}$\p(a,b)$", "b-a"),
+        (r"\global\long\def\a{\alpha}\def\b#1{\a#1}$\b x$", r"\alpha x"),
+        (r"\DeclareMathOperator*{\am}{argmin}$\am$", r"\operatorname*{argmin}"),
+        (
+            r"\DeclarePairedDelimiter\abs{\lvert}{\rvert}$\abs*{x}\abs[\big]{y}$",
+            r"\lvert x\rvert\lvert y\rvert",
+        ),
+        (r"\NewDocumentCommand{\e}{O{p} m}{E_#1[#2]}$\e{x}$", "E_p[x]"),
+        (r"\let\old\vec\renewcommand{\vec}[1]{\old{\bm #1}}$\vec x$", r"\vec{\bm x}"),
+        (r"\def\a{1}\providecommand{\a}{2}$\a$", "1"),
+        (r"\newcommand{\mk}[2]{\newcommand{#1}[1]{#2(##1)}}\mk{\f}{g}$\f{x}$", "g(x)"),
+        (r"\def\be{\begin{equation}}\def\ee{\end{equation}}\be a \ee", "a"),
+        (r"\newenvironment{eq}{\begin{align*}}{\end{align*}}\begin{eq}a\end{eq}", "a"),
+        (r"\newcommand{\R}{\ensuremath{\mathbb R}\xspace}In \R.", r"\mathbb R"),
+        (r"\[a \textcolor{red}{+ b} \alert<2>{= c} \pause < d \label{x}\nonumber\]", "a + b = c < d"),
+        (r"\[x^\alert{2a}\]", "x^{2a}"),
+        (r"\[a = \only<1>{?}\only<2->{b} \alt<1>{+ 1}{+ 2} \onslide<3->{= c}\]", "a = b + 2 = c"),
+        ("\\[a % = b\n = c\\]", "a = c"),
+        (r"$a \text{ if $b$}$", r"a \text{ if $b$}"),
+        (r"\begin{alignat*}{2} a &= b \end{alignat*}", "a &= b"),
+    ],
+)
+def test_a_formula_is_read_as_it_is_shown(formulas, text, expected):
+    assert formulas(text, "n.tex") == [expected]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "% $a = b$",
+        r"\iffalse \ifx a $a = b$ \fi $c$ \fi",
+        r"\begin{verbatim}$a = b$\end{verbatim} \verb|$c$|",
+        r"\begin{tikzpicture}\node{$a = b$};\end{tikzpicture}",
+        r"\documentclass{article}\author{$a$}\begin{document}\end{document}$b$",
+    ],
+)
+def test_what_is_not_shown_is_not_read(formulas, text):
+    assert formulas(text, "n.tex") == []
+
+
+def test_text_between_rows_splits_a_formula(formulas):
+    assert formulas(r"\begin{align} a \intertext{so} b \end{align}$c$$d$", "n.tex") == ["a", "b", "c", "d"]
+
+
+def test_positions_point_at_what_the_author_wrote(read):
+    (math,) = read("\\newcommand{\\n}[1]{\\lVert #1 \\rVert}\n$2 \\n{x + y} = z$", "n.tex").formulas
+    norm, plus = (math.text.index(r"\lVert"), math.text.index(" =")), math.text.index("+")
+    assert math.locate(*norm).text == r"\n{x + y}" and math.is_whole(*norm)
+    assert (math.locate(plus, plus + 1).line, math.locate(plus, plus + 1).column) == (2, 9)
+    assert math.is_whole(plus, plus + 1)
+    assert not math.is_whole(norm[0], plus)
+
+
+def test_frames_theorems_and_ids(read):
+    text = r"""\newtheorem{satz}{Satz}\section{One}\label{first}
+        \begin{vbframe}[fragile]{Two $x$}\begin{satz}[Three]\label{third} a \end{satz}
+        \begin{proof} By \cref{first}. \end{proof}\end{vbframe}
+        \frame{\frametitle{Four} b}\begin{frame}[label=fifth] c \end{frame}"""
+    sections = [block for block in read(text, "n.tex").root.walk() if isinstance(block, Section)]
+    assert [(section.kind, section.id) for section in sections] == [
+        *(("section", "first"), ("frame", "two-x"), ("theorem", "third")),
+        *(("proof", ""), ("frame", "four"), ("frame", "fifth")),
+    ]
+    assert sections[3].links[0].target == "first"
+
+
+def test_keyword_sentences_in_comments(read):
+    document = read("\\def\\R{R}a % Let $x \\in \\R$\n% and $y$.\n% old $z$\n% Claim:\n\\[x\\]", "n.tex")
+    hidden = [block for block in document.root.walk() if isinstance(block, Paragraph) and block.hidden]
+    assert [paragraph.markdown for paragraph in hidden] == ["Let $x \\in R$ and $y$.", "Claim:"]
+
+
+def test_includes_and_style_files(read):
+    beside = {"mine.sty": r"\newcommand{\a}{1}", "parts/one.tex": "\n$\\a$"}
+    document = read(r"\usepackage{amsmath,mine}\input{parts/one}\input parts/one.tex $2$", "n.tex", beside)
+    assert [(math.text, math.place.path.name, math.place.line) for math in document.formulas] == [
+        *[("1", "one.tex", 2)] * 2,
+        ("2", "n.tex", 1),
+    ]
+    assert document.messages == []
+
+
+@pytest.mark.parametrize("first_line", ["", "% !TEX root = ../main.tex\n"])
+def test_a_fragment_uses_the_macros_of_its_parent(formulas, first_line):
+    main = r"\documentclass{book}\input{macros}\begin{document}$m$\include{parts/one}\def\a{2}\end{document}"
+    beside = {"main.tex": main, "macros.tex": r"\def\a{1}"}
+    assert formulas(first_line + r"$\a$", "parts/one.tex", beside) == ["1"]
+
+
+def test_includes_stay_inside_the_project(read, tmp_path):
+    (tmp_path / "course").mkdir()
+    (tmp_path / "course" / "link.tex").symlink_to(tmp_path / "private.tex")
+    text = rf"\input{{../private}}\input{{link}}\input{{{tmp_path}/private}}"
+    document = read(text, "course/n.tex", {"private.tex": "$s$"}, root=tmp_path / "course")
+    assert document.formulas == []
+    assert ["outside the project" in message.text for message in document.messages] == [True] * 3
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        (r"\input{absent}", "absent.tex was not found"),
+        (r"\input{n}", "n.tex includes itself"),
+        (r"\def\a{x\a}$\a$", r"the macro \a never ends"),
+        (r"\def\a#1{\b{#1#1}}\def\b#1{\a{#1}}$\a x$", r"the macro \a never ends"),
+        (r"\def\a#1{#1#1}\a\a", r"the macro \a never ends"),
+    ],
+)
+def test_a_fault_is_located_and_the_rest_is_read(read, fault, message):
+    document = read(f"\n{fault}\n\n$y$", "n.tex")
+    assert [(message in each.text, each.place.line) for each in document.messages] == [(True, 2)]
+    assert document.formulas[-1].text == "y"
+
+
+def test_an_open_formula_ends_with_its_paragraph(read):
+    document = read("$a\n\n$b$ \\[" + "(" * 50_000 + "\\] $c$", "n.tex")
+    assert [math.error or math.text for math in document.formulas] == [
+        *("it is not closed by $", "b"),
+        *("it is longer than 20,000 tokens", "c"),
+    ]

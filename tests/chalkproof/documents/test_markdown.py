@@ -1,0 +1,148 @@
+import json
+
+import pytest
+
+from chalkproof.documents.model import Paragraph, Section
+from chalkproof.errors import UserError
+
+
+@pytest.mark.parametrize(
+    ("text", "display"),
+    [
+        ("So $a_1 = b$.", False),
+        ("So $`a_1 = b`$.", False),
+        ("So {math}`a_1 = b`.", False),
+        ("So $$a_1 = b$$ holds.", False),
+        (r"So \(a_1 = b\).", False),
+        (r"So \\(a\_1 = b\\).", False),
+        ("$$a_1 = b$$", True),
+        ("$$\n\na_1\n= b\n\n$$ {#eq-one}", True),
+        (r"\[a_1 = b\]", True),
+        (r"\\[a_1 = b\\]", True),
+        ("```math\na_1 = b\n```", True),
+        ("```{math}\n:label: one\n\na_1 = b\n```", True),
+        ("\\begin{equation*}\na_1 = b\n\\end{equation*}", True),
+        ("$$\\begin{align}a_1 = b \\tag{3}\\end{align}$$", True),
+        ("> $$\n> a_1 = b\n> $$", True),
+        ("- item\n\n    $$a_1 = b$$", True),
+        ("```{note}\nSee $a_1 = b$.\n```", False),
+        ("\ufeff$$a₁\u00a0= b$$\r\n", True),
+    ],
+)
+def test_each_dialect_gives_the_same_formula(read, text, display):
+    (math,) = read(text).formulas
+    assert " ".join(math.text.replace("{1}", "1").split()) == "a_1 = b"
+    assert math.display == display
+    sign = math.text.index("=")
+    assert math.locate(sign, sign + 1).text == "="
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```python\nx = '$a = b$'\n```",
+        "````\n```\n$a = b$\n```\n````",
+        "~~~\n$$a = b$$\n~~~",
+        "Run `echo $a = b$` now.",
+        "Text.\n\n    echo $a = b$\n",
+        "It costs $5 or $6.",
+        r"It costs \$a = b\$.",
+        "<!-- $$a = b$$ -->",
+        "<pre>$a = b$</pre>",
+        "---\ntitle: $a = b$\n---\n",
+        r"As in \[12\].",
+    ],
+)
+def test_code_prices_and_comments_hold_no_formula(formulas, text):
+    assert formulas(text) == []
+
+
+def test_a_price_does_not_swallow_the_formula_after_it(formulas):
+    assert formulas("Pay $5 for $x = 1$.") == ["x = 1"]
+
+
+def test_rows_survive_unescaping(formulas):
+    assert formulas(r"$$a \\ \\{b\\} \\\\ c\_1 &lt; 2$$") == [r"a \\ \{b\} \\ c_1 < 2"]
+
+
+def test_typed_symbols_become_commands(formulas):
+    assert formulas("$αx − β² ≤ A⁻¹ ∈ ℝ$") == [r"\alpha x - \beta^{2} \le A^{-1} \in \mathbb{R}"]
+
+
+def test_headings_nest_and_have_ids(read):
+    text = (
+        "# Top\n## Newton's step\n(named)=\n## B\n## C {#own}\n:::{prf:lemma} D\n:label: dd\nx\n:::\nE\n===\n"
+    )
+    sections = [block for block in read(text).root.walk() if isinstance(block, Section)]
+    assert [section.id for section in sections] == ["top", "newtons-step", "named", "own", "dd", "e"]
+    assert sections[3].blocks == [sections[4]] and sections[4].kind == "theorem"
+
+
+def test_links_and_labels(read):
+    document = read("See [one](a.md#one), [two], {eq}`three`, @thm-four.\n$$a = b$$\n:eqlabel:`five`\n")
+    assert [link.target for link in document.root.links] == ["one", "two", "three", "thm-four"]
+    assert document.formulas[0].labels == ("five",)
+
+
+def test_only_keyword_sentences_are_kept_from_comments(read):
+    document = read("<!-- to do: $z$\nLet $x > 0$\nand $y > 0$.\nold $w$ -->\nText.")
+    hidden = [block for block in document.root.walk() if isinstance(block, Paragraph) and block.hidden]
+    assert [paragraph.markdown for paragraph in hidden] == ["Let $x > 0$\nand $y > 0$."]
+    assert document.root.markdown.strip() == "Text."
+
+
+def test_words_are_plain_and_pages_keep_their_markup(read):
+    document = read("$\\newcommand{\\R}{\\mathbb{R}}$\n\n- **Let** $x \\in \\R$ be *small*.")
+    (paragraph,) = document.root.paragraphs
+    assert [paragraph.parts[0].text, paragraph.parts[2].text] == ["Let ", " be small."]
+    assert paragraph.markdown == "- **Let** $x \\in \\mathbb{R}$ be *small*."
+
+
+def test_macros_come_from_front_matter_includes_and_settings(formulas, tmp_path):
+    beside = {"_m.qmd": r"\def\b{2}", "m.tex": r"\newcommand{\c}{3}"}
+    text = "---\nmath:\n  '\\a': '1'\n---\n{{< include _m.qmd >}}\n\n$\\a \\b \\c$"
+    assert formulas(text, "n.qmd", beside, macro_files=[tmp_path / "m.tex"]) == ["1 2 3"]
+
+
+def test_a_silence_names_the_formula_after_or_beside_it(read):
+    document = read(
+        "<!-- chalkproof: ignore -->\nFor $a$, $b = 1$, $c = 1$.\n\n$d = 1$ <!-- chalkproof: ignore -->"
+    )
+    assert [math.text for _, math in document.silences] == ["b = 1", "d = 1"]
+
+
+def test_an_open_formula_costs_only_itself(read):
+    assert [math.error or math.text for math in read("$$a\n# Next\n$b$").formulas] == [
+        "it is never closed",
+        "b",
+    ]
+
+
+def test_a_notebook_is_located_in_its_json(read):
+    cells = [
+        {"cell_type": "code", "source": ["'$no$'"]},
+        {"cell_type": "markdown", "source": ["é\n", "$$\\alpha\n", "= b$$"]},
+    ]
+    (math,) = read(json.dumps({"cells": cells}, indent=1), "n.ipynb").formulas
+    sign = math.locate(math.text.index("="), math.text.index("=") + 1)
+    assert math.text == "\\alpha\n= b"
+    assert sign.source.line_text(sign.line).strip() == '"= b$$"'
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("n.ipynb", '{"cells":\n[', "n.ipynb:2: a broken notebook"),
+        ("n.ipynb", "[" * 100_000, "nested too deeply"),
+        ("n.ipynb", '{"cells": [{"cell_type": "markdown", "source": 3}]}', "is not text"),
+        ("n.ipynb", "[]", "no list of cells"),
+        ("n.pdf", "%PDF", "Markdown"),
+        ("n.md", "a\0b", "not UTF-8"),
+        ("n.md", "a" * 5_000_001, "limit of 5 MB"),
+    ],
+    ids=range(7),
+)
+def test_an_unusable_file_is_told_why(read, name, text, message):
+    with pytest.raises(UserError) as raised:
+        read(text, name)
+    assert message in str(raised.value)
