@@ -10,18 +10,20 @@ import pickle
 import shutil
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 OWN_PACKAGES = ("chalkproof", "derive", "numeric")
 LIBRARIES = ("sympy", "z3", "flint", "numpy", "scipy", "cvxpy", "hypothesis", "markdown_it", "matplotlib")
 UNUSED_SECONDS = 7 * 24 * 3600
 CHECKSUM_BYTES = sha256().digest_size
+Value = TypeVar("Value")
 
 
 def key_of(*parts: object) -> str:
@@ -62,6 +64,16 @@ class Cache:
         except OSError:
             with suppress(OSError):
                 draft.unlink()
+
+    def remembered(self, key: Callable[[], str], compute: Callable[[], Value]) -> Value:
+        """The stored value, or else the computed one, which is stored. It may be None."""
+        if self.folder is None:
+            return compute()
+        name = key()
+        if (stored := self.get(name)) is None:
+            stored = (compute(),)
+            self.put(name, stored)
+        return stored[0]
 
 
 def open_cache(name: str, enabled: bool = True) -> Cache:

@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 
 from chalkproof.errors import UserError
 
+SETTINGS_FILES = ("chalkproof.toml", "pyproject.toml")
+
 
 class Kind(NamedTuple):
     """What a setting accepts, and how its value is read given the folder of the settings file."""
@@ -85,7 +87,7 @@ def load_settings(start: Path) -> Settings:
 
 
 def _settings_in(folder: Path) -> Settings | None:
-    own, shared = folder / "chalkproof.toml", folder / "pyproject.toml"
+    own, shared = (folder / name for name in SETTINGS_FILES)
     for path in (own, shared):
         if path.is_file():
             text = _read_text(path)

@@ -1,7 +1,7 @@
 """A file of accepted findings, so that CI fails on new ones only.
 
-A finding is known by its file and its text, and not by its line, so it stays accepted when the notes around it
-change.
+A finding is known by its file and its text, and not by its line, so it stays accepted when the notes around
+it change.
 """
 
 import json

@@ -53,7 +53,8 @@ class StepResult:
 
     `written` is the step in the author's macros, and `reading` the term that was checked. `assumed` lists the
     types and facts that were inferred, and `evidence` why a step is suspect. `same_slip_as` is the place of
-    the step whose finding also explains this one. A `silenced` step never fails the run.
+    the step whose finding also explains this one. A `silenced` step never fails the run. A `lost` one met a
+    limit or a crash, so another run may do better, and nothing that holds it should be cached.
     """
 
     place: Place
@@ -77,6 +78,7 @@ class StepResult:
     same_slip_as: Place | None = None
     severity: Severity = "note"
     silenced: Literal["", "comment", "baseline"] = ""
+    lost: bool = False
 
     @property
     def fails(self) -> bool:

@@ -1,10 +1,10 @@
-"""Findings as a linter prints them: place, headline, the source line with the fault underlined, then notes."""
+"""Findings as a linter prints them: place, headline, the source line with its fault underlined, and notes."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from typer import echo, style
+from typer import style
 
 from chalkproof.checking.results import VERDICTS, Notice, Place, Run, StepResult
 from derive.outcome import Line
@@ -14,17 +14,17 @@ SOURCE_WIDTH = 110
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]")
 
 
-def print_run(run: Run, verbose: bool = False) -> None:
-    """Print the findings, or with `verbose` every step and its proof, and then the counts."""
-    echo(render(run, verbose))
-
-
 def render(run: Run, verbose: bool = False) -> str:
+    return "\n\n".join([*findings(run, verbose), summary(run)])
+
+
+def findings(run: Run, verbose: bool = False) -> list[str]:
+    """A block of text for each finding, or with `verbose` for every step, with its proof."""
     blocks = []
     for file in run.files:
         blocks += [_notice(notice) for notice in file.notices]
         blocks += [_step(step, verbose) for step in file.steps if verbose or step.is_finding]
-    return "\n\n".join([*blocks, summary(run)])
+    return blocks
 
 
 def summary(run: Run) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from chalkproof.documents.model import Source
+from chalkproof.documents.model import Document, Place, Section, Source
 from chalkproof.documents.project import Project, load_source
 from chalkproof.errors import UserError
 
@@ -23,6 +23,13 @@ def ancestors(source: Source, project: Project) -> list[tuple[Source, int]]:
         found.insert(0, parent)
         source = parent[0]
     return found
+
+
+def parent_paths(path: Path, root: Path) -> list[Path]:
+    """The `ancestors` of a file, without reading it as a document."""
+    project = Project(root, Document(Section("document", "", Place(Source(path, ""), 0, 0))))
+    source = _load(path, project) if path.suffix.lower() == ".tex" else None
+    return [parent.path for parent, _ in ancestors(source, project)] if source else []
 
 
 def _parent(child: Source, project: Project) -> tuple[Source, int] | None:

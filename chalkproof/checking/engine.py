@@ -1,0 +1,41 @@
+"""The slow questions about a step, each asked once and then answered from the cache."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from derive.decide import decide
+
+from chalkproof.cache import Cache
+from chalkproof.checking.fingerprint import fingerprint
+from chalkproof.checking.repair.search import Found, find_repair
+from chalkproof.checking.repair.targets import defining_formula
+from chalkproof.checking.repair.vocabulary import reached
+from chalkproof.notes.model import Step
+from derive.outcome import Outcome
+from derive.problem import Problem
+
+
+@dataclass(frozen=True, slots=True)
+class Engine:
+    """Keys are made of terms and not of places, so an edit elsewhere in a file leaves a step's entry valid."""
+
+    cache: Cache
+
+    def decide(self, problem: Problem) -> Outcome:
+        return self.cache.remembered(lambda: fingerprint("decide", problem), lambda: decide(problem))
+
+    def find_repair(self, step: Step, kinds: Collection[str] | None = None) -> Found | None:
+        return self.cache.remembered(lambda: _repair_key(step, kinds), lambda: find_repair(step, kinds))
+
+
+def _repair_key(step: Step, kinds: Collection[str] | None) -> str:
+    """An edit may bring in any name of the scope, and change any definition that the step uses."""
+    scope, context = step.reading.scope, step.context
+    meanings = [(key, entry.meaning, entry.source) for key, entry in scope.entries.items()]
+    formulas = [defining_formula(step, key) for key in reached(step.reading.uses, scope)]
+    return fingerprint(
+        ("repair", step.role, kinds and sorted(kinds), step.math.text, step.chain_number, step.position),
+        (step.chain, step.problems, step.induction, meanings, list(scope.indices.items())),
+        [[hypothesis.fact for hypothesis in facts] for facts in (context.hypotheses, context.consequences)],
+        [formula and formula.text for formula in formulas],
+    )

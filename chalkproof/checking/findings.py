@@ -1,0 +1,62 @@
+"""From a step and its verdict to a result that points into the author's file."""
+
+from dataclasses import replace
+
+from chalkproof.checking.places import place_of
+from chalkproof.checking.repair.search import Found
+from chalkproof.checking.repair.source import Original
+from chalkproof.checking.repair.targets import defining_formula, shared_wrong_side
+from chalkproof.checking.results import Place, Repair, StepResult
+from chalkproof.documents.model import Document
+from chalkproof.formulas.errors import Clash
+from chalkproof.notes.model import Step
+from derive.latex import latex
+from derive.outcome import Outcome
+
+
+def bare_result(step: Step, index: int, silenced: bool) -> StepResult:
+    """All that is known of a step before it is decided."""
+    written = step.math.text[step.left.span[0] : step.right.span[1]]
+    return StepResult(
+        place_of(step.place),
+        index,
+        step.role,
+        "unchecked",
+        "",
+        written=" ".join(written.split()),
+        section=step.section.id,
+        silenced="comment" if silenced else "",
+    )
+
+
+def judged_result(
+    bare: StepResult, step: Step, outcome: Outcome, found: Found | None, document: Document
+) -> StepResult:
+    result = replace(
+        bare,
+        verdict=outcome.verdict,
+        reason=outcome.reason,
+        reading="  or  ".join(map(latex, step.reading.goals)),
+        proof=outcome.proof,
+        used=outcome.used,
+        needs=outcome.needs,
+        cases=outcome.cases,
+        counterexample=outcome.counterexample,
+    )
+    if found is None:
+        return replace(
+            result, culprit=_culprit_without_repair(step) if outcome.verdict == "refuted" else None
+        )
+    if found.sentence:
+        return replace(result, repair=Repair(found.edit.description, found.sentence))
+    math = (found.definition and defining_formula(step, found.definition)) or step.math
+    original, edit = Original(math, document.abbreviations), found.edit
+    span = (step.left.span[0], step.right.span[1]) if edit.kind == "relation" else found.span
+    repair = Repair(edit.description, original.text(span, edit.splices), original.changes(edit.splices))
+    return replace(result, repair=repair, culprit=place_of(math.locate(*edit.focus)))
+
+
+def _culprit_without_repair(step: Step) -> Place | None:
+    error = step.reading.error
+    span = error.span if isinstance(error, Clash) else shared_wrong_side(step)
+    return span and place_of(step.math.locate(*span))

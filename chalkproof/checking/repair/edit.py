@@ -1,0 +1,138 @@
+"""Edits of a formula's text, and the places in its tree where one can be made."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from chalkproof.formulas.syntax import Node, is_mark, scripts
+from derive.terms import Span
+
+Kind = Literal[
+    "sign", "factor", "exponent", "transpose", "order", "index", "limit", "number",
+    "symbol", "dropped", "extra", "function", "brackets", "relation", "hypothesis",
+]  # fmt: skip
+Role = Literal["value", "exponent", "index", "limit"]
+# New text, or the span of old text to keep. What is kept can be shown in the author's own macros.
+Piece = str | Span
+
+BIG_OPERATORS = ("\\sum", "\\prod", "\\int")
+TAKES_ARGUMENTS = ("script", "frac", "binomial", "root")
+
+
+class Splice(NamedTuple):
+    span: Span
+    pieces: tuple[Piece, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """`focus` is what to underline. The lower the `cost`, the likelier the slip that the edit undoes."""
+
+    kind: Kind
+    description: str
+    cost: float
+    focus: Span
+    splices: tuple[Splice, ...]
+
+
+def spliced(span: Span, splices: Sequence[Splice]) -> list[Piece]:
+    """What a span becomes with the splices that fall inside it."""
+    pieces: list[Piece] = []
+    done, end = span
+    for (start, stop), new in sorted(splices, key=lambda splice: splice.span):
+        if done <= start and stop <= end:
+            pieces += [(done, start), *new]
+            done = stop
+    merged: list[Piece] = []
+    for piece in (*pieces, (done, end)):
+        if (
+            isinstance(piece, tuple)
+            and merged
+            and isinstance(merged[-1], tuple)
+            and merged[-1][1] == piece[0]
+        ):
+            merged[-1] = (merged[-1][0], piece[1])
+        elif piece and (isinstance(piece, str) or piece[0] < piece[1]):
+            merged.append(piece)
+    return merged
+
+
+def edited(text: str, splices: Sequence[Splice], span: Span | None = None) -> str:
+    pieces = spliced(span or (0, len(text)), splices)
+    return concatenated([piece if isinstance(piece, str) else text[slice(*piece)] for piece in pieces])
+
+
+def concatenated(texts: Sequence[str]) -> str:
+    r"""Join LaTeX, with a space where a letter would otherwise lengthen a command: `\top x`."""
+    result = ""
+    for text in texts:
+        if text[:1].isalpha() and result[-1:].isalpha():
+            result += " "
+        result += text
+    return result
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    """A node where it stands. `bare` marks an argument without braces, such as the 2 of `x^2`."""
+
+    node: Node
+    parent: Site | None
+    role: Role
+    bare: bool = False
+
+    def under(self, *kinds: str) -> bool:
+        return self.parent is not None and self.parent.node.kind in kinds
+
+    @property
+    def is_base(self) -> bool:
+        return self.parent is not None and self.under("script") and self.parent.node.children[0] is self.node
+
+    @property
+    def is_whole(self) -> bool:
+        """Is it all that a side, a bracket or an argument holds?"""
+        inside = self.under("sum", "signed", "product", "factorial") or self.is_base
+        return not inside and self.node.kind not in ("list", "relation", "logic", "mark")
+
+    @property
+    def is_term(self) -> bool:
+        """Is it a term, without its sign?"""
+        return self.node.kind not in ("sum", "signed") and (self.is_whole or self.under("sum", "signed"))
+
+    @property
+    def is_factor(self) -> bool:
+        return self.node.kind != "product" and (self.is_term or self.under("product"))
+
+    def becomes(self, *pieces: Piece) -> Splice:
+        single = len(pieces) == 1 and isinstance(pieces[0], str) and len(pieces[0]) == 1
+        return Splice(self.node.span, ("{", *pieces, "}") if self.bare and not single else pieces)
+
+    def edit(self, kind: Kind, description: str, cost: float, *pieces: Piece) -> Edit:
+        return Edit(kind, description, cost, self.node.span, (self.becomes(*pieces),))
+
+
+def sites(tree: Node, text: str) -> Iterator[Site]:
+    """Every node of a tree, in reading order."""
+    pending = [Site(tree, None, "value")]
+    while pending:
+        site = pending.pop()
+        yield site
+        node = site.node
+        for position, child in reversed(list(enumerate(node.children))):
+            if child.kind != "empty":
+                argument = node.kind in TAKES_ARGUMENTS and (position > 0 or node.kind != "script")
+                bare = argument and not text[: child.span[0]].rstrip().endswith(("{", "["))
+                pending.append(Site(child, site, _role(site, position), bare))
+
+
+def _role(parent: Site, position: int) -> Role:
+    node = parent.node
+    if node.kind != "script" or position == 0:
+        return parent.role
+    if is_mark(scripts(node)[0], *BIG_OPERATORS):
+        return "limit"
+    script = node.children[position]
+    bracketed_name = script.kind == "group" and script.children[0].kind == "name"
+    return "index" if position == 1 or bracketed_name else "exponent"

@@ -1,0 +1,95 @@
+"""The rarer slips, which take many more edits to cover: one name, term or function in place of another."""
+
+from collections.abc import Iterator
+
+from chalkproof.checking.repair.edit import Edit, Site, Splice
+from chalkproof.checking.repair.slips import Rule, factor_across_bar, missing_named_factor, without
+from chalkproof.checking.repair.vocabulary import Vocabulary, named_value
+from chalkproof.formulas.syntax import Sign, spelling
+
+CONFUSED = (
+    ("\\min", "\\max"),
+    ("\\sin", "\\cos"),
+    ("\\sinh", "\\cosh"),
+    ("\\exp", "\\log"),
+    ("\\sum", "\\prod"),
+    ("\\operatorname{argmin}", "\\operatorname{argmax}"),
+)
+CONFUSED_WITH = {one: other for pair in CONFUSED for one, other in (pair, pair[::-1])}
+# An equation that is only a bound is rarely what was meant, so that edit costs most.
+OTHER_RELATIONS = {
+    "lt": (("\\le", 0.9), (">", 1.1), ("\\ge", 1.5)),
+    "gt": (("\\ge", 0.9), ("<", 1.1), ("\\le", 1.5)),
+    "le": (("\\ge", 1.35),),
+    "ge": (("\\le", 1.35),),
+    "eq": (("\\le", 5), ("\\ge", 5)),
+    "iff": (("\\implies", 1), ("\\impliedby", 1.5)),
+    "implies": (("\\impliedby", 1.5),),
+}
+
+
+def wrong_symbol(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    node = named_value(site)
+    if node is not None and (own := spelling(node)) in words.values:
+        for name, piece in words.values.items():
+            if name != own and (name in words.scalars) == (own in words.scalars):
+                yield site.edit("symbol", f"this should be {name}", 2, piece)
+
+
+def wrong_function(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    node = site.node
+    if other := CONFUSED_WITH.get(node.text):
+        yield site.edit("function", f"this should be {other}", 1.8, other)
+    if node.kind == "product" and site.role == "value":
+        for position, factor in enumerate(node.children[:-1]):
+            if factor.text in ("\\log", "\\exp"):
+                splice = without(node, position)
+                yield Edit("function", f"this {factor.text} should not be here", 2.2, factor.span, (splice,))
+    if site.role == "value" and site.is_factor and words.is_operand(node) and not words.has_matrix(node):
+        yield site.edit("function", "a logarithm is missing", 2.4, "\\log ", node.span)
+        yield site.edit("function", "an absolute value is missing", 2.4, "|", node.span, "|")
+
+
+def extra_term(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    node = site.node
+    if node.kind == "sum":
+        for position, term in enumerate(node.children):
+            yield Edit("extra", "this term should not be here", 2.1, term.span, (without(node, position),))
+
+
+def dropped_term(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    if site.is_whole and site.role == "value":
+        for name, piece in {"1": "1", **words.values, **words.terms}.items():
+            for sign in "+-":
+                description = f"the term {sign} {name} is missing"
+                yield site.edit("dropped", description, 2.3, site.node.span, f" {sign} ", piece)
+
+
+def misplaced_brackets(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    node = site.node
+    if node.kind != "sum" or site.role != "value":
+        return
+    for term in node.children[:-1]:
+        body = term.children[0] if term.kind == "signed" else term
+        starts = [factor.span[0] for factor in body.children[1:]] if body.kind == "product" else []
+        for start in [body.span[0]] * (term.text == "-") + starts:
+            span = (start, node.span[1])
+            yield Edit("brackets", "this needs brackets", 2, span, (Splice(span, ("(", span, ")")),))
+
+
+def wrong_relation(sign: Sign) -> Iterator[Edit]:
+    for other, cost in OTHER_RELATIONS.get(sign.name, ()):
+        yield Edit(
+            "relation", f"the relation should be {other}", cost, sign.span, (Splice(sign.span, (other,)),)
+        )
+
+
+RARE: tuple[Rule, ...] = (
+    missing_named_factor,
+    factor_across_bar,
+    wrong_symbol,
+    wrong_function,
+    extra_term,
+    dropped_term,
+    misplaced_brackets,
+)

@@ -1,0 +1,300 @@
+"""The slips that authors make, each as a rule that lists the edits which would undo it at one site.
+
+A rule may offer an edit that cannot be read or is false. The search drops those.
+"""
+
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+
+from chalkproof.checking.repair.edit import Edit, Kind, Piece, Site, Splice
+from chalkproof.checking.repair.vocabulary import Vocabulary, is_part_of_name
+from chalkproof.formulas.syntax import Node, items, parts, scripts
+
+Rule = Callable[[Site, Vocabulary], Iterator[Edit]]
+
+OPPOSITE = {"+": "-", "-": "+"}
+FACTORS = (
+    ("2", 1.2),
+    ("\\frac{1}{2}", 1.3),
+    ("4", 1.8),
+    ("\\frac{1}{4}", 1.8),
+    ("3", 1.9),
+    ("\\frac{1}{3}", 1.9),
+)
+
+
+def wrong_sign(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    node = site.node
+    if node.kind == "signed" and node.text in OPPOSITE:
+        description = f"the sign should be {OPPOSITE[node.text]}"
+        yield Edit("sign", description, 1, node.span, (flipped(node, leading=_leads(site)),))
+    elif site.is_term and not site.under("signed") and site.role in ("value", "exponent"):
+        if not words.is_transpose(node) and not is_part_of_name(node):
+            yield site.edit("sign", "a minus sign is missing", 1.1, "-", node.span)
+
+
+def wrong_way_round(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    node = site.node
+    if node.kind == "frac":
+        top, bottom = (part.span for part in node.children)
+        yield site.edit("order", "the fraction is upside down", 1.5, "\\frac{", bottom, "}{", top, "}")
+    if node.kind != "sum":
+        return
+    first, second, *rest = node.children
+    if not rest and first.kind != "signed" and second.text == "-":
+        swap = (
+            Splice(first.span, (second.children[0].span,)),
+            Splice(second.children[0].span, (first.span,)),
+        )
+        yield Edit("sign", "the difference is the wrong way round", 1.4, node.span, swap)
+    elif all(term.text in OPPOSITE for term in node.children if term.kind == "signed"):
+        flips = tuple(flipped(term, leading=term is first) for term in node.children)
+        yield Edit("sign", "every sign here should be the opposite", 1.6, node.span, flips)
+
+
+def wrong_number(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    text = site.node.text
+    if site.node.kind != "number" or not text.isdecimal() or len(text) > 9:
+        return
+    value = int(text)
+    kind: Kind = site.role if site.role != "value" else "factor" if _multiplies(site) else "number"
+    near = (value - 1, value + 1, value * 2, *([value // 2] if value % 2 == 0 else []))
+    for other in dict.fromkeys([*map(str, near), *words.numbers]):
+        if other not in (text, "-1") and not (other in "01" and _is_idle(site, other)):
+            yield site.edit(kind, f"this should be {other}", 1.15 if site.role != "value" else 1.25, other)
+
+
+def missing_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    node = site.node
+    if site.role not in ("value", "exponent") or words.is_transpose(node) or is_part_of_name(node):
+        return
+    whole_sum = site.is_whole and node.kind == "sum"
+    if not (site.is_term or whole_sum) or parts(node, "product")[0].kind == "number":
+        return
+    kept: tuple[Piece, ...] = ("(", node.span, ")") if whole_sum else (node.span,)
+    for factor, cost in FACTORS:
+        yield site.edit("factor", f"a factor {factor} is missing", cost + 0.3 * whole_sum, factor, " ", *kept)
+
+
+def missing_named_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    node = site.node
+    if not (site.is_term or (site.is_whole and node.kind == "sum")) or site.role not in ("value", "exponent"):
+        return
+    kept: tuple[Piece, ...] = ("(", node.span, ")") if node.kind == "sum" else (node.span,)
+    for name, piece in words.scalars.items():
+        cost, description = 1.6 if name in words.sizes else 1.9, f"a factor {name} is missing"
+        first = parts(node, "product")[0]
+        if first is node and node.text == "1":
+            yield site.edit("factor", description, cost, piece)
+        elif first.kind == "number":
+            yield site.edit(
+                "factor", description, cost, first.span, " ", piece, (first.span[1], node.span[1])
+            )
+        else:
+            yield site.edit("factor", description, cost + 0.05, piece, " ", *kept)
+        if first.kind != "frac" and not site.under("frac"):  # There it joins the denominator.
+            description = f"a factor 1/{name} is missing"
+            yield site.edit("factor", description, cost + 0.1, "\\frac{1}{", piece, "} ", *kept)
+
+
+def extra_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    node = site.node
+    description = "this factor should not be here"
+    if node.kind == "product" and site.role in ("value", "exponent"):
+        for position, factor in enumerate(node.children):
+            if words.is_operand(factor):
+                numeric = all(part.kind in ("number", "frac") for part in factor.walk())
+                splice = without(node, position, also=("\\cdot", "\\times"))
+                yield Edit("factor", description, 1.1 if numeric else 1.7, factor.span, (splice,))
+    if node.kind == "frac":
+        top, bottom = node.children
+        kept: tuple[Piece, ...] = ("(", top.span, ")") if top.kind in ("sum", "signed") else (top.span,)
+        if top.text != "1" or site.is_term:
+            yield Edit("factor", "this divisor should not be here", 1.5, bottom.span, (site.becomes(*kept),))
+    if site.under("frac") and site.is_factor and node.kind != "number" and words.is_operand(node):
+        yield site.edit("factor", description, 1.75, "1")
+
+
+def factor_across_bar(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    if site.node.kind != "frac":
+        return
+    top, bottom = site.node.children
+    for source, target, where in ((top, bottom, "denominator"), (bottom, top, "numerator")):
+        if target.kind in ("sum", "signed"):
+            continue
+        for position, factor in enumerate(parts(source, "product")):
+            rest = [part.span for other, part in enumerate(parts(source, "product")) if other != position]
+            left: list[Piece] = [piece for span in rest for piece in (" ", span)][1:] or ["1"]
+            joined: list[Piece] = [factor.span] if target.text == "1" else [factor.span, " ", target.span]
+            above, below = (left, joined) if source is top else (joined, left)
+            splice = site.becomes("\\frac{", *above, "}{", *below, "}")
+            yield Edit("factor", f"this factor belongs in the {where}", 2, factor.span, (splice,))
+
+
+def wrong_power(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    node = site.node
+    if site.role not in ("value", "exponent") or words.is_transpose(node):
+        return
+    base, _, above = scripts(node)
+    if above.kind != "empty" and base.kind != "mark" and not is_part_of_name(above):
+        if not words.is_transpose(above):
+            yield site.edit(
+                "exponent", "this power should not be here", 1.2, without_superscript(node, words)
+            )
+    elif site.is_factor and words.is_operand(node) and node.kind != "number":
+        yield site.edit("exponent", "this should be squared", 1.2, *raised(node, "2"))
+        yield site.edit("exponent", "this should be cubed", 2, *raised(node, "3"))
+        yield site.edit("exponent", "this should be inverted", 1.7, *raised(node, "{-1}"))
+    if node.kind == "root":
+        radicand = node.children[0]
+        kept = ("(", radicand.span, ")") if radicand.kind == "sum" and not site.is_whole else (radicand.span,)
+        yield site.edit("exponent", "this root should not be here", 1.5, *kept)
+    elif site.role == "value" and (site.is_whole or (node.kind == "number" and site.is_factor)):
+        yield site.edit("exponent", "a square root is missing", 1.7, "\\sqrt{", node.span, "}")
+
+
+def wrong_transpose(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    node = site.node
+    if site.role != "value" or not site.is_factor or not words.has_matrix(node) or not words.is_operand(node):
+        return
+    if words.is_transpose(scripts(node)[2]):
+        yield site.edit("transpose", "this should not be transposed", 1, *transposed(node, words))
+    else:
+        yield site.edit("transpose", "a transpose is missing", 1.05, *transposed(node, words))
+
+
+def wrong_order(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    if site.node.kind != "product":
+        return
+    factors = [part for part in site.node.children if words.is_operand(part) and words.has_matrix(part)]
+    for first, second in pairwise(factors):
+        span = (first.span[0], second.span[1])
+        swap = (Splice(first.span, (second.span,)), Splice(second.span, (first.span,)))
+        yield Edit("order", "these factors are in the wrong order", 1.3, span, swap)
+        each = (Splice(first.span, transposed(first, words)), Splice(second.span, transposed(second, words)))
+        yield Edit("transpose", "each of these factors should be transposed", 1.5, span, each)
+    if len(factors) > 1:
+        span, pairs = (
+            (factors[0].span[0], factors[-1].span[1]),
+            list(zip(factors, factors[::-1], strict=True)),
+        )
+        turned = tuple(Splice(old.span, transposed(new, words)) for old, new in pairs)
+        yield Edit("transpose", "this product should be its transpose", 1.5, span, turned)
+        reverse = tuple(Splice(old.span, (new.span,)) for old, new in pairs)
+        yield Edit("order", "these factors are in the wrong order", 1.6, span, reverse)
+
+
+def off_by_one(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    node = site.node
+    in_binomial = site.under("binomial")
+    if not site.is_whole or (site.role == "value" and not in_binomial) or node.kind in ("number", "group"):
+        return
+    if words.is_transpose(node) or _is_bound_here(site):
+        return
+    kind: Kind = "index" if site.role == "value" else site.role
+    last = parts(node, "sum")[-1]
+    for sign, direction in (("-", "high"), ("+", "low")):
+        description = f"this {kind} is one too {direction}"
+        if node.kind == "sum" and last.text == OPPOSITE[sign] and last.children[0].text == "1":
+            yield Edit(kind, description, 1.2, node.span, (without(node, len(node.children) - 1),))
+        else:
+            yield site.edit(kind, description, 1.3, node.span, f"{sign}1")
+
+
+def wrong_index(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    node = site.node
+    if site.role not in ("index", "limit") or _is_bound_here(site):
+        return
+    kind: Kind = "index" if site.role == "index" else "limit"
+    if node.kind == "name":
+        for name, piece in (words.indices | (words.sizes if kind == "limit" else {})).items():
+            if name != node.text:
+                yield site.edit(kind, f"this should be {name}", 1.4, piece if len(name) > 1 else name)
+    pair = items(node) if node.kind == "list" else parts(node, "product")
+    if kind == "index" and len(pair) == 2:
+        swap = (Splice(pair[0].span, (pair[1].span,)), Splice(pair[1].span, (pair[0].span,)))
+        yield Edit("index", "these indices are the wrong way round", 1.3, node.span, swap)
+
+
+def flipped(term: Node, leading: bool) -> Splice:
+    """Change the sign of a term, writing no plus in front of the first."""
+    if term.kind != "signed":
+        return Splice(term.span, ("-", term.span))
+    start = term.span[0]
+    return Splice((start, start + 1), () if leading and term.text == "-" else (OPPOSITE[term.text],))
+
+
+def without(node: Node, position: int, also: tuple[str, ...] = ()) -> Splice:
+    """Take a child out of a sum or a product, with one of the marks `also` that joins it to the rest."""
+    children = node.children
+    if position + 1 < len(children) and (position == 0 or children[position - 1].text not in also):
+        following = children[position + 1]
+        if following.text in also and position + 2 < len(children):
+            following = children[position + 2]
+        if position == 0 and following.kind == "signed" and following.text == "+":
+            following = following.children[0]
+        return Splice((children[position].span[0], following.span[0]), ())
+    before = position - 2 if position > 1 and children[position - 1].text in also else position - 1
+    return Splice((children[before].span[1], children[position].span[1]), ())
+
+
+def raised(node: Node, *superscript: Piece) -> tuple[Piece, ...]:
+    needs_brackets = scripts(node)[2].kind != "empty" or node.kind in ("frac", "root", "factorial")
+    return ("(", node.span, ")^", *superscript) if needs_brackets else (node.span, "^", *superscript)
+
+
+def transposed(node: Node, words: Vocabulary) -> tuple[Piece, ...]:
+    if words.is_transpose(scripts(node)[2]):
+        return (without_superscript(node, words),)
+    return raised(node, words.transpose)
+
+
+def without_superscript(node: Node, words: Vocabulary) -> Piece:
+    """A script, but for its superscript."""
+    _, below, above = scripts(node)
+    caret = words.text.rfind("^", node.span[0], above.span[0])
+    if below.kind == "empty" or below.span[0] < caret:
+        return node.span[0], max(caret, node.span[0])
+    underscore = words.text.rfind("_", caret, below.span[0])
+    return words.text[node.span[0] : caret] + words.text[underscore : node.span[1]]
+
+
+def _leads(site: Site) -> bool:
+    return site.parent is None or not site.under("sum") or site.parent.node.children[0] is site.node
+
+
+def _multiplies(site: Site) -> bool:
+    return site.under("product", "frac", "root")
+
+
+def _is_idle(site: Site, number: str) -> bool:
+    """Would nobody write this 0 or 1 here? Taking the factor or the power out is another edit."""
+    if site.role == "exponent" and site.under("script"):
+        return True
+    return site.role == "value" and (
+        site.under("product") or (number == "0" and site.under("frac", "signed"))
+    )
+
+
+def _is_bound_here(site: Site) -> bool:
+    """Is it the index that a sum introduces?"""
+    if site.role != "limit" or site.parent is None:
+        return False
+    parent = site.parent.node
+    return parent.children[0 if parent.kind == "relation" else 1 % len(parent.children)] is site.node and (
+        site.under("relation", "script")
+    )
+
+
+COMMON: tuple[Rule, ...] = (
+    wrong_sign,
+    wrong_way_round,
+    wrong_number,
+    missing_factor,
+    extra_factor,
+    wrong_power,
+    wrong_transpose,
+    wrong_order,
+    off_by_one,
+    wrong_index,
+)

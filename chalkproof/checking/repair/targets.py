@@ -1,0 +1,153 @@
+"""Where a slip may be: on a side of the step, or in a definition that it uses."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache, partial
+
+from chalkproof.checking.repair.edit import Edit, edited
+from chalkproof.checking.repair.vocabulary import Vocabulary, reached, vocabulary
+from chalkproof.documents.model import Math
+from chalkproof.formulas.definitions import define
+from chalkproof.formulas.errors import Unreadable
+from chalkproof.formulas.parser import parse
+from chalkproof.formulas.reading import Reading, read_link
+from chalkproof.formulas.statements import split
+from chalkproof.formulas.syntax import Node, Side
+from chalkproof.notes.model import Sentence, Step
+from derive.evaluator import Sieve
+from derive.terms import Apply, Definition, Op, Span, Term
+from derive.walk import map_children
+
+# What stands on the left is usually given, and what stands on the right is worked out.
+LEFT_HANDICAP = 0.45
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """A tree to edit, which stands in `text`. `definition` is the key of the name that it defines, if any.
+
+    `goal` gives the step as it reads after an edit. It may take a short cut, and `whole_goal` takes none.
+    """
+
+    text: str
+    tree: Node
+    span: Span
+    words: Vocabulary
+    goal: Callable[[Edit], Term | None]
+    whole_goal: Callable[[Edit], Term | None]
+    handicap: float = 0
+    definition: str = ""
+
+
+def side_targets(step: Step) -> list[Target]:
+    """The left side and the right, if both have a tree."""
+    if step.left.tree is None or step.right.tree is None:
+        return []
+    text, whole_goal = step.math.text, partial(_reread_goal, step)
+    words = vocabulary(text, (step.left.tree, step.right.tree), step.reading.scope, step.reading.uses)
+    return [
+        Target(text, tree, side.span, words, partial(_side_goal, step, side), whole_goal, handicap)
+        for tree, side, handicap in (
+            (step.left.tree, step.left, LEFT_HANDICAP),
+            (step.right.tree, step.right, 0),
+        )
+    ]
+
+
+def definition_targets(step: Step) -> list[Target]:
+    """The `Define` sentences behind a claim, but for those that a hypothesis rests on as well."""
+    scope, targets = step.reading.scope, []
+    fixed = reached((key for hypothesis in step.context.hypotheses for key in hypothesis.uses), scope)
+    for key in reached(step.reading.uses, scope) if step.role != "prose" and step.reading.goals else ():
+        entry = scope.entries[key]
+        if key not in fixed and entry.source and (math := defining_formula(step, key)):
+            body = entry.source[1]
+            words = vocabulary(math.text, entry.source, scope, [*entry.uses, *step.reading.uses])
+            goal = partial(_redefined_goal, step, key, math.text)
+            targets.append(Target(math.text, body, body.span, words, goal, goal, definition=key))
+    return targets
+
+
+def defining_formula(step: Step, key: str) -> Math | None:
+    entry = step.reading.scope.entries[key]
+    if not isinstance(entry.origin, Sentence) or entry.source is None:
+        return None
+    body = entry.source[1]
+    for math in entry.origin.formulas:
+        if any(
+            side.tree == body and side.span == body.span for chain in split(math.text) for side in chain.sides
+        ):
+            return math
+    return None
+
+
+def link_goal(step: Step, text: str, position: int) -> Term | None:
+    """Another link of the step's chain, as it reads in an edited copy of the formula."""
+    if not 0 <= position < len(step.chain.signs):
+        return None
+    return _only_goal(replace(step, position=position).reread(text))
+
+
+def shared_wrong_side(step: Step) -> Span | None:
+    """A side of a failing step without which the chain would hold: it breaks the link on its other side too."""
+    chain, sieve = step.chain, Sieve(step.problems[0].hypotheses)
+    for middle in (step.position + 1, step.position):
+        if 0 < middle < len(chain.signs):
+            sides, signs = chain.sides[middle - 1 : middle + 2 : 2], chain.signs[middle - 1 : middle + 1]
+            goal = _only_goal(read_link(replace(chain, sides=sides, signs=signs[:1]), 0, step.reading.scope))
+            if goal is not None and all(sign.name == "eq" for sign in signs) and sieve.passes(goal):
+                return chain.sides[middle].span
+    return None
+
+
+def _reread_goal(step: Step, edit: Edit) -> Term | None:
+    return _worthwhile(link_goal(step, edited(step.math.text, edit.splices), step.position))
+
+
+def _side_goal(step: Step, side: Side, edit: Edit) -> Term | None:
+    """Parse the edited side alone, since a long chain would cost its whole length for each edit."""
+    if side.chains or edit.kind == "relation":
+        return _reread_goal(step, edit)
+    try:
+        changed = replace(side, tree=parse(edited(step.math.text, edit.splices, side.span)))
+    except Unreadable:
+        return None
+    chain = replace(
+        step.chain, sides=tuple(changed if other is side else other for other in step.chain.sides)
+    )
+    return _worthwhile(_only_goal(read_link(chain, step.position, step.reading.scope)))
+
+
+def _redefined_goal(step: Step, key: str, text: str, edit: Edit) -> Term | None:
+    scope = step.reading.scope
+    entry = scope.entries[key]
+    assert entry.source and isinstance(entry.meaning, Definition)
+    head, body = entry.source
+    try:
+        new = define(head, parse(edited(text, edit.splices, body.span)), scope).entries[key].meaning
+    except Unreadable:
+        return None
+    if not isinstance(new, Definition) or new.body.shape != entry.meaning.body.shape:
+        return None
+    return _with_definition(step.reading.goals[0], entry.meaning, new)
+
+
+def _with_definition(goal: Term, old: Definition, new: Definition) -> Term:
+    @cache
+    def updated(definition: Definition) -> Definition:
+        return new if definition is old else replace(definition, body=rebuilt(definition.body))
+
+    def rebuilt(term: Term) -> Term:
+        term = map_children(term, rebuilt)
+        return replace(term, definition=updated(term.definition)) if isinstance(term, Apply) else term
+
+    return rebuilt(goal)
+
+
+def _only_goal(reading: Reading) -> Term | None:
+    return reading.goals[0] if len(reading.goals) == 1 and reading.asserts else None
+
+
+def _worthwhile(goal: Term | None) -> Term | None:
+    """Nobody meant to write that a thing equals itself."""
+    return None if isinstance(goal, Op) and len(goal.args) == 2 and goal.args[0] == goal.args[1] else goal

@@ -1,0 +1,129 @@
+"""What a formula is written with: the names and numbers that a repair may use."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from chalkproof.checking.repair.edit import Piece, Site, sites
+from chalkproof.formulas.scope import Scope
+from chalkproof.formulas.syntax import Node, is_mark, parts, scripts, spelling
+from derive.terms import SCALAR, Definition, Symbol
+
+TRANSPOSES = ("\\top", "T")
+ORNAMENTS = ("*", "'")
+
+
+@dataclass(frozen=True, slots=True)
+class Vocabulary:
+    """`values` maps the spelling of each name with a value, indices included, to a way of writing it.
+
+    `terms` does so for the terms of each side, any of which the other side may have dropped.
+    """
+
+    text: str
+    meanings: dict[str, Symbol | Definition]
+    values: dict[str, Piece]
+    scalars: dict[str, Piece]
+    sizes: dict[str, Piece]
+    indices: dict[str, Piece]
+    terms: dict[str, Piece]
+    numbers: tuple[str, ...]
+    transpose: Piece
+
+    def has_matrix(self, node: Node) -> bool:
+        return any(not _is_scalar(self.meanings[name]) for name in _names(node) if name in self.meanings)
+
+    def is_transpose(self, node: Node) -> bool:
+        return node.text in TRANSPOSES and (node.kind == "mark" or node.text not in self.meanings)
+
+    def is_operand(self, node: Node) -> bool:
+        """Has it a value of its own, which an operator or the name of a function has not?"""
+        base = scripts(node)[0]
+        if base.kind == "name" and base.text in self.meanings:
+            return not _is_function(self.meanings[base.text])
+        return base.kind != "mark" and (base.kind != "name" or len(base.text) == 1 or base.text == "\\pi")
+
+
+def vocabulary(text: str, trees: Iterable[Node], scope: Scope, uses: Iterable[str]) -> Vocabulary:
+    """`uses` holds the keys of the formula's names. The names in their definitions may be used too."""
+    meanings = {_base(key): entry.meaning for key, entry in scope.entries.items()}
+    all_sites = [site for tree in trees for site in sites(tree, text)]
+    values: dict[str, Piece] = {}
+    indices: dict[str, Piece] = {}
+    for site in all_sites:
+        if site.role in ("index", "limit") and site.node.kind == "name":
+            indices.setdefault(site.node.text, site.node.span)
+        if (name := named_value(site)) and _is_value(meanings.get(scripts(name)[0].text)):
+            values.setdefault(spelling(name), name.span)
+    for key in reached(uses, scope):
+        if "#" not in key and _is_value(scope.entries[key].meaning):
+            values.setdefault(key, key)
+    scalars = {name: piece for name, piece in values.items() if _is_scalar(meanings.get(_base(name)))}
+    sizes = {name: piece for name, piece in scalars.items() if _is_integer(meanings[_base(name)])}
+    numbers = tuple(dict.fromkeys(site.node.text for site in all_sites if site.node.kind == "number"))
+    marks = (site.node for site in all_sites if site.role == "exponent" and site.node.text in TRANSPOSES)
+    transpose = next((mark.span for mark in marks if mark.text not in meanings), TRANSPOSES[0])
+    outermost = (site.node for site in all_sites if site.is_term and _is_outermost(site))
+    terms: dict[str, Piece] = {spelling(term): term.span for term in outermost}
+    return Vocabulary(text, meanings, values, scalars, sizes, indices, terms, numbers, transpose)
+
+
+def named_value(site: Site) -> Node | None:
+    """The name that stands at a site, with its indices and ornaments but without a power or a transpose."""
+    node = site.node
+    if site.role in ("index", "limit") or scripts(node)[0].kind != "name":
+        return None
+    if site.is_base:
+        assert site.parent is not None
+        _, below, above = scripts(site.parent.node)
+        return node if below.kind == "empty" and not is_part_of_name(above) else None
+    above = scripts(node)[2]
+    return node if above.kind == "empty" or is_part_of_name(above) else None
+
+
+def is_part_of_name(superscript: Node) -> bool:
+    indexed = superscript.kind == "group" and superscript.children[0].kind == "name"
+    return indexed or all(is_mark(part, *ORNAMENTS) for part in parts(superscript, "product"))
+
+
+def _is_outermost(site: Site) -> bool:
+    return site.parent is None or (site.under("sum", "signed") and _is_outermost(site.parent))
+
+
+def reached(keys: Iterable[str], scope: Scope) -> list[str]:
+    """The keys, and those of the names that they were built from."""
+    found = sorted(key for key in keys if key in scope.entries)
+    for key in found:
+        found += sorted(
+            used for used in scope.entries[key].uses if used in scope.entries and used not in found
+        )
+    return found
+
+
+def _base(key: str) -> str:
+    """A name without its scripts."""
+    depth = 0
+    for position, character in enumerate(key):
+        depth += (character == "{") - (character == "}")
+        if not depth and character in "_^'":
+            return key[:position]
+    return key
+
+
+def _names(node: Node) -> Iterable[str]:
+    return (part.text for part in node.walk() if part.kind == "name")
+
+
+def _is_function(meaning: Symbol | Definition) -> bool:
+    return bool(meaning.arguments if isinstance(meaning, Symbol) else meaning.parameters)
+
+
+def _is_value(meaning: Symbol | Definition | None) -> bool:
+    return meaning is not None and not _is_function(meaning)
+
+
+def _is_scalar(meaning: Symbol | Definition | None) -> bool:
+    return meaning is not None and (meaning if isinstance(meaning, Symbol) else meaning.body).shape == SCALAR
+
+
+def _is_integer(meaning: Symbol | Definition) -> bool:
+    return isinstance(meaning, Symbol) and meaning.domain.integer

@@ -1,0 +1,33 @@
+"""What a verdict means for the run."""
+
+from dataclasses import replace
+
+from chalkproof.checking.results import Place, Severity, StepResult
+
+
+def rated(steps: list[StepResult], strict: bool) -> tuple[StepResult, ...]:
+    """Give each step its severity, and point each later victim of one slip at the first."""
+    first_victims: dict[Place, Place] = {}
+    results = []
+    for step in steps:
+        step = replace(step, severity=_severity(step, strict))
+        if step.role == "erratum" and step.severity == "error":
+            step = replace(step, reason=f"an Erratum should be refuted or conditional: {step.reason}")
+        if step.fails and step.culprit:
+            first = first_victims.setdefault(step.culprit, step.place)
+            step = replace(step, same_slip_as=first if first != step.place else None)
+        results.append(step)
+    return tuple(results)
+
+
+def _severity(step: StepResult, strict: bool) -> Severity:
+    match step.role, step.verdict:
+        case "erratum", "refuted" | "conditional":
+            return "note"
+        case ("erratum", _) | (_, "refuted" | "suspect"):
+            return "error"
+        case "claim", "unchecked":
+            return "error" if strict else "warning"
+        case "claim", "conditional":
+            return "warning"
+    return "note"

@@ -1,0 +1,125 @@
+"""What a worker does. It reads a file for itself and keeps it, so that no term has to be sent."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from chalkproof.cache import Cache, key_of
+from chalkproof.checking.engine import Engine
+from chalkproof.checking.findings import bare_result, judged_result
+from chalkproof.checking.places import place_of, shown
+from chalkproof.checking.plan import File, Helper, Outline, stamp, stamp_of_text
+from chalkproof.checking.results import Notice, Place, StepResult
+from chalkproof.checking.verdicts import judge_claim
+from chalkproof.documents.model import Document, Message, Section
+from chalkproof.documents.reading import read_document
+from chalkproof.errors import UserError
+from chalkproof.notes.lemmas import cited_lemmas, earlier_lemma
+from chalkproof.notes.model import Step
+from chalkproof.notes.reading import read_notes
+from derive.outcome import Outcome
+from derive.problem import Fact, Problem
+from derive.walk import free_symbols
+
+MAX_EARLIER_LEMMAS = 8
+
+
+class ChangedFile(Exception):
+    """The file was saved while it was being checked."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Loaded:
+    document: Document
+    steps: list[Step]
+    outline: Outline
+
+
+def outline(file: File) -> Outline | Notice:
+    try:
+        return _read(file).outline
+    except UserError as error:
+        place = Place(shown(file.path) if error.path is None else shown(error.path), error.line or 1)
+        return Notice(place, error.message, "error", unusable=True)
+
+
+def judge(file: File, position: int, cache: Cache) -> StepResult:
+    loaded, engine = _load(file), Engine(cache)
+    step, bare = loaded.steps[position], loaded.outline.steps[position]
+    outcome = judge_claim(step, engine.decide)
+    found = engine.find_repair(step) if outcome.verdict == "refuted" else None
+    return judged_result(bare, step, outcome, found, loaded.document)
+
+
+def judge_with_lemmas(
+    file: File, position: int, helpers: tuple[Helper, ...], cache: Cache
+) -> StepResult | None:
+    """The result of a claim's step if other steps help to prove it."""
+    loaded = _load(file)
+    step = loaded.steps[position]
+    lemmas = _lemmas(step, helpers)
+    if not lemmas or len(step.problems) != 1 or not step.reading.asserts:
+        return None
+    problem: Problem = replace(step.problems[0], lemmas=step.problems[0].lemmas + lemmas)
+    outcome: Outcome = Engine(cache).decide(problem)
+    if outcome.verdict not in ("proved", "conditional"):
+        return None
+    return judged_result(loaded.outline.steps[position], step, outcome, None, loaded.document)
+
+
+def _lemmas(step: Step, helpers: tuple[Helper, ...]) -> tuple[Fact, ...]:
+    symbols = set(free_symbols(*step.reading.goals))
+    cited: list[Fact] = []
+    earlier: list[Fact] = []
+    for helper in helpers:
+        other = _load(helper.file).steps[helper.position]
+        if helper.cited_as:
+            cited += cited_lemmas(other, step, helper.cited_as)
+        elif (fact := earlier_lemma(other, step)) and not symbols.isdisjoint(free_symbols(fact.statement)):
+            earlier.append(fact)
+    return (*cited, *earlier[-MAX_EARLIER_LEMMAS:])
+
+
+def _load(file: File) -> _Loaded:
+    loaded = _read(file._replace(version=""))
+    if loaded.outline.file.version != file.version:
+        raise ChangedFile("the file changed during the check")
+    return loaded
+
+
+@lru_cache(maxsize=4)
+def _read(file: File) -> _Loaded:
+    document = read_document(file.path, file.settings.macros, file.settings.root, file.text)
+    notes = read_notes(document)
+    steps = notes.steps
+    inputs = [(str(source.path), stamp_of_text(source.text)) for source in document.sources]
+    inputs += [(str(path), stamp(path)) for path in dict.fromkeys(document.missing)]
+    silenced = {math for _, math in document.silences}
+    around = _ids_around(document.root, ())
+    return _Loaded(
+        document,
+        steps,
+        Outline(
+            file._replace(version=key_of(inputs)),
+            tuple(inputs),
+            sources=tuple(dict.fromkeys(shown(source.path) for source in document.sources)),
+            covers=tuple(map(shown, dict.fromkeys(math.place.path for math in document.formulas))),
+            steps=tuple(bare_result(step, index, step.math in silenced) for index, step in enumerate(steps)),
+            ids=tuple(around[step.section] for step in steps),
+            cites=tuple(step.cites for step in steps),
+            notices=_notices(document.messages),
+            warnings=_notices(notes.warnings),
+            unbound=_notices(notes.unbound),
+        ),
+    )
+
+
+def _ids_around(section: Section, outer: tuple[str, ...]) -> dict[Section, tuple[str, ...]]:
+    found = {section: (*outer, section.id)}
+    for block in section.blocks:
+        if isinstance(block, Section):
+            found |= _ids_around(block, found[section])
+    return found
+
+
+def _notices(messages: list[Message]) -> tuple[Notice, ...]:
+    return tuple(Notice(place_of(message.place), message.text) for message in messages)

@@ -1,0 +1,35 @@
+"""The verdict on a step of a `Claim` or an `Erratum`."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from chalkproof.formulas.errors import Clash
+from chalkproof.notes.model import Step
+from derive.outcome import Outcome
+from derive.problem import Problem
+
+NOT_ASSERTED = "an approximation or a proportionality is read, but not checked"
+
+
+def judge_claim(step: Step, decide: Callable[[Problem], Outcome]) -> Outcome:
+    outcome = _as_read(step, decide)
+    if outcome.verdict == "refuted" and step.doubts:
+        doubts = "; ".join(f'"{doubt}"' for doubt in step.doubts)
+        return Outcome("unchecked", f"it fails as read, but may rest on what could not be read: {doubts}")
+    return outcome
+
+
+def _as_read(step: Step, decide: Callable[[Problem], Outcome]) -> Outcome:
+    reading = step.reading
+    if reading.error is not None:
+        return Outcome("refuted" if isinstance(reading.error, Clash) else "unchecked", reading.error.message)
+    if not reading.asserts:
+        return Outcome("unchecked", NOT_ASSERTED)
+    outcomes = [decide(problem) for problem in step.problems]
+    if len(outcomes) == 1:
+        return outcomes[0]
+    named = zip(reading.descriptions, outcomes, strict=True)
+    readings = "; ".join(f"{description} ({outcome.verdict})" for description, outcome in named)
+    if all(outcome.verdict == "refuted" for outcome in outcomes):
+        return replace(outcomes[0], reason=f"it is false in both of its readings: {readings}")
+    return Outcome("unchecked", f"it has two readings: {readings}")

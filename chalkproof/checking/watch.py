@@ -1,0 +1,51 @@
+"""Check again whenever a file is saved."""
+
+import os
+import time
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NoReturn
+
+from typer import clear, echo
+
+from chalkproof.checking.discovery import find_notes
+from chalkproof.checking.results import Run
+from chalkproof.errors import UserError
+from chalkproof.settings import SETTINGS_FILES
+
+# Polling also sees saves on network and container mounts, and includes outside the watched folders.
+POLL_SECONDS = 0.2
+Stamps = dict[str, tuple[int, int]]
+
+
+def keep_checking(paths: Sequence[Path], check_once: Callable[[], Run]) -> NoReturn:
+    """Run until Ctrl-C. A fault in the settings or the baseline is shown, and the watch goes on."""
+    sources: list[str] = []
+    while True:
+        before = _stamps(paths, sources)
+        clear()
+        try:
+            sources = [source for file in check_once().files for source in file.sources]
+        except UserError as error:
+            echo(f"error: {error}", err=True)
+        # A file that was known keeps its earlier stamp, so a save during the check is not missed.
+        seen = _stamps([], sources) | before
+        echo("Watching for changes. Press Ctrl-C to stop.", err=True)
+        while _stamps(paths, [*sources, *seen]) == seen:
+            time.sleep(POLL_SECONDS)
+
+
+def _stamps(paths: Sequence[Path], sources: Iterable[str]) -> Stamps:
+    files = [*map(Path, sources)]
+    for path in paths:
+        folder = path.absolute()
+        files += [above / name for above in (folder, *folder.parents) for name in SETTINGS_FILES]
+    with suppress(UserError):
+        files += find_notes(paths)
+    stamps = {}
+    for file in files:
+        with suppress(OSError):
+            status = os.stat(file)
+            stamps[os.path.abspath(file)] = (status.st_mtime_ns, status.st_size)
+    return stamps
