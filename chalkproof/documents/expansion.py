@@ -81,7 +81,7 @@ class Expander:
         stream.push(body)
 
     def _give_up(self, name: Token, stream: Stream) -> None:
-        """Blame the macro that the author called, and do not try again one that fails whatever it is given."""
+        """Blame the macro that the author called, and give up for good on one that always fails."""
         stream.push(name.making([RUNAWAY]))
         if (name.source, name.start) in self._reported:
             return

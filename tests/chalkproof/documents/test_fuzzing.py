@@ -8,14 +8,15 @@ import pytest
 
 from chalkproof.documents.reading import read_document
 
-PIECES = [
-    *r"{ } { } [ ] $ $ $$ \[ \] \( \) \\( # #1 #2 ## % < > <2-> * _ ^ & \\ \ ` ``` ::: --- ===".split(),
-    *r"\a \b \c \a \b x 12 α ² − \def \let \newcommand \renewcommand [1] [2] \DeclareMathOperator".split(),
-    *r"\def\a{ \def\b#1{ \newcommand{\c}[2][ \newenvironment{e} \begin{e} \end{e} \NewDocumentCommand".split(),
-    *r"\begin \end \begin{align} \end{align} \begin{frame} \end{frame} \begin{proof} \frame \section".split(),
-    *r"\only \alt \alert \label \item \input \iffalse \fi \intertext \ensuremath \verb \' \ref \hspace".split(),
-    *("<!--", "-->", "Let ", "\n", "\n\n", " ", "    ", "# ", "{math}", "{prf:lemma}", "chalkproof: ignore"),
-]
+SPACED = r"""
+    { } { } [ ] $ $ $$ \[ \] \( \) \\( # #1 #2 ## % < > <2-> * _ ^ & \\ \ ` ``` ::: --- ===
+    \a \b \c \a \b x 12 α ² − \def \let \newcommand \renewcommand [1] [2] \DeclareMathOperator
+    \def\a{ \def\b#1{ \newcommand{\c}[2][ \newenvironment{e} \begin{e} \end{e} \NewDocumentCommand
+    \begin \end \begin{align} \end{align} \begin{frame} \end{frame} \begin{proof} \frame \section
+    \only \alt \alert \label \item \input \iffalse \fi \intertext \ensuremath \verb \' \ref \hspace
+    <!-- --> {math} {prf:lemma}
+"""
+PIECES = [*SPACED.split(), "Let ", "\n", "\n\n", " ", "    ", "# ", "chalkproof: ignore"]
 CASES = int(os.environ.get("FUZZ_CASES", 1500))
 
 
