@@ -63,7 +63,7 @@ def unfold(term: Term, values: Values | None = None, *, guarded: bool = True) ->
         case Derivative(body, variable) if _collides(variable.symbol, known):
             if variable.indices:
                 raise CannotSubstitute(variable.symbol.name)
-            moving = Var(fresh(variable.symbol))
+            moving = Var(Symbol(variable.symbol.name, variable.shape))
             slope = Derivative(inside(body, {variable.symbol: moving}), moving)
             return At(slope, moving.symbol, inside(variable))
     return map_children(term, inside)

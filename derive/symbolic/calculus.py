@@ -12,7 +12,7 @@ from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from derive.symbolic.expansion import Symmetric, apart, coefficient, expand
-from derive.symbolic.vectors import Dot, MatrixSum, Member, total
+from derive.symbolic.vectors import Dot, MatrixSum, head, indices, total, zero_like
 from derive.symbolic.vocabulary import Untranslatable
 
 # A rule pairs each operand with its weight. For a node M with weight G, which stands for the derivative of
@@ -29,21 +29,6 @@ def differentiate(body: sp.Expr, variable: sp.Expr, symmetric: Symmetric = ()) -
     probe = sp.MatrixSymbol("the probe", body.rows, 1)
     slope = coefficient(_pull_back(body, probe, variable), probe, symmetric)
     return expand(sp.Transpose(slope), symmetric)
-
-
-def head(variable: sp.Expr) -> sp.Basic:
-    """The name that a variable shares with the other members of its family."""
-    use = variable.args[0] if isinstance(variable, Member) else variable
-    return use.base if isinstance(use, sp.Indexed) else use
-
-
-def indices(variable: sp.Expr) -> tuple[sp.Expr, ...]:
-    use = variable.args[0] if isinstance(variable, Member) else variable
-    return use.indices if isinstance(use, sp.Indexed) else ()
-
-
-def zero_like(value: sp.Expr) -> sp.Expr:
-    return sp.ZeroMatrix(*value.shape) if value.is_Matrix else sp.S.Zero
 
 
 def _pull_back(node: sp.Expr, weight: sp.Expr, variable: sp.Expr) -> sp.Expr:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from derive.symbolic.vectors import Dot, MatrixSum, total
+from derive.symbolic.vectors import Dot, MatrixSum, head, indices, total
 from derive.symbolic.vocabulary import Untranslatable
 
 Chain = tuple[sp.MatrixExpr, ...]
@@ -40,6 +40,27 @@ def apart(summed: sp.Sum | MatrixSum) -> tuple[sp.Expr, Limits]:
     dummy = sp.Dummy(index.name, integer=True)
     body = sp.Sum(summed.function, *inner) if inner else summed.function
     return body.xreplace({index: dummy}), (dummy, low, high)
+
+
+def replaced(formula: sp.Expr, variable: sp.Expr, value: sp.Expr) -> sp.Expr:
+    """Put a value for a variable or, with the indices matched, for every member of its family."""
+
+    def member_value(member: sp.Expr) -> sp.Expr:
+        return value.xreplace(dict(zip(indices(variable), indices(member), strict=True)))
+
+    value = _with_private_indices(value)
+    members = [part for part in formula.atoms(type(variable)) if head(part) == head(variable)]
+    return formula.xreplace({member: member_value(member) for member in members})
+
+
+def _with_private_indices(formula: sp.Expr) -> sp.Expr:
+    """The formula with a dummy for the index of each sum, so that it can go under any other sum."""
+    if isinstance(formula, sp.Sum | MatrixSum):
+        body, limits = apart(formula)
+        return total(_with_private_indices(body), limits)
+    return (
+        formula.func(*map(_with_private_indices, formula.args)) if formula.has(sp.Sum, MatrixSum) else formula
+    )
 
 
 def expand(expression: sp.Expr, symmetric: Symmetric = ()) -> sp.Expr:
@@ -97,9 +118,9 @@ def _multiplied(factors: Iterable[list[Monomial]]) -> list[Monomial]:
 def _without_content(parts: list[Monomial], shape: tuple[sp.Expr, sp.Expr]) -> tuple[sp.Expr, sp.MatrixExpr]:
     """A matrix as a scalar times a matrix whose terms have no common factor."""
     parts = monomials(assemble(parts, shape))
-    indices = [index for part in parts for index, _, _ in part.limits]
+    bound_here = [index for part in parts for index, _, _ in part.limits]
     content = (
-        sp.gcd_list([part.scale.as_independent(*indices, as_Add=False)[0] for part in parts]) or sp.S.One
+        sp.gcd_list([part.scale.as_independent(*bound_here, as_Add=False)[0] for part in parts]) or sp.S.One
     )
     if all((part.scale / content).could_extract_minus_sign() for part in parts):
         content = -content
@@ -161,6 +182,40 @@ def _sifted(monomial: Monomial) -> Monomial:
     return monomial
 
 
+def _contracted(monomial: Monomial) -> Monomial:
+    """Turn a sum over the index that two entries share back into the matrix product that SymPy wrote out."""
+    scale, matrices, limits = monomial
+    for position, (index, low, high) in enumerate(limits):
+        outside, inside = scale.as_independent(index, as_Add=False)
+        base, power = inside.as_base_exp()
+        pair = (base, base) if power == 2 else sp.Mul.make_args(inside)
+        if len(pair) != 2 or sp.Tuple(*matrices).has(index):
+            continue
+        if all(isinstance(entry, MatrixElement) and index in (entry.i, entry.j) for entry in pair):
+            (left, row), (right, column) = (
+                (entry.parent, entry.i) if entry.j == index else (entry.parent.T, entry.j) for entry in pair
+            )
+            if (low, high + 1, high + 1) == (0, left.cols, right.cols) and not (row + column).has(index):
+                joined = outside * MatrixElement(left * right.T, row, column)
+                return _contracted(Monomial(joined, matrices, limits[:position] + limits[position + 1 :]))
+    return monomial
+
+
+def in_matrix_form(expression: sp.Expr) -> sp.Expr:
+    """`(w.T * H * w)[0, 0]` is a double sum of entries in SymPy. Here it becomes an inner product again."""
+
+    def restored(summed: sp.Sum) -> sp.Expr:
+        parts = monomials(summed)
+        contracted = list(map(_contracted, parts))
+        return summed if contracted == parts else expand(assemble(contracted, None))
+
+    if isinstance(expression, sp.Sum) and expression.has(MatrixElement):
+        return restored(expression)
+    if isinstance(expression, sp.Add | sp.Mul | sp.Pow | sp.Function) and expression.has(sp.Sum):
+        return expression.func(*map(in_matrix_form, expression.args))
+    return expression
+
+
 def assemble(parts: list[Monomial], shape: tuple[sp.Expr, sp.Expr] | None) -> sp.Expr:
     """The expression that the monomials add up to: a matrix of `shape`, or a scalar."""
     bound = {index for part in parts for index, _, _ in part.limits}
@@ -168,8 +223,10 @@ def assemble(parts: list[Monomial], shape: tuple[sp.Expr, sp.Expr] | None) -> sp
     free = [symbol for whole in written for symbol in whole.atoms(sp.Symbol) if symbol not in bound]
     coefficients: dict[sp.Expr, sp.Expr] = {}
     for part in parts:
-        indices = [index for index, _, _ in part.limits]
-        outside, inside = part.scale.as_independent(*indices, as_Add=False) if indices else (part.scale, 1)
+        bound_here = [index for index, _, _ in part.limits]
+        outside, inside = (
+            part.scale.as_independent(*bound_here, as_Add=False) if bound_here else (part.scale, 1)
+        )
         core = _summed(part._replace(scale=sp.S.One * inside), shape, free)
         coefficients[core] = coefficients.get(core, sp.S.Zero) + outside
     if shape is None:
@@ -190,8 +247,8 @@ def _summed(part: Monomial, shape: tuple[sp.Expr, sp.Expr] | None, free: list[sp
     body = part.scale
     if shape is not None:
         body = _scaled(body, _joined(part.matrices or (sp.Identity(shape[0]),)))
-    indices = [index for index, _, _ in part.limits]
-    nested = sp.Tuple(*(end for _, *ends in part.limits for end in ends)).has(*indices)
+    bound_here = [index for index, _, _ in part.limits]
+    nested = sp.Tuple(*(end for _, *ends in part.limits for end in ends)).has(*bound_here)
     spellings = []
     for order in [part.limits] if nested else permutations(part.limits):
         names = dict(zip((index for index, _, _ in order), fresh_indices(*free), strict=False))

@@ -29,6 +29,7 @@ from derive.terms import (
     Const,
     Derivative,
     Domain,
+    Op,
     Range,
     Shape,
     Symbol,
@@ -225,7 +226,9 @@ class FromSympy:
                 bottom.append(self._power(base, -power))
             else:
                 top.append(self._power(base, power))
-        top.sort(key=lambda factor: isinstance(factor, Bind))
+        top.sort(
+            key=lambda factor: (isinstance(factor, Bind), isinstance(factor, Op) and factor.name == "dot")
+        )
         if bottom and top and isinstance(top[-1], Bind):
             return op("mul", op("div", _product(top[:-1]), _product(bottom)), top[-1])
         return op("div", _product(top), _product(bottom)) if bottom else _product(top)

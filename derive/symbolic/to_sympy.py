@@ -1,7 +1,7 @@
 """Terms as SymPy expressions."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import reduce
 from operator import add, mul
 
@@ -91,9 +91,9 @@ OPERATIONS: dict[str, Callable[..., sp.Basic]] = {
 class ToSympy:
     """Translates terms that hold no definition. `symbols` records what each SymPy name stands for."""
 
-    def __init__(self) -> None:
-        self.symbols: dict[sp.Basic, Symbol] = {}
-        self._heads: dict[Symbol, sp.Basic] = {}
+    def __init__(self, known: Mapping[sp.Basic, Symbol] | None = None) -> None:
+        self.symbols = dict(known or {})
+        self._heads = {symbol: head for head, symbol in self.symbols.items()}
 
     def __call__(self, term: Term) -> sp.Basic:
         try:

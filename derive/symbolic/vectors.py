@@ -122,3 +122,18 @@ class Dot(sp.Expr):
 def total(body: sp.Expr, limits: tuple[sp.Symbol, sp.Expr, sp.Expr]) -> sp.Expr:
     """The sum of scalars or of matrices."""
     return MatrixSum(body, limits) if body.is_Matrix else sp.Sum(body, limits)
+
+
+def head(variable: sp.Expr) -> sp.Basic:
+    """The name that a variable shares with the other members of its family."""
+    use = variable.args[0] if isinstance(variable, Member) else variable
+    return use.base if isinstance(use, sp.Indexed) else use
+
+
+def indices(variable: sp.Expr) -> tuple[sp.Expr, ...]:
+    use = variable.args[0] if isinstance(variable, Member) else variable
+    return use.indices if isinstance(use, sp.Indexed) else ()
+
+
+def zero_like(value: sp.Expr) -> sp.Expr:
+    return sp.ZeroMatrix(*value.shape) if value.is_Matrix else sp.S.Zero

@@ -1,0 +1,46 @@
+"""Replace limits, series and integrals by their values.
+
+SymPy proposes antiderivatives, partial sums and rewritings. Each counts only once the prover has confirmed
+it, and a named rule, whose side conditions the prover has shown, leads from there to the value.
+"""
+
+from dataclasses import dataclass
+
+from derive.outcome import Line
+from derive.problem import Problem
+from derive.terms import Bind, Const, Term
+from derive.walk import subterms
+
+
+@dataclass(frozen=True, slots=True)
+class Reduction:
+    """`problem` is the original one wherever `needs` hold, and has them among its hypotheses.
+
+    `divergent` gives the reason if the goal fails everywhere, because of a value that does not exist.
+    """
+
+    problem: Problem
+    needs: tuple[Term, ...] = ()
+    lines: tuple[Line, ...] = ()
+    used: tuple[str, ...] = ()
+    divergent: str = ""
+
+
+def is_limit(term: Term) -> bool:
+    """Is this a limit, a series or an integral?"""
+    if not isinstance(term, Bind):
+        return False
+    return term.kind in ("limit", "integral") or term.kind == "sum" and term.high == Const("infinity")
+
+
+def has_limit(term: Term) -> bool:
+    return any(map(is_limit, subterms(term)))
+
+
+def reduce_limits(problem: Problem) -> Reduction | None:
+    """The problem with the values that can be proved put in, or None if there is none."""
+    if not has_limit(problem.goal):
+        return None
+    from derive.analysis.reduction import reduce_problem
+
+    return reduce_problem(problem)

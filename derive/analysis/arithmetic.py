@@ -1,0 +1,63 @@
+"""Short ways to write terms, and the two infinities."""
+
+from fractions import Fraction
+from functools import partial, reduce
+
+from derive.build import filled, num, op
+from derive.terms import ONE, SCALAR, ZERO, Const, Num, Op, Symbol, Term
+from derive.unfold import unfold
+from derive.walk import free_symbols
+
+INFINITY = Const("infinity")
+MINUS_INFINITY = op("neg", INFINITY)
+TRUE = op("eq", ZERO, ZERO)
+
+
+def infinite_sign(value: Term | None) -> int:
+    """1 or -1 for an infinity, and 0 for anything else."""
+    return (value == INFINITY) - (value == MINUS_INFINITY)
+
+
+def infinity(sign: int) -> Term:
+    return INFINITY if sign > 0 else MINUS_INFINITY
+
+
+def zero_like(term: Term) -> Term:
+    return ZERO if term.shape == SCALAR else filled(ZERO, term.shape)
+
+
+def plus(*parts: Term) -> Term:
+    if all(isinstance(part, Num) for part in parts):
+        return num(sum((part.value for part in parts if isinstance(part, Num)), Fraction(0)))
+    kept = [part for part in parts if part != ZERO]
+    return op("add", *kept) if len(kept) > 1 else kept[0]
+
+
+def negated(value: Term) -> Term:
+    if isinstance(value, Op) and value.name == "neg":
+        return value.args[0]
+    return num(-value.value) if isinstance(value, Num) else op("neg", value)
+
+
+def minus(left: Term, right: Term) -> Term:
+    return plus(left, negated(right))
+
+
+def times(*factors: Term) -> Term:
+    return reduce(partial(op, "mul"), [factor for factor in factors if factor != ONE] or [ONE])
+
+
+def over(top: Term, bottom: Term) -> Term:
+    return top if bottom == ONE else op("div", top, bottom)
+
+
+def power(base: Term, exponent: Term) -> Term:
+    return ONE if exponent == ZERO or base == ONE else base if exponent == ONE else op("pow", base, exponent)
+
+
+def put(term: Term, symbol: Symbol, value: Term) -> Term:
+    return unfold(term, {symbol: value})
+
+
+def depends(term: Term, symbol: Symbol) -> bool:
+    return symbol in free_symbols(term)

@@ -1,0 +1,163 @@
+"""Limits on which the algebra of limits is silent: 0/0, infinity minus infinity and their kin."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import sympy as sp
+
+from derive.analysis.arithmetic import INFINITY, depends, infinite_sign, over, plus, put, times
+from derive.analysis.context import Stuck
+from derive.analysis.finder import Finder, Form, asking, forms, summands
+from derive.analysis.limits import Approach, neighbourhood
+from derive.analysis.piecewise import resolved
+from derive.analysis.regularity import regular_where
+from derive.build import op
+from derive.terms import ONE, ZERO, Derivative, Op, Symbol, Term, Var
+
+Rewriting = Callable[[sp.Expr, sp.Symbol], Iterator[sp.Expr]]
+
+
+def indeterminate(approach: Approach, term: Term) -> Term:
+    rules = (_in_one_piece, _decay, _rewritten, _lhopital, _lhopital_rearranged)
+    return approach.context.first(rules, approach, term)
+
+
+def _in_one_piece(approach: Approach, term: Term) -> Term:
+    if (piece := resolved(approach.context, term)) == term:
+        raise Stuck
+    return approach.limit(piece)
+
+
+def _decay(approach: Approach, term: Term) -> Term:
+    """Geometric decay, an exponential and a factorial each beat every power."""
+    if approach.point != INFINITY:
+        raise Stuck
+    finder = Finder(approach.x)
+    parts = forms(finder.expression(term), finder.x)
+    for part in parts:
+        _check_decays(approach, finder, part)
+    whole = plus(*(times(finder.term(part.scale), part.core(finder)) for part in parts))
+    approach.context.confirm("algebra", term, whole, approach.eventually)
+    return approach.context.note("exponential decay beats every power", approach.written(whole), ZERO)
+
+
+def _check_decays(approach: Approach, finder: Finder, part: Form) -> None:
+    context, ratio = approach.context, finder.term(part.ratio)
+    if part.rest == 1 / sp.factorial(finder.x) and part.exponent == 0:
+        return
+    if part.rest != 1 or part.exponent == 0 and part.ratio == 1:
+        raise Stuck
+    if part.exponent == 0:
+        # Without a growing factor, a ratio of 1 converges too, and the condition would ask too much.
+        if not (part.degree.is_positive or context.holds(op("ne", ratio, ONE))):
+            raise Stuck
+        context.require(op("lt", op("abs", ratio), ONE))
+        return
+    context.check(op("le", op("abs", ratio), ONE))
+    rate = finder.term(sp.expand(part.exponent / finder.x))
+    context.confirm("algebra", finder.term(part.exponent), times(rate, Var(approach.x)), approach.eventually)
+    if approach.sign_of(approach.strict().limit(rate)) != -1:
+        raise Stuck
+
+
+def _cancelled(expression: sp.Expr, x: sp.Symbol) -> Iterator[sp.Expr]:
+    yield sp.powsimp(sp.factor(expression) if expression.is_rational_function(x) else expression, force=True)
+
+
+def _divided_through(expression: sp.Expr, x: sp.Symbol) -> Iterator[sp.Expr]:
+    """Divide above and below by each term of the denominator, in the hope that it is the dominant one."""
+    top, bottom = (summands(part, x) for part in sp.fraction(sp.together(expression)))
+    scales = [part.as_independent(x, as_Add=False)[1] for part in (bottom if len(bottom) > 1 else top)]
+    if all(scale.is_polynomial(x) for scale in scales):
+        scales = [max(scales, key=lambda scale: sp.degree(scale, x))]
+    for scale in scales if len(top) + len(bottom) > 2 else []:
+        above, below = (
+            sp.Add(*(sp.powsimp(part / scale, force=True) for part in side)) for side in (top, bottom)
+        )
+        yield above / below if len(bottom) > 1 else sp.Mul(sp.powsimp(scale / bottom[0]), above)
+
+
+def _logarithms_combined(expression: sp.Expr, x: sp.Symbol) -> Iterator[sp.Expr]:
+    if expression.is_Add and expression.has(sp.log):
+        yield sp.log(sp.Mul(*map(sp.exp, expression.args)), evaluate=False)
+
+
+def _conjugated(expression: sp.Expr, x: sp.Symbol) -> Iterator[sp.Expr]:
+    roots = [part for part in expression.atoms(sp.Pow) if part.exp == sp.S.Half and part.has(x)]
+    if roots and expression.is_Add and len(expression.args) == 2:
+        first, second = expression.args
+        yield sp.expand(first**2 - second**2) / (first - second)
+
+
+def _rewritten(approach: Approach, term: Term) -> Term:
+    finder, context = Finder(approach.x), approach.context
+    expression = finder.expression(term)
+
+    def through(candidate: sp.Expr, depth: int) -> Term:
+        if (other := finder.term(candidate)) == term:
+            raise Stuck
+        mark = len(context.record.lines)
+        value = replace(approach.strict(), depth=min(depth, approach.depth)).limit(other)
+        later, context.record.lines[mark:] = context.record.lines[mark:], []
+        context.confirm("algebra", term, other, approach.eventually)
+        context.record.lines += later
+        return value
+
+    rewritings: list[tuple[Rewriting, int]] = [(_cancelled, 0), (_conjugated, 1), (_logarithms_combined, 1)]
+    rewritings += [(_divided_through, 1)] * (approach.point == INFINITY)
+    for rewriting, depth in rewritings:
+        with asking():
+            candidates = list(rewriting(expression, finder.x))
+        for candidate in candidates:
+            if (value := context.attempt(through, candidate, depth)) is not None:
+                return value
+    raise Stuck
+
+
+def _lhopital_rearranged(approach: Approach, term: Term) -> Term:
+    """Write a product or a difference as a quotient, with any logarithm on top."""
+    finder = Finder(approach.x)
+    with asking():
+        whole = sp.together(finder.expression(term))
+    top, bottom = sp.fraction(whole)
+    logarithms = sp.Mul(*(factor for factor in sp.Mul.make_args(top) if factor.has(sp.log)))
+    if logarithms != 1 and logarithms != top:
+        top, bottom = logarithms, logarithms / whole
+    elif not bottom.has(finder.x):
+        powers = sp.Mul(*(factor for factor in sp.Mul.make_args(whole) if factor.is_polynomial(finder.x)))
+        top, bottom = whole / powers, 1 / powers
+    quotient = op("div", finder.term(top), finder.term(bottom))
+    if quotient == term or not bottom.has(finder.x):
+        raise Stuck
+    approach.context.confirm("algebra", term, quotient, approach.eventually)
+    return _lhopital(approach, quotient)
+
+
+def _lhopital(approach: Approach, term: Term) -> Term:
+    if not (isinstance(term, Op) and term.name == "div" and depends(term.args[1], approach.x)):
+        raise Stuck
+    approach = approach.strict()
+    if approach.x.domain.integer:  # a limit along the reals is also the limit along the integers
+        context, real = neighbourhood(approach.context, Symbol(approach.x.name), INFINITY, -1)
+        return _lhopital(replace(approach, context=context, x=real), put(term, approach.x, Var(real)))
+    values = [approach.limit(part) for part in term.args]
+    if not all(map(infinite_sign, values)) and any(approach.sign_of(value) != 0 for value in values):
+        raise Stuck
+    top, bottom = (_derivative(approach, part) for part in term.args)
+    if not approach.sign_nearby(bottom):
+        raise Stuck
+    approach.context.note("l'Hôpital's rule", approach.written(term), approach.written(over(top, bottom)))
+    return approach.limit(over(top, bottom))
+
+
+def _derivative(approach: Approach, term: Term) -> Term:
+    x = approach.x
+    if not all(map(approach.eventually, regular_where(term, x, 1))):
+        raise Stuck
+    slope = Derivative(term, Var(x))
+    finder = Finder(x)
+    if (expression := approach.context.attempt(finder.expression, term)) is None:
+        return slope
+    found = finder.term(sp.powsimp(expression.diff(finder.x)))
+    approach.context.confirm("differentiate", slope, found, approach.eventually)
+    return found

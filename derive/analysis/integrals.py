@@ -1,0 +1,169 @@
+"""Definite integrals, by an antiderivative that is confirmed by differentiating it."""
+
+from dataclasses import replace
+
+import sympy as sp
+
+from derive.analysis.arithmetic import (
+    INFINITY,
+    MINUS_INFINITY,
+    depends,
+    infinite_sign,
+    infinity,
+    minus,
+    negated,
+    plus,
+    put,
+    zero_like,
+)
+from derive.analysis.context import Context, Diverges, Stuck
+from derive.analysis.finder import Finder, asking
+from derive.analysis.indeterminate import indeterminate
+from derive.analysis.limits import one_sided
+from derive.analysis.linearity import linearly
+from derive.analysis.piecewise import branches, resolved
+from derive.analysis.regularity import regular_where
+from derive.analysis.standard_integrals import standard_integral
+from derive.build import op
+from derive.latex import latex
+from derive.terms import ZERO, At, Bind, Derivative, Domain, Op, Symbol, Term, Var
+from derive.walk import subterms
+
+
+def integral_value(context: Context, integral: Bind) -> Term:
+    """The value of a definite integral, which may be infinite."""
+    low, high = integral.low, integral.high
+    if low is None or high is None or integral.where or low == INFINITY or high == MINUS_INFINITY:
+        raise Stuck
+    if not _in_order(context, "le", low, high):
+        return _either_order(context, integral)
+    inside, x = between(context, integral.symbol, low, high)
+    integrand = resolved(inside, put(integral.body, integral.symbol, Var(x)))
+    rules = (_piece_by_piece, _standard_if_not_polynomial, _by_antiderivative, _by_parts)
+    return context.first(rules, context, Bind("integral", x, integrand, low, high))
+
+
+def between(
+    context: Context, like: Symbol, low: Term, high: Term, closed: bool = False
+) -> tuple[Context, Symbol]:
+    """A fresh symbol between two ends that are in order."""
+    first, last = (None if infinite_sign(end) else end for end in (low, high))
+    return context.binding(like.name, Domain(False, first, last, not closed, not closed))
+
+
+def _in_order(context: Context, relation: str, low: Term, high: Term) -> bool:
+    return low == MINUS_INFINITY or high == INFINITY or context.holds(op(relation, low, high))
+
+
+def _ends(integral: Bind) -> tuple[Term, Term]:
+    assert integral.low and integral.high
+    return integral.low, integral.high
+
+
+def _by_parts(context: Context, integral: Bind) -> Term:
+    return linearly(context, integral, integral_value)
+
+
+def _standard_if_not_polynomial(context: Context, integral: Bind) -> Term:
+    finder = Finder(integral.symbol)
+    if finder.expression(integral.body).is_polynomial(finder.x):
+        raise Stuck
+    return standard_integral(context, integral)
+
+
+def _either_order(context: Context, integral: Bind) -> Term:
+    """With ends in no known order, the integrand has to be continuous on the closed interval."""
+    low, high = _ends(integral)
+    if context.holds(op("le", high, low)):
+        return negated(integral_value(context, replace(integral, low=high, high=low)))
+    inside, x = context.binding(integral.symbol.name, Domain())
+    inside = inside.given(op("ge", Var(x), op("min", low, high)), op("le", Var(x), op("max", low, high)))
+    primitive = _antiderivative(inside, put(integral.body, integral.symbol, Var(x)), x)
+    value = minus(put(primitive, x, high), put(primitive, x, low))
+    return context.note("fundamental theorem of calculus", integral, value)
+
+
+def _antiderivative(inside: Context, integrand: Term, x: Symbol) -> Term:
+    """A function whose derivative is the integrand, which is continuous, wherever x may be."""
+    inside.check(*regular_where(integrand, x, 0))
+    match integrand:
+        case Derivative(function, Var(by, ())) if by is x:
+            primitive = function
+        case At(Derivative(function, Var(by, ())), symbol, Var(at, ())) if by is symbol and at is x:
+            primitive = put(function, by, Var(x))
+        case _:
+            primitive = _found_by_sympy(inside, integrand, x)
+    inside.check(*regular_where(primitive, x, 1))
+    inside.confirm("differentiate the antiderivative", Derivative(primitive, Var(x)), integrand)
+    return primitive
+
+
+def _found_by_sympy(inside: Context, integrand: Term, x: Symbol) -> Term:
+    finder = Finder(x)
+
+    def real_logarithm(argument: sp.Expr) -> sp.Expr:
+        return sp.log(-argument if inside.holds(op("lt", finder.term(argument), ZERO)) else argument)
+
+    with asking():
+        found = sp.integrate(finder.expression(integrand), finder.x, conds="none", meijerg=False)
+        generic = found.replace(sp.Piecewise, lambda *pieces: _generic_piece(pieces))
+        if generic.has(sp.Integral):
+            raise Stuck
+        return finder.term(sp.powsimp(generic.replace(sp.log, real_logarithm)))
+
+
+def _generic_piece(pieces: tuple[sp.Tuple, ...]) -> sp.Expr:
+    return next(value for value, condition in pieces if not isinstance(condition, sp.Eq))
+
+
+def _by_antiderivative(context: Context, integral: Bind) -> Term:
+    x, (low, high) = integral.symbol, _ends(integral)
+    primitive = _antiderivative(replace(context, local=(*context.local, x)), integral.body, x)
+    closed, anywhere = between(context, x, low, high, closed=True)
+    whole = put(primitive, x, Var(anywhere))
+    continuous = closed.holds(*regular_where(whole, anywhere, 0)) and not closed.undefined_unless(whole)
+
+    def at(end: Term, side: int) -> Term:
+        if continuous and not infinite_sign(end):
+            return put(primitive, x, end)
+        if not _in_order(context, "lt", low, high):
+            raise Stuck
+        return one_sided(context, x, primitive, end, side, indeterminate)
+
+    return context.note(
+        "fundamental theorem of calculus", integral, _total(integral, at(high, -1), negated(at(low, 1)))
+    )
+
+
+def _total(integral: Bind, *parts: Term) -> Term:
+    signs = {infinite_sign(part) for part in parts} - {0}
+    if len(signs) > 1:
+        raise Diverges(
+            f"${latex(integral)}$ diverges, to infinity on one part and to minus infinity on another"
+        )
+    return infinity(signs.pop()) if signs else plus(*parts)
+
+
+def _piece_by_piece(context: Context, integral: Bind) -> Term:
+    """Split the interval where the integrand changes its formula."""
+    x, (low, high) = integral.symbol, _ends(integral)
+    pieces = [part for part in subterms(integral.body) if isinstance(part, Op)]
+    conditions = [condition for piece in pieces for condition, _ in branches(piece) if condition]
+    for relation in subterms(*conditions):
+        if not (
+            isinstance(relation, Op) and relation.name in ("lt", "le", "gt", "ge") and depends(relation, x)
+        ):
+            continue
+        finder = Finder(x)
+        gap = finder.expression(minus(*relation.args))
+        if gap.diff(finder.x).has(finder.x) or gap.diff(finder.x) == 0:
+            continue
+        cut = finder.term(-gap.subs(finder.x, 0) / gap.diff(finder.x))
+        halves = (low, cut), (cut, high)
+        on_an_end = any(not infinite_sign(end) and context.holds(op("eq", cut, end)) for end in (low, high))
+        if not on_an_end and all(_in_order(context, "le", *half) for half in halves):
+            context.check(op("eq", put(minus(*relation.args), x, cut), zero_like(cut)))
+            parts = [replace(integral, low=start, high=stop) for start, stop in halves]
+            context.note("split the interval", integral, plus(*parts))
+            return _total(integral, *(integral_value(context, part) for part in parts))
+    raise Stuck

@@ -1,0 +1,90 @@
+"""Unroll a linear recurrence in one index."""
+
+import sympy as sp
+
+from derive.derivations.result import Derivation, DerivationError
+from derive.derivations.worksheet import Assumptions, Worksheet, explained, expression, expressions
+from derive.symbolic.calculus import differentiate
+from derive.symbolic.expansion import expand, fresh_indices
+from derive.symbolic.vectors import Member, head, indices, total, zero_like
+
+
+@explained
+def unroll(recurrence: sp.Eq, start: sp.Eq | list[sp.Eq], assume: Assumptions = ()) -> Derivation:
+    """The left side of a linear recurrence such as `Eq(v[t + 1], a * v[t] + g[t])`, without earlier members.
+
+    `start` gives the first member, or the first few for a scalar recurrence that looks further back.
+    """
+    recurrence, starts = expression(recurrence), expressions(start)
+    if not all(isinstance(eq, sp.Eq) and len(indices(eq.lhs)) == 1 for eq in (recurrence, *starts)):
+        raise DerivationError("expected equations such as Eq(v[t + 1], a * v[t] + g[t]) and Eq(v[0], 0)")
+    newest = recurrence.lhs
+    (position,) = indices(newest)
+    if len(position.free_symbols) != 1 or not (position - (step := min(position.free_symbols))).is_Integer:
+        raise DerivationError(f"the index of {newest} must be a symbol plus a number")
+    known = dict(sorted(((indices(eq.lhs)[0], eq.rhs) for eq in starts), key=lambda pair: pair[0]))
+    first = min(known)
+    if any(head(eq.lhs) != head(newest) for eq in starts) or list(known) != [
+        first + n for n in range(len(known))
+    ]:
+        raise DerivationError(f"the start must give consecutive members of {head(newest)}")
+
+    t = sp.Symbol(step.name, integer=True)  # the caller's symbol may not reach down to the start
+    rule = recurrence.rhs.xreplace({step: t + 1 - (position - step)})
+    sheet = Worksheet(f"Unroll {head(newest)}", recurrence, *starts, assume=assume)
+
+    def member(index: sp.Expr) -> sp.Expr:
+        return newest.xreplace({position: index})
+
+    sheet.write("the recurrence", sheet.latex(recurrence))
+    if len(known) == 1:
+        closed = _first_order(rule, member(t), first, known[first])
+    else:
+        closed = _higher_order(rule, member(t + 1), known)
+    for index, value in known.items():
+        shown = f"{sheet.latex(member(index))} = {sheet.latex(value)}"
+        sheet.confirm(
+            "the formula meets the start", sheet.relation("eq", closed.subs(t, index), value), shown=shown
+        )
+    earlier = {member(t - back): closed.subs(t, t - back) for back in range(len(known))}
+    step_holds = sheet.relation("eq", closed.subs(t, t + 1), rule.xreplace(earlier))
+    sheet.confirm("the formula obeys the recurrence", step_holds, [t >= max(known)])
+    result = closed.subs(t, position)
+    sheet.require(position >= first)
+    sheet.write("by induction", f"{sheet.latex(newest)} = {sheet.latex(result)}")
+    return sheet.finish(result)
+
+
+def _first_order(rule: sp.Expr, current: sp.Expr, first: sp.Expr, initial: sp.Expr) -> sp.Expr:
+    """Member t: the start decays t - first times, and the input of k steps ago decays k times."""
+    (t,) = indices(current)
+    factor = differentiate(rule, current)
+    if factor.is_Matrix and (split := factor.as_coeff_mmul())[1].doit().is_Identity:
+        factor = split[0]
+    drive = expand(rule.xreplace({current: zero_like(current)}))
+    if factor.has(t) or sp.Tuple(factor, drive).has(head(current)):
+        raise DerivationError(f"{rule} is not a constant times {current} plus an input; is a start missing?")
+    k = next(fresh_indices(rule, initial, letters="kjl"))
+    closed = factor ** (t - first) * initial
+    if drive == zero_like(drive):
+        return closed
+    scale, moving = drive.as_coeff_mmul() if isinstance(current, Member) else (sp.S.One, drive)
+    outside, inside = sp.factor_terms(scale if drive.is_Matrix else moving).as_independent(t, as_Add=False)
+    summand = factor**k * (inside * moving if drive.is_Matrix else inside).subs(t, t - 1 - k)
+    return closed + outside * total(summand, (k, 0, t - 1 - first))
+
+
+def _higher_order(rule: sp.Expr, following: sp.Expr, known: dict[sp.Expr, sp.Expr]) -> sp.Expr:
+    (t,) = indices(following)[0].free_symbols
+    function = sp.Function("member")
+    members = {
+        part: function(*part.indices) for part in rule.atoms(sp.Indexed) if part.base == head(following)
+    }
+    try:
+        start = {function(index): value for index, value in known.items()}
+        closed = sp.rsolve(function(t + 1) - rule.xreplace(members), function(t), start)
+    except (ValueError, TypeError, NotImplementedError):
+        closed = None
+    if closed is None:
+        raise DerivationError(f"found no closed form for {following} = {rule}")
+    return closed
