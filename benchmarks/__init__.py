@@ -1,0 +1,1 @@
+"""Run chalkproof beside its peers: `python -m benchmarks`."""
