@@ -18,6 +18,12 @@ if TYPE_CHECKING:
     from chalkproof.course.formula import Formula as Formula
     from chalkproof.course.note import Note as Note
     from chalkproof.course.note import Notes as Notes
+    from chalkproof.grading.answers import array as array
+    from chalkproof.grading.answers import boolean as boolean
+    from chalkproof.grading.answers import integer as integer
+    from chalkproof.grading.answers import number as number
+    from chalkproof.grading.exercise import Exercise as Exercise
+    from chalkproof.grading.selfcheck import check_solution as check_solution
 
 _HOMES = {
     "assert_at_most": "course.comparison",
@@ -31,6 +37,12 @@ _HOMES = {
     "Formula": "course.formula",
     "Note": "course.note",
     "Notes": "course.note",
+    "array": "grading.answers",
+    "boolean": "grading.answers",
+    "integer": "grading.answers",
+    "number": "grading.answers",
+    "Exercise": "grading.exercise",
+    "check_solution": "grading.selfcheck",
 }
 
 

@@ -64,6 +64,9 @@ class Settings:
     topics: tuple[str, ...] = _setting(TEXTS, ())
     exercises: tuple[str, ...] = _setting(TEXTS, ())
     points: tuple[tuple[str, float], ...] = _setting(AMOUNTS, ())
+    exercise_seconds: float = _setting(POSITIVE, 60)
+    megabytes: float = _setting(POSITIVE, 2048)
+    site: str = _setting(TEXT, "")
 
 
 KINDS: dict[str, Kind] = {entry.name: entry.metadata["kind"] for entry in fields(Settings) if entry.metadata}

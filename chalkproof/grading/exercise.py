@@ -18,7 +18,7 @@ Data = dict[str, Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Rule:
     """A function that asks for inputs, facts and results by the names of its parameters."""
 
@@ -41,7 +41,7 @@ class Rule:
         return self.function(*map(look_up, self.parameters))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Property(Rule):
     """What a claim requires of every correct solution."""
 
@@ -57,7 +57,7 @@ class Exercise:
     contract: what it must return, and for which inputs.
     inputs: a Hypothesis strategy of dicts, or several, which then get equal shares of `cases`.
     returns: a name and a reader (`number`, `integer`, `boolean`, `array(...)`) for each result.
-    reference: a correct solution, or its name as `"module:function"`. Only `report` runs it.
+    reference: a correct solution, or its name as `"module:function"`. It must pass every property.
     examples: edges of the contract, which are tried under every seed.
     call: `call(function, ...)` takes the inputs by name, builds any callbacks, and returns the
         result. Its source is run beside the student's code, so `np` is its only global.
@@ -90,7 +90,7 @@ class Exercise:
             raise ValueError(f"{shared[0]!r} names both an argument and a result of {self.name}")
 
     def property(self, claim: str, weight: float = 1) -> Callable[[Function], Function]:
-        """Register a check of the claim with this id. It fails by raising `Broken` or returning False."""
+        """Register a check of the claim with this id. It fails by an assertion or by returning False."""
 
         def register(function: Function) -> Function:
             self.properties.append(Property(function, claim, weight))

@@ -1,0 +1,82 @@
+"""Call a student's function on one input, and describe what happened in plain data.
+
+This runs beside the student's code, so it knows nothing of what the right answer is.
+"""
+
+import copy
+import numbers
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+MOST_ENTRIES = 100_000
+MOST_BITS = 14_000  # Python refuses to print a longer integer.
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """`status` is "error" or "timeout" if the call gave no value, and `message` then says why."""
+
+    value: Any = None
+    changed: str = ""
+    status: str = ""
+    message: str = ""
+    library: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """How an exercise calls its function: through the source of its `call`, or else with these inputs."""
+
+    name: str
+    parameters: tuple[str, ...]
+    source: str = ""
+    caller: str = ""
+
+    def bind(self, function: Callable[..., Any]) -> Callable[[dict[str, Any]], Reply]:
+        """A function from an input to the reply. Exceptions pass through."""
+        namespace: dict[str, Any] = {"np": np}
+        exec(self.source, namespace)
+        caller = namespace.get(self.caller)
+
+        def observe(data: dict[str, Any]) -> Reply:
+            given = {name: _copied(data[name]) for name in self.parameters}
+            value = caller(function, **given) if caller else function(*given.values())
+            changed = [name for name in given if not _same(given[name], data[name])]
+            return Reply(plain(value), ", ".join(changed))
+
+        return observe
+
+
+def plain(value: Any, depth: int = 6) -> Any:
+    """Numbers and nested lists of them. Anything else becomes a few words that describe it."""
+    if value is None or type(value) in (bool, float):
+        return value
+    if isinstance(value, str):
+        return value[:80]
+    if isinstance(value, numbers.Rational) and value.denominator == 1:
+        return int(value) if int(value).bit_length() <= MOST_BITS else "<a huge integer>"
+    if depth and isinstance(value, list | tuple | deque) and len(value) <= MOST_ENTRIES:
+        return [plain(part, depth - 1) for part in value]
+    if depth and hasattr(value, "tolist") and np.size(value) <= MOST_ENTRIES:
+        return value.tolist() if getattr(value, "dtype", None) is _FLOAT else plain(value.tolist(), depth - 1)
+    try:
+        return int(value) if int(value) == value else float(value)
+    except (TypeError, ValueError, OverflowError):
+        return f"<{type(value).__name__}>"
+
+
+_FLOAT = np.dtype(float)
+
+
+def _copied(value: Any) -> Any:
+    return value.copy() if isinstance(value, np.ndarray) else copy.deepcopy(value)
+
+
+def _same(after: Any, before: Any) -> bool:
+    if isinstance(before, np.ndarray):
+        return after.shape == before.shape and after.tobytes() == before.tobytes()
+    return after is before or repr(after) == repr(before)

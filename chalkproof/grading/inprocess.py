@@ -1,0 +1,93 @@
+"""Run an exercise's properties on a trusted function in this process: a reference, or a student's own."""
+
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from chalkproof.course.comparison import Record, recording
+from chalkproof.grading import show
+from chalkproof.grading.calls import Call, Reply
+from chalkproof.grading.exercise import Data, Exercise, Property
+from chalkproof.grading.inputs import Case, draw_cases
+from chalkproof.grading.judge import Trial, judge, simplest
+from chalkproof.grading.results import ExerciseResult
+
+
+@dataclass(frozen=True, slots=True)
+class PropertyRun:
+    """One property as a cross-check of its claim."""
+
+    name: str
+    claim: str
+    statement: str
+    cases: int
+    record: Record
+    message: str = ""
+    counterexample: str = ""
+
+    @property
+    def passed(self) -> bool:
+        return not self.message
+
+    @property
+    def worst_error(self) -> float | None:
+        return self.record.worst_error
+
+
+@dataclass(frozen=True, slots=True)
+class _Here:
+    function: Callable[..., Any]
+
+    def run(self, call: Call, inputs: Sequence[Data]) -> Iterator[Reply]:
+        observe = call.bind(self.function)
+        try:
+            yield from map(observe, inputs)
+        except Exception as error:
+            yield Reply(status="error", message=_described(error))
+
+    def restart(self) -> None:
+        """A function that lives in this process cannot be made to forget."""
+
+
+def _described(error: Exception) -> str:
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [
+        frame for frame in frames[2:] if frame.filename != "<string>" and "-packages" not in frame.filename
+    ]
+    return "".join(traceback.format_list(own[-3:]) + traceback.format_exception_only(error)).rstrip()
+
+
+def grade_function(exercise: Exercise, function: Callable[..., Any], seed: int = 0) -> ExerciseResult:
+    """What `grade` would find, without its confinement and limits."""
+    return judge(exercise, show.call_of(exercise), draw_cases(exercise, seed), _Here(function))
+
+
+def run_properties(
+    exercise: Exercise, function: Callable[..., Any], seed: int = 0, cases: list[Case] | None = None
+) -> list[PropertyRun]:
+    """Each property on every input. An error in a property itself passes through."""
+    call = show.call_of(exercise)
+
+    def attempt(case: Case) -> Trial:
+        [reply] = _Here(function).run(call, [case.data])
+        return Trial(exercise, case, reply)
+
+    trials = [attempt(case) for case in cases or draw_cases(exercise, seed)]
+    return [_run(rule, trials, attempt, call) for rule in exercise.properties]
+
+
+def _run(rule: Property, trials: list[Trial], attempt: Callable[[Case], Trial], call: Call) -> PropertyRun:
+    def judged(trial: Trial) -> Trial:
+        changed = trial.reply.changed and f"it changed its argument {trial.reply.changed}"
+        message = trial.read() or trial.objection(rule) or changed
+        trial.broken = {rule: message} if message else {}
+        return trial
+
+    with recording() as record:
+        fault = next((trial for trial in map(judged, trials) if trial.broken), None)
+    if fault is None:
+        return PropertyRun(rule.name, rule.claim, rule.statement, len(trials), record)
+    fault = simplest(fault, lambda case: judged(attempt(case))) or fault
+    found = fault.broken[rule], show.arguments(call, fault.case.data)
+    return PropertyRun(rule.name, rule.claim, rule.statement, len(trials), record, *found)

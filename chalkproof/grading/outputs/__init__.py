@@ -1,0 +1,1 @@
+"""A gradebook as text, JSON, pages and grade sheets."""

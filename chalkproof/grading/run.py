@@ -1,0 +1,104 @@
+"""One run of `grade`: from paths, options and settings to a gradebook."""
+
+import math
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from chalkproof.cache import open_cache
+from chalkproof.course.files import course_root
+from chalkproof.errors import UserError
+from chalkproof.grading.catalogue import Catalogue, load_catalogue
+from chalkproof.grading.exercise import Exercise
+from chalkproof.grading.outputs.feedback import page_pattern
+from chalkproof.grading.results import Entry, Gradebook
+from chalkproof.grading.sandbox.policy import LIBRARIES, OWN_PACKAGES, Policy
+from chalkproof.grading.scheduling import cluster_workers, grade_class, local_workers
+from chalkproof.grading.stock import Stock
+from chalkproof.grading.submissions import find_submissions
+from chalkproof.grading.worker import Assignment
+from chalkproof.settings import Settings, load_settings
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """As on the command line. What is unset comes from the settings."""
+
+    course: Path | None = None
+    exercises: list[str] = field(default_factory=list)
+    seed: int = 0
+    inputs: Path | None = None
+    seconds: float | None = None
+    megabytes: int | None = None
+    jobs: int | None = None
+    scheduler: str | None = None
+    trust: bool = False
+    no_cache: bool = False
+
+
+class Run:
+    """Making one checks the call, before any work is done."""
+
+    def __init__(self, paths: list[Path], options: Options, out: Path | None = None) -> None:
+        self.options = options
+        self.submissions = find_submissions(paths)
+        self.catalogue = catalogue = load_catalogue(course_root(options.course))
+        # Never the settings beside a submission, which a student could have written.
+        self.settings = catalogue.settings if options.course else load_settings(Path.cwd())
+        self.points = _points(catalogue, self.settings, options.exercises)
+        references = {_home(catalogue.exercises[name]) for name in self.points} - LIBRARIES
+        policy = Policy(
+            confined=not options.trust,
+            seconds=options.seconds or self.settings.exercise_seconds,
+            megabytes=options.megabytes or int(self.settings.megabytes),
+            hidden=tuple(sorted({*OWN_PACKAGES, *references})),
+            private=tuple(path.resolve() for path in [catalogue.root, *paths, out] if path),
+        )
+        course = catalogue.root if options.course else None
+        self.assignment = Assignment(course, catalogue.fingerprint, tuple(self.points), policy)
+
+    def grade(self, advance: Callable[[], None] = lambda: None) -> Gradebook:
+        options = self.options
+        cache = open_cache("grade", enabled=not options.no_cache)
+        stock = Stock(self.catalogue, options.seed, cache)
+        if options.inputs:
+            stock.keep_in(options.inputs, list(self.points))
+        count = min(options.jobs or _cores(), len(self.submissions))
+        graded = {}
+        with cluster_workers(options.scheduler) if options.scheduler else local_workers(count) as workers:
+            for position, results in grade_class(self.submissions, self.assignment, stock, cache, workers):
+                graded[position] = results
+                advance()
+        entries = [Entry(each.path, each.student, graded[k]) for k, each in enumerate(self.submissions)]
+        return Gradebook(
+            self.points, stock.seed, page_pattern(self.catalogue.root, self.settings.site), entries
+        )
+
+
+def _points(catalogue: Catalogue, settings: Settings, choices: list[str]) -> dict[str, float]:
+    """The chosen exercises, each with its points from the command line, the settings or the course."""
+    chosen = [part.strip().partition("=") for choice in choices for part in choice.split(",")]
+    points = dict(settings.points) | {name: _amount(name, text) for name, sign, text in chosen if sign}
+    catalogue.choose(list(points))
+    exercises = catalogue.choose([name for name, _, _ in chosen] or list(settings.exercises))
+    return {exercise.name: points.get(exercise.name, exercise.points) for exercise in exercises}
+
+
+def _amount(name: str, text: str) -> float:
+    with suppress(ValueError):
+        if 0 <= float(text) < math.inf:
+            return float(text)
+    raise UserError(f"the points of {name} must be a number that is not negative, not {text!r}")
+
+
+def _home(exercise: Exercise) -> str:
+    """The package that holds the reference."""
+    reference = exercise.reference
+    module = reference if isinstance(reference, str) else getattr(reference, "__module__", None) or "numpy"
+    return module.partition(":")[0].partition(".")[0]
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
