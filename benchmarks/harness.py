@@ -54,7 +54,9 @@ def run(
     runs = []
     for _ in range(repeats):
         cpu, start = _children_cpu(), time.perf_counter()
-        done = subprocess.run(command, cwd=cwd, env={**os.environ, **(env or {})}, capture_output=True, text=True)
+        done = subprocess.run(
+            command, cwd=cwd, env={**os.environ, **(env or {})}, capture_output=True, text=True
+        )
         runs.append(Run(time.perf_counter() - start, _children_cpu() - cpu, done.stdout))
         if done.returncode not in statuses:
             words = " ".join(map(str, command))

@@ -13,7 +13,7 @@ _HOMES = {
     "derivations.sums": ("closed_form", "limit"),
     "derivations.optima": ("gradient", "hessian", "stationary_point", "minimiser", "newton_step"),
     "derivations.duality": ("Constraint", "Duality", "lagrange"),
-    "derivations.statements": ("prove", "evaluate"),
+    "derivations.statements": ("prove",),
     "symbolic.vectors": ("Dot", "MatrixSum", "Vectors"),
 }
 __all__ = [name for names in _HOMES.values() for name in names]

@@ -38,6 +38,7 @@ from derive.terms import (
     Var,
 )
 
+Ends = tuple[sp.Expr, ...] | None
 OPERATIONS = {
     head: name
     for table in (
@@ -90,6 +91,19 @@ def _domain(symbol: sp.Expr) -> Domain:
     return domain
 
 
+def _index_ranges(
+    node: sp.Basic, bound: dict[sp.Symbol, Ends]
+) -> Iterator[tuple[tuple[sp.Basic, int], Ends]]:
+    """For each use of a family, the limits of the sum that runs over each of its indices, if one does."""
+    if isinstance(node, sp.Sum | sp.Product | MatrixSum):
+        for index, *ends in reversed(node.limits):
+            bound = bound | {index: None if sp.Tuple(*ends).has(sp.oo, *bound) else tuple(ends) or None}
+    if isinstance(node, sp.Indexed):
+        yield from (((node.base, position), bound.get(index)) for position, index in enumerate(node.indices))
+    for part in node.args:
+        yield from _index_ranges(part, bound)
+
+
 def _is_negative(expression: sp.Expr) -> bool:
     factors = expression.args if isinstance(expression, sp.Mul) else (expression,)
     return bool(factors[0].is_Number and factors[0] < 0)
@@ -103,17 +117,20 @@ class FromSympy:
     """Translates expressions that share their symbols.
 
     A symbol with no assumptions is a size or a natural number if `context` uses it as one, and otherwise
-    real. A family is indexed by the integers from `first_index`. `known` gives some names their meaning.
+    real. A family has the range of the sums that it is used in, and otherwise counts from 0. `known` gives
+    some names their meaning.
     """
 
     def __init__(
         self,
-        context: Iterable[sp.Basic] = (),
+        context: Sequence[sp.Basic] = (),
         known: Mapping[sp.Basic, Symbol] | None = None,
-        first_index: int = 0,
     ) -> None:
         self.symbols = dict(known or {})
-        self._members = Range(num(first_index), None)
+        self._ranges: dict[tuple[sp.Basic, int], set[Ends]] = {}
+        for expression in context:
+            for position, ends in _index_ranges(expression, {}):
+                self._ranges.setdefault(position, set()).add(ends)
         nodes = [node for expression in context for node in sp.preorder_traversal(expression)]
         counted = [end for node in nodes if isinstance(node, sp.Indexed) for end in node.indices]
         counted += [n for node in nodes if isinstance(node, sp.binomial | sp.factorial) for n in node.args]
@@ -280,11 +297,15 @@ class FromSympy:
                 _name(head),
                 self._shape(expression),
                 REALS if expression.is_Matrix else self._declared(use),
-                (self._members,) * len(indices),
+                tuple(self._range(head, position) for position in range(len(indices))),
                 tuple(argument.shape for argument in arguments),
                 frozenset(["smooth"] if arguments else []),
             )
         return Var(self.symbols[head], indices, arguments)
+
+    def _range(self, family: sp.Basic, position: int) -> Range:
+        ends, *others = self._ranges.get((family, position), [None])
+        return Range(ZERO, None) if others or ends is None else Range(*map(self, ends))
 
     def _declared(self, use: sp.Expr) -> Domain:
         domain, implied = _domain(use), self._implied.get(use)

@@ -1,0 +1,76 @@
+"""`derive.prove` against SymPy's `simplify`, on sums and matrices of symbolic size."""
+
+import json
+import random
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import sympy as sp
+
+from benchmarks.harness import BenchmarkError, Row, run
+
+ROUNDS = 12
+
+
+def steps(seed: int) -> list[tuple[sp.Expr, sp.Expr]]:
+    """True steps of ten kinds, each with other coefficients in every round."""
+    m, n = sp.symbols("m n", integer=True, positive=True)
+    i, j = sp.symbols("i j", integer=True)
+    x, y = sp.IndexedBase("x", real=True), sp.IndexedBase("y", real=True)
+    c = sp.Symbol("c", real=True)
+    A, B, u, v = (sp.MatrixSymbol(name, n, n if name.isupper() else 1) for name in "ABuv")
+
+    def total(body: sp.Expr, index: sp.Symbol = i) -> sp.Expr:
+        return sp.Sum(body, (index, 1, m))
+
+    found = []
+    numbers = random.Random(seed).sample(range(2, 100), 2 * ROUNDS)
+    for a, b in zip(numbers[::2], numbers[1::2], strict=True):
+        found += [
+            (total(a * x[i] + b * y[i]), a * total(x[i]) + b * total(y[i])),
+            (total((x[i] - a * c) ** 2), total(x[i] ** 2) - 2 * a * c * total(x[i]) + m * a**2 * c**2),
+            (total((a * x[i] + y[i]) ** 2), a**2 * total(x[i] ** 2) + total(2 * a * x[i] * y[i] + y[i] ** 2)),
+            (total(a * x[i]) * total(b * y[i]), a * b * total(total(x[i] * y[j], j))),
+            (total(a * i + b), a * m * (m + 1) / 2 + b * m),
+            (total(y[i] * (a * x[i] + c) - b), a * total(x[i] * y[i]) + c * total(y[i]) - b * m),
+            ((a * A + b * B).T * u, a * A.T * u + b * B.T * u),
+            ((A + a * B) * (A - a * B), A * A - a * A * B + a * B * A - a**2 * B * B),
+            (sp.Trace(a * A * B + b * B), a * sp.Trace(B * A) + b * sp.Trace(B)),
+            ((u - a * v).T * (u - a * v), u.T * u - 2 * a * u.T * v + a**2 * v.T * v),
+        ]
+    return found
+
+
+def rows(folder: Path, seed: int) -> Iterator[Row]:
+    def solve(tool: str, chosen: list[int]) -> tuple[float, float, list[int]]:
+        done = run(sys.executable, "-m", "benchmarks.sums", tool, str(seed), *map(str, chosen))
+        return done.seconds, *json.loads(done.output)
+
+    every = list(range(len(steps(seed))))
+    if len(proved := solve("derive", every)[2]) != len(every):
+        raise BenchmarkError(f"only {len(proved)} of {len(every)} true steps were proved")
+    kinds = len(every) // ROUNDS
+    settled_kinds = solve("simplify", every[:kinds])[2]
+    settled = [number for number in every if number % kinds in settled_kinds]
+    ours, theirs = solve("derive", settled), solve("simplify", settled)
+    job = f"`derive.prove`, {len(settled)} steps on sums and matrices"
+    note = f"those that it settles, of {len(every)} that we prove"
+    yield Row(job, ours[0], "SymPy's `simplify`", theirs[0], 20, note=note)
+    yield Row("the same, without starting Python and SymPy", ours[1], "SymPy's `simplify`", theirs[1], 20)
+
+
+def _settles(tool: str, left: sp.Expr, right: sp.Expr) -> bool:
+    if tool == "derive":
+        import derive
+
+        return derive.prove(sp.Eq(left, right, evaluate=False)).verdict == "proved"
+    difference = sp.simplify(left - right)
+    return difference == 0 or difference.is_Matrix and difference.is_ZeroMatrix
+
+
+if __name__ == "__main__":
+    pairs, start = steps(int(sys.argv[2])), time.perf_counter()
+    settled = [number for number in map(int, sys.argv[3:]) if _settles(sys.argv[1], *pairs[number])]
+    print(json.dumps([time.perf_counter() - start, settled]))
