@@ -1,6 +1,6 @@
 """Compare what code computed with what a claim says, and keep a record of how close it came."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -16,6 +16,16 @@ class Record:
     worst_error: float | None = None
     formulas: dict[str, None] = field(default_factory=dict)
     sizes: dict[str, set[int]] = field(default_factory=dict)
+
+    def describe_sizes(self, shapes: dict[str, set[tuple[int, ...]]]) -> str:
+        """The sizes in the formulas that were evaluated, or else the shapes of the arrays that were drawn."""
+        named = {name: {(size,) for size in sizes} for name, sizes in self.sizes.items()}
+        return ", ".join(f"{name} {_span(seen)}" for name, seen in (named or shapes).items())
+
+
+def _span(shapes: Set[tuple[int, ...]]) -> str:
+    least, most = ("×".join(str(end(axis)) for axis in zip(*shapes, strict=False)) for end in (min, max))
+    return f"= {least}" if least == most else f"from {least} to {most}"
 
 
 _current: ContextVar[Record | None] = ContextVar("record", default=None)

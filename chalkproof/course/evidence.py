@@ -10,7 +10,7 @@ import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -33,6 +33,8 @@ class Certificate:
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
+    illustrates: ClassVar[bool] = False  # If so, it gives no verdict and does not make its section a claim.
+
     claim: str
     function: Callable[..., Any]
 
@@ -64,12 +66,14 @@ class Instances(Evidence):
 
 @dataclass(frozen=True, eq=False)
 class Drawing(Evidence):
-    pass
+    illustrates = True
 
 
 @dataclass(frozen=True, eq=False)
 class Computed(Evidence, Generic[Result]):
     """Calling it gives what the function returned, which is computed once."""
+
+    illustrates = True
 
     @cached_property
     def _result(self) -> Result:

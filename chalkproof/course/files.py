@@ -1,0 +1,59 @@
+"""Find a course and its files. Nothing is imported or read here, so a run with nothing to do stays quick."""
+
+import os
+from fnmatch import fnmatch
+from importlib.util import find_spec
+from pathlib import Path
+
+from chalkproof.checking.discovery import files_in, is_excluded
+from chalkproof.documents.model import SUFFIXES
+from chalkproof.errors import UserError
+from chalkproof.settings import Settings
+
+NOT_EVIDENCE = ("conftest.py", "setup.py", "test_*.py", "*_test.py")
+Stamps = dict[str, tuple[int, int, int] | None]
+
+
+def course_root(folder: Path | None) -> Path:
+    """The folder of a course, or with None that of the built-in one."""
+    if folder is None:
+        from importlib.metadata import entry_points
+
+        for entry in entry_points(group="chalkproof.courses", name="builtin"):
+            if (spec := find_spec(entry.module)) and spec.origin:
+                return Path(spec.origin).parent.resolve()
+        raise UserError("the built-in course is not installed; name the folder of a course")
+    if not folder.is_dir():
+        problem = "is a file, but a course is a folder of notes" if folder.exists() else "no such folder"
+        raise UserError(problem, folder)
+    return folder.resolve()
+
+
+def notes_files(root: Path, settings: Settings) -> list[Path]:
+    """A README tells of the course, and is its notes only if there are no others."""
+    notes = [path for path in _included(root, settings) if path.suffix.lower() in SUFFIXES]
+    return [path for path in notes if path.stem.lower() != "readme"] or notes
+
+
+def python_files(root: Path, settings: Settings) -> list[Path]:
+    """Those beside notes or at the top of the course. Any other folder may hold the students' code."""
+    folders = {root, *(path.parent for path in notes_files(root, settings))}
+    beside = (path for path in _included(root, settings) if path.parent in folders)
+    return list(filter(may_hold_evidence, beside))
+
+
+def may_hold_evidence(path: Path) -> bool:
+    return path.suffix == ".py" and not any(fnmatch(path.name, pattern) for pattern in NOT_EVIDENCE)
+
+
+def _included(root: Path, settings: Settings) -> list[Path]:
+    return [path for path in files_in(root) if not is_excluded(path, settings)]
+
+
+def stamp(path: Path | str) -> tuple[int, int, int] | None:
+    """Changes whenever the file does, even if its time of modification is put back."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns

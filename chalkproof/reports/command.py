@@ -1,0 +1,96 @@
+"""`chalkproof report`. A run with nothing changed imports no mathematics and reads no note."""
+
+import os
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from chalkproof.cache import key_of, open_cache
+from chalkproof.checking.discovery import files_in
+from chalkproof.course.files import Stamps, course_root, stamp
+from chalkproof.errors import UserError
+from chalkproof.reports.output import publish
+from chalkproof.settings import load_settings
+
+
+@dataclass(frozen=True)
+class Finished:
+    """All that a run prints and writes. It can be reused while its `inputs` are as they were."""
+
+    status: int
+    text: str
+    markdown: dict[str, bytes]
+    site: dict[str, bytes]
+    inputs: Stamps
+    reusable: bool
+
+
+def report(
+    course: Annotated[
+        Path | None,
+        typer.Argument(help="A folder of notes. The default is the built-in course.", show_default=False),
+    ] = None,
+    out: Annotated[Path, typer.Option(help="Where to write the pages, with the site in html/.")] = Path(
+        "reports"
+    ),
+    only: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ID", help="Check this claim, and write nothing. May be repeated."),
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, help="Chooses the inputs of the cross-checks.")] = 0,
+    no_cache: Annotated[
+        bool, typer.Option("--no-cache", help="Neither read nor write earlier results.")
+    ] = False,
+) -> int:
+    """Check a course, running its Python, and write a page for each claim."""
+    root = course_root(course)
+    if root == out.resolve() and not only:
+        raise UserError("is the course itself; give --out a folder of its own", out)
+    command = _command(course, seed)
+    cache = open_cache("report", enabled=not no_cache)
+    key = key_of(root, Path.cwd(), command, only)
+    state = key_of(load_settings(root), [(path, stamp(path)) for path in files_in(root)])
+    stored_state, finished = cache.get(key) or (None, None)
+    if stored_state != state or any(stamp(path) != known for path, known in finished.inputs.items()):
+        finished = _run(root, command, only or [], seed, use_cache=not no_cache)
+        if finished.reusable:
+            cache.put(key, (state, finished))
+    typer.echo(finished.text)
+    if not only:
+        publish({out: finished.markdown, out / "html": finished.site})
+        typer.echo(f"Wrote {out / 'index.md'}, and the site at {out / 'html' / 'index.html'}")
+    return finished.status
+
+
+def _command(course: Path | None, seed: int) -> str:
+    """Pages are published, so they name the course by a relative path or else by its folder's name."""
+    words = ["chalkproof", "report"]
+    if course is not None:
+        root, here = course.resolve(), Path.cwd()
+        words.append(root.relative_to(here).as_posix() if root.is_relative_to(here) else root.name)
+    return shlex.join(words + ["--seed", str(seed)] * bool(seed))
+
+
+def _run(root: Path, command: str, only: list[str], seed: int, use_cache: bool) -> Finished:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The workers already fill the cores.
+    from chalkproof.course.loading import load_course
+    from chalkproof.reports import pages, terminal
+    from chalkproof.reports.run import check_course
+
+    course = load_course(root)
+    with terminal.progress_bar() as progress:
+        checked = check_course(course, command, only, seed, use_cache, progress)
+    entries = checked.claims if only else checked.report.entries
+    status = int(bool(checked.steps.exit_status) or not all(entry.stands for entry in entries))
+    return Finished(
+        status,
+        terminal.render(course, entries, checked.steps, each=bool(only)),
+        {} if only else pages.markdown_files(checked.report),
+        {} if only else pages.site_files(checked.report),
+        checked.inputs,
+        # A failure may be only a lack of time, as a lost step is.
+        reusable=not status and not any(step.lost for step in checked.steps.steps),
+    )

@@ -1,0 +1,162 @@
+"""Render a report as Markdown for GitHub, as `claims.json`, and as a site that opens from disk."""
+
+import json
+import shlex
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+
+from chalkproof.course.results import FigureResult
+from chalkproof.documents.model import slug
+from chalkproof.reports import graph
+from chalkproof.reports.model import Entry, Report
+from chalkproof.reports.text import Text, github_math, html_math, plain
+from derive.outcome import WEAKEST_FIRST
+
+FORMAT_VERSION = 1
+MARKS = {"proved": "✓", "conditional": "◐", "tested": "≈", "unchecked": "?", "refuted": "✗"}
+MEANINGS = {
+    "proved": "holds for every value and every size",
+    "conditional": "proved wherever both sides are defined",
+    "tested": "held on every case tried, but has no proof here",
+    "unchecked": "could not be decided",
+    "refuted": "false, with a counterexample",
+}
+MATHJAX = {"tex-svg-full.js": "es5/tex-svg-full.js", "ui/safe.js": "es5/ui/safe.js", "LICENSE": "LICENSE"}
+
+
+def markdown_files(report: Report) -> dict[str, bytes]:
+    text = Text(report.links, report.images, ".md")
+    templates = _templates(report, text, text=text.markdown, line=text.markdown_line, math=github_math)
+    pages = dict(_pages(report, templates, "markdown", ".md"))
+    pages["graph.svg"] = templates.get_template("graph.svg").render().encode()
+    return pages | _pictures(report) | {"claims.json": _claims_json(report)}
+
+
+def site_files(report: Report) -> dict[str, bytes]:
+    text = Text(report.links, report.images, ".html")
+    templates = _templates(report, text, text=text.html, line=text.html_line, math=html_math)
+    pages = dict(_pages(report, templates, "html", ".html"))
+    pages |= {f"static/{file.name}": file.read_bytes() for file in (files(__package__) / "static").iterdir()}
+    mathjax = files("mathjax") / "static" / "mathjax"
+    pages |= {f"static/mathjax/{name}": (mathjax / source).read_bytes() for name, source in MATHJAX.items()}
+    return pages | _pictures(report) | {"static/search-index.js": _search_index(report, text)}
+
+
+def _templates(report: Report, links: Text, /, **filters: Any) -> Environment:
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=select_autoescape(("html", "svg")),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.filters |= filters | {
+        "plain": plain,
+        "slug": slug,
+        "quote": shlex.quote,
+        "error": _error_size,
+        "sentence": _sentence,
+    }
+    templates.globals |= {
+        "report": report,
+        "marks": MARKS,
+        "meanings": MEANINGS,
+        "tally": _tally,
+        "address": lambda entry: links.address(f"#{entry.id}"),
+        "figure_file": _figure_file,
+        "picture": partial(graph.picture, report),
+        "box_size": (graph.WIDTH, graph.HEIGHT),
+        "graph_style": (files(__package__) / "static" / "verdicts.css").read_text(encoding="utf-8"),
+    }
+    return templates
+
+
+def _pages(report: Report, templates: Environment, folder: str, suffix: str) -> Iterator[tuple[str, bytes]]:
+    def page(template: str, name: str, **values: object) -> tuple[str, bytes]:
+        rendered = templates.get_template(f"{folder}/{template}{suffix}").render(page=name, **values)
+        return name + suffix, rendered.encode()
+
+    for name in ("index", "errata", *(["graph"] if folder == "html" else [])):
+        yield page(name, name)
+    claims = [None, *report.claims.values(), None]
+    neighbours = dict(zip(claims[1:], zip(claims, claims[2:], strict=False), strict=False))
+    for topic in report.topics:
+        yield page("topic", topic.page, topic=topic)
+        for claim in topic.claims:
+            before, after = neighbours[claim]
+            yield page("claim", claim.page, topic=topic, claim=claim, before=before, after=after)
+
+
+def _tally(claims: list[Entry]) -> list[tuple[str, int]]:
+    """How many have each verdict, from the strongest."""
+    counts = Counter(claim.verdict for claim in claims)
+    return [(verdict, counts[verdict]) for verdict in reversed(WEAKEST_FIRST) if counts[verdict]]
+
+
+def _sentence(reason: str) -> str:
+    return reason[:1].upper() + reason[1:].rstrip(".") + "."
+
+
+def _error_size(error: float | None) -> str:
+    """One digit, since the rest is noise that would differ between machines."""
+    return "not measured" if error is None else f"{error:.0e}" if error else "0"
+
+
+def _figure_file(figure: FigureResult) -> str:
+    return f"figures/{slug(figure.claim)}-{slug(figure.name)}.svg"
+
+
+def _pictures(report: Report) -> dict[str, bytes]:
+    figures = (figure for entry in report.entries for figure in entry.figures if figure.passed)
+    return {_figure_file(figure): figure.svg for figure in figures} | report.images
+
+
+def _claims_json(report: Report) -> bytes:
+    claims = [
+        {
+            "id": claim.id,
+            "verdict": claim.verdict,
+            "erratum": claim.erratum,
+            "uses": claim.uses,
+            "cross_checks": [
+                {"name": check.name, "cases": check.cases, "passed": check.passed}
+                for check in claim.cross_checks
+            ],
+            "page": f"{claim.page}.md",
+            "title": claim.title,
+            "topic": topic.title,
+            "source": claim.source,
+            "stands": claim.stands,
+            "rests_on": {weak.id: weak.verdict for weak in report.rests_on(claim)},
+        }
+        for topic in report.topics
+        for claim in topic.claims
+    ]
+    return (
+        json.dumps({"version": FORMAT_VERSION, "claims": claims}, indent=1, ensure_ascii=False).encode()
+        + b"\n"
+    )
+
+
+def _search_index(report: Report, text: Text) -> bytes:
+    """A script, since a page opened from disk may not fetch JSON."""
+    found = [
+        {
+            "id": entry.id,
+            "address": text.address(f"#{entry.id}") if entry.page else f"{topic.page}.html#{slug(entry.id)}",
+            "title": plain(entry.title),
+            "topic": plain(topic.title),
+            "verdict": entry.verdict if entry.page else "",
+            "text": plain(" ".join((entry.source, entry.text, entry.correction))),
+        }
+        for topic in report.topics
+        for entry in topic.entries
+        if entry.page or entry.text
+    ]
+    return f"window.searchIndex = {json.dumps(found)};\nwindow.verdictMarks = {json.dumps(MARKS)};\n".encode()

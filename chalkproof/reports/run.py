@@ -1,0 +1,138 @@
+"""Check a course: its steps through the checker and its evidence in workers, gathered into one report."""
+
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import networkx as nx
+
+from chalkproof.checking.results import Run
+from chalkproof.checking.run import check_paths
+from chalkproof.course.files import Stamps, stamp
+from chalkproof.course.loading import Course, load_course
+from chalkproof.course.passages import Passage
+from chalkproof.course.python import shown
+from chalkproof.course.results import Result
+from chalkproof.course.running import blank_results, run
+from chalkproof.errors import UserError
+from chalkproof.reports.model import Entry, Report, Statement
+from chalkproof.reports.outline import outline
+from chalkproof.workers import Job, Lost, Task, run_jobs
+
+EVIDENCE_SECONDS = 120
+Progress = Callable[[str, int, int], None]
+
+
+@dataclass
+class Checked:
+    """`inputs` stamps the files outside the course that the result depends on."""
+
+    report: Report
+    claims: list[Entry]
+    steps: Run
+    inputs: Stamps
+
+
+def check_course(
+    course: Course, command: str, only: list[str], seed: int, use_cache: bool, progress: Progress
+) -> Checked:
+    report, entries = outline(course, command)
+    for name in only:
+        if name not in report.claims:
+            raise UserError(f"--only {name}: the course has no claim with this id")
+    claims = [report.claims[name] for name in dict.fromkeys(only or report.claims)]
+    wanted = {passage: entry for passage, entry in entries.items() if not only or entry in claims}
+    below = {name for claim in only for name in nx.ancestors(report.graph, claim)}
+    paths = [passage.notes.document.path for passage in entries if passage in wanted or passage.id in below]
+    steps = check_paths(
+        [shown(path) for path in dict.fromkeys(paths)],
+        strict=True,
+        use_cache=use_cache,
+        progress=lambda done, total: progress("Checking the notes", done, total),
+    )
+    for notice in steps.notices:
+        if notice.unusable:
+            raise UserError(notice.message, notice.place.path, notice.place.line)
+    _attach_steps(wanted, steps)
+    inputs = {source: stamp(source) for file in steps.files for source in map(_absolute, file.sources)}
+    homes = {entry.id: entry for entry in reversed(wanted.values())} | {claim.id: claim for claim in claims}
+    for results, imported in _run_evidence(course, set(homes), seed, progress):
+        inputs |= imported
+        for result in (result for result in results if result.claim in homes):
+            homes[result.claim].results.append(result)
+    return Checked(report, claims, _only_of(claims, steps) if only else steps, inputs)
+
+
+def _absolute(path: str) -> str:
+    return str(Path(path).absolute())
+
+
+def _attach_steps(entries: dict[Passage, Entry], steps: Run) -> None:
+    results = {
+        (Path(file.path).resolve(), step.index): step
+        for file in steps.files
+        for step in file.steps
+        if step.role != "prose"
+    }
+    for passage, entry in entries.items():
+        path = passage.notes.document.path.resolve()
+        statements: dict[object, Statement] = {}
+        for index, step in passage.steps.items():
+            statement = statements.setdefault(step.math, Statement(step.math.latex, step.role == "erratum"))
+            statement.steps.append(results[path, index])
+        entry.statements = list(statements.values())
+
+
+def _only_of(claims: list[Entry], steps: Run) -> Run:
+    kept = {id(step) for claim in claims for step in claim.steps}
+    files = (
+        replace(file, steps=tuple(s for s in file.steps if id(s) in kept), notices=()) for file in steps.files
+    )
+    return Run(tuple(file for file in files if file.steps))
+
+
+def _run_evidence(
+    course: Course, ids: set[str], seed: int, progress: Progress
+) -> Iterator[tuple[list[Result], Stamps]]:
+    """In the order of the course, whichever worker finishes first."""
+    blanks = {k: blank_results(item, course, seed) for k, item in enumerate(course.attached)}
+    numbers = [k for k, results in blanks.items() if any(result.claim in ids for result in results)]
+
+    def job(number: int) -> Job:
+        [answer] = yield [Task(_run_in_worker, (course.root, number, seed), EVIDENCE_SECONDS)]
+        if isinstance(answer, Lost):
+            return [replace(blank, failure=answer.reason) for blank in blanks[number]], {}
+        return answer
+
+    answers = {}
+    for position, answer in run_jobs(map(job, numbers)):
+        answers[position] = answer
+        progress("Running the cross-checks", len(answers), len(numbers))
+    for position in range(len(numbers)):
+        if isinstance(answers[position], UserError):
+            raise answers[position]
+        yield answers[position]
+
+
+def _run_in_worker(root: Path, number: int, seed: int) -> tuple[list[Result], Stamps] | UserError:
+    course = load_course(root)
+    try:
+        return run(course.attached[number], course, seed), _imported_files()
+    except UserError as error:
+        return error
+
+
+def _imported_files() -> Stamps:
+    """Every module that a user could edit, and the top of each installed package, which an upgrade renews."""
+    installed = (sys.prefix, sys.base_prefix)
+    files = (
+        (name, vars(module).get("__file__"))
+        for name, module in list(sys.modules.items())
+        if hasattr(module, "__dict__")
+    )
+    return {
+        file: stamp(file)
+        for name, file in files
+        if isinstance(file, str) and not ("." in name and file.startswith(installed))
+    }
