@@ -22,6 +22,10 @@ from numeric.arrays import Array
 
 Operation = Callable[[NDArray, NDArray], NDArray]
 Projection = tuple[NDArray, NDArray, NDArray]
+Guess = tuple[NDArray, NDArray]  # a support and its weights
+
+# Both affect only how good the first guess is, for rows of size about 1.
+PENALTY, ROUNDS = 100.0, 20
 
 
 class Nearest(NamedTuple):
@@ -35,7 +39,7 @@ class Nearest(NamedTuple):
 
 def quick_nearest(Z: Array, groups: NDArray) -> Nearest:
     """Accurate unless the gap is narrow or the columns differ widely in size."""
-    return _Search(Z, groups, np.dot, _by_inner_products).run(None)
+    return _Search(Z, groups, np.dot, _by_inner_products).run(_least_squares_guess(Z, groups))
 
 
 def careful_nearest(Z: Array, groups: NDArray, guess: Nearest) -> Nearest:
@@ -50,6 +54,38 @@ def exact_nearest(Z: Array, groups: NDArray, guess: Nearest) -> Nearest:
     weights, members = exactly(guess.weights), groups[guess.support]
     search = _Search(exactly(Z), groups, product, partial(_by_inner_products, product=product, solve=solve))
     return search.run((guess.support, weights / members.dot(weights.dot(members))))
+
+
+def _least_squares_guess(Z: Array, groups: NDArray) -> Guess | None:
+    """Ask for the totals by a penalty, and let compiled code solve that on a working set of the rows.
+
+    It takes the place of most of the search, whose steps each cost a dozen calls into NumPy.
+    """
+    from scipy.optimize import nnls
+
+    columns, batch = Z.shape[1], 2 * Z.shape[1] + 20
+    wanted = np.concatenate((np.zeros(columns), np.full(groups.shape[1], PENALTY)))
+    pulls = PENALTY * groups
+    working = np.arange(len(Z))
+    if len(Z) > 2 * batch:
+        scores = Z.dot(np.ones(len(Z)).dot(Z))
+        nearest_of_each = [np.where(group, scores, np.inf).argmin() for group in groups.T]
+        working = np.union1d(scores.argpartition(batch)[:batch], nearest_of_each)
+    for _ in range(ROUNDS):
+        system = np.concatenate((Z[working], pulls[working]), axis=1).T
+        try:
+            weights = nnls(system, wanted)[0]
+        except (RuntimeError, ValueError):
+            return None
+        residual, used = system.dot(weights) - wanted, weights > 0
+        support, weights = working[used], weights[used]
+        slack = Z.dot(residual[:columns]) + pulls.dot(residual[columns:])
+        slack[working] = 0
+        wrong = (slack < 0).nonzero()[0]
+        if not len(wrong):
+            break
+        working = np.concatenate((support, wrong[slack[wrong].argsort()[:batch]]))
+    return support, weights
 
 
 def _by_inner_products(
@@ -93,7 +129,7 @@ class _Search:
     product: Operation
     project: Callable[[NDArray, NDArray], Projection]
 
-    def run(self, guess: tuple[NDArray, NDArray] | None) -> Nearest:
+    def run(self, guess: Guess | None) -> Nearest:
         """Add the row that lies furthest on the near side, until there is none."""
         best, group_of = self.begin(guess), self.groups.argmax(axis=1)
         while True:
@@ -113,7 +149,7 @@ class _Search:
                 return best
             best = found
 
-    def begin(self, guess: tuple[NDArray, NDArray] | None) -> Nearest:
+    def begin(self, guess: Guess | None) -> Nearest:
         if guess is not None:
             with suppress(LinAlgError):
                 return self.settle(*guess)
