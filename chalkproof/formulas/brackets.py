@@ -1,0 +1,137 @@
+"""Brackets that mean something: norms, inner products, tuples, explicit matrices and cases."""
+
+from dataclasses import replace
+
+from chalkproof.formulas.calculus import evaluated
+from chalkproof.formulas.dots import dotted_vector
+from chalkproof.formulas.errors import Unreadable
+from chalkproof.formulas.lookup import TRANSPOSES
+from chalkproof.formulas.relations import is_proposition, proposition
+from chalkproof.formulas.scripts import raised, rewrapped
+from chalkproof.formulas.shapes import entry_of, fresh_indices, is_capital, matched, operation, promote
+from chalkproof.formulas.state import State
+from chalkproof.formulas.syntax import EMPTY, Node, is_mark, items, leaves, scripts, spelling
+from derive import build
+from derive.terms import ONE, SCALAR, ZERO, Bind, Shape, Span, Symbol, Term, Var
+
+
+def bracketed(state: State, node: Node) -> Term:
+    """The value of a group with its scripts."""
+    group, below, above = scripts(node)
+    if group.kind != "group":
+        inner = bracketed(state, group if node.kind == "script" else node.children[0])
+        return rewrapped(state, inner, replace(node, children=(EMPTY, *node.children[1:])))
+    inside, span = group.children[0], group.span
+    is_evaluation = below.kind == "relation" or below != EMPTY and above.kind in ("number", "name") and below.kind == "number"
+    if group.text == ".|" or group.text == "[]" and is_evaluation:
+        return evaluated(state, inside, below, above)
+    if group.text == "\\Vert" or group.text == "||" and below != EMPTY:
+        return raised(state, _norm(state, state.term(inside), below, span), above, node.span)
+    if group.text in ("()", "[]") and inside.kind == "list":
+        return _tuple(state, node)
+    value = _enclosed(state, group)
+    if spelling(below) == "+":
+        positive = operation(state, "max", value, ZERO, span=span)
+        return raised(state, positive, above, node.span)
+    return rewrapped(state, value, node)
+
+
+def _enclosed(state: State, group: Node) -> Term:
+    inside, span = group.children[0], group.span
+    if group.text == "<>" and len(leaves(inside)) == 2:
+        left, right = (state.term(leaf) for leaf in leaves(inside))
+        if left.shape == right.shape == SCALAR:
+            promote(state, left)
+        return operation(state, "dot", left, right, span=span)
+    if group.text == "[]" and is_proposition(inside):
+        return operation(state, "indicator", proposition(state, inside), span=span)
+    if group.text in ("<>", "(]", "[)") or inside.kind == "list" or is_proposition(inside):
+        raise Unreadable(f"${spelling(group)}$ is not a number, vector or matrix", span)
+    value = state.term(inside)
+    if group.text in ("floor", "ceil"):
+        return operation(state, group.text, value, span=span)
+    if group.text != "||":
+        return replace(value, span=span)
+    return operation(state, "abs" if value.shape == SCALAR else "norm" if ONE in value.shape else "det", value, span=span)
+
+
+def _norm(state: State, value: Term, below: Node, span: Span) -> Term:
+    kind, is_matrix = spelling(below), ONE not in value.shape
+    if value.shape == SCALAR:
+        promote(state, value)
+        return build.op("abs", value, span=span)
+    if kind in ("F", "\\mathrm{F}", "\\operatorname{Fro}", "\\operatorname{fro}") or kind in ("", "2") and not is_matrix:
+        return build.op("norm", value, span=span)
+    if is_matrix and state.is_unknown(value.shape.columns) and kind == "2":
+        matched(state, [value, Var(Symbol("v", Shape(value.shape.rows, ONE)))], span)
+    if is_matrix and kind:
+        raise Unreadable("of the norms of a matrix only the Frobenius norm is read", span)
+    if is_matrix:
+        state.doubts.append("the norm of a matrix is read as the Frobenius norm")
+        return build.op("norm", value, span=span)
+    if kind in ("1", "\\infty"):
+        return build.op("norm1" if kind == "1" else "norm_inf", value, span=span)
+    return _other_norm(state, value, state.term(below), span)
+
+
+def _other_norm(state: State, value: Term, order: Term, span: Span) -> Term:
+    """The norm that a matrix weights, or the p-norm."""
+    if order.shape != SCALAR:
+        weighted = operation(state, "dot", value, operation(state, "mul", order, value, span=span), span=span)
+        return build.op("sqrt", weighted, span=span)
+    if isinstance(order, Var) and is_capital(order.symbol.name):
+        promote(state, order)
+    row, _ = fresh_indices()
+    entry, length = entry_of(value, Var(row), Var(row)), value.shape.rows if value.shape.columns == ONE else value.shape.columns
+    if order == ZERO:
+        return Bind("sum", row, build.op("indicator", build.op("ne", entry, ZERO)), ONE, length, span=span)
+    total = Bind("sum", row, build.op("pow", build.op("abs", entry), order), ONE, length)
+    return build.op("pow", total, build.op("div", ONE, order), span=span)
+
+
+def _tuple(state: State, node: Node) -> Term:
+    """A list in brackets is a vector. With a transpose it is a column, and without one whichever fits."""
+    group, below, above = scripts(node)
+    if group.children[0].text != "," or below != EMPTY or above != EMPTY and spelling(above) not in TRANSPOSES:
+        raise Unreadable(f"${spelling(group)}$ is not a number, vector or matrix", node.span)
+    column = _column(state, items(group.children[0]), node.span)
+    is_row = state.choose(node.span, "a column", "a row", fallback=True)
+    return build.op("transpose", column, span=node.span) if is_row else column
+
+
+def _column(state: State, written: tuple[Node, ...], span: Span) -> Term:
+    terms = [None if is_mark(node, "\\dots", "\\vdots") else state.term(node) for node in written]
+    if None in terms:
+        return dotted_vector(terms, span)
+    return _of_numbers([[term] for term in terms if term], span)
+
+
+def _of_numbers(rows: list[list[Term]], span: Span) -> Term:
+    try:
+        return build.matrix(rows, span)
+    except build.ShapeError:
+        raise Unreadable("only a full table of numbers is read as a matrix", span) from None
+
+
+def matrix(state: State, node: Node) -> Term:
+    rows = [row.children for row in node.children]
+    if all(len(row) == 1 for row in rows):
+        value = _column(state, tuple(row[0] for row in rows), node.span)
+    elif len(rows) == 1 and any(is_mark(cell, "\\dots") for cell in rows[0]):
+        value = build.op("transpose", _column(state, rows[0], node.span), span=node.span)
+    else:
+        value = _of_numbers([[state.term(cell) for cell in row] for row in rows], node.span)
+    if node.text in ("vmatrix", "Vmatrix"):
+        return operation(state, "det" if node.text == "vmatrix" else "norm", value, span=node.span)
+    return value
+
+
+def cases(state: State, node: Node) -> Term:
+    conditions = node.children[1::2]
+    if EMPTY in conditions[:-1]:
+        raise Unreadable('"otherwise" must be the last of the cases', node.span)
+    values = matched(state, [state.term(value) for value in node.children[::2]], node.span)
+    arguments: list[Term] = []
+    for condition, value in zip(conditions, values, strict=True):
+        arguments += [value] if condition == EMPTY else [proposition(state, condition), value]
+    return build.op("cases", *arguments, span=node.span) if len(arguments) > 1 else values[0]

@@ -1,0 +1,132 @@
+"""Limits, integrals, and a bar that evaluates an expression at a point."""
+
+from chalkproof.formulas.binders import INFINITY, bound_symbol
+from chalkproof.formulas.calls import Factors
+from chalkproof.formulas.errors import Unreadable
+from chalkproof.formulas.indices import is_index_letter
+from chalkproof.formulas.inference import is_bold, is_integer
+from chalkproof.formulas.lookup import entry_for, shape_of
+from chalkproof.formulas.shapes import fitted, operation
+from chalkproof.formulas.state import State
+from chalkproof.formulas.syntax import EMPTY, Node, is_mark, items, joined, names, parts, scripts, spelling
+from derive import build
+from derive.terms import NATURALS, REALS, SCALAR, At, Bind, Symbol, Term, Var
+
+DIFFERENTIALS = ("d", "\\mathrm{d}")
+UNIT = Node("number", "1")
+
+
+def limit(state: State, head: Node, rest: Factors) -> Term:
+    below = scripts(head)[1]
+    if below.kind != "relation" or below.text != "to" or not rest:
+        raise Unreadable("the limit does not say what tends to what", head.span)
+    name, body = spelling(below.children[0]), joined("product", rest)
+    goal, _, side = scripts(below.children[1])
+    is_sided = spelling(side) in ("+", "-")
+    target = state.term(goal if is_sided else below.children[1])
+    if target.shape != SCALAR or scripts(below.children[0])[0].kind != "name":
+        raise Unreadable("only the limit in a number is read", below.span)
+    counts = target == INFINITY and _counts(state, name, body)
+    symbol = bound_symbol(state, name, body, SCALAR, NATURALS if counts else REALS)
+    where = build.op("gt" if spelling(side) == "+" else "lt", Var(symbol), target) if is_sided else None
+    with state.binding({name: symbol}):
+        return Bind("limit", symbol, state.term(body), None, target, where, span=(head.span[0], body.span[1]))
+
+
+def _counts(state: State, name: str, body: Node) -> bool:
+    """Does the variable of a limit at infinity run along the integers?"""
+    if state.declared(name):
+        return is_integer(state.declared(name))
+    for node in body.walk():
+        base, below, above = scripts(node)
+        if name in names(below) or base.kind == "mark" and name in names(above):
+            return True
+    return is_index_letter(name) or name in ("N", "M", "T", "K") or name in state.scope.indices
+
+
+def differential(factors: Factors) -> int | None:
+    """Where the `d` of the integral stands, past those of the integrals inside it."""
+    positions = [
+        k
+        for k in range(len(factors) - 1)
+        if factors[k].kind == "name" and factors[k].text in DIFFERENTIALS and scripts(factors[k + 1])[0].kind == "name"
+    ]
+    for count, position in enumerate(positions):
+        inner = sum(is_mark(scripts(factor)[0], "\\int") for factor in factors[:position])
+        is_factor = not inner and count + 1 < len(positions) and not any(
+            is_mark(scripts(factor)[0], "\\int") for factor in factors[position : positions[count + 1]]
+        )
+        if count >= inner and not is_factor:
+            return position
+    return None
+
+
+def integral(state: State, head: Node, rest: Factors) -> tuple[Term, Factors]:
+    _, below, above = scripts(head)
+    rest = _differential_out_of_fraction(rest)
+    position = differential(rest)
+    if position is None:
+        raise Unreadable("the integral has no differential", head.span)
+    factors = rest[: position - is_mark(rest[position - 1], "\\cdot")] if position else ()
+    name, body = spelling(rest[position + 1]), joined("product", factors or (UNIT,))
+    span = (head.span[0], rest[position + 1].span[1])
+    low: Term | None = None
+    high: Term | None = None
+    if below != EMPTY and above != EMPTY:
+        start = below.children[1] if below.kind == "relation" and below.text == "eq" else below
+        low, high = state.term(start), state.term(above)
+    elif spelling(below) == "\\mathbb{R}" or state.plan.infer:
+        low, high = build.op("neg", INFINITY), INFINITY
+        state.doubts += [] if spelling(below) == "\\mathbb{R}" else ["the range of the integral is guessed"]
+    elif below != EMPTY or above != EMPTY:
+        raise Unreadable("the range of the integral is not understood", head.span)
+    if low is None:
+        variable = state.term(rest[position + 1])
+        if not isinstance(variable, Var) or variable.indices or variable.shape != SCALAR:
+            raise Unreadable("only an integral over a number is read", span)
+        return Bind("integral", variable.symbol, state.term(body), span=span), rest[position + 2 :]
+    if high is None or low.shape != SCALAR or high.shape != SCALAR:
+        raise Unreadable("the limits of an integral must be numbers", head.span)
+    if is_bold(name):
+        raise Unreadable("only an integral over a number is read", span)
+    symbol = bound_symbol(state, name, body)
+    with state.binding({name: symbol}):
+        return Bind("integral", symbol, state.term(body), low, high, span=span), rest[position + 2 :]
+
+
+def _differential_out_of_fraction(factors: Factors) -> Factors:
+    for k, factor in enumerate(factors) if differential(factors) is None else ():
+        top = parts(factor.children[0], "product") if factor.kind == "frac" else ()
+        if len(top) > 1 and differential(top[-2:]) == 0:
+            quotient = Node("frac", "", (joined("product", top[:-2] or (UNIT,)), factor.children[1]), factor.span)
+            return (*factors[:k], quotient, *top[-2:], *factors[k + 1 :])
+    return factors
+
+
+def evaluated(state: State, body: Node, below: Node, above: Node) -> Term:
+    """`f|_{x=a}` is the value at a point, and `[f]_{x=a}^{b}` the difference of two."""
+    settings = [item.children for item in items(below) if item.kind == "relation" and item.text == "eq"]
+    if len(settings) != len(items(below)):
+        free = [name for name in names(body) if not state.declared(name) and name not in ("e", "\\pi") and "\\" not in name]
+        if len(free) != 1 or above == EMPTY:
+            raise Unreadable("the bar does not say which variable it sets", below.span)
+        settings = [(Node("name", free[0]), below)]
+    values = {spelling(name): state.term(value) for name, value in settings}
+    symbols: dict[str, Symbol] = {}
+    for name, value in values.items():
+        entry = entry_for(state, name)
+        symbols[name] = bound_symbol(state, name, body, shape_of(entry.meaning) if entry else value.shape)
+    with state.binding(symbols):
+        inside = state.term(body)
+    result = inside
+    for name, symbol in symbols.items():
+        result = At(result, symbol, fitted(state, values[name], symbol.shape, below.span, "an evaluation"))
+    if above == EMPTY:
+        return result
+    if len(symbols) > 1:
+        raise Unreadable("the bar does not say which variable it sets", below.span)
+    end = state.term(above.children[1] if above.kind == "relation" else above)
+    if INFINITY in (end, *values.values()) or build.op("neg", INFINITY) in values.values():
+        raise Unreadable("a value at infinity must be written as a limit", above.span)
+    upper = At(inside, symbol, fitted(state, end, symbol.shape, above.span, "an evaluation"))
+    return operation(state, "add", upper, build.op("neg", result), span=(body.span[0], above.span[1]))

@@ -1,0 +1,299 @@
+"""Derivatives in each spelling: fractions, nabla, a subscripted partial."""
+
+from dataclasses import dataclass, replace
+
+from chalkproof.formulas import inference
+from chalkproof.formulas.calculus import DIFFERENTIALS
+from chalkproof.formulas.calls import Factors, abstracted, derivative, derived
+from chalkproof.formulas.differentiation import NotDependent, differentiated
+from chalkproof.formulas.errors import Unreadable
+from chalkproof.formulas.functions import builtin
+from chalkproof.formulas.lookup import TRANSPOSES, find, is_function, shape_of
+from chalkproof.formulas.scripts import rewrapped
+from chalkproof.formulas.shapes import promote
+from chalkproof.formulas.state import State
+from chalkproof.formulas.syntax import (
+    EMPTY,
+    Node,
+    core,
+    is_group,
+    is_mark,
+    items,
+    joined,
+    names,
+    parts,
+    scripts,
+    spelling,
+)
+from derive import build
+from derive.terms import ONE, SCALAR, SIZES, Apply, At, Derivative, Span, Symbol, Term, Var
+from derive.walk import free_symbols
+
+MAX_ORDER = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Operator:
+    """`variables` are in the order of differentiation, and `operand` is what a fraction has in its numerator."""
+
+    variables: tuple[Node, ...]
+    order: int
+    operand: Factors
+    span: Span
+    is_nabla: bool = False
+
+
+def _is_d(node: Node) -> bool:
+    base, below, _ = scripts(node)
+    return below == EMPTY and (is_mark(base, "\\partial") or base.kind == "name" and base.text in DIFFERENTIALS)
+
+
+def _order(head: Node) -> int:
+    above = scripts(head)[2]
+    if above != EMPTY and not (above.text.isdigit() and 0 < int(above.text) <= MAX_ORDER):
+        raise Unreadable("the order of a derivative must be a small number", head.span)
+    return int(above.text or 1)
+
+
+def is_derivative(node: Node) -> bool:
+    """Is this factor a derivative, or its operator, if `d` has no other meaning?"""
+    node = core(node)
+    if node.kind != "frac":
+        return is_mark(node, "\\nabla", "\\partial")
+    top, bottom = (parts(child, "product") for child in node.children)
+    return _is_d(top[0]) and len(bottom) > 1 and _is_d(bottom[0]) and core(top[0]) == core(bottom[0])
+
+
+def without_slash(state: State, factors: Factors) -> Factors:
+    r"""Write a leading `\partial y / \partial x` as a fraction."""
+    if not _is_d(factors[0]) or core(factors[0]).text == "d" and state.declared("d"):
+        return factors
+    slash = next((k for k, factor in enumerate(factors[:-2]) if is_mark(factor, "/")), None)
+    if slash is None or core(factors[slash + 1]) != core(factors[0]):
+        return factors
+    stop = slash + 3
+    while stop + 1 < len(factors) and _is_d(factors[stop]) and _order(factors[0]) > 1:
+        stop += 2
+    halves = (joined("product", factors[:slash]), joined("product", factors[slash + 1 : stop]))
+    return (Node("frac", "", halves, (factors[0].span[0], halves[1].span[1])), *factors[stop:])
+
+
+def means_derivative(state: State, node: Node) -> bool:
+    """A declared number `d` leaves two readings of `dy/dx`. A dimension or a vector `d` does not."""
+    if not is_derivative(node):
+        return False
+    entry = state.declared("d")
+    if entry is None or core(node).kind != "frac" or core(parts(core(node).children[0], "product")[0]).text != "d":
+        return True
+    is_plain = shape_of(entry.meaning) == SCALAR and getattr(entry.meaning, "domain", None) != SIZES
+    return not state.choose(node.span, "a derivative", "a quotient with the number $d$", fallback=not is_plain)
+
+
+def read_derivative(state: State, factors: Factors) -> tuple[Term, Factors]:
+    head, rest = factors[0], factors[1:]
+    operator = _operator(head)
+    if operator.operand:
+        body, rest = _numerator(state, operator, rest if head.kind == "frac" else ()), rest
+        if len(body) > len(operator.operand):
+            head, rest = rest[0], rest[1:]
+        return rewrapped(state, _taken(state, operator, body), head), rest
+    body, outside, rest = _operand(state, operator, rest)
+    return rewrapped(state, _taken(state, operator, body), outside), rest
+
+
+def _operator(head: Node) -> Operator:
+    base, below, _ = scripts(head)
+    if base.kind == "mark":
+        order, written = _order(head), items(below)
+        if below.kind == "product" and all(part.kind == "name" for part in below.children):
+            written = below.children
+        if len(written) > 1 and (order == 1 and base.text == "\\nabla" or order not in (1, len(written))):
+            raise Unreadable("a gradient by several variables at once is not read", head.span)
+        variables = written * order if len(written) == 1 else written
+        return Operator(variables, order, (), head.span, base.text == "\\nabla")
+    top, bottom = (parts(child, "product") for child in core(head).children)
+    order, pieces = _order(top[0]), [list[Node]()]
+    for factor in bottom[1:]:
+        if _is_d(factor) and pieces[-1]:
+            pieces.append([])
+        else:
+            pieces[-1].append(factor)
+    if not all(pieces):
+        raise Unreadable("the derivative lacks a variable", head.span)
+    written = tuple(joined("product", piece) for piece in pieces)
+    if len(written) == 1 and order > 1:
+        name, lower, upper = scripts(written[0])
+        bare = name if lower == EMPTY else replace(written[0], children=(name, lower, EMPTY))
+        written = (bare if upper.text == str(order) else written[0],) * order
+    if len(written) != order:
+        raise Unreadable("the order of the derivative does not match its variables", head.span)
+    return Operator(written, order, top[1:], core(head).span)
+
+
+def _bare_function(state: State, factors: Factors) -> bool:
+    found = find(state, factors[0]) if len(factors) == 1 and scripts(factors[0])[0].kind == "name" else None
+    return found is not None and is_function(found.entry)
+
+
+def _numerator(state: State, operator: Operator, rest: Factors) -> Factors:
+    """A function in a numerator may have its arguments after the fraction."""
+    if not rest or not is_group(core(rest[0]), "()") or len(operator.operand) > 1:
+        return operator.operand
+    inside = core(rest[0]).children[0]
+    is_unknown = state.plan.infer and not find(state, operator.operand[0]) and inside.kind != "sum"
+    if not (is_unknown and operator.operand[0].kind == "name" or _bare_function(state, operator.operand)):
+        return operator.operand
+    if inside.kind == "sum" and state.choose(rest[0].span, "the point of the derivative", "a factor after it"):
+        return operator.operand
+    return (*operator.operand, core(rest[0]))
+
+
+def _operand(state: State, operator: Operator, rest: Factors) -> tuple[Factors, Node, Factors]:
+    """What an operator acts on, a node whose scripts then apply to the result, and the factors left."""
+    if not rest:
+        raise Unreadable("the derivative has nothing to act on", operator.span)
+    length = _call_length(state, rest)
+    stop = next((k for k in range(max(length, 1), len(rest)) if is_derivative(rest[k])), len(rest))
+    stop -= stop < len(rest) and rest[stop - 1].kind == "mark"
+    if length == 0 or is_derivative(rest[0]):
+        stop = len(rest) if is_derivative(rest[0]) or core(rest[0]).kind == "mark" else stop
+        return rest[:stop], EMPTY, rest[stop:]
+    last = rest[length - 1]
+    base, below, above = scripts(last)
+    is_transposed = spelling(above) in TRANSPOSES
+    is_call = length > 1 or last.kind != "group" and base.kind != "group"
+    if is_call and (is_transposed or below != EMPTY and length > 1 or not operator.variables):
+        return ((*rest[: length - 1], base), last, rest[length:]) if length > 1 else _bare(rest)
+    if length < stop and not is_transposed and _acts_on_first(state, operator, rest[:length], rest[length:stop]):
+        stop = length
+    return rest[:stop], EMPTY, rest[stop:]
+
+
+def _bare(rest: Factors) -> tuple[Factors, Node, Factors]:
+    base, below, above = scripts(rest[0])
+    if spelling(above) not in TRANSPOSES:
+        return rest[:1], EMPTY, rest[1:]
+    inner = base if below == EMPTY else replace(rest[0], children=(base, below, EMPTY))
+    return (inner,), replace(rest[0], children=(base, EMPTY, above)), rest[1:]
+
+
+def _acts_on_first(state: State, operator: Operator, first: Factors, others: Factors) -> bool:
+    variables = {core(node).text for node in operator.variables}
+    dependent = variables | {key.partition("_")[0] for key in state.scope.dependents(variables)}
+    if operator.is_nabla and is_mark(others[0], "\\cdot") and len(first) > 1:
+        return True
+    span, alone, whole = others[0].span, "the derivative of the first factor", "the derivative of the product"
+    if not dependent & {name for node in others for name in names(node)}:
+        return not state.choose(span, alone, whole, fallback=True)
+    is_plain = not operator.is_nabla and others[0].kind != "mark" and core(first[0]).text != "[]"
+    return state.choose(span, whole, alone, fallback=is_plain)
+
+
+def _call_length(state: State, rest: Factors) -> int:
+    """The number of factors in the call or bracket that comes first, or 0."""
+    if is_group(core(rest[0]), "()", "[]", "{}"):
+        return 1
+    if scripts(rest[0])[0].kind != "name":
+        return 0
+    found = find(state, rest[0])
+    has_bracket = len(rest) > 1 and is_group(core(rest[1]), "()")
+    if found:
+        is_named = is_function(found.entry) or found.entry.source and shape_of(found.entry.meaning) == SCALAR
+        return 1 + (has_bracket and is_function(found.entry)) if is_named else 0
+    is_unknown = state.plan.infer and has_bracket and not builtin(rest[0], rest[1:])
+    return 2 if is_unknown and inference.is_call(state, rest[0], rest[1]) else 0
+
+
+def _taken(state: State, operator: Operator, operand: Factors) -> Term:
+    span = (operator.span[0], max(operator.span[1], operand[-1].span[1]))
+    try:
+        body = state.term(joined("product", _with_argument(state, operator, operand)))
+        value = _by_variables(state, operator, body, span) if operator.variables else _by_default(state, operator, body)
+    except NotDependent:
+        if not state.plan.infer:
+            raise
+        top = Node("product", "", (Node("mark", "\\partial"), *operand))
+        by = [part for node in operator.variables for part in (Node("mark", "\\partial"), node)]
+        return inference.opaque(state, Node("frac", "", (top, Node("product", "", tuple(by))), span))
+    return replace(value, span=span)
+
+
+def _with_argument(state: State, operator: Operator, operand: Factors) -> Factors:
+    """A declared function that is written without an argument is taken at the variable."""
+    found = find(state, operand[0]) if _bare_function(state, operand) else None
+    if found is None or found.entry.parameters or not operator.variables:
+        return operand
+    variable = operator.variables[0]
+    of_variable = find(state, variable) if scripts(variable)[0].kind == "name" else None
+    point = core(variable) if of_variable and of_variable.below != EMPTY else variable
+    return (*operand, Node("group", "()", (point,), variable.span))
+
+
+def _by_default(state: State, operator: Operator, body: Term) -> Term:
+    """A nabla with no subscript is by the one parameter of a function, or else the one vector that varies."""
+    if isinstance(body, Var | Apply) and body.arguments:
+        return derived(body, operator.order)
+    varying = [symbol for symbol in free_symbols(body) if symbol.shape != SCALAR or symbol.arguments]
+    varying = [symbol for symbol in varying if not symbol.arguments and symbol.shape.columns == ONE]
+    if len(varying) != 1 or varying[0].ranges or isinstance(body, Var):
+        raise NotDependent("the gradient does not say by which variable it is taken", operator.span)
+    for _ in range(operator.order):
+        body = derivative(body, Var(varying[0]), operator.span)
+    return body
+
+
+def _by_variables(state: State, operator: Operator, body: Term, span: Span) -> Term:
+    points: dict[str, tuple[Symbol, Term]] = {}
+    for node in operator.variables:
+        name = core(node).text
+        slot = None if name in points else _slot(state, operator, body, node)
+        if slot is not None and isinstance(body, Var | Apply):
+            argument = body.arguments[slot]
+            symbol, body = abstracted(body, slot, name)
+            points[name] = (symbol, argument)
+    for node in operator.variables:
+        base, below, above = scripts(node)
+        is_row = spelling(above) in TRANSPOSES
+        bare = base if below == EMPTY else replace(node, children=(base, below, EMPTY))
+        with state.binding({name: symbol for name, (symbol, _) in points.items()}):
+            variable = state.term(bare if is_row else node)
+        body = _oriented(state, operator, body, variable, is_row, span)
+    for symbol, argument in points.values():
+        body = At(body, symbol, argument)
+    return body
+
+
+def _oriented(state: State, operator: Operator, body: Term, variable: Term, is_row: bool, span: Span) -> Term:
+    if is_row and variable.shape == SCALAR:
+        promote(state, variable)
+    value = differentiated(state, body, variable, span)
+    if body.shape == SCALAR or variable.shape == SCALAR:
+        return build.op("transpose", value) if is_row else value
+    is_hessian = isinstance(body, Derivative | At) or is_row
+    if not is_hessian and state.choose(span, "a Jacobian", "its transpose", fallback=not operator.is_nabla):
+        return build.op("transpose", value)
+    return value
+
+
+def _slot(state: State, operator: Operator, call: Term, node: Node) -> int | None:
+    """The parameter that the variable names, where the argument in its place is some other point."""
+    if not isinstance(call, Var | Apply) or not call.arguments or core(node).kind != "name":
+        return None
+    found, name = find(state, node), core(node).text
+    if found and found.key != name:
+        return None
+    meaning = found.entry.meaning if found else None
+    if isinstance(call, Apply):
+        slot = next((k for k, symbol in enumerate(call.definition.parameters) if symbol.name == name), None)
+    else:
+        fits = meaning is None or shape_of(meaning) == call.arguments[0].shape
+        slot = 0 if operator.is_nabla and len(call.arguments) == 1 and fits else None
+    if slot is None:
+        return None
+    argument = call.arguments[slot]
+    if isinstance(argument, Apply) and argument.definition is meaning:
+        return slot
+    if not isinstance(meaning, Symbol) or meaning not in free_symbols(*call.arguments):
+        return slot
+    is_named = isinstance(argument, Apply) and not argument.arguments and meaning in free_symbols(argument)
+    return slot if is_named and not state.choose(node.span, "the derivative at that point", "a total derivative") else None

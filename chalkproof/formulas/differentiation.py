@@ -1,0 +1,83 @@
+"""The derivative of a term by whatever stands as the variable: a symbol, an entry, a power or a defined name."""
+
+from chalkproof.formulas.calls import derivative, ranges_of
+from chalkproof.formulas.errors import Unreadable
+from chalkproof.formulas.shapes import entry_of, fresh_indices
+from chalkproof.formulas.state import State
+from chalkproof.formulas.substitution import Substitution
+from derive import build
+from derive.latex import latex
+from derive.terms import ONE, SCALAR, Apply, At, Num, Op, Shape, Span, Symbol, Tabulate, Term, Var
+from derive.walk import free_symbols, subterms
+
+
+class NotDependent(Unreadable):
+    """The notes do not say how the operand depends on the variable, which the author means it to."""
+
+
+def differentiated(state: State, body: Term, variable: Term, span: Span) -> Term:
+    match variable:
+        case Var(symbol, _, ()) if not symbol.domain.integer or symbol in free_symbols(body):
+            _require_dependence(state, body, variable, span)
+            return derivative(body, variable, span)
+        case Op("entry", (whole, row, column)):
+            return _by_entry(state, body, whole, (row, column), span)
+        case Op("pow", (Var() as base, Num(value))) if value > 1 and base.shape == SCALAR:
+            slope = build.op("mul", Num(value), base if value == 2 else build.op("pow", base, Num(value - 1)))
+            return build.op("div", differentiated(state, body, base, span), slope)
+        case Apply(_, _, ()):
+            return _by_definition(state, body, variable, span)
+        case Tabulate(row, column, Var() | Apply() as member) if body.shape == SCALAR:
+            return Tabulate(row, column, differentiated(state, body, member, span), variable.shape)
+    raise NotDependent(f"a derivative by ${latex(variable)}$ is not read", span)
+
+
+def _require_dependence(state: State, body: Term, variable: Var, span: Span) -> None:
+    """A bare declared name is constant, but who differentiates it thinks of it as a function."""
+    if variable.symbol in free_symbols(body):
+        return
+    bare = body.args[0] if isinstance(body, Op) and body.name == "entry" else body
+    message = f"nothing says how ${latex(body)}$ depends on ${latex(variable)}$"
+    if state.plan.infer or isinstance(bare, Var) and not bare.arguments:
+        raise NotDependent(message, span)
+
+
+def _by_entry(state: State, body: Term, whole: Term, position: tuple[Term, Term], span: Span) -> Term:
+    if body.shape == SCALAR:
+        return build.op("entry", differentiated(state, body, whole, span), *position)
+    row, column = fresh_indices()
+    return Tabulate(row, column, _by_entry(state, entry_of(body, Var(row), Var(column)), whole, position, span), body.shape)
+
+
+def _by_definition(state: State, body: Term, variable: Apply, span: Span) -> Term:
+    """Free the defined name as a symbol of its own, differentiate by that, and put its value back."""
+    definition, extents = variable.definition, ranges_of(variable.definition)
+    sizes = [extent.high for extent in extents if extent.low == ONE and extent.high]
+    if extents and (len(sizes) != len(extents) or len(sizes) > 2 or variable.shape != SCALAR):
+        raise NotDependent(f"a derivative by a member of the defined family ${definition.name}$ is not read", span)
+    shape = Shape(sizes[0], sizes[1] if sizes[1:] else ONE) if sizes else variable.shape
+    point = Var(Symbol(definition.name, shape))
+
+    def freed(use: Apply) -> Term:
+        if use.definition is not definition:
+            return use
+        return build.op("entry", point, *(*use.indices, ONE)[:2]) if extents else point
+
+    _require_one_value(body, variable, span)
+    opened = Substitution({}, rewrite=freed).term(body)
+    if point.symbol not in free_symbols(opened):
+        raise NotDependent(f"${latex(body)}$ is not written in terms of ${definition.name}$", span)
+    row, column = fresh_indices()
+    member = Apply(definition, (Var(row), Var(column))[: len(extents)])
+    value = Tabulate(row, column, member, shape) if extents else variable
+    return At(differentiated(state, opened, freed(variable), span), point.symbol, value)
+
+
+def _require_one_value(body: Term, variable: Apply, span: Span) -> None:
+    """A call that moves what the defined name depends on would give that name a second value."""
+    inputs = free_symbols(variable.definition.body)
+    for term in subterms(body):
+        if isinstance(term, Apply):
+            pairs = zip(term.definition.parameters, term.arguments, strict=True)
+            if any(symbol in inputs and argument != Var(symbol) for symbol, argument in pairs):
+                raise Unreadable(f"${variable.definition.name}$ takes several values in the derivative", span)

@@ -1,0 +1,148 @@
+"""From a tree to a term, by the kind of each node."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from chalkproof.formulas import brackets
+from chalkproof.formulas.calculus import differential
+from chalkproof.formulas.dots import dotted
+from chalkproof.formulas.errors import Unreadable
+from chalkproof.formulas.products import product
+from chalkproof.formulas.relations import proposition
+from chalkproof.formulas.scripts import rewrapped
+from chalkproof.formulas.shapes import operation
+from chalkproof.formulas.state import State
+from chalkproof.formulas.syntax import Node, core, free_names, introduced, is_mark, joined, parts, spelling
+from derive import build
+from derive.terms import ONE, Num, Term
+
+
+def elaborate(state: State, node: Node) -> Term:
+    match node.kind:
+        case "number":
+            return Num(Fraction(node.text), span=node.span)
+        case "sum":
+            return _sum(state, node)
+        case "signed":
+            return _signed(state, node, fold=True)
+        case "relation" | "logic":
+            return proposition(state, node)
+    return product(state, parts(node, "product"), _atom)
+
+
+def _atom(state: State, node: Node) -> Term:
+    base = core(node)
+    if base.kind == "group":
+        return brackets.bracketed(state, node)
+    if base is not node:
+        return rewrapped(state, _atom(state, base), node)
+    match node.kind:
+        case "number" | "signed" | "sum":
+            return elaborate(state, node)
+        case "frac":
+            return operation(state, "div", *map(state.term, node.children), span=node.span)
+        case "binomial":
+            return operation(state, "binomial", *map(state.term, node.children), span=node.span)
+        case "root":
+            return _root(state, node)
+        case "matrix":
+            return brackets.matrix(state, node)
+        case "cases":
+            return brackets.cases(state, node)
+    what = "a list" if node.kind == "list" else f"`{spelling(node)}`"
+    raise Unreadable(f"{what} is not a number, vector or matrix", node.span)
+
+
+def _root(state: State, node: Node) -> Term:
+    radicand = state.term(node.children[0])
+    if ONE not in radicand.shape:
+        raise Unreadable("the root of a matrix is not read", node.span)
+    if len(node.children) == 1:
+        return build.op("sqrt", radicand, span=node.span)
+    power = operation(state, "div", ONE, state.term(node.children[1]))
+    return operation(state, "pow", radicand, power, span=node.span)
+
+
+def _signed(state: State, node: Node, fold: bool) -> Term:
+    if node.text == "\\pm":
+        raise Unreadable("`\\pm` stands for two formulas", node.span)
+    value = state.term(node.children[0])
+    if node.text == "+":
+        return value
+    if fold and node.children[0].kind == "number" and isinstance(value, Num):
+        return Num(-value.value, span=node.span)
+    return build.op("neg", value, span=node.span)
+
+
+def _sum(state: State, node: Node) -> Term:
+    terms: list[Term | None] = []
+    pending = node.children
+    while pending:
+        first, pending = _extended(state, pending)
+        if is_mark(_unsigned(first), "\\dots"):
+            terms.append(None)
+        else:
+            terms.append(_signed(state, first, fold=not terms) if first.kind == "signed" else state.term(first))
+    if None in terms:
+        return dotted("sum", terms, node.span)
+    values = [term for term in terms if term]
+    return operation(state, "add", *values, span=node.span) if len(values) > 1 else values[0]
+
+
+def _unsigned(node: Node) -> Node:
+    return _unsigned(node.children[0]) if node.kind == "signed" else node
+
+
+def _extended(state: State, terms: tuple[Node, ...]) -> tuple[Node, tuple[Node, ...]]:
+    """The first term, with the later ones that belong under its big operator, and the terms that are left."""
+    first = terms[0]
+    factors = parts(_unsigned(first), "product")
+    for position, factor in enumerate(factors[:-1]):
+        if is_mark(core(factor), "\\int") and differential(factors[position + 1 :]) is None:
+            return _with_integrand(first, position, terms[1:])
+        own = set(introduced(factor))
+        reach = max((k for k in range(1, len(terms)) if own & free_names(terms[k])), default=0) if own else 0
+        if reach and _reaches(state, factor, own & set().union(*map(free_names, terms[1 : reach + 1]))):
+            return _regrouped(first, position, terms[1 : reach + 1], ()), terms[reach + 1 :]
+    return first, terms[1:]
+
+
+def _reaches(state: State, operator: Node, shared: set[str]) -> bool:
+    """A later term that uses the index belongs to a sum, unless the name also has a value outside it."""
+    if any(name in state.local for name in shared):
+        return False
+    written = operator.children[1]
+    if written.kind == "relation" and written.text in ("ne", "lt", "le") and shared != {written.children[0].text}:
+        return False
+    is_open = any(state.declared(name) or name in state.plan.quantified for name in shared)
+    is_open = is_open and is_mark(core(operator), "\\sum", "\\prod")
+    is_open = is_open or _is_free_elsewhere(state, operator, shared)
+    return not (is_open and state.choose(operator.span, "the later terms under the operator", "them outside it"))
+
+
+def _is_free_elsewhere(state: State, operator: Node, shared: set[str]) -> bool:
+    others = [root for root in state.plan.roots if not root.span[0] <= operator.span[0] < root.span[1]]
+    return any(shared & _free_in_terms(root) for root in others)
+
+
+def _free_in_terms(node: Node) -> set[str]:
+    """The free names, apart from those that any big operator in the node introduces."""
+    return free_names(node) - {name for part in node.walk() for name in introduced(part)}
+
+
+def _with_integrand(first: Node, position: int, later: tuple[Node, ...]) -> tuple[Node, tuple[Node, ...]]:
+    for count, term in enumerate(later):
+        factors = parts(_unsigned(term), "product")
+        if cut := differential(factors):
+            last = replace(term, children=(joined("product", factors[:cut]),))
+            return _regrouped(first, position, (*later[:count], last), factors[cut:]), later[count + 1 :]
+    return first, later
+
+
+def _regrouped(first: Node, position: int, taken: tuple[Node, ...], closing: tuple[Node, ...]) -> Node:
+    if first.kind == "signed":
+        inner = _regrouped(first.children[0], position, taken, closing)
+        return replace(first, children=(inner,), span=(first.span[0], inner.span[1]))
+    factors = first.children
+    body = joined("sum", [joined("product", factors[position + 1 :]), *taken])
+    return joined("product", [*factors[: position + 1], body, *closing])

@@ -1,0 +1,36 @@
+"""Why a formula has no meaning."""
+
+from derive.terms import Span
+
+
+class Unreadable(Exception):
+    """The notation is not understood, which says nothing against the formula."""
+
+    def __init__(self, message: str, span: Span | None = None) -> None:
+        super().__init__(message, span)
+        self.message, self.span = message, span
+
+    def __str__(self) -> str:
+        return self.message
+
+
+class Undeclared(Unreadable):
+    """`name` has no `Let` and no `Define`."""
+
+    def __init__(self, name: str, span: Span | None = None) -> None:
+        super().__init__(f"${name}$ is not declared", span)
+        self.name = name
+        self.args = (name, span)
+
+
+class Clash(Unreadable):
+    """The shapes at `span` cannot match.
+
+    It is `guessed` if an inferred shape took part, and `broadcast` if NumPy would accept the operation.
+    """
+
+    def __init__(
+        self, message: str, span: Span | None = None, guessed: bool = False, broadcast: bool = False
+    ) -> None:
+        super().__init__(message, span)
+        self.guessed, self.broadcast = guessed, broadcast

@@ -1,0 +1,195 @@
+"""The functions that need no declaration. To add one, add its formula to `DERIVED`."""
+
+import re
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from chalkproof.formulas import inference
+from chalkproof.formulas.calls import Factors, derivative_order, derived
+from chalkproof.formulas.errors import Unreadable
+from chalkproof.formulas.parser import parse
+from chalkproof.formulas.scope import Scope
+from chalkproof.formulas.scripts import decorated, rewrapped
+from chalkproof.formulas.shapes import entrywise, operation, promote
+from chalkproof.formulas.state import Plan, Reader, State
+from chalkproof.formulas.syntax import EMPTY, Node, core, is_group, is_mark, joined, leaves, scripts
+from chalkproof.formulas.vocabulary import FUNCTION_COMMANDS
+from derive import build
+from derive.terms import ONE, SCALAR, Apply, Definition, Shape, Span, Symbol, Term
+from derive.walk import free_symbols
+
+
+class Derived(NamedTuple):
+    """A formula in `x`, `y` and `z` for numbers, which then acts on each entry, and one for a vector `x`."""
+
+    of_numbers: str = ""
+    of_vector: str = ""
+    arity: int = 1
+
+
+DERIVED = {
+    "tan": Derived(r"\frac{\sin x}{\cos x}"),
+    "cot": Derived(r"\frac{\cos x}{\sin x}"),
+    "sec": Derived(r"\frac{1}{\cos x}"),
+    "csc": Derived(r"\frac{1}{\sin x}"),
+    "sinh": Derived(r"\frac{e^x - e^{-x}}{2}"),
+    "cosh": Derived(r"\frac{e^x + e^{-x}}{2}"),
+    "tanh": Derived(r"\frac{e^x - e^{-x}}{e^x + e^{-x}}"),
+    "coth": Derived(r"\frac{e^x + e^{-x}}{e^x - e^{-x}}"),
+    "sech": Derived(r"\frac{2}{e^x + e^{-x}}"),
+    "artanh": Derived(r"\frac12 \log \frac{1 + x}{1 - x}"),
+    "arcsin": Derived(r"2 \arctan \frac{x}{1 + \sqrt{1 - x^2}}"),
+    "arccos": Derived(r"\frac{\pi}{2} - \arcsin x"),
+    "sigmoid": Derived(r"\frac{1}{1 + e^{-x}}"),
+    "logit": Derived(r"\log \frac{x}{1 - x}"),
+    "softplus": Derived(r"\log(1 + e^x)"),
+    "relu": Derived(r"\max(x, 0)"),
+    "softmax": Derived(of_vector=r"\frac{\exp(x)}{\sum_j \exp(x_j)}"),
+    "logsumexp": Derived(of_vector=r"\log \sum_j \exp(x_j)"),
+    "normal": Derived(
+        r"\frac{1}{\sqrt{2 \pi z}} \exp\left(-\frac{(x - y)^2}{2 z}\right)",
+        r"\frac{1}{\sqrt{\det(2 \pi z)}} \exp\left(-\frac12 (x - y)^\top z^{-1} (x - y)\right)",
+        arity=3,
+    ),
+}
+RANDOM = ("expect", "variance", "covariance")
+PRIMITIVE = (*build.ENTRYWISE, "trace", "det", "diag", *RANDOM)
+ALIASES = {
+    "ln": "log",
+    "sgn": "sign",
+    "tr": "trace",
+    "var": "variance",
+    "cov": "covariance",
+    "arctanh": "artanh",
+    "atanh": "artanh",
+    "logistic": "sigmoid",
+    "lse": "logsumexp",
+    "\\Gamma": "gamma",
+    "\\mathcal{N}": "normal",
+    "\\mathbb{V}": "variance",
+    **dict.fromkeys(("E", "\\mathbb{E}", "\\mathrm{E}", "\\mathbf{E}", "\\mathsf{E}"), "expect"),
+}
+NEEDS_BRACKET = ("E", "\\mathbf{E}", "\\Gamma", "\\mathcal{N}")
+
+
+def builtin(head: Node, rest: Factors) -> str | None:
+    """The name in the tables of the function that this factor applies."""
+    text = scripts(head)[0].text
+    word = re.fullmatch(r"\\operatorname\{(\w+)\}|\\([a-z]+)", text)
+    name = (word[1] or word[2]).lower() if word and text != "\\gamma" else text
+    name = ALIASES.get(name, name)
+    if name not in PRIMITIVE and name not in DERIVED or not rest or text == "\\operatorname{Gamma}":
+        return None
+    if text in NEEDS_BRACKET and not is_group(core(rest[0]), "()", "[]"):
+        return None
+    return None if name == "normal" and len(leaves(core(rest[0]).children[0])) != 3 else name
+
+
+def apply_builtin(state: State, name: str, head: Node, rest: Factors) -> tuple[Term, Factors]:
+    _, below, above = scripts(head)
+    operand, outside, rest = _operand(state, name, rest)
+    span = (head.span[0], (operand if outside is None else core(outside)).span[1])
+    if name in RANDOM:
+        value = _moment(state, name, head, operand, span)
+    else:
+        value = _value(state, name, [state.term(leaf) for leaf in leaves(operand)], span)
+    if name == "log" and below != EMPTY:
+        value, below = operation(state, "div", value, operation(state, "log", state.term(below)), span=span), EMPTY
+    if order := derivative_order(above):
+        value, above = derived(value, order), EMPTY
+    if above != EMPTY and above.kind != "number":
+        raise Unreadable(f"the superscript of `{name}` is not understood", head.span)
+    value = decorated(state, value, EMPTY if name in RANDOM else below, above, span)
+    return (value if outside is None else rewrapped(state, value, outside)), rest
+
+
+def _operand(state: State, name: str, rest: Factors) -> tuple[Node, Node | None, Factors]:
+    """What a function applies to, the bracket whose scripts then apply to its value, and the factors left."""
+    if is_group(core(rest[0]), "()", "[]", "{}") and not _goes_past_bracket(state, name, rest):
+        return core(rest[0]).children[0], rest[0], rest[1:]
+    stop = next((k for k in range(1, len(rest)) if _ends_operand(name, rest, k)), len(rest))
+    return joined("product", rest[:stop]), None, rest[stop:]
+
+
+def _goes_past_bracket(state: State, name: str, rest: Factors) -> bool:
+    """Is the bracket only the start of the operand, as in the logarithm of `(1 - p)^n`?"""
+    above = scripts(rest[0])[2]
+    if above == EMPTY or name not in ("log", "trace"):
+        return False
+    inside, outside = f"a power inside `{name}`", f"a power of the value of `{name}`"
+    if name == "trace" and above.kind == "number":
+        return state.choose(rest[0].span, outside, inside)
+    return name == "trace" or not state.choose(rest[0].span, inside, outside, above.kind != "number")
+
+
+def _ends_operand(name: str, rest: Factors, position: int) -> bool:
+    """A bare function takes all the factors after it, up to another of its own kind."""
+    if is_mark(rest[position], "\\cdot", "\\times", "/") and position + 1 < len(rest):
+        position += 1
+    following = builtin(rest[position], rest[position + 1 :])
+    if following is None or builtin(rest[position - 1], rest[position:]):
+        return False
+    return following == name or name != "log"
+
+
+def _moment(state: State, name: str, head: Node, operand: Node, span: Span) -> Term:
+    whole = Node("product", "", (head, Node("group", "[]", (operand,))), span)
+    is_conditional = any(node.kind == "list" and node.text == "\\mid" for node in (operand, *operand.children))
+    if is_conditional or scripts(head)[1] != EMPTY and state.plan.infer:
+        if state.plan.infer:
+            return inference.opaque(state, whole)
+        raise Unreadable("a conditional expectation is not read", span)
+    outer, state.in_expectation = state.in_expectation, True
+    arguments = [state.term(leaf) for leaf in leaves(operand)]
+    state.in_expectation = outer
+    if not any(symbol.random for symbol in free_symbols(*arguments)):
+        if state.plan.infer:
+            return inference.opaque(state, whole)
+        state.doubts.append("nothing in the expectation is declared to be a random variable")
+    if scripts(head)[1] != EMPTY and sum(symbol.random for symbol in free_symbols(*arguments)) != 1:
+        raise Unreadable("an expectation over only some of its variables is not read", span)
+    return _value(state, "variance" if name == "covariance" and len(arguments) == 1 else name, arguments, span)
+
+
+def _value(state: State, name: str, arguments: list[Term], span: Span) -> Term:
+    if name == "diag" and len(arguments) > 1 and all(term.shape == SCALAR for term in arguments):
+        arguments = [build.matrix([[term] for term in arguments])]
+    arity = DERIVED[name].arity if name in DERIVED else 2 if name == "covariance" else 1
+    if len(arguments) != arity:
+        raise Unreadable(f"`{name}` takes {arity} arguments, not {len(arguments)}", span)
+    shape = arguments[0].shape
+    if shape == SCALAR and (name in ("trace", "det", "diag") or name in DERIVED and not DERIVED[name].of_numbers):
+        promote(state, arguments[0])
+    if name in DERIVED:
+        return _derived_value(state, name, tuple(arguments), span)
+    if name in ("exp", "log", "sqrt") and shape != SCALAR and shape.rows == shape.columns:
+        raise Unreadable(f"`{name}` of a square matrix may or may not act on each entry", span)
+    if name == "diag" and shape.columns != ONE:
+        name = "diagonal_of"
+    return operation(state, name, *arguments, span=span)
+
+
+def _derived_value(state: State, name: str, arguments: tuple[Term, ...], span: Span) -> Term:
+    formula, shape = DERIVED[name], arguments[0].shape
+    if formula.of_vector and shape != SCALAR and shape.columns == ONE:
+        if formula.arity == 3:
+            operation(state, "mul", arguments[2], operation(state, "add", *arguments[:2], span=span), span=span)
+        shapes = tuple(term.shape for term in arguments)
+        return Apply(_definition(state.read, name, formula.of_vector, shapes), (), arguments, span=span)
+    if not formula.of_numbers or formula.arity > 1 and any(term.shape != SCALAR for term in arguments):
+        raise Unreadable(f"`{name}` is not defined for these shapes", span)
+    use = Apply(_definition(state.read, name, formula.of_numbers, (SCALAR,) * formula.arity), (), arguments)
+    use = replace(use, span=span)
+    return use if shape == SCALAR else entrywise(use, shape)
+
+
+@lru_cache(maxsize=256)
+def _definition(read: Reader, name: str, formula: str, shapes: tuple[Shape, ...]) -> Definition:
+    """Cached, so that each use of a function in a run is a use of the same definition."""
+    parameters = {letter: Symbol(letter, shape) for letter, shape in zip("xyz", shapes, strict=False)}
+    state = State(Plan(Scope(), ()), read)
+    with state.binding(parameters):
+        body = state.term(parse(formula))
+    written = "\\mathcal{N}" if name == "normal" else f"\\operatorname{{{name}}}"
+    return Definition(f"\\{name}" if f"\\{name}" in FUNCTION_COMMANDS else written, body, (), tuple(parameters.values()))

@@ -1,0 +1,125 @@
+"""Read a link of a chain, or any one expression, in a scope."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from chalkproof.formulas.attempts import attempts
+from chalkproof.formulas.definitions import define, head_of
+from chalkproof.formulas.errors import Clash, Unreadable
+from chalkproof.formulas.parser import parse
+from chalkproof.formulas.quantifiers import Quantified, quantified
+from chalkproof.formulas.relations import conjunction, link, proposition
+from chalkproof.formulas.scope import Scope
+from chalkproof.formulas.state import State
+from chalkproof.formulas.syntax import Chain, Node
+from derive import build
+from derive.latex import latex
+from derive.problem import Fact
+from derive.terms import Bind, Symbol, Term
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """`goals` holds a term for each reading, which `descriptions` name if there are two.
+
+    It is empty if there is an `error`, or if the formula `asserts` nothing, as an approximation does not.
+    `scope` adds what was inferred and the free indices, which are among the `bound` symbols. `conditions` come
+    from side remarks. While there are `doubts` about what the notation means, the formula must not fail.
+    """
+
+    goals: tuple[Term, ...]
+    scope: Scope
+    descriptions: tuple[str, ...] = ()
+    conditions: tuple[Fact, ...] = ()
+    error: Unreadable | None = None
+    guesses: tuple[str, ...] = ()
+    uses: frozenset[str] = frozenset()
+    asserts: bool = True
+    bound: tuple[Symbol, ...] = ()
+    doubts: tuple[str, ...] = ()
+
+    @staticmethod
+    def failed(reason: str | Unreadable, scope: Scope) -> Reading:
+        return Reading((), scope, error=Unreadable(reason) if isinstance(reason, str) else reason)
+
+    @property
+    def statement(self) -> Term:
+        """The first reading, with its conditions, for all values of its bound symbols."""
+        term = self.goals[0]
+        if self.conditions:
+            term = build.op("implies", conjunction([fact.statement for fact in self.conditions]), term)
+        for symbol in reversed(self.bound):
+            term = Bind("forall", symbol, term)
+        return term
+
+
+def read_link(chain: Chain, position: int, scope: Scope, infer: bool = False) -> Reading:
+    left, right = chain.sides[position : position + 2]
+    if left.tree is None or right.tree is None:
+        side = left if left.tree is None else right
+        return Reading.failed(Unreadable(side.error, side.span), scope)
+    first, name, second = left.tree, chain.signs[position].name, right.tree
+    roots = [side.tree for side in chain.sides if side.tree] if infer else [first, second]
+    return read_with(lambda state: link(state, first, name, second), roots, chain.conditions, scope, infer)
+
+
+def read_term(source: str | Node, scope: Scope, infer: bool = False, remarks: Sequence[Node] = ()) -> Reading:
+    try:
+        node = parse(source) if isinstance(source, str) else source
+    except Unreadable as error:
+        return Reading.failed(error, scope)
+    roots = node.children if node.kind == "relation" else [node]
+    return read_with(lambda state: state.term(node), roots, remarks, scope, infer)
+
+
+def read_with(
+    read: Callable[[State], Term], roots: Sequence[Node], remarks: Sequence[Node], scope: Scope, infer: bool = False
+) -> Reading:
+    try:
+        return _read(read, roots, _remarks(remarks, roots, scope, infer), infer)
+    except Unreadable as error:
+        if isinstance(error, Clash) and error.guessed and not infer:
+            error = Unreadable(error.message.replace("the shapes cannot match", "the types are unclear"), error.span)
+        return Reading.failed(error.with_traceback(None), scope)
+
+
+def _remarks(remarks: Sequence[Node], roots: Sequence[Node], scope: Scope, infer: bool) -> Quantified:
+    """A remark such as "where z = 2x" defines its name for this formula alone."""
+    others = []
+    for node in remarks:
+        is_equation = node.kind == "relation" and node.text in ("eq", "define") and node.children[1].kind != "list"
+        head = head_of(node.children[0]) if is_equation else None
+        if head and head.key not in scope.entries and not any(part.text == "\\dots" for part in node.walk()):
+            scope = define(node.children[0], node.children[1], scope, infer)
+        else:
+            others.append(node)
+    return quantified(others, scope, roots)
+
+
+def _read(read: Callable[[State], Term], roots: Sequence[Node], remarks: Quantified, infer: bool) -> Reading:
+    def whole(state: State) -> tuple[Term, list[Term]]:
+        return read(state), [proposition(state, node) for node in remarks.conditions]
+
+    trees = (*roots, *remarks.conditions)
+    found = attempts(whole, remarks.scope, trees, infer, frozenset(remarks.untyped), frozenset(remarks.indices))
+    first = found[0]
+    if len(found) > 1 and (first.state.inferred or first.state.free or first.scope.history != remarks.scope.history):
+        found = attempts(whole, first.scope, trees, infer)  # so that both readings have the same symbols
+        found[0] = found[0]._replace(state=replace(found[0].state, free=first.state.free))
+    state, scope = found[0].state, found[0].scope
+    keys = [key for key in dict.fromkeys((*remarks.names, *state.free)) if key in scope.entries]
+    meanings = [scope.entries[key].meaning for key in keys]
+    guesses = [scope.entries[key].guess for key in sorted(state.uses) if key in scope.entries]
+    return Reading(
+        goals=tuple(attempt.value[0] for attempt in found) if state.asserts else (),
+        scope=scope,
+        descriptions=tuple(attempt.description for attempt in found if attempt.description),
+        conditions=tuple(Fact(term, latex(term)) for term in found[0].value[1]),
+        guesses=tuple(dict.fromkeys(guess for guess in guesses if guess)),
+        uses=frozenset(state.uses - set(keys)),
+        asserts=state.asserts,
+        bound=tuple(meaning for meaning in meanings if isinstance(meaning, Symbol)),
+        doubts=tuple(dict.fromkeys(state.doubts)),
+    )

@@ -1,0 +1,133 @@
+"""Read a set of numbers, vectors or matrices as a type."""
+
+import re
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from chalkproof.formulas.errors import Unreadable
+from chalkproof.formulas.indices import whole_number
+from chalkproof.formulas.linear import gap
+from chalkproof.formulas.state import INTEGERS, State
+from chalkproof.formulas.syntax import EMPTY, Node, is_group, is_mark, items, joined, parts, scripts, spelling
+from derive.terms import NATURALS, ONE, REALS, SCALAR, SIZES, ZERO, Const, Domain, Op, Shape, Term
+
+NUMBER_SETS = {"R": REALS, "N": NATURALS, "Z": INTEGERS}
+AT_LEAST_ZERO = ("_+", "_0", "_\\ge 0", "_\\geq 0", "^\\ge 0", "^\\geq 0", "_0^+")
+ABOVE_ZERO = ("^+", "_+ +", "_> 0", "^> 0", "_+^*")
+
+
+@dataclass(frozen=True, slots=True)
+class Type:
+    shape: Shape = SCALAR
+    domain: Domain = REALS
+    properties: frozenset[str] = frozenset()
+    arguments: tuple[Shape, ...] = ()
+
+
+def set_type(state: State, node: Node) -> Type:
+    base, below, above = scripts(node)
+    if base.kind == "script":
+        return replace(set_type(state, base), shape=_shape(state, above))
+    lower, upper = spelling(below), spelling(above) if above.kind == "mark" else ""
+    sign = (lower and f"_{lower}") + (upper and f"^{upper}")
+    shape = SCALAR if upper else _shape(state, above)
+    letter = re.fullmatch(r"\\math\w+\{([RNZS])\}|(R)", base.text)
+    if letter and letter[1] == "S" and lower in ("", "+", "+ +") and base.text == "\\mathbb{S}":
+        kind = {"": "symmetric", "+": "positive_semidefinite", "+ +": "positive_definite"}[lower]
+        return Type(Shape(shape.rows, shape.rows), properties=frozenset(("symmetric", kind)))
+    if letter and letter[1] != "S":
+        return Type(shape, _signed(NUMBER_SETS[letter[1] or "R"], sign, node))
+    if base.kind == "group" and not sign:
+        return Type(shape, _listed(state, base.children[0]) if base.text == "{}" else _interval(state, base))
+    raise Unreadable(f"the set ${spelling(node)}$ is not understood", node.span)
+
+
+def _signed(domain: Domain, sign: str, node: Node) -> Domain:
+    if not sign:
+        return domain
+    if domain.integer and sign in (*ABOVE_ZERO, "_+", "^*", "_\\ge 1", "_\\geq 1", "_1"):
+        return SIZES
+    if sign not in (*AT_LEAST_ZERO, *ABOVE_ZERO) or sign == "_0" and domain != NATURALS:
+        raise Unreadable(f"the set ${spelling(node)}$ is not understood", node.span)
+    return replace(domain, low=ZERO, low_open=sign in ABOVE_ZERO)
+
+
+def crossed(node: Node) -> list[Node]:
+    r"""What `\times` separates."""
+    pieces: list[list[Node]] = [[]]
+    for factor in parts(node, "product"):
+        if is_mark(factor, "\\times"):
+            pieces.append([])
+        else:
+            pieces[-1].append(factor)
+    if not all(pieces):
+        raise Unreadable("a factor of the product is missing", node.span)
+    return [joined("product", piece) for piece in pieces]
+
+
+def _shape(state: State, above: Node) -> Shape:
+    if above == EMPTY:
+        return SCALAR
+    written = items(above) if above.kind == "list" else crossed(above)
+    if len(written) > 2:
+        raise Unreadable("an array with more than two indices is not read", above.span)
+    sizes = [replace(whole_number(state, node, size=True), span=None) for node in written]
+    return Shape(sizes[0], sizes[1] if sizes[1:] else ONE)
+
+
+def is_infinite(term: Term) -> bool:
+    return term in (Const("infinity"), Op("neg", (Const("infinity"),)))
+
+
+def _interval(state: State, group: Node) -> Domain:
+    ends = items(group.children[0])
+    if is_group(group, "[]") and len(ends) == 1:
+        return Domain(True, ONE, whole_number(state, ends[0], size=True))
+    if len(ends) != 2 or group.text not in ("()", "[]", "(]", "[)"):
+        raise Unreadable(f"the set ${spelling(group)}$ is not understood", group.span)
+    low, high = (None if is_infinite(term) else term for term in map(state.term, ends))
+    if any(end and end.shape != SCALAR for end in (low, high)):
+        raise Unreadable("the ends of an interval must be numbers", group.span)
+    return Domain(False, low, high, bool(low) and group.text[0] == "(", bool(high) and group.text[1] == ")")
+
+
+def _listed(state: State, inside: Node) -> Domain:
+    if any(is_mark(node, "\\dots") for node in inside.walk()):
+        return counted(state, inside)
+    values: list[Fraction] = []
+    for item in items(inside):
+        both = item.kind == "signed" and item.text == "\\pm"
+        value = gap(state.term(item.children[0] if both else item), ZERO)
+        if value is None:
+            raise Unreadable("only numbers can be listed in a set", item.span)
+        values += [-value, value] if both else [value]
+    return Domain(all(value.denominator == 1 for value in values), values=tuple(sorted(set(values))))
+
+
+def counted(state: State, listing: Node) -> Domain:
+    r"""The integers of `1, 2, \dots, n` or `0, 1, \dots`."""
+    written = [piece for item in items(listing) for piece in _around_dots(item)]
+    dots = [k for k, node in enumerate(written) if is_mark(node, "\\dots")]
+    if not dots and len(written) > 1:
+        written, dots = [*written[:-1], EMPTY, written[-1]], [len(written) - 1]
+        if gap(state.term(written[-1]), state.term(written[-3])) != 1:
+            dots = []
+    if len(dots) != 1 or dots[0] == 0:
+        raise Unreadable("the list is not a run of integers", listing.span)
+    first = [whole_number(state, node) for node in written[: dots[0]]]
+    if any(gap(later, earlier) != 1 for earlier, later in zip(first, first[1:], strict=False)):
+        raise Unreadable("the list is not a run of integers", listing.span)
+    high = whole_number(state, written[-1], size=first[0] == ONE) if written[dots[0] + 1 :] else None
+    return Domain(True, first[0], None if high is None or is_infinite(high) else high)
+
+
+def _around_dots(item: Node) -> list[Node]:
+    r"""The pieces of `1 \dots n-1`, which is parsed as a product inside a sum."""
+    first, *others = parts(item, "sum")
+    factors = parts(first, "product")
+    position = next((k for k, factor in enumerate(factors) if is_mark(factor, "\\dots")), None)
+    if position is None or item.kind == "mark":
+        return [item]
+    before = [joined("product", factors[:position])] if position else []
+    after = [joined("sum", [joined("product", factors[position + 1 :]), *others])] if factors[position + 1 :] else []
+    return [*before, factors[position], *after]

@@ -1,0 +1,154 @@
+"""Build operations, making shapes fit where they are still open and reporting where they cannot."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from chalkproof.formulas.errors import Clash, Unreadable
+from chalkproof.formulas.linear import gap
+from chalkproof.formulas.state import INTEGERS, Revised, State
+from derive import build
+from derive.latex import latex
+from derive.terms import (
+    MATRIX_PROPERTIES,
+    ONE,
+    SCALAR,
+    ZERO,
+    Apply,
+    Bind,
+    Op,
+    Shape,
+    Span,
+    Symbol,
+    Tabulate,
+    Term,
+    Var,
+)
+from derive.walk import free_symbols
+
+SQUARE = ("inverse", "trace", "det", *MATRIX_PROPERTIES)
+MATCHING = ("add", "hadamard", "dot", "max", "min", *build.RELATIONS)
+STEP_SIZES = frozenset(("\\eta", "\\lambda", "\\gamma", "\\sigma", "\\rho", "\\tau", "\\alpha", "\\epsilon"))
+
+
+def operation(state: State, name: str, *args: Term, span: Span | None = None) -> Term:
+    if name in MATCHING:
+        args = matched(state, args, span, name)
+    try:
+        return build.op(name, *args, span=span)
+    except build.ShapeError:
+        if name == "mul":
+            unify(state, [(args[0].shape.columns, args[1].shape.rows)])
+            raise clash(state, "a product", args, span, args[0].shape == args[1].shape) from None
+        if name in SQUARE:
+            unify(state, [args[0].shape])
+            raise clash(state, "an operation on square matrices", args, span) from None
+        raise Unreadable(f"`{name}` is not defined for {_shapes(args)}", span) from None
+
+
+def matched(state: State, terms: Sequence[Term], span: Span | None, name: str = "") -> tuple[Term, ...]:
+    """The terms with one shape, which a plain 0 takes too."""
+    model = next((term for term in terms if term.shape != SCALAR), None)
+    if model is None:
+        return tuple(terms)
+    place = "a sum" if name == "add" else "a relation" if name in build.RELATIONS else "an operation"
+    return tuple(fitted(state, term, model.shape, span, place, model) for term in terms)
+
+
+def fitted(
+    state: State, term: Term, shape: Shape, span: Span | None, place: str, model: Term | None = None
+) -> Term:
+    if term.shape == shape:
+        return term
+    if term == ZERO or term == Op("neg", (ZERO,)):
+        return build.filled(ZERO, shape, term.span)
+    if term.shape == SCALAR:
+        promote(state, term)
+    else:
+        unify(state, list(zip(term.shape, shape, strict=True)))
+    model = model or Var(Symbol("\\text{the parameter}", shape))
+    broadcast = all(ONE in pair or pair[0] == pair[1] for pair in zip(term.shape, shape, strict=True))
+    raise clash(state, place, (model, term), span, broadcast)
+
+
+def unify(state: State, pairs: Sequence[tuple[Term, Term]]) -> None:
+    """Start again if an unknown size can be made to agree with another."""
+    for pair in pairs:
+        for unknown, size in (pair, pair[::-1]):
+            if unknown != size and state.is_unknown(unknown) and (size != ONE or unknown in state.plan.may_be_one):
+                if state.is_unknown(size) and unknown not in state.plan.may_be_one:
+                    unknown, size = size, unknown
+                state.plan.solved[unknown] = size
+                raise Revised
+
+
+def promote(state: State, term: Term, cautious: bool = False, only: Collection[str] | None = None) -> None:
+    """Start again if a guessed number in this term can be a vector or matrix instead."""
+    keys = {entry.meaning: key for key, entry in state.inferred.items()}
+    candidates = [keys[symbol] for symbol in _carriers(term) if symbol in keys and not symbol.domain.integer]
+    candidates = [key for key in candidates if only is None or key in only]
+    likely = [key for key in candidates if state.plan.guesses[key].name not in STEP_SIZES]
+    for key in likely or ([] if cautious else candidates):
+        guess = state.plan.guesses[key]
+        if guess.rank == 0:
+            state.revise(key, replace(guess, rank=2 if is_capital(guess.name) else 1))
+
+
+def is_capital(name: str) -> bool:
+    return not name.startswith("\\operatorname") and name.split("_")[0].split("^")[0].split("{")[-1].lstrip(
+        "\\"
+    )[:1].isupper()
+
+
+def _carriers(term: Term) -> list[Symbol]:
+    """The symbols whose shape a term would take on, the likeliest first."""
+    match term:
+        case Var(symbol):
+            return [symbol]
+        case Op("mul", (left, right)):
+            return _carriers(right) + _carriers(left)
+        case Op("add" | "neg" | "expect" | "hadamard", args):
+            return [symbol for arg in args for symbol in _carriers(arg)]
+        case Op("div" | "transpose", args):
+            return _carriers(args[0])
+        case Op("pow", (base, power)) if gap(power, ZERO) == -1:
+            return [symbol for symbol in _carriers(base) if is_capital(symbol.name)]
+        case Bind("sum"):
+            return _carriers(term.body)
+    return []
+
+
+def clash(state: State, place: str, terms: Sequence[Term], span: Span | None, broadcast: bool = False) -> Clash:
+    entries = (*state.inferred.values(), *state.scope.entries.values())
+    guessed = {entry.meaning for entry in entries if entry.guess}
+    is_guessed = bool(state.doubts) or any(symbol in guessed for symbol in free_symbols(*terms))
+    return Clash(f"the shapes cannot match in {place}: {_shapes(terms)}", span, is_guessed, broadcast)
+
+
+def _shapes(terms: Sequence[Term]) -> str:
+    return " and ".join(f"${latex(term)}$, which is {described(term.shape)}" for term in terms)
+
+
+def described(shape: Shape) -> str:
+    if shape == SCALAR:
+        return "a number"
+    if shape.columns == ONE:
+        return f"a vector of length ${latex(shape.rows)}$"
+    return f"${latex(shape.rows)} \\times {latex(shape.columns)}$"
+
+
+def entry_of(term: Term, row: Term, column: Term) -> Term:
+    rows, columns = term.shape
+    if term.shape == SCALAR:
+        return term
+    return build.op("entry", term, ONE if rows == ONE else row, ONE if columns == ONE else column)
+
+
+def fresh_indices() -> tuple[Symbol, Symbol]:
+    return Symbol("i", domain=INTEGERS), Symbol("j", domain=INTEGERS)
+
+
+def entrywise(use: Var | Apply, shape: Shape) -> Term:
+    """A function of numbers, applied to each entry of arguments of this shape."""
+    row, column = fresh_indices()
+    arguments = tuple(entry_of(argument, Var(row), Var(column)) for argument in use.arguments)
+    return Tabulate(row, column, replace(use, arguments=arguments), shape, span=use.span)

@@ -1,0 +1,146 @@
+"""The state of one attempt to give a tree a meaning.
+
+Use can reveal late what an early part of a formula needed: the size of an identity matrix, the range of a free
+index, that an undeclared name is a vector. The reader then notes it in the `Plan` and starts again.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, NoReturn
+
+from chalkproof.formulas.scope import Entry, Scope
+from chalkproof.formulas.syntax import Node
+from derive.terms import REALS, SIZES, Definition, Domain, Range, Span, Symbol, Term, Var
+
+INTEGERS = Domain(integer=True)
+Reader = Callable[["State", Node], Term]
+
+
+class Revised(Exception):
+    """The plan has changed, so the reading must start again."""
+
+
+@dataclass(frozen=True, slots=True)
+class Guess:
+    """An undeclared name. `rank` is 0 for a number, 1 for a vector and 2 for a matrix."""
+
+    name: str
+    rank: int = 0
+    indices: int = 0
+    above: bool = False
+    endless: bool = False
+    domain: Domain = REALS
+    random: bool = False
+    like: str = ""
+
+
+class Choice(NamedTuple):
+    """Two ways to read a span. A `fallback` second way is tried only if the first makes no sense."""
+
+    span: Span
+    first: str
+    second: str
+    fallback: bool
+
+
+@dataclass(slots=True)
+class Plan:
+    """What outlasts a new start. `guessable` names may be inferred even when `infer` is off."""
+
+    scope: Scope
+    roots: tuple[Node, ...]
+    infer: bool = False
+    guessable: frozenset[str] = frozenset()
+    quantified: frozenset[str] = frozenset()
+    flipped: frozenset[Choice] = frozenset()
+    choices: dict[Choice, None] = field(default_factory=dict)
+    guesses: dict[str, Guess] = field(default_factory=dict)
+    scalars: dict[Guess, Symbol] = field(default_factory=dict)
+    ranges: dict[str, Range] = field(default_factory=dict)
+    unknown_sizes: dict[Hashable, Var] = field(default_factory=dict)
+    may_be_one: set[Term] = field(default_factory=set)
+    solved: dict[Term, Term] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class State:
+    """`local` holds bound names, `inferred` the guessed ones, and `free` the free indices."""
+
+    plan: Plan
+    read: Reader
+    local: dict[str, Entry] = field(default_factory=dict)
+    inferred: dict[str, Entry] = field(default_factory=dict)
+    free: dict[str, Symbol] = field(default_factory=dict)
+    uses: set[str] = field(default_factory=set)
+    indexings: list[tuple[Term, Range]] = field(default_factory=list)
+    limits: dict[Symbol, tuple[Term, Term]] = field(default_factory=dict)
+    instances: dict[Hashable, Definition] = field(default_factory=dict)
+    doubts: list[str] = field(default_factory=list)
+    asserts: bool = True
+    in_expectation: bool = False
+
+    @property
+    def scope(self) -> Scope:
+        return self.plan.scope
+
+    def term(self, node: Node) -> Term:
+        return self.read(self, node)
+
+    def declared(self, key: str) -> Entry | None:
+        return self.local.get(key) or self.plan.scope.entries.get(key)
+
+    def knows(self, key: str) -> bool:
+        return bool(self.declared(key)) or key in self.plan.guesses
+
+    def may_guess(self, name: str) -> bool:
+        return self.plan.infer or name in self.plan.guessable
+
+    @contextmanager
+    def binding(self, symbols: dict[str, Symbol], alone: bool = False) -> Iterator[None]:
+        """Read with these names bound, and `alone` with no others."""
+        outer = self.local
+        self.local = ({} if alone else outer) | {key: Entry(symbol) for key, symbol in symbols.items()}
+        try:
+            yield
+        finally:
+            self.local = outer
+
+    def choose(self, span: Span, first: str, second: str, fallback: bool = False) -> bool:
+        """Is the second way to be taken in this attempt?"""
+        choice = Choice(span, first, second, fallback)
+        self.plan.choices[choice] = None
+        return choice in self.plan.flipped
+
+    def revise(self, key: str, guess: Guess) -> NoReturn:
+        self.plan.guesses[key] = guess
+        self.start_again()
+
+    def narrow(self, symbol: Symbol, domain: Domain) -> NoReturn:
+        key = next((key for key, entry in self.inferred.items() if entry.meaning is symbol), None)
+        if key is not None:
+            self.revise(key, replace(self.plan.guesses[key], domain=domain))
+        self.plan.scope = self.scope.amended(symbol, replace(symbol, domain=domain))
+        self.start_again()
+
+    def start_again(self) -> NoReturn:
+        """For a change of symbols, which all that was worked out about sizes may mention."""
+        self.plan.solved.clear()
+        self.plan.ranges.clear()
+        raise Revised
+
+    def size(self, key: Hashable, may_be_one: bool = False) -> Term:
+        """The size that use has fixed for this key, or an unknown one."""
+        unknown = self.plan.unknown_sizes
+        if key not in unknown:
+            unknown[key] = Var(Symbol(f"d_{{{len(unknown) + 1}}}", domain=SIZES))
+            self.plan.may_be_one.update([unknown[key]] if may_be_one else [])
+        size: Term = unknown[key]
+        while size in self.plan.solved:
+            size = self.plan.solved[size]
+        return size
+
+    def is_unknown(self, size: Term | None) -> bool:
+        return isinstance(size, Var) and size in self.plan.unknown_sizes.values()

@@ -1,0 +1,207 @@
+r"""The untyped tree of a formula. It records what is written; only a scope can say what it means.
+
+| kind | text | children |
+| --- | --- | --- |
+| `number` | the digits | |
+| `name` | one spelling for each name: `x`, `\alpha`, `\mathbf{x}`, `\hat{y}`, `\log`, `\operatorname{tr}` | |
+| `mark` | a sign with no value of its own: `\sum`, `\nabla`, `\cdot`, `/`, `\top`, `*`, `'`, `\dots` | |
+| `script` | | base, subscript, superscript; `EMPTY` where there is none |
+| `sum` | | the terms |
+| `signed` | `+`, `-` or `\pm` | a term; the span starts at the sign |
+| `product` | | all that stands side by side in a term, marks too, with no application resolved |
+| `group` | both brackets: `()`, `[]`, `(]`, `{}`, `<>`, `\|\|`, `\Vert`, `floor`, `ceil`, `.\|` | the inside |
+| `list` | the separator: `,`, `;`, `\mid` or `\Vert` | the items |
+| `frac`, `binomial` | | top, bottom |
+| `root` | | the radicand, and perhaps the degree |
+| `factorial` | | the operand |
+| `matrix` | the environment | a `list` for each row |
+| `cases` | | value, condition, ...; the condition of "otherwise" is `EMPTY` |
+| `relation` | names from `RELATIONS`, one for each link, joined by spaces | the sides |
+| `logic` | `and`, `or`, `implies`, `implied_by` or `iff` | the propositions |
+| `forall` | | a side remark that starts with "for all" |
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from chalkproof.formulas.vocabulary import BIG_OPERATORS
+from derive.terms import Span
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    kind: str
+    text: str = ""
+    children: tuple[Node, ...] = ()
+    span: Span = field(default=(0, 0), compare=False)
+
+    def walk(self) -> Iterator[Node]:
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            yield node
+            pending.extend(reversed(node.children))
+
+
+EMPTY = Node("empty")
+
+
+@dataclass(frozen=True, slots=True)
+class Sign:
+    r"""`name` is from `RELATIONS`, or `implies`, `implied_by` or `iff`. `label` is what `\overset` put on it."""
+
+    name: str
+    span: Span
+    label: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    """One side of a link: its tree, or why it has none. A side of an implication also has `chains`."""
+
+    span: Span
+    tree: Node | None
+    error: str = ""
+    chains: tuple[Chain, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Chain:
+    r"""Sides with a sign between each two. Link `k` is `sides[k]`, `signs[k]`, `sides[k + 1]`.
+
+    `conditions` are the side remarks that were read, such as `\forall i` or `\text{for } x > 0`. `doubt` is
+    the text of one that was not, and that may restrict the chain. `lead` holds the words just before it.
+    """
+
+    sides: tuple[Side, ...]
+    signs: tuple[Sign, ...] = ()
+    conditions: tuple[Node, ...] = ()
+    doubt: str = ""
+    lead: str = ""
+
+    @property
+    def span(self) -> Span:
+        return self.sides[0].span[0], self.sides[-1].span[1]
+
+
+def joined(kind: str, children: list[Node] | tuple[Node, ...], text: str = "") -> Node:
+    """A node that spans its children, or the only child itself."""
+    if len(children) == 1:
+        return children[0]
+    return Node(kind, text, tuple(children), (children[0].span[0], children[-1].span[1]))
+
+
+def parts(node: Node, kind: str) -> tuple[Node, ...]:
+    """The inverse of `joined`."""
+    return node.children if node.kind == kind else (node,)
+
+
+def items(node: Node) -> tuple[Node, ...]:
+    """What commas separate in a node."""
+    if node.kind == "empty":
+        return ()
+    return node.children if node.kind == "list" and node.text == "," else (node,)
+
+
+def scripts(node: Node) -> tuple[Node, ...]:
+    """The base, subscript and superscript of any node."""
+    return node.children if node.kind == "script" else (node, EMPTY, EMPTY)
+
+
+def is_mark(node: Node, *texts: str) -> bool:
+    return node.kind == "mark" and node.text in texts
+
+
+def names(node: Node) -> list[str]:
+    """Every name that is written in a node, once, in order."""
+    return list(dict.fromkeys(part.text for part in node.walk() if part.kind == "name"))
+
+
+def free_names(node: Node) -> set[str]:
+    """The names that stand outside every sum, product or minimum whose subscript introduces them."""
+    if node.kind == "name":
+        return {node.text}
+    found: set[str] = set()
+    for child in reversed(node.children):
+        found |= free_names(child)
+        if node.kind == "product":
+            found -= set(introduced(child))
+    return found
+
+
+def introduced(factor: Node) -> list[str]:
+    """The names that a big operator may bind: `i` and `j` in a sum over `i < j`, but not `n` in `i = n`."""
+    base, below, _ = scripts(factor)
+    if base.kind != "mark" or base.text not in BIG_OPERATORS or base.text == "\\int":
+        return []
+    found = []
+    for item in items(below):
+        sides, signs = parts(item, "relation"), item.text.split() if item.kind == "relation" else []
+        if signs and signs[0] in ("eq", "in", "to", "colon", "ge", "gt"):
+            sides = sides[:1]
+        elif signs and sides[0].kind == "number":
+            sides = sides[1 : max(2, len(sides) - 1)]
+        found += [part.text for side in sides for part in parts(side, "product") if part.kind == "name"]
+    return found
+
+
+def leaves(node: Node) -> list[Node]:
+    """The arguments in a bracket, whichever separators stand between them."""
+    return [leaf for child in node.children for leaf in leaves(child)] if node.kind == "list" else [node]
+
+
+def core(node: Node) -> Node:
+    """What the scripts and factorial signs of a node are attached to."""
+    while node.kind in ("script", "factorial"):
+        node = node.children[0]
+    return node
+
+
+def is_group(node: Node, *brackets: str) -> bool:
+    return node.kind == "group" and node.text in brackets
+
+
+BRACKETS = {
+    "{}": ("\\{", "\\}"),
+    "<>": ("\\langle ", "\\rangle "),
+    "\\Vert": ("\\|", "\\|"),
+    "floor": ("\\lfloor ", "\\rfloor "),
+    "ceil": ("\\lceil ", "\\rceil "),
+}
+
+
+def spelling(node: Node) -> str:
+    """One LaTeX spelling for all the ways to type a node, which is how decorated names are compared."""
+    inner = [spelling(child) for child in node.children]
+    match node.kind:
+        case "script":
+            return scripted(*inner)
+        case "signed":
+            return node.text + (" " if node.text == "\\pm" else "") + inner[0]
+        case "group":
+            opening, closing = BRACKETS.get(node.text) or (node.text[0], node.text[1])
+            return opening + inner[0] + closing
+        case "list" | "logic":
+            return ("," if node.text == "," else f" {node.text} ").join(inner)
+        case "relation":
+            return inner[0] + "".join(
+                f" {sign} {side}" for sign, side in zip(node.text.split(), inner[1:], strict=True)
+            )
+        case "product":
+            return " ".join(inner)
+        case "sum" | "empty":
+            return "".join(inner)
+        case "name" | "number" | "mark":
+            return node.text
+    return f"\\{node.kind}" + "".join(f"{{{text}}}" for text in inner)
+
+
+def scripted(base: str, below: str = "", above: str = "") -> str:
+    def braced(sign: str, text: str) -> str:
+        return text and (sign + text if len(text) == 1 else f"{sign}{{{text}}}")
+
+    if above and not above.strip("' "):
+        return base + braced("_", below) + above.replace(" ", "")
+    return base + braced("_", below) + braced("^", above)

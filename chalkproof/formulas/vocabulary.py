@@ -1,0 +1,147 @@
+"""The LaTeX commands that are read, and the one spelling to which their synonyms come."""
+
+
+def _commands(words: str) -> frozenset[str]:
+    return frozenset("\\" + word for word in words.split())
+
+
+def _synonyms(table: dict[str, str]) -> dict[str, str]:
+    return {spelt: meant for meant, spellings in table.items() for spelt in spellings.split()}
+
+
+GREEK = _commands(
+    "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi "
+    "pi varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi "
+    "Sigma Upsilon Phi Psi Omega ell imath jmath hbar"
+)
+FUNCTION_COMMANDS = _commands(
+    "log ln lg exp sin cos tan cot sec csc sinh cosh tanh coth arctan arcsin arccos det dim ker gcd deg Pr"
+)
+OTHER_NAMES = _commands("infty emptyset")
+BIG_OPERATORS = _commands("sum prod int lim min max argmin argmax sup inf bigcup bigcap limsup liminf")
+INFIX_MARKS = _commands("cdot times odot circ otimes oslash oplus cup cap setminus bmod") | {"/", "*"}
+OTHER_MARKS = _commands("nabla partial top dagger dots vdots ddots perp lnot")
+ACCENTS = _commands("hat bar tilde dot ddot vec check breve underline mathring")
+FONTS = _commands("mathbf mathbb mathcal mathfrak mathscr mathsf")
+UPRIGHT = _commands("mathrm operatorname mathtt")
+TEXTS = _commands("text textrm textit textbf textsf texttt textnormal textup textsc mbox hbox emph")
+TRANSPARENT = _commands(
+    "mathit mathop mathrel mathbin mathord mathopen mathclose mathnormal smash ensuremath mathclap mathrlap "
+    "mathllap cancel bcancel boxed lefteqn shoveleft shoveright substack"
+)
+ANNOTATED = _commands("underbrace overbrace underbracket overbracket")
+IGNORED = _commands(
+    ", ; : ! > / displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag "
+    "enspace thinspace medspace thickspace negthinspace space hfill allowbreak qedhere mathstrut strut hline "
+    "it small footnotesize scriptsize normalsize large Large tiny qed square blacksquare Box checkmark"
+) | {"~", "\\ ", "\\\n", "\\\t", "\\"}
+SIZES = {
+    "\\left": "open",
+    "\\right": "close",
+    "\\middle": "middle",
+    **{
+        f"\\{size}{end}": side
+        for size in ("big", "Big", "bigg", "Bigg")
+        for end, side in (("", ""), ("l", "open"), ("r", "close"), ("m", "middle"))
+    },
+}
+DECLARATIONS = {"\\bf": "\\mathbf", "\\cal": "\\mathcal", "\\rm": "\\mathrm", "\\sf": "\\mathsf"}
+
+SYNONYMS = _synonyms(
+    {
+        "\\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac",
+        "\\binom": r"\dbinom \tbinom",
+        "\\mathbf": r"\bm \boldsymbol \pmb \bold \symbf \mathbfit",
+        "\\mathbb": r"\mathbbm \mathds \Bbb",
+        "\\hat": r"\widehat",
+        "\\tilde": r"\widetilde",
+        "\\bar": r"\overline",
+        "\\vec": r"\overrightarrow",
+        "\\dots": r"\ldots \cdots \dotsc \dotsb \dotsm \dotso \hdots ... …",
+        "\\top": r"\intercal ⊤ ᵀ",
+        "\\cdot": r"\bullet \centerdot \cdotp · ⋅",
+        "\\quad": r"\qquad",
+        "\\\\": r"\cr \newline",
+        "\\overset": r"\stackrel",
+        "\\land": r"\wedge ∧",
+        "\\lor": r"\vee ∨",
+        "\\lnot": r"\neg",
+        "\\emptyset": r"\varnothing",
+        "\\setminus": r"\backslash",
+        "\\bmod": r"\mod",
+        "\\perp": r"\bot",
+        "\\|": r"\Vert \parallel ‖",
+        "\\{": r"\lbrace",
+        "\\}": r"\rbrace",
+        "|": r"\vert",
+        "[": r"\lbrack",
+        "]": r"\rbrack",
+        "*": r"\ast \star ∗",
+        "/": r"\div",
+        "'": r"\prime ′ ’",
+        ":": r"\colon",
+        "-": "− –",
+        "\\times": "×",
+        "\\nabla": "∇",
+        "\\partial": "∂",
+        "\\infty": "∞",
+        "\\sum": "∑",
+        "\\prod": "∏",
+        "\\int": "∫",
+        "\\forall": "∀",
+        "\\langle": "⟨",
+        "\\rangle": "⟩",
+    }
+)
+SIDED_BARS = {
+    "\\lvert": ("|", "open"),
+    "\\rvert": ("|", "close"),
+    "\\lVert": ("\\|", "open"),
+    "\\rVert": ("\\|", "close"),
+    "\\mid": ("|", "middle"),
+}
+
+RELATIONS = _synonyms(
+    {
+        "eq": "=",
+        "ne": r"\ne \neq ≠",
+        "lt": r"< \lt",
+        "le": r"\le \leq \leqslant \leqq <= ≤",
+        "gt": r"> \gt",
+        "ge": r"\ge \geq \geqslant \geqq >= ≥",
+        "approx": r"\approx \simeq \cong \approxeq \thickapprox \lesssim \gtrsim \ll \gg \asymp ≈",
+        "propto": r"\propto",
+        "sim": r"\sim",
+        "in": r"\in ∈",
+        "notin": r"\notin",
+        "subset": r"\subset \subseteq",
+        "define": r":= \coloneqq \coloneq \triangleq \equiv \doteq \defeq",
+        "assign": r"\leftarrow \gets \longleftarrow",
+        "to": r"\to \rightarrow \longrightarrow \mapsto \longmapsto \downarrow \uparrow →",
+        "succeq": r"\succeq \succcurlyeq",
+        "succ": r"\succ",
+        "preceq": r"\preceq \preccurlyeq",
+        "prec": r"\prec",
+        "colon": ":",
+        "other": r"=: \eqqcolon \supset \supseteq \leftrightarrow \ni",
+    }
+)
+IMPLICATIONS = _synonyms(
+    {
+        "implies": r"\implies \Rightarrow \Longrightarrow ⇒",
+        "implied_by": r"\impliedby \Leftarrow \Longleftarrow",
+        "iff": r"\iff \Leftrightarrow \Longleftrightarrow ⇔",
+    }
+)
+OPENING = frozenset(("(", "[", "\\{", "\\langle", "\\lfloor", "\\lceil"))
+CLOSING = frozenset((")", "]", "\\}", "\\rangle", "\\rfloor", "\\rceil"))
+
+# Words that `\text` sets between formulas, and that are never the name of anything.
+JOINING_WORDS = frozenset(
+    word
+    for line in (
+        "and or if for all any each every some where with when whenever otherwise else then so thus hence",
+        "since because by as iff st s.t. i.e. e.g. given while but is are be not in on of to from",
+    )
+    for word in line.split()
+)

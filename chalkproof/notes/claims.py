@@ -1,0 +1,107 @@
+"""Bind a `Claim` or `Erratum` to the formulas that follow it."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from chalkproof.documents.model import Link, Math, Section
+from chalkproof.formulas.errors import Undeclared, Unreadable
+from chalkproof.formulas.reading import Reading, read_link
+from chalkproof.formulas.statements import RESTRICTS, split
+from chalkproof.formulas.syntax import Chain, Node, Side, Sign, spelling
+from chalkproof.notes.clauses import Phrase, nodes_of
+from chalkproof.notes.model import Context, Sentence, Step
+from chalkproof.notes.sentences import DISPLAY, FORMULA, INLINE, LINK
+from derive.terms import Symbol
+
+LABEL = re.compile(rf" ?(?:[0-9.]*[0-9])? ?(?:\((?!by |using )[^(){FORMULA[1:-1]}{LINK}]*\))?")
+INDUCTION = re.compile(rf"[,(]? ?(?:and )?by induction(?: (?:on|over|in) (?={INLINE}))?")
+CITATION = re.compile(rf"[,(]? ?(?:and )?(?:(?:using|by|from) )?(?:[A-Z]\w+ )?\(?(?={LINK})")
+METHOD = re.compile(rf"[,(]? ?(?:and )?(?:using|by) [^:,(){FORMULA[1:-1]}{LINK}]+")
+COMMENTARY = re.compile(r",? ?(?:and )?(?:which|so|hence|thus|therefore|that is|i\.e|as (?:claimed|required|desired))\b")
+
+
+@dataclass(slots=True)
+class Statement:
+    formulas: list[Math] = field(default_factory=list)
+    remarks: list[Node] = field(default_factory=list)
+    cites: list[str] = field(default_factory=list)
+    induction: str = ""
+
+
+def statement_of(phrase: Phrase) -> Statement:
+    statement = Statement()
+    phrase.take(LABEL)
+    while _hint(phrase, statement):
+        phrase.take(r"\)")
+    phrase.take(r" ?[:.]")
+    if not phrase.sees(f" ?{FORMULA}"):
+        raise Unreadable("no formula follows it directly")
+    while not statement.formulas or phrase.take(rf",? ?and(?= {FORMULA})|,(?= {FORMULA})"):
+        phrase.take(f" ?{FORMULA}")
+        part = phrase.part()
+        assert isinstance(part, Math)
+        statement.formulas.append(part)
+    trees = [side.tree for math in statement.formulas for chain in split(math.text) for side in chain.sides]
+    is_display = phrase.words[phrase.at - 1] == DISPLAY
+    statement.remarks += phrase.remarks([tree for tree in trees if tree])
+    if phrase.rest() and not (is_display and phrase.sees(COMMENTARY)):
+        raise Unreadable(f'the formula is not its whole statement, which goes on with "{phrase.rest()}"')
+    return statement
+
+
+def _hint(phrase: Phrase, statement: Statement) -> bool:
+    if phrase.take(INDUCTION):
+        statement.induction = spelling(nodes_of(phrase.formula())[0]) if phrase.sees(INLINE) else ""
+    elif phrase.take(CITATION) and phrase.take(LINK):
+        link = phrase.part()
+        assert isinstance(link, Link)
+        statement.cites.append(link.target)
+    elif remarks := phrase.remarks([]):
+        statement.remarks += remarks
+    else:
+        method = phrase.take(METHOD)
+        if method and RESTRICTS.search(method.group()):
+            raise Unreadable("its hint may be a condition")
+        return bool(method)
+    return True
+
+
+def steps_of(statement: Statement, sentence: Sentence, section: Section, context: Context) -> list[Step]:
+    """Raises `Undeclared` for a name with no `Let`, and `Unreadable` if a formula states no relation."""
+    steps = []
+    for math in statement.formulas:
+        chains = [_unexpanded(math)] if math.error else split(math.text)
+        if not any(chain.signs for chain in chains):
+            raise Unreadable("its formula states no relation")
+        for number, chain in enumerate(chains):
+            chain = replace(chain, conditions=(*chain.conditions, *statement.remarks))
+            for position in range(len(chain.signs)):
+                reading = read_link(chain, position, context.scope)
+                if isinstance(reading.error, Undeclared):
+                    raise reading.error
+                steps.append(
+                    Step(
+                        "claim" if sentence.keyword == "Claim" else "erratum",
+                        math,
+                        section,
+                        chain,
+                        number,
+                        position,
+                        reading,
+                        context,
+                        sentence,
+                        tuple(statement.cites),
+                        _symbol(reading, statement.induction),
+                    )
+                )
+    return steps
+
+
+def _unexpanded(math: Math) -> Chain:
+    side = Side((0, len(math.text)), None, math.error)
+    return Chain((side, side), (Sign("eq", side.span),))
+
+
+def _symbol(reading: Reading, name: str) -> Symbol | None:
+    entry = reading.scope.entries.get(name)
+    return entry.meaning if entry and isinstance(entry.meaning, Symbol) else None

@@ -1,0 +1,156 @@
+"""What is read from a document."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from chalkproof.documents.model import Document, Math, Message, Paragraph, Place, Section
+from chalkproof.formulas.reading import Reading, read_link
+from chalkproof.formulas.scope import Scope
+from chalkproof.formulas.statements import split
+from chalkproof.formulas.syntax import Chain, Side, Sign
+from derive.problem import Fact, Problem
+from derive.terms import Symbol
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Sentence:
+    """A keyword sentence. `keyword` is Let, Define, Assume, Claim or Erratum, whichever word was typed."""
+
+    keyword: str
+    markdown: str
+    place: Place
+    formulas: tuple[Math, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Hypothesis:
+    """`uses` holds the keys of its names. The label of the fact is its LaTeX."""
+
+    fact: Fact
+    uses: frozenset[str]
+    sentence: Sentence | None = None
+
+    def carried(self, earlier: Scope, later: Scope) -> Hypothesis:
+        return replace(self, fact=replace(self.fact, statement=later.carried(self.fact.statement, earlier)))
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """What is in force at one place. The `origin` of each entry of the scope is its `Sentence`.
+
+    `unread` holds the sentences in force that could not be read: while there is one, no step may fail.
+    `consequences` follow from the hypotheses, such as the zero gradient at a minimum.
+    """
+
+    scope: Scope = field(default_factory=Scope)
+    hypotheses: tuple[Hypothesis, ...] = ()
+    unread: tuple[Sentence, ...] = ()
+    consequences: tuple[Hypothesis, ...] = ()
+
+    def moved_to(self, scope: Scope, declared: Collection[str] = ()) -> Context:
+        """In a later scope, without the hypotheses on names that are gone or were `declared` again."""
+
+        def kept(hypotheses: tuple[Hypothesis, ...]) -> tuple[Hypothesis, ...]:
+            return tuple(
+                hypothesis.carried(self.scope, scope) if scope.history != self.scope.history else hypothesis
+                for hypothesis in hypotheses
+                if all(key in scope.entries and key not in declared for key in hypothesis.uses)
+            )
+
+        return Context(scope, kept(self.hypotheses), self.unread, kept(self.consequences))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Step:
+    """Link `position` of `chain`, which is chain number `chain_number` in `split(math.text)`.
+
+    Every span is in `math.text`. `cites` and `induction` are the hints of the `Claim`.
+    """
+
+    role: Literal["claim", "erratum", "prose"]
+    math: Math
+    section: Section
+    chain: Chain
+    chain_number: int
+    position: int
+    reading: Reading
+    context: Context
+    sentence: Sentence | None = None
+    cites: tuple[str, ...] = ()
+    induction: Symbol | None = None
+
+    @property
+    def left(self) -> Side:
+        return self.chain.sides[self.position]
+
+    @property
+    def right(self) -> Side:
+        return self.chain.sides[self.position + 1]
+
+    @property
+    def sign(self) -> Sign:
+        return self.chain.signs[self.position]
+
+    @property
+    def place(self) -> Place:
+        """That of the relation sign."""
+        return self.math.locate(*self.sign.span)
+
+    @property
+    def doubts(self) -> tuple[str, ...]:
+        """The unread sentences and side remarks that may make the step true."""
+        remarks = (self.chain.doubt,) if self.chain.doubt else ()
+        return (*(sentence.markdown for sentence in self.context.unread), *remarks, *self.reading.doubts)
+
+    @property
+    def problems(self) -> tuple[Problem, ...]:
+        """One for each reading, and none if `reading.error` says why. `notes.lemmas` offers more lemmas."""
+        scopes = (self.context.scope, self.reading.scope)
+        given = (*_facts(self.context.hypotheses, *scopes), *self.reading.conditions)
+        known = _facts(self.context.consequences, *scopes)
+        return tuple(Problem(goal, given, known, self.induction) for goal in self.reading.goals)
+
+    def reread(self, text: str) -> Reading:
+        """Read this link from an edited copy of `math.text`, with the very same symbols."""
+        chains = split(text)
+        edited = chains[self.chain_number] if self.chain_number < len(chains) else None
+        if edited is None or len(edited.signs) != len(self.chain.signs):
+            return Reading.failed("the edit changes the links of the formula", self.reading.scope)
+        reading = read_link(replace(edited, conditions=()), self.position, self.reading.scope)
+        return replace(reading, conditions=self.reading.conditions, bound=self.reading.bound)
+
+
+def _facts(hypotheses: tuple[Hypothesis, ...], earlier: Scope, later: Scope) -> tuple[Fact, ...]:
+    return tuple(hypothesis.carried(earlier, later).fact for hypothesis in hypotheses)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Loose:
+    """A visible formula that no keyword sentence took. `claim` is the `Claim` that failed to bind it."""
+
+    math: Math
+    paragraph: Paragraph
+    section: Section
+    context: Context
+    claim: Sentence | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Notes:
+    """`steps` are those of `Claim` and `Erratum` sentences, and `contexts` has what holds after each formula.
+
+    `warnings` name the missing `Let` of a `Claim`. `unbound` holds every `Claim` that does not bind, with
+    the reason, and `unread` every other sentence that starts with a keyword and could not be read.
+    """
+
+    document: Document
+    steps: list[Step] = field(default_factory=list)
+    loose: list[Loose] = field(default_factory=list)
+    sentences: list[tuple[Section, Sentence]] = field(default_factory=list)
+    contexts: dict[Math, Context] = field(default_factory=dict)
+    warnings: list[Message] = field(default_factory=list)
+    unbound: list[Message] = field(default_factory=list)
+    unread: list[Message] = field(default_factory=list)
