@@ -2,7 +2,7 @@
 
 They build valid data rather than filter for it, from small multiples of 1/4, so that sums and products are
 exact in floating point and a failure shrinks to something that can be worked by hand. A size is a number, a
-pair (least, most) or a strategy. To give several arguments one size, pass `st.shared(st.integers(1, 5), key="N")`.
+pair (least, most) or a strategy. Arguments share a size through `st.shared(st.integers(1, 5), key="N")`.
 """
 
 from itertools import combinations

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 @dataclass
 class Record:
-    """What one run of a cross-check saw. An error is relative to the claimed value, or to 1 if that is more."""
+    """What one run of a cross-check saw. An error is relative to the claimed value, or to 1 if more."""
 
     worst_error: float | None = None
     formulas: dict[str, None] = field(default_factory=dict)

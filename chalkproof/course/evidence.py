@@ -113,7 +113,7 @@ def instances(claim: str, /, *, part: str = "") -> Callable[[Callable[[Note], An
 
 
 def derivation(claim: str, /) -> Callable[[Callable[[], Result]], Computed[Result]]:
-    """Show on the claim's page the `derive` derivation, or the sequence of them, that `function()` returns."""
+    """Show on the claim's page the `derive` derivation, or the tuple of them, that `function()` returns."""
     _require_id(claim, "derivation")
     return lambda function: Computed(claim, function)
 

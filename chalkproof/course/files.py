@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from chalkproof.checking.discovery import files_in, is_excluded
-from chalkproof.documents.model import SUFFIXES
+from chalkproof.documents.reading import SUFFIXES
 from chalkproof.errors import UserError
 from chalkproof.settings import Settings
 
@@ -48,6 +48,11 @@ def may_hold_evidence(path: Path) -> bool:
 
 def _included(root: Path, settings: Settings) -> list[Path]:
     return [path for path in files_in(root) if not is_excluded(path, settings)]
+
+
+def place_in(root: Path, path: Path, line: int | None) -> str:
+    """As it is published, with no folder of the author's machine."""
+    return f"{path.relative_to(root).as_posix() if path.is_relative_to(root) else path.name}:{line}"
 
 
 def stamp(path: Path | str) -> tuple[int, int, int] | None:

@@ -68,10 +68,9 @@ def course_code(root: Path, path: Path, line: int | None = None) -> Iterator[Non
         sys.dont_write_bytecode = stored
         # Each topic may have a `helpers.py` of its own.
         for name in sys.modules.keys() - known:
-            if (
-                os.path.dirname(getattr(sys.modules[name], "__file__", None) or "") in folders
-                and "." not in name
-            ):
+            if getattr(sys.modules[name], "__file__", None) in [
+                os.path.join(at, f"{name}.py") for at in folders
+            ]:
                 del sys.modules[name]
 
 

@@ -12,6 +12,7 @@ from typing import Any
 
 from chalkproof.course.certificates import settle
 from chalkproof.course.evidence import Computed, CrossCheck, Drawing, Evidence, Exact, Instances
+from chalkproof.course.files import place_in
 from chalkproof.course.loading import Course
 from chalkproof.course.note import Note
 from chalkproof.course.python import course_code, last_frame_in, origin
@@ -63,9 +64,7 @@ def blank_results(item: Evidence | Exercise, course: Course, seed: int) -> list[
 
 
 def _place(function: Callable[..., Any], course: Course) -> str:
-    path, line = origin(function)
-    inside = path.relative_to(course.root).as_posix() if path.is_relative_to(course.root) else path.name
-    return f"{inside}:{line}"
+    return place_in(course.root, *origin(function))
 
 
 def _describe(error: Exception, root: Path) -> str:
@@ -73,7 +72,7 @@ def _describe(error: Exception, root: Path) -> str:
     message = str(error) if isinstance(error, AssertionError) else f"{type(error).__name__}: {error}"
     if frame is None:
         return message or "an assertion failed"
-    where = f"{Path(frame.filename).relative_to(root).as_posix()}:{frame.lineno}"
+    where = place_in(root, Path(frame.filename), frame.lineno)
     return f"{message or f'`{frame.line}` failed'} ({where})"
 
 

@@ -17,7 +17,7 @@ WORDS = {"*": " star ", r"\ast": " star ", "'": " prime ", "+": " plus ", "-": "
 
 
 def python_name(latex: str) -> str:
-    r"""`\eta` is eta, `\lambda` lambda_, `w^*` w_star, `\bar x` x_bar, `d'` d_prime and `\Delta w` Delta_w."""
+    r"""`\eta` is eta, `\lambda` lambda_, `w^*` w_star, `\bar x` x_bar, `d'` d_prime, `\Delta w` Delta_w."""
     text = ACCENT.sub(
         lambda accent: f" {accent[2]} {accent[1].replace('line', 'bar')} ", FONT.sub(" ", latex)
     )

@@ -1,29 +1,46 @@
 """Sort the text of one passage into what its page shows: statement, source, correction and hypotheses."""
 
+import os
 import re
 from pathlib import Path
+from urllib.parse import unquote
 
+from chalkproof.cache import key_of
 from chalkproof.course.passages import Passage
-from chalkproof.documents.model import Paragraph
+from chalkproof.course.files import place_in
+from chalkproof.documents.model import Paragraph, slug
 from chalkproof.notes.model import Sentence, Step
 from chalkproof.reports.model import Entry
 
+PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg")
+IMAGE = re.compile(r"(!\[[^]]*\]\()([^()\s]+)")
 LEAD = re.compile(r"[*_]*(Source|Correction|Slip)[*_]*:[*_]*\s*")
 
 
 def entry_of(passage: Passage, paragraphs: list[Paragraph], root: Path, page: str, uses: list[str]) -> Entry:
     led: dict[str, list[str]] = {"": [], "Source": [], "Correction": [], "Slip": []}
+    images: dict[str, bytes] = {}
+
+    def keep_image(image: re.Match[str]) -> str:
+        """Only a picture inside the course is published."""
+        path = (passage.place.path.parent / unquote(image[2])).resolve()
+        if not (path.is_relative_to(root) and path.suffix.lower() in PICTURES and os.path.isfile(path)):
+            return image[0]
+        content = path.read_bytes()
+        name = f"figures/{slug(path.stem)}-{key_of(content)[:8]}{path.suffix.lower()}"
+        images[name] = content
+        return image[1] + name
+
     for paragraph in paragraphs:
-        text = paragraph.markdown
+        text = IMAGE.sub(keep_image, paragraph.markdown)
         if lead := LEAD.match(text.lstrip()):
             led[lead[1]].append(text.lstrip()[lead.end() :])
         elif not paragraph.hidden:
             led[""].append(text)
-    path = passage.place.path.resolve()
     return Entry(
         passage.id,
         passage.title,
-        f"{path.relative_to(root).as_posix() if path.is_relative_to(root) else path.name}:{passage.place.line}",
+        place_in(root, passage.place.path.resolve(), passage.place.line),
         level=max(2, passage.sections[0].level) if passage.sections[0].kind == "section" else 3,
         page=page,
         text="\n\n".join(led[""]),
@@ -32,6 +49,7 @@ def entry_of(passage: Passage, paragraphs: list[Paragraph], root: Path, page: st
         slips=led["Slip"],
         hypotheses=_hypotheses(passage),
         uses=uses,
+        images=images,
         unbound=[
             (f"{sentence.markdown} ({why})", sentence.keyword == "Erratum")
             for sentence, why in passage.unbound

@@ -1,7 +1,7 @@
 """Lay out an acyclic graph on a grid, with each node to the right of those that it uses.
 
-Each connected part is drawn in layers, and the parts are packed side by side. An edge that skips a column gets
-a slot of its own there, so that it never runs through a node.
+Each connected part is drawn in layers, and the parts are packed side by side. An edge that skips a column
+gets a slot of its own there, so that it never runs through a node.
 """
 
 from collections.abc import Hashable
@@ -18,7 +18,7 @@ SWEEPS = 4
 
 @dataclass
 class Layout:
-    """Cells are a column and the middle of a row. An edge lists the cells that it passes, its ends included."""
+    """Cells are a column and the middle of a row. An edge lists its cells, both ends included."""
 
     columns: int
     rows: float = 0

@@ -74,6 +74,7 @@ class Entry:
     uses: list[str] = field(default_factory=list)
     statements: list[Statement] = field(default_factory=list)
     unbound: list[tuple[str, bool]] = field(default_factory=list)
+    images: dict[str, bytes] = field(default_factory=dict)
     results: list[Result] = field(default_factory=list)
 
     def _of(self, kind: type[Kind]) -> list[Kind]:
@@ -177,13 +178,16 @@ class Topic:
 
 @dataclass(eq=False)
 class Report:
-    """`links` gives the page, and the anchor on it, of each id. `command` is the call that repeats the run."""
+    """`links` gives the page, and the anchor on it, of each id. `command` repeats the run."""
 
     title: str
     command: str
     topics: list[Topic]
     links: dict[str, tuple[str, str]]
-    images: dict[str, bytes] = field(default_factory=dict)
+
+    @cached_property
+    def images(self) -> dict[str, bytes]:
+        return {name: content for entry in self.entries for name, content in entry.images.items()}
 
     @property
     def entries(self) -> list[Entry]:

@@ -1,6 +1,6 @@
 """Show an author's Markdown, safely, as HTML or as the Markdown that GitHub renders.
 
-Raw HTML stays text. A link to an id leads to its page, and one to a file that is not published loses its target.
+Raw HTML stays text. A link to an id leads to its page, and one to an unpublished file leads nowhere.
 """
 
 import re
