@@ -16,9 +16,20 @@ def call_of(exercise: Exercise) -> Call:
     """What the sandbox needs to know of an exercise."""
     if exercise.call is None:
         return Call(exercise.name, exercise.parameters)
-    source = textwrap.dedent(inspect.getsource(exercise.call))
+    source = _without_annotations(textwrap.dedent(inspect.getsource(exercise.call)))
     _, *parameters = inspect.signature(exercise.call).parameters
     return Call(exercise.name, tuple(parameters), source, exercise.call.__name__)
+
+
+def _without_annotations(source: str) -> str:
+    """They name types that only the course has."""
+    tree = ast.parse(source)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.arg):
+            node.annotation = None
+        elif isinstance(node, ast.FunctionDef):
+            node.returns = None
+    return ast.unparse(tree)
 
 
 def literal(value: Any) -> str:
