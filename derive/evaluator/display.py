@@ -1,0 +1,112 @@
+"""Write a point in the author's names."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from flint import arb, fmpq
+
+from derive.evaluator.machine import Machine
+from derive.evaluator.matrices import Matrix, Value
+from derive.evaluator.objects import Distribution, Family, Index, Member, Monomial, Polynomial
+from derive.evaluator.points import NO_VALUE, Point
+from derive.evaluator.scalars import Scalar
+from derive.evaluator.sequences import Generated
+from derive.terms import SCALAR, Symbol
+
+MAX_DIGITS = 40
+
+
+def number(x: Scalar, digits: int = 6) -> str:
+    if type(x) is not fmpq:
+        return str(x.mid().str(digits, radius=False)) if x != 0 else "0"
+    if x.height_bits() > 3 * MAX_DIGITS:
+        return number(arb(x), digits)
+    return str(x)
+
+
+def written(value: Value, digits: int = 6, vector: bool = False) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if type(value) is not Matrix:
+        return f"[{number(value, digits)}]" if vector else number(value, digits)
+    if value.columns == 1:
+        return _listed([number(x, digits) for x in value.entries])
+    return _listed([_listed([number(x, digits) for x in value.row(i)]) for i in range(value.rows)])
+
+
+def _listed(parts: Sequence[str]) -> str:
+    return f"[{', '.join(parts)}]"
+
+
+def _term(monomial: Monomial, coefficient: Scalar, inputs: int) -> str:
+    names = ["u" if inputs == 1 else f"u_{i + 1}" for i in monomial]
+    factors = [
+        name + (f"^{names.count(name)}" if names.count(name) > 1 else "") for name in dict.fromkeys(names)
+    ]
+    scale = number(coefficient)
+    if factors and scale in ("1", "-1"):
+        return scale[:-1] + " ".join(factors)
+    return " ".join([scale, *factors])
+
+
+def _polynomial(function: Polynomial) -> str:
+    outputs = []
+    for table in function.outputs:
+        terms = [
+            _term(m, table[m], function.inputs) for m in sorted(table, key=len, reverse=True) if table[m] != 0
+        ]
+        outputs.append(" + ".join(terms).replace("+ -", "- ") or "0")
+    return f"u -> {outputs[0] if len(outputs) == 1 else _listed(outputs)}"
+
+
+def _member(symbol: Symbol, member: Member, outcomes: int) -> str:
+    if type(member) is Polynomial:
+        return _polynomial(member)
+    if type(member) is Distribution:
+        return f"({', '.join(_member(symbol, member.at(k), outcomes) for k in range(outcomes))})"
+    return written(member, vector=symbol.shape != SCALAR)
+
+
+def _indexed(symbol: Symbol, index: Sequence[object]) -> str:
+    text = ",".join(map(str, index))
+    if symbol.index_style == "superscript":
+        return f"{symbol.name}^{{({text})}}"
+    return f"{symbol.name}_{text}" if len(text) == 1 else f"{symbol.name}_{{{text}}}"
+
+
+def _family(symbol: Symbol, whole: Any, outcomes: int) -> Iterator[tuple[str, str]]:
+    table: Family = whole.table if type(whole) is Generated else whole
+
+    def shown(index: Index) -> str:
+        if type(whole) is Generated and symbol.random:
+            values = [whole.at(index, k) for k in range(outcomes)]
+            values = [v.at(k) if type(v) is Distribution else v for k, v in enumerate(values)]
+            return _member(symbol, Distribution(1, values), outcomes)
+        return _member(symbol, whole.at(index), outcomes)
+
+    if not table.endless[-1]:
+        yield from ((_indexed(symbol, index), shown(index)) for index in table.members)
+        return
+    for lead in dict.fromkeys(index[:-1] for index in table.members):
+        first = table.first[-1]
+        members = [shown((*lead, k)) for k in range(first, max(table.last[-1] + 2, first + 3))]
+        while len(members) > 3 and members[-1] == members[-2] == members[-3]:
+            members.pop()
+        names = [_indexed(symbol, (*lead, k)) for k in (first, first + 1)]
+        yield f"{names[0]}, {names[1]}, ...", f"{', '.join(members)}, ..."
+
+
+def values_by_name(point: Point, symbols: Sequence[Symbol], machine: Machine) -> dict[str, str]:
+    """A random variable lists its value at each outcome, and the last entry gives their probabilities."""
+    outcomes, values = len(machine.chances), {}
+    for symbol in symbols:
+        try:
+            if symbol.ranges:
+                values |= dict(_family(symbol, machine.values[symbol], outcomes))
+            else:
+                values[symbol.name] = _member(symbol, point.values[symbol], outcomes)
+        except NO_VALUE:
+            values[symbol.name] = "as its recurrence gives"
+    if any(symbol.random for symbol in symbols):
+        values["probabilities"] = f"({', '.join(map(number, machine.chances))})"
+    return values

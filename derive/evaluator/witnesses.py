@@ -1,0 +1,79 @@
+"""Points that meet a set of hypotheses. Steps with the same hypotheses share them."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import count
+
+from derive.evaluator.machine import Meter
+from derive.evaluator.plans import SCHEDULE, Plan
+from derive.evaluator.points import Point, conjuncts
+from derive.evaluator.setting import Setting
+from derive.evaluator.trials import Trial
+from derive.terms import Symbol, Term
+from derive.walk import free_symbols
+
+TRIAL_WORK = 25_000
+PERSISTENCE = 400_000  # the work after which hypotheses are taken to have no witness within reach
+MAX_TRIALS = 10 * len(SCHEDULE)
+
+
+class Witnesses:
+    """The results of the scheduled trials, made as they are asked for. They depend on nothing else."""
+
+    def __init__(self, hypotheses: Sequence[Term]) -> None:
+        self.setting = Setting(hypotheses)
+        self._results: list[tuple[Plan, Point | None, int]] = []
+
+    def __iter__(self) -> Iterator[tuple[Plan, Point | None, int]]:
+        """Each trial's plan, its point if it found one, and the work that it took."""
+        futile = 0
+        for seed in count():
+            if seed == MAX_TRIALS or futile > PERSISTENCE:
+                return
+            if seed == len(self._results):
+                self._results.append(self._trial(seed))
+            _, point, work = self._results[seed]
+            futile = 0 if point else futile + work
+            yield self._results[seed]
+
+    def _trial(self, seed: int) -> tuple[Plan, Point | None, int]:
+        plan, meter = SCHEDULE[seed % len(SCHEDULE)], Meter(TRIAL_WORK)
+        if plan.solver and any(point for _, point, _ in self._results):
+            return plan, None, 0
+        point = Trial(self.setting, plan, seed, meter).run(6) if self.setting.demands else Point()
+        return plan, point, min(meter.used, TRIAL_WORK)
+
+    def exist(self) -> bool:
+        return any(point for _, point, _ in self)
+
+
+@lru_cache(maxsize=64)
+def witnesses(hypotheses: tuple[Term, ...]) -> Witnesses:
+    return Witnesses(hypotheses)
+
+
+@lru_cache(maxsize=64)
+def _groups(hypotheses: tuple[Term, ...]) -> list[tuple[list[int], set[Symbol]]]:
+    """The positions of hypotheses that are linked by shared symbols, with those symbols."""
+    groups: list[tuple[list[int], set[Symbol]]] = []
+    for position, hypothesis in enumerate(hypotheses):
+        positions, symbols = [position], set(free_symbols(hypothesis))
+        for group in [group for group in groups if not symbols.isdisjoint(group[1])]:
+            groups.remove(group)
+            positions, symbols = positions + group[0], symbols | group[1]
+        groups.append((sorted(positions), symbols))
+    return groups
+
+
+def separate(
+    hypotheses: Sequence[Term], symbols: Sequence[Symbol]
+) -> tuple[tuple[Term, ...], list[Witnesses]]:
+    """The hypotheses that bear on the symbols, and the witnesses of each group of the others."""
+    parts = tuple(part for hypothesis in hypotheses for part in conjuncts(hypothesis))
+    linked, others = [], []
+    for positions, own in _groups(parts):
+        if own.isdisjoint(symbols):
+            others.append(witnesses(tuple(parts[position] for position in positions)))
+        else:
+            linked += positions
+    return tuple(parts[position] for position in sorted(linked)), others
