@@ -1,17 +1,17 @@
 """Run the elaborator until its plan is settled, and try the other reading of what is ambiguous."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Generic, NamedTuple, TypeVar
 
 from chalkproof.formulas.elaborator import elaborate
 from chalkproof.formulas.errors import Clash, Undeclared, Unreadable
-from chalkproof.formulas.indices import range_of
+from chalkproof.formulas.indices import demand_integer, range_of
 from chalkproof.formulas.scope import Entry, Scope
 from chalkproof.formulas.state import Choice, Plan, Revised, State
 from chalkproof.formulas.syntax import Node
 from derive.build import ShapeError
-from derive.terms import ONE, SIZES, ZERO, Range, Symbol, Term, Var
+from derive.terms import NATURALS, ONE, SIZES, ZERO, Domain, Range, Symbol, Term, Var
 from derive.walk import free_symbols
 
 MAX_STARTS = 80
@@ -110,7 +110,7 @@ def _settle_indices(state: State) -> None:
 
 def _partner_range(state: State, name: str) -> Range | None:
     """An index that only a Kronecker delta or a condition uses runs as far as the other indices."""
-    is_index = any(name in (child.text for child in node.children[1].walk()) for root in state.plan.roots for node in root.walk() if node.kind == "script")
+    is_index = name in state.plan.subscripts
     extents = list(dict.fromkeys(extent for _, extent in state.indexings))
     return extents[0] if is_index and len(extents) == 1 else None
 
@@ -118,7 +118,9 @@ def _partner_range(state: State, name: str) -> Range | None:
 def _settle_sizes(state: State) -> None:
     """A size that nothing fixed is 1 if it may be, and else the only size that the formula knows."""
     plan = state.plan
-    of_notation = [key for key in plan.unknown_sizes if isinstance(key, tuple) and not isinstance(key[0], str)]
+    of_notation = [
+        key for key in plan.unknown_sizes if isinstance(key, tuple) and not isinstance(key[0], str)
+    ]
     of_guesses = {state.size(key) for key in list(plan.unknown_sizes) if key not in of_notation}
     for key in of_notation:
         size = state.size(key)
@@ -126,6 +128,7 @@ def _settle_sizes(state: State) -> None:
             continue
         sizes = [ONE] if size in plan.may_be_one else _known_sizes(state)
         if len(sizes) == 1:
+            demand_integer(state, sizes[0], size=True)
             plan.solved[size] = sizes[0]
             raise Revised
         if not plan.infer:
@@ -133,9 +136,14 @@ def _settle_sizes(state: State) -> None:
 
 
 def _known_sizes(state: State) -> list[Term]:
-    def sizes(keys: list[str]) -> list[Term]:
-        meanings = [state.scope.entries[key].meaning for key in keys]
-        symbols = free_symbols(*(Var(meaning) for meaning in meanings if isinstance(meaning, Symbol)))
-        return [Var(symbol) for symbol in symbols if symbol.domain == SIZES]
+    entries = {**state.scope.entries, **state.inferred}
 
-    return sizes([key for key in state.scope.entries if key in state.uses]) or sizes(list(state.scope.entries))
+    def sizes(keys: Iterable[str], domain: Domain) -> list[Term]:
+        meanings = [entries[key].meaning for key in keys]
+        symbols = free_symbols(*(Var(meaning) for meaning in meanings if isinstance(meaning, Symbol)))
+        return [
+            Var(symbol) for symbol in symbols if symbol.domain == domain and not state.is_unknown(Var(symbol))
+        ]
+
+    used = [key for key in entries if key in state.uses]
+    return sizes(used, SIZES) or sizes(used, NATURALS) or sizes(entries, SIZES)

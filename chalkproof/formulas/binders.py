@@ -25,7 +25,22 @@ from chalkproof.formulas.syntax import (
     scripts,
     spelling,
 )
-from derive.terms import ONE, REALS, SCALAR, Bind, BindKind, Const, Definition, Domain, Num, Range, Shape, Symbol, Term, Var
+from derive.terms import (
+    ONE,
+    REALS,
+    SCALAR,
+    Bind,
+    BindKind,
+    Const,
+    Definition,
+    Domain,
+    Num,
+    Range,
+    Shape,
+    Symbol,
+    Term,
+    Var,
+)
 
 KINDS: dict[str, BindKind] = {
     "\\sum": "sum",
@@ -49,10 +64,17 @@ class Variable:
     high: Term | None = None
 
 
-def bound_symbol(state: State, name: str, body: Node, shape: Shape = SCALAR, domain: Domain = REALS) -> Symbol:
+def bound_symbol(
+    state: State, name: str, body: Node, shape: Shape = SCALAR, domain: Domain = REALS
+) -> Symbol:
     """A fresh symbol, unless the body uses a definition that mentions the declared one and must see it vary."""
     entry = state.scope.entries.get(name)
-    if entry and isinstance(entry.meaning, Symbol) and entry.meaning.shape == shape and name not in state.local:
+    if (
+        entry
+        and isinstance(entry.meaning, Symbol)
+        and entry.meaning.shape == shape
+        and name not in state.local
+    ):
         written = set(names(body))
         for key in state.scope.dependents([name]):
             meaning = state.scope.entries[key].meaning
@@ -71,7 +93,9 @@ def big_operator(state: State, head: Node, rest: Factors) -> tuple[Term, Factors
     if base.text not in KINDS:
         raise Unreadable(f"`{base.text}` is not read", head.span)
     if base.text in ("\\inf", "\\sup"):
-        state.doubts.append("a supremum or infimum is read as a maximum or minimum, which may not be attained")
+        state.doubts.append(
+            "a supremum or infimum is read as a maximum or minimum, which may not be attained"
+        )
     kind = KINDS[base.text]
     body, rest = _body(state, kind, head, rest)
     conditions = _conditions(below)
@@ -92,7 +116,10 @@ def big_operator(state: State, head: Node, rest: Factors) -> tuple[Term, Factors
     where = conjunction(wheres) if wheres else None
     for variable in reversed(variables):
         low, high = _limits(state, kind, variable, variables)
-        value, where = Bind(kind, variable.symbol, value, low, high, where, span=(head.span[0], body.span[1])), None
+        value, where = (
+            Bind(kind, variable.symbol, value, low, high, where, span=(head.span[0], body.span[1])),
+            None,
+        )
     return value, rest
 
 
@@ -109,7 +136,9 @@ def _body(state: State, kind: BindKind, head: Node, rest: Factors) -> tuple[Node
             continue
         if not own & free_names(Node("product", "", rest[:stop])):
             continue
-        if is_operator or not state.choose(rest[stop].span, "a factor after the operator", "a factor under it"):
+        if is_operator or not state.choose(
+            rest[stop].span, "a factor after the operator", "a factor under it"
+        ):
             return joined("product", rest[:stop]), rest[stop:]
     return joined("product", rest), ()
 
@@ -122,7 +151,12 @@ def _conditions(below: Node) -> list[Node]:
     for item in items(below):
         if item.kind == "relation" and item.text.startswith("colon"):
             found += [item.children[0], joined("relation", item.children[1:], item.text[6:])]
-        elif found and found[-1].text == "eq" and item.kind != "relation" and (item.kind != "name" or found[-1].children[1].kind == "list"):
+        elif (
+            found
+            and found[-1].text == "eq"
+            and item.kind != "relation"
+            and (item.kind != "name" or found[-1].children[1].kind == "list")
+        ):
             name, value = found[-1].children
             found[-1] = replace(found[-1], children=(name, joined("list", [*items(value), item], ",")))
         else:
@@ -144,18 +178,34 @@ def _bound_names(state: State, head: Node, body: Node) -> list[str]:
                 raise Unreadable("the subscript of the operator is not understood", node.span)
             found += [spelling(part) for part in ways[0]]
             continue
-        sides = [side for side in node.children if scripts(side)[0].kind == "name" and scripts(side)[2].kind != "number"]
-        written = [spelling(side) for side in sides if side.kind != "name" or side.text in introduced(replace(head, children=(scripts(head)[0], node, EMPTY)))]
-        if node.text in ("eq", "in") and not found or node.text in ("eq", "in") and node.children[0].kind == "name":
+        sides = [
+            side
+            for side in node.children
+            if scripts(side)[0].kind == "name" and scripts(side)[2].kind != "number"
+        ]
+        written = [
+            spelling(side)
+            for side in sides
+            if side.kind != "name"
+            or side.text in introduced(replace(head, children=(scripts(head)[0], node, EMPTY)))
+        ]
+        if (
+            node.text in ("eq", "in")
+            and not found
+            or node.text in ("eq", "in")
+            and node.children[0].kind == "name"
+        ):
             found += [spelling(node.children[0])] if node.children[0] in sides else []
         elif not any(name in found for name in names(node)):
             new = [name for name in written if name not in state.local] or written
-            found += new[:1] + [name for name in new[1:] if _is_new(state, name, body)]
+            found += new[:1] + [
+                name for name in new[1:] if len(node.children) > 3 or _is_new(state, name, body)
+            ]
     return list(dict.fromkeys(found)) or _implicit(state, head, body)
 
 
 def _is_new(state: State, name: str, body: Node) -> bool:
-    is_outside = any(name in free_names(root) for root in state.plan.roots)
+    is_outside = name in state.plan.free
     is_quantified = name in state.plan.quantified or inference.is_integer(state.declared(name))
     return name in names(body) and not is_outside and not is_quantified
 
@@ -176,13 +226,24 @@ def _implicit(state: State, head: Node, body: Node) -> list[str]:
 
 def _variable(state: State, kind: BindKind, name: str, conditions: list[Node], body: Node) -> Variable:
     is_index = any(name in names(script) for node in body.walk() for script in scripts(node)[1:2])
-    is_index = is_index and (is_index_letter(name) or not state.knows(name) or inference.is_integer(state.declared(name)))
+    is_index = is_index and (
+        is_index_letter(name) or not state.knows(name) or inference.is_integer(state.declared(name))
+    )
     is_counted = any(node.text == "eq" and spelling(node.children[0]) == name for node in conditions)
     is_counted = is_counted or name in state.scope.indices and not state.knows(name)
-    if kind in ("sum", "product") or is_counted or is_index and not (state.plan.infer and not is_index_letter(name)):
+    if (
+        kind in ("sum", "product")
+        or is_counted
+        or is_index
+        and not (state.plan.infer and not is_index_letter(name))
+    ):
         return Variable(bound_symbol(state, name, body, SCALAR, INTEGERS))
     for node in conditions:
-        if node.text == "in" and spelling(node.children[0]) == name and (declared := _type_of(state, node.children[1])):
+        if (
+            node.text == "in"
+            and spelling(node.children[0]) == name
+            and (declared := _type_of(state, node.children[1]))
+        ):
             conditions.remove(node)
             symbol = bound_symbol(state, name, body, declared.shape, declared.domain)
             if symbol.domain != declared.domain:
@@ -200,7 +261,9 @@ def _variable(state: State, kind: BindKind, name: str, conditions: list[Node], b
     domain = entry.meaning.domain if entry and isinstance(entry.meaning, Symbol) else REALS
     is_restricted = any(node.kind == "relation" and name in names(node) for node in conditions)
     shape = shape_of(entry.meaning) if entry else SCALAR
-    return Variable(bound_symbol(state, name, body, shape, REALS if is_restricted and not domain.integer else domain))
+    return Variable(
+        bound_symbol(state, name, body, shape, REALS if is_restricted and not domain.integer else domain)
+    )
 
 
 def _type_of(state: State, node: Node) -> Type | None:
@@ -236,7 +299,9 @@ def _restriction(state: State, node: Node, variables: list[Variable]) -> list[Te
 
 def _ranged(state: State, node: Node, variable: Variable) -> list[Term]:
     value = node.children[1]
-    is_run = value.kind == "list" or any(is_mark(part, "\\dots") for part in parts(parts(value, "sum")[0], "product"))
+    is_run = value.kind == "list" or any(
+        is_mark(part, "\\dots") for part in parts(parts(value, "sum")[0], "product")
+    )
     if node.text == "eq" and not is_run:
         variable.low = whole_number(state, value)
         return []
@@ -255,13 +320,19 @@ def _ranged(state: State, node: Node, variable: Variable) -> list[Term]:
     return membership(Var(variable.symbol), domain) if has_gaps else []
 
 
-def _limits(state: State, kind: BindKind, variable: Variable, others: list[Variable]) -> tuple[Term | None, Term | None]:
+def _limits(
+    state: State, kind: BindKind, variable: Variable, others: list[Variable]
+) -> tuple[Term | None, Term | None]:
     symbol, low, high = variable.symbol, variable.low, variable.high
     if low and high or symbol.domain != INTEGERS and kind not in ("sum", "product"):
         return low, high
     extent = range_of(state, symbol) or state.scope.indices.get(symbol.name)
+    if extent and not (low or high or extent.high or state.plan.infer):
+        state.doubts.append(f"with no limits, ${symbol.name}$ is taken to run without end")
     low = low or (extent.low if extent else next((other.low for other in others if other.low), None))
-    high = high or (extent.high or INFINITY if extent else next((other.high for other in others if other.high), None))
+    high = high or (
+        extent.high or INFINITY if extent else next((other.high for other in others if other.high), None)
+    )
     if state.plan.infer and not (low and high):
         return low or ONE, high or state.size(("range", symbol.name))
     if low is None or high is None and len(others) > 1:

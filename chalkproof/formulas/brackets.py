@@ -5,6 +5,7 @@ from dataclasses import replace
 from chalkproof.formulas.calculus import evaluated
 from chalkproof.formulas.dots import dotted_vector
 from chalkproof.formulas.errors import Unreadable
+from chalkproof.formulas.functions import moment
 from chalkproof.formulas.lookup import TRANSPOSES
 from chalkproof.formulas.relations import is_proposition, proposition
 from chalkproof.formulas.scripts import raised, rewrapped
@@ -22,9 +23,17 @@ def bracketed(state: State, node: Node) -> Term:
         inner = bracketed(state, group if node.kind == "script" else node.children[0])
         return rewrapped(state, inner, replace(node, children=(EMPTY, *node.children[1:])))
     inside, span = group.children[0], group.span
-    is_evaluation = below.kind == "relation" or below != EMPTY and above.kind in ("number", "name") and below.kind == "number"
+    is_evaluation = (
+        below.kind == "relation"
+        or below != EMPTY
+        and above.kind in ("number", "name")
+        and below.kind == "number"
+    )
     if group.text == ".|" or group.text == "[]" and is_evaluation:
         return evaluated(state, inside, below, above)
+    if group.text == "<>" and inside.kind != "list" and state.plan.infer:
+        head = Node("script", "", (Node("name", "\\mathbb{E}"), below, EMPTY), span)
+        return raised(state, moment(state, "expect", head, inside, span), above, node.span)
     if group.text == "\\Vert" or group.text == "||" and below != EMPTY:
         return raised(state, _norm(state, state.term(inside), below, span), above, node.span)
     if group.text in ("()", "[]") and inside.kind == "list":
@@ -52,7 +61,9 @@ def _enclosed(state: State, group: Node) -> Term:
         return operation(state, group.text, value, span=span)
     if group.text != "||":
         return replace(value, span=span)
-    return operation(state, "abs" if value.shape == SCALAR else "norm" if ONE in value.shape else "det", value, span=span)
+    return operation(
+        state, "abs" if value.shape == SCALAR else "norm" if ONE in value.shape else "det", value, span=span
+    )
 
 
 def _norm(state: State, value: Term, below: Node, span: Span) -> Term:
@@ -60,7 +71,11 @@ def _norm(state: State, value: Term, below: Node, span: Span) -> Term:
     if value.shape == SCALAR:
         promote(state, value)
         return build.op("abs", value, span=span)
-    if kind in ("F", "\\mathrm{F}", "\\operatorname{Fro}", "\\operatorname{fro}") or kind in ("", "2") and not is_matrix:
+    if (
+        kind in ("F", "\\mathrm{F}", "\\operatorname{Fro}", "\\operatorname{fro}")
+        or kind in ("", "2")
+        and not is_matrix
+    ):
         return build.op("norm", value, span=span)
     if is_matrix and state.is_unknown(value.shape.columns) and kind == "2":
         matched(state, [value, Var(Symbol("v", Shape(value.shape.rows, ONE)))], span)
@@ -82,7 +97,10 @@ def _other_norm(state: State, value: Term, order: Term, span: Span) -> Term:
     if isinstance(order, Var) and is_capital(order.symbol.name):
         promote(state, order)
     row, _ = fresh_indices()
-    entry, length = entry_of(value, Var(row), Var(row)), value.shape.rows if value.shape.columns == ONE else value.shape.columns
+    entry, length = (
+        entry_of(value, Var(row), Var(row)),
+        value.shape.rows if value.shape.columns == ONE else value.shape.columns,
+    )
     if order == ZERO:
         return Bind("sum", row, build.op("indicator", build.op("ne", entry, ZERO)), ONE, length, span=span)
     total = Bind("sum", row, build.op("pow", build.op("abs", entry), order), ONE, length)
@@ -92,7 +110,12 @@ def _other_norm(state: State, value: Term, order: Term, span: Span) -> Term:
 def _tuple(state: State, node: Node) -> Term:
     """A list in brackets is a vector. With a transpose it is a column, and without one whichever fits."""
     group, below, above = scripts(node)
-    if group.children[0].text != "," or below != EMPTY or above != EMPTY and spelling(above) not in TRANSPOSES:
+    if (
+        group.children[0].text != ","
+        or below != EMPTY
+        or above != EMPTY
+        and spelling(above) not in TRANSPOSES
+    ):
         raise Unreadable(f"${spelling(group)}$ is not a number, vector or matrix", node.span)
     column = _column(state, items(group.children[0]), node.span)
     is_row = state.choose(node.span, "a column", "a row", fallback=True)

@@ -4,7 +4,7 @@ from chalkproof.formulas.binders import INFINITY, bound_symbol
 from chalkproof.formulas.calls import Factors
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.indices import is_index_letter
-from chalkproof.formulas.inference import is_bold, is_integer
+from chalkproof.formulas.inference import is_bold, is_integer, opaque
 from chalkproof.formulas.lookup import entry_for, shape_of
 from chalkproof.formulas.shapes import fitted, operation
 from chalkproof.formulas.state import State
@@ -49,12 +49,18 @@ def differential(factors: Factors) -> int | None:
     positions = [
         k
         for k in range(len(factors) - 1)
-        if factors[k].kind == "name" and factors[k].text in DIFFERENTIALS and scripts(factors[k + 1])[0].kind == "name"
+        if factors[k].kind == "name"
+        and factors[k].text in DIFFERENTIALS
+        and scripts(factors[k + 1])[0].kind == "name"
     ]
     for count, position in enumerate(positions):
         inner = sum(is_mark(scripts(factor)[0], "\\int") for factor in factors[:position])
-        is_factor = not inner and count + 1 < len(positions) and not any(
-            is_mark(scripts(factor)[0], "\\int") for factor in factors[position : positions[count + 1]]
+        is_factor = (
+            not inner
+            and count + 1 < len(positions)
+            and not any(
+                is_mark(scripts(factor)[0], "\\int") for factor in factors[position : positions[count + 1]]
+            )
         )
         if count >= inner and not is_factor:
             return position
@@ -87,6 +93,8 @@ def integral(state: State, head: Node, rest: Factors) -> tuple[Term, Factors]:
         return Bind("integral", variable.symbol, state.term(body), span=span), rest[position + 2 :]
     if high is None or low.shape != SCALAR or high.shape != SCALAR:
         raise Unreadable("the limits of an integral must be numbers", head.span)
+    if is_bold(name) and state.plan.infer:
+        return opaque(state, joined("product", (head, *rest[: position + 2]))), rest[position + 2 :]
     if is_bold(name):
         raise Unreadable("only an integral over a number is read", span)
     symbol = bound_symbol(state, name, body)
@@ -98,7 +106,9 @@ def _differential_out_of_fraction(factors: Factors) -> Factors:
     for k, factor in enumerate(factors) if differential(factors) is None else ():
         top = parts(factor.children[0], "product") if factor.kind == "frac" else ()
         if len(top) > 1 and differential(top[-2:]) == 0:
-            quotient = Node("frac", "", (joined("product", top[:-2] or (UNIT,)), factor.children[1]), factor.span)
+            quotient = Node(
+                "frac", "", (joined("product", top[:-2] or (UNIT,)), factor.children[1]), factor.span
+            )
             return (*factors[:k], quotient, *top[-2:], *factors[k + 1 :])
     return factors
 
@@ -107,7 +117,11 @@ def evaluated(state: State, body: Node, below: Node, above: Node) -> Term:
     """`f|_{x=a}` is the value at a point, and `[f]_{x=a}^{b}` the difference of two."""
     settings = [item.children for item in items(below) if item.kind == "relation" and item.text == "eq"]
     if len(settings) != len(items(below)):
-        free = [name for name in names(body) if not state.declared(name) and name not in ("e", "\\pi") and "\\" not in name]
+        free = [
+            name
+            for name in names(body)
+            if not state.declared(name) and name not in ("e", "\\pi") and "\\" not in name
+        ]
         if len(free) != 1 or above == EMPTY:
             raise Unreadable("the bar does not say which variable it sets", below.span)
         settings = [(Node("name", free[0]), below)]

@@ -8,9 +8,10 @@ from chalkproof.formulas.indices import domain_range, index
 from chalkproof.formulas.lookup import Found, is_function, shape_of
 from chalkproof.formulas.scope import Entry, family_key
 from chalkproof.formulas.scripts import decorated, rewrapped
-from chalkproof.formulas.shapes import entrywise, fitted, fresh_indices
+from chalkproof.formulas.shapes import entrywise, fitted, fresh_indices, operation
 from chalkproof.formulas.state import State
 from chalkproof.formulas.syntax import EMPTY, Node, core, is_group, leaves, spelling
+from derive import build
 from derive.terms import (
     ONE,
     SCALAR,
@@ -38,7 +39,11 @@ def ranges_of(meaning: Symbol | Definition) -> tuple[Range, ...]:
 
 
 def use_of(meaning: Symbol | Definition, indices: tuple[Term, ...], span: Span | None) -> Var | Apply:
-    return Var(meaning, indices, span=span) if isinstance(meaning, Symbol) else Apply(meaning, indices, span=span)
+    return (
+        Var(meaning, indices, span=span)
+        if isinstance(meaning, Symbol)
+        else Apply(meaning, indices, span=span)
+    )
 
 
 def used(state: State, found: Found, head: Node, rest: Factors) -> tuple[Term, Factors]:
@@ -65,7 +70,9 @@ def _called(state: State, found: Found, use: Var | Apply, written: list[Node] | 
     span = use.span or (0, 0)
     order = derivative_order(found.above)
     if found.above != EMPTY and not order and found.above.kind != "number" and use.shape == SCALAR:
-        raise Unreadable(f"the superscript of the function ${found.entry.meaning.name}$ is not understood", span)
+        raise Unreadable(
+            f"the superscript of the function ${found.entry.meaning.name}$ is not understood", span
+        )
     value = applied(state, found.entry, use, _arguments(state, found.entry, written, span), order)
     return decorated(state, value, found.below, EMPTY if order else found.above, span)
 
@@ -84,17 +91,31 @@ def _arguments(state: State, entry: Entry, written: list[Node] | None, span: Spa
         raise Unreadable(f"${entry.meaning.name}$ takes {count} arguments, not {len(written)}", span)
     pairs = list(zip(entry.parameters or [""] * count, written, strict=True))
     if any("#" in key and key.partition("_#")[0] != spelling(node) for key, node in pairs):
-        raise Unreadable(f"a parameter of ${entry.meaning.name}$ is a family, which takes no other value", span)
-    return tuple(state.term(node) for key, node in pairs if "#" not in key)
+        raise Unreadable(
+            f"a parameter of ${entry.meaning.name}$ is a family, which takes no other value", span
+        )
+    return tuple(_argument(state, key, node) for key, node in pairs if "#" not in key)
+
+
+def _argument(state: State, key: str, node: Node) -> Term:
+    r"""A parameter that is written `\sigma^2` stands for its root."""
+    if not key.endswith("^2"):
+        return state.term(node)
+    if spelling(node) == key:
+        return _present_value(state, key, node.span)
+    return operation(state, "sqrt", state.term(node), span=node.span)
 
 
 def _present_value(state: State, key: str, span: Span) -> Term:
+    key = key.removesuffix("^2")
     if not state.knows(key) and not state.may_guess(key):
         raise Undeclared(key, span)
     return state.term(Node("name", key, (), span))
 
 
-def applied(state: State, entry: Entry, use: Var | Apply, arguments: tuple[Term, ...], order: int = 0) -> Term:
+def applied(
+    state: State, entry: Entry, use: Var | Apply, arguments: tuple[Term, ...], order: int = 0
+) -> Term:
     """The function, or its derivative of this order, at arguments that need not have the declared shapes."""
     meaning = entry.meaning
     expected = meaning.arguments if isinstance(meaning, Symbol) else [p.shape for p in meaning.parameters]
@@ -116,12 +137,27 @@ def derived(call: Term, order: int, slot: int | None = None) -> Term:
     """The derivative of a function by one parameter, at the arguments of the call."""
     if order == 0:
         return call
-    if not isinstance(call, Var | Apply) or not call.arguments or slot is None and len(call.arguments) > 1:
+    if not isinstance(call, Var | Apply) or not call.arguments:
         raise Unreadable("the derivative does not say by which variable it is taken", call.span)
+    if slot is None and len(call.arguments) > 1:
+        return _by_all_parameters(call, order)
     point, body = abstracted(call, slot or 0, "u")
     for _ in range(order):
         body = derivative(body, Var(point), call.span)
     return At(body, point, call.arguments[slot or 0], span=call.span)
+
+
+def _by_all_parameters(call: Var | Apply, order: int) -> Term:
+    """The gradient or Hessian of a function of several numbers."""
+    if order > 2 or any(term.shape != SCALAR for term in (call, *call.arguments)):
+        raise Unreadable("the derivative does not say by which variable it is taken", call.span)
+    points = [Var(Symbol(f"u_{k + 1}")) for k in range(len(call.arguments))]
+    slopes = [Derivative(replace(call, arguments=tuple(points)), point) for point in points]
+    rows = [[slope] if order == 1 else [Derivative(slope, point) for point in points] for slope in slopes]
+    value: Term = build.matrix([list(row) for row in rows], call.span)
+    for point, argument in zip(points, call.arguments, strict=True):
+        value = At(value, point.symbol, argument, span=call.span)
+    return value
 
 
 def abstracted(call: Var | Apply, slot: int, name: str) -> tuple[Symbol, Term]:
@@ -167,5 +203,7 @@ def whole_family(state: State, node: Node) -> Term | None:
             state.uses.add(key)
             row, column = fresh_indices()
             member = use_of(entry.meaning, (Var(row), Var(column))[:count], node.span)
-            return Tabulate(row, column, member, Shape(sizes[0], sizes[1] if count == 2 else ONE), span=node.span)
+            return Tabulate(
+                row, column, member, Shape(sizes[0], sizes[1] if count == 2 else ONE), span=node.span
+            )
     return None

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from chalkproof.formulas.attempts import attempts, only
 from chalkproof.formulas.errors import Undeclared, Unreadable
-from chalkproof.formulas.heads import Head, head_of, script_names
+from chalkproof.formulas.heads import Head, head_of, script_names, unsquared
 from chalkproof.formulas.indices import domain_range, integer_domain, is_index_letter, whole_number
 from chalkproof.formulas.inference import POSITIVE
 from chalkproof.formulas.lookup import shape_of
@@ -42,7 +42,9 @@ def declare(chains: Sequence[Chain], scope: Scope, infer: bool = False) -> Scope
     nodes = [node for chain in chains for node in (proposition(chain), *chain.conditions)]
     nodes = [node.children[0] if node.kind == "forall" else node for node in nodes]
     indices = {name for node in nodes for head in subjects(node) for name in script_names(head)}
-    ranged = [node for node in nodes if subjects(node) and all(head.text in indices for head in subjects(node))]
+    ranged = [
+        node for node in nodes if subjects(node) and all(head.text in indices for head in subjects(node))
+    ]
     scope, ranges = index_ranges(list(dict.fromkeys(ranged)), scope)
     for node in dict.fromkeys(nodes):
         if node not in ranged:
@@ -61,7 +63,9 @@ def subjects(node: Node) -> tuple[Node, ...]:
             return ()
     elif signs == ["eq"]:
         is_run = sides[1].kind == "list" or any(is_mark(part, "\\dots") for part in sides[1].children)
-        if not (is_run and all(item.kind == "name" for item in items(sides[0])) or spelling(sides[1]) == "\\pm 1"):
+        if not (
+            is_run and all(item.kind == "name" for item in items(sides[0])) or spelling(sides[1]) == "\\pm 1"
+        ):
             return ()
     elif signs not in ([], ["in"], ["colon", "to"]):
         return ()
@@ -70,18 +74,10 @@ def subjects(node: Node) -> tuple[Node, ...]:
 
 def _are_heads(side: Node) -> bool:
     def is_head(item: Node) -> bool:
-        head = head_of(_unsquared(item), [*script_names(item)])
+        head = head_of(unsquared(item), [*script_names(item)])
         return is_mark(item, "\\dots") or head is not None and not head.parameters
 
     return all(map(is_head, items(side))) and not is_mark(items(side)[0], "\\dots")
-
-
-def _unsquared(node: Node) -> Node:
-    r"""Who declares `\sigma^2 > 0` means a positive `\sigma`."""
-    base, below, above = scripts(node)
-    if above.text != "2" or base.text not in ("\\sigma", "s", "\\tau"):
-        return node
-    return base if below == EMPTY else replace(node, children=(base, below, EMPTY))
 
 
 def index_ranges(nodes: Sequence[Node], scope: Scope) -> tuple[Scope, dict[str, Range]]:
@@ -99,11 +95,15 @@ def index_ranges(nodes: Sequence[Node], scope: Scope) -> tuple[Scope, dict[str, 
             domain = Domain(True, Num(domain.values[0]), Num(domain.values[-1]))
         if kind.shape != SCALAR or domain.low is None or node.text == "in" and not domain.integer:
             raise Unreadable(f"${spelling(node)}$ is not a run of integers", node.span)
-        ranges |= dict.fromkeys((subject.text for subject in subjects(node)), domain_range(integer_domain(domain)))
+        ranges |= dict.fromkeys(
+            (subject.text for subject in subjects(node)), domain_range(integer_domain(domain))
+        )
     return replace(scope, indices={**scope.indices, **ranges}), ranges
 
 
-def with_sizes(read: Callable[[State], T], root: Node, scope: Scope, domain: Domain) -> tuple[T, Scope, set[str]]:
+def with_sizes(
+    read: Callable[[State], T], root: Node, scope: Scope, domain: Domain
+) -> tuple[T, Scope, set[str]]:
     """Read a type, declaring on the way each bare name that it needs, such as the `N` of `R^N`."""
     for _ in names(root):
         try:
@@ -135,7 +135,11 @@ def _type(state: State, node: Node, counting: bool) -> Type:
     if node.text == "in":
         return set_type(state, sides[1])
     if node.text == "eq":
-        return set_type(state, Node("group", "{}", sides[1:])) if sides[1].kind == "signed" else Type(domain=counted(state, sides[1]))
+        return (
+            set_type(state, Node("group", "{}", sides[1:]))
+            if sides[1].kind == "signed"
+            else Type(domain=counted(state, sides[1]))
+        )
     if node.text == "colon to":
         arguments = [set_type(state, factor) for factor in crossed(sides[1])]
         if any(argument.domain != REALS for argument in arguments):
@@ -201,10 +205,16 @@ def _heads(
     if any(is_mark(node, "\\dots") for node in written):
         return _listed_family(written, scope)
     letters = {name for node in written for name in script_names(node)}
-    implied = {name: scope.indices.get(name) or Range(ONE if name in "ij" else ZERO, None) for name in letters}
-    usual = [name for name in letters if name in scope.indices or name in ("i", "j") or infer and is_index_letter(name)]
+    implied = {
+        name: scope.indices.get(name) or Range(ONE if name in "ij" else ZERO, None) for name in letters
+    }
+    usual = [
+        name
+        for name in letters
+        if name in scope.indices or name in ("i", "j") or infer and is_index_letter(name)
+    ]
     ranges = ranges or {name: implied[name] for name in usual if not _has_offset(written, name)}
-    heads = [head_of(_unsquared(node), ranges) for node in written]
+    heads = [head_of(unsquared(node), ranges) for node in written]
     if None in heads:
         raise Unreadable("a superscript in the declaration is not an index", written[0].span)
     return [head for head in heads if head], scope, ranges
@@ -226,7 +236,9 @@ def _listed_family(written: tuple[Node, ...], scope: Scope) -> tuple[list[Head],
             heads[name] = Head(family_key(name, int(not is_above), int(is_above)), name, ("#",), (), is_above)
         elif base.kind == "name" or not heads:
             raise Unreadable("the list with dots is not one family", node.span)
-        runs.setdefault(name, []).append(node if base.kind == "mark" else above.children[0] if is_above else below)
+        runs.setdefault(name, []).append(
+            node if base.kind == "mark" else above.children[0] if is_above else below
+        )
     listings = {Node("list", ",", tuple(run), written[0].span) for run in runs.values()}
     if len(listings) > 1:
         raise Unreadable("the lists with dots have different ranges", written[0].span)
@@ -235,7 +247,9 @@ def _listed_family(written: tuple[Node, ...], scope: Scope) -> tuple[list[Head],
     return list(heads.values()), scope, {"#": domain_range(domain)}
 
 
-def _symbol(head: Head, kind: Type, ranges: tuple[Range, ...], adjectives: Adjectives, constants: Mapping[str, Term]) -> Symbol:
+def _symbol(
+    head: Head, kind: Type, ranges: tuple[Range, ...], adjectives: Adjectives, constants: Mapping[str, Term]
+) -> Symbol:
     properties = kind.properties | adjectives.properties
     is_square = kind.shape.rows == kind.shape.columns and kind.shape != SCALAR and not kind.arguments
     of_functions = properties & {"smooth", "convex"}
@@ -264,20 +278,32 @@ def _added(scope: Scope, head: Head, entry: Entry) -> Scope:
     """A size that is declared again stays the size of what has it. A new family or vector takes over its parts."""
     symbol, old = entry.meaning, scope.entries.get(head.key)
     assert isinstance(symbol, Symbol)
-    if old and isinstance(old.meaning, Symbol) and _is_same(old.meaning, symbol, len(scope.dependents([head.key])) > 1):
-        stale = [key for key in scope.dependents([head.key]) if not isinstance(scope.entries[key].meaning, Symbol)]
+    if (
+        old
+        and isinstance(old.meaning, Symbol)
+        and _is_same(old.meaning, symbol, len(scope.dependents([head.key])) > 1)
+    ):
+        stale = [
+            key for key in scope.dependents([head.key]) if not isinstance(scope.entries[key].meaning, Symbol)
+        ]
         scope = scope.without(*stale)
         return replace(scope, entries={**scope.entries, head.key: replace(entry, meaning=old.meaning)})
-    return scope.without(*superseded(scope, head, symbol.shape != SCALAR, entry.origin)).adding(head.key, entry)
+    return scope.without(*superseded(scope, head, symbol.shape != SCALAR, entry.origin)).adding(
+        head.key, entry
+    )
 
 
 def superseded(scope: Scope, head: Head, has_entries: bool, origin: object) -> list[str]:
     def is_part(key: str, entry: Entry) -> bool:
         if head.indices:
-            return "#" not in key and bool(re.fullmatch(re.escape(head.name) + r"[_^]\{?\(?[\w+\-,]+\)?\}?", key))
+            return "#" not in key and bool(
+                re.fullmatch(re.escape(head.name) + r"[_^]\{?\(?[\w+\-,]+\)?\}?", key)
+            )
         return has_entries and key.startswith(head.name + "_#") and shape_of(entry.meaning) == SCALAR
 
-    earlier = {key: entry for key, entry in scope.entries.items() if origin is None or entry.origin is not origin}
+    earlier = {
+        key: entry for key, entry in scope.entries.items() if origin is None or entry.origin is not origin
+    }
     return [key for key, entry in earlier.items() if key.startswith(head.name) and is_part(key, entry)]
 
 

@@ -7,7 +7,7 @@ from chalkproof.formulas.attempts import Attempt, attempts, only
 from chalkproof.formulas.binders import bound_symbol
 from chalkproof.formulas.declarations import index_ranges, keys_of, subjects, superseded
 from chalkproof.formulas.errors import Unreadable
-from chalkproof.formulas.heads import Head, head_of, script_names
+from chalkproof.formulas.heads import Head, head_of, script_names, unsquared
 from chalkproof.formulas.indices import is_index_letter, range_domain
 from chalkproof.formulas.inference import is_integer
 from chalkproof.formulas.lookup import is_function, shape_of
@@ -27,7 +27,12 @@ def define(head: Node, body: Node, scope: Scope, infer: bool = False) -> Scope:
 
 
 def defined(
-    written: Node, body: Node, scope: Scope, remarks: Sequence[Node], infer: bool = False, origin: object = None
+    written: Node,
+    body: Node,
+    scope: Scope,
+    remarks: Sequence[Node],
+    infer: bool = False,
+    origin: object = None,
 ) -> tuple[Scope, str]:
     """The scope after one definition, and the key that it defined."""
     remarks = [node.children[0] if node.kind == "forall" else node for node in remarks]
@@ -47,7 +52,7 @@ def defined(
         except Unreadable:
             raise error from None
     definition, keys = found.value
-    uses = found.state.uses - set(keys) - set(head.indices)
+    uses = found.state.uses - {key.removesuffix("^2") for key in keys} - set(head.indices)
     if head.key in uses or not found.state.asserts or set(found.state.free) - set(head.indices):
         raise Unreadable(f"the formula does not give ${head.name}$ one value", body.span)
     own = (*definition.indices, *definition.parameters)
@@ -65,7 +70,12 @@ def _may_run(name: str, body: Node, scope: Scope) -> bool:
     """Is a letter in the scripts of a head an index, although no remark gives its range?"""
     entry = scope.entries.get(name)
     if entry is not None:
-        return name in free_names(body) and is_integer(entry) and is_index_letter(name) and not _is_size(name, scope)
+        return (
+            name in free_names(body)
+            and is_integer(entry)
+            and is_index_letter(name)
+            and not _is_size(name, scope)
+        )
     return name in free_names(body) and (is_index_letter(name) or name in scope.indices or name in "abcpqrs")
 
 
@@ -85,7 +95,7 @@ def _with_parameter_types(head: Head, remarks: Sequence[Node], scope: Scope) -> 
 def _read(
     head: Head, body: Node, scope: Scope, ranges: dict[str, Range], infer: bool, use_declared: bool
 ) -> Attempt[tuple[Definition, tuple[str, ...]]]:
-    written = {spelling(node): node for node in head.parameters}
+    written = {spelling(unsquared(node)): unsquared(node) for node in head.parameters}
     families = {name: key for name in written if (key := _family(name, body, scope))}
     known = [name for name in written if use_declared and name in scope.entries and name not in families]
     known = [name for name in known if not is_function(scope.entries[name])]
@@ -95,12 +105,18 @@ def _read(
     inside = replace(scope, entries={key: entry for key, entry in scope.entries.items() if key not in hidden})
 
     def read(state: State) -> tuple[Definition, tuple[str, ...]]:
-        indices = {name: Symbol(name, domain=range_domain(ranges[name])) for name in head.indices if name in ranges}
+        indices = {
+            name: Symbol(name, domain=range_domain(ranges[name])) for name in head.indices if name in ranges
+        }
         parameters = {name: _parameter(state, name, body) for name in known}
         with state.binding(indices | parameters):
             value = state.term(body)
             open_names = {name: written.get(name) or Node("name", name) for name in (*head.indices, *written)}
-            symbols = {name: _symbol_of(state.term(node)) for name, node in open_names.items() if name not in families}
+            symbols = {
+                name: _symbol_of(state.term(node))
+                for name, node in open_names.items()
+                if name not in families
+            }
         definition = Definition(
             head.name,
             value,
@@ -108,7 +124,7 @@ def _read(
             tuple(symbols[name] for name in written if name not in families),
             "superscript" if head.above else "subscript",
         )
-        return definition, tuple(families.get(name, name) for name in written)
+        return definition, tuple(families.get(name, name) for name in map(spelling, head.parameters))
 
     guessable = untyped | {core(written[name]).text for name in untyped}
     return only(attempts(read, inside, (body,), infer, guessable, running))

@@ -45,7 +45,9 @@ class Operator:
 
 def _is_d(node: Node) -> bool:
     base, below, _ = scripts(node)
-    return below == EMPTY and (is_mark(base, "\\partial") or base.kind == "name" and base.text in DIFFERENTIALS)
+    return below == EMPTY and (
+        is_mark(base, "\\partial") or base.kind == "name" and base.text in DIFFERENTIALS
+    )
 
 
 def _order(head: Node) -> int:
@@ -83,10 +85,16 @@ def means_derivative(state: State, node: Node) -> bool:
     if not is_derivative(node):
         return False
     entry = state.declared("d")
-    if entry is None or core(node).kind != "frac" or core(parts(core(node).children[0], "product")[0]).text != "d":
+    if (
+        entry is None
+        or core(node).kind != "frac"
+        or core(parts(core(node).children[0], "product")[0]).text != "d"
+    ):
         return True
     is_plain = shape_of(entry.meaning) == SCALAR and getattr(entry.meaning, "domain", None) != SIZES
-    return not state.choose(node.span, "a derivative", "a quotient with the number $d$", fallback=not is_plain)
+    return not state.choose(
+        node.span, "a derivative", "a quotient with the number $d$", fallback=not is_plain
+    )
 
 
 def read_derivative(state: State, factors: Factors) -> tuple[Term, Factors]:
@@ -143,7 +151,9 @@ def _numerator(state: State, operator: Operator, rest: Factors) -> Factors:
     is_unknown = state.plan.infer and not find(state, operator.operand[0]) and inside.kind != "sum"
     if not (is_unknown and operator.operand[0].kind == "name" or _bare_function(state, operator.operand)):
         return operator.operand
-    if inside.kind == "sum" and state.choose(rest[0].span, "the point of the derivative", "a factor after it"):
+    if inside.kind == "sum" and state.choose(
+        rest[0].span, "the point of the derivative", "a factor after it"
+    ):
         return operator.operand
     return (*operator.operand, core(rest[0]))
 
@@ -164,7 +174,11 @@ def _operand(state: State, operator: Operator, rest: Factors) -> tuple[Factors, 
     is_call = length > 1 or last.kind != "group" and base.kind != "group"
     if is_call and (is_transposed or below != EMPTY and length > 1 or not operator.variables):
         return ((*rest[: length - 1], base), last, rest[length:]) if length > 1 else _bare(rest)
-    if length < stop and not is_transposed and _acts_on_first(state, operator, rest[:length], rest[length:stop]):
+    if (
+        length < stop
+        and not is_transposed
+        and _acts_on_first(state, operator, rest[:length], rest[length:stop])
+    ):
         stop = length
     return rest[:stop], EMPTY, rest[stop:]
 
@@ -207,8 +221,15 @@ def _call_length(state: State, rest: Factors) -> int:
 def _taken(state: State, operator: Operator, operand: Factors) -> Term:
     span = (operator.span[0], max(operator.span[1], operand[-1].span[1]))
     try:
+        hidden = len(state.hidden)
         body = state.term(joined("product", _with_argument(state, operator, operand)))
-        value = _by_variables(state, operator, body, span) if operator.variables else _by_default(state, operator, body)
+        if any(name in state.hidden[hidden:] for node in operator.variables for name in names(node)):
+            raise NotDependent("the operand depends on the variable in an unknown way", span)
+        value = (
+            _by_variables(state, operator, body, span)
+            if operator.variables
+            else _by_default(state, operator, body)
+        )
     except NotDependent:
         if not state.plan.infer:
             raise
@@ -231,7 +252,11 @@ def _with_argument(state: State, operator: Operator, operand: Factors) -> Factor
 
 def _by_default(state: State, operator: Operator, body: Term) -> Term:
     """A nabla with no subscript is by the one parameter of a function, or else the one vector that varies."""
-    if isinstance(body, Var | Apply) and body.arguments:
+    if (
+        isinstance(body, Var | Apply)
+        and body.arguments
+        and (len(body.arguments) == 1 or not state.plan.infer)
+    ):
         return derived(body, operator.order)
     varying = [symbol for symbol in free_symbols(body) if symbol.shape != SCALAR or symbol.arguments]
     varying = [symbol for symbol in varying if not symbol.arguments and symbol.shape.columns == ONE]
@@ -280,7 +305,7 @@ def _slot(state: State, operator: Operator, call: Term, node: Node) -> int | Non
     if not isinstance(call, Var | Apply) or not call.arguments or core(node).kind != "name":
         return None
     found, name = find(state, node), core(node).text
-    if found and found.key != name:
+    if found and found.key != name or spelling(scripts(node)[2]) == "2":
         return None
     meaning = found.entry.meaning if found else None
     if isinstance(call, Apply):
@@ -296,4 +321,8 @@ def _slot(state: State, operator: Operator, call: Term, node: Node) -> int | Non
     if not isinstance(meaning, Symbol) or meaning not in free_symbols(*call.arguments):
         return slot
     is_named = isinstance(argument, Apply) and not argument.arguments and meaning in free_symbols(argument)
-    return slot if is_named and not state.choose(node.span, "the derivative at that point", "a total derivative") else None
+    return (
+        slot
+        if is_named and not state.choose(node.span, "the derivative at that point", "a total derivative")
+        else None
+    )

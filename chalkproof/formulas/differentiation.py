@@ -46,7 +46,12 @@ def _by_entry(state: State, body: Term, whole: Term, position: tuple[Term, Term]
     if body.shape == SCALAR:
         return build.op("entry", differentiated(state, body, whole, span), *position)
     row, column = fresh_indices()
-    return Tabulate(row, column, _by_entry(state, entry_of(body, Var(row), Var(column)), whole, position, span), body.shape)
+    return Tabulate(
+        row,
+        column,
+        _by_entry(state, entry_of(body, Var(row), Var(column)), whole, position, span),
+        body.shape,
+    )
 
 
 def _by_definition(state: State, body: Term, variable: Apply, span: Span) -> Term:
@@ -54,7 +59,9 @@ def _by_definition(state: State, body: Term, variable: Apply, span: Span) -> Ter
     definition, extents = variable.definition, ranges_of(variable.definition)
     sizes = [extent.high for extent in extents if extent.low == ONE and extent.high]
     if extents and (len(sizes) != len(extents) or len(sizes) > 2 or variable.shape != SCALAR):
-        raise NotDependent(f"a derivative by a member of the defined family ${definition.name}$ is not read", span)
+        raise NotDependent(
+            f"a derivative by a member of the defined family ${definition.name}$ is not read", span
+        )
     shape = Shape(sizes[0], sizes[1] if sizes[1:] else ONE) if sizes else variable.shape
     point = Var(Symbol(definition.name, shape))
 

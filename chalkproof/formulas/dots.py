@@ -103,7 +103,9 @@ class _Pattern(NamedTuple):
         return filled(self.anchor)
 
 
-def _verified(pattern: _Pattern, at_anchor: Linear, head: list[Term], tail: list[Term], index: Symbol) -> Progression | None:
+def _verified(
+    pattern: _Pattern, at_anchor: Linear, head: list[Term], tail: list[Term], index: Symbol
+) -> Progression | None:
     def matches(term: Term, count: Linear, offset: int = 0) -> bool:
         return _tidy(pattern.at(combined(count, {ONE: Fraction(offset)}))) == _tidy(term)
 
@@ -115,7 +117,9 @@ def _verified(pattern: _Pattern, at_anchor: Linear, head: list[Term], tail: list
         distance = gap(written(at_anchor), written(found)) if found is not None else None
         if found is None or found == at_anchor or distance is not None and distance < 1:
             return None
-        if distance is None and all(value < 0 for part, value in combined(at_anchor, found, -1).items() if part != ONE):
+        if distance is None and all(
+            value < 0 for part, value in combined(at_anchor, found, -1).items() if part != ONE
+        ):
             return None
         last = found
     taken = 1
@@ -136,9 +140,16 @@ def _is_like(first: Term, second: Term) -> bool:
     """A term of the same build that the pattern does not give shows that the pattern is wrong."""
     if _is_slot(first) and _is_slot(second):
         return True
-    outlines = [[(type(part), getattr(part, "name", getattr(part, "symbol", None))) for part in subterms(term)] for term in (first, second)]
+    outlines = [
+        [(type(part), getattr(part, "name", getattr(part, "symbol", None))) for part in subterms(term)]
+        for term in (first, second)
+    ]
     is_signed = [isinstance(term, Op) and term.name == "neg" for term in (first, second)]
-    return outlines[0] == outlines[1] or is_signed[0] != is_signed[1] and _is_like(*(children(t)[0] if s else t for t, s in zip((first, second), is_signed, strict=True)))
+    return (
+        outlines[0] == outlines[1]
+        or is_signed[0] != is_signed[1]
+        and _is_like(*(children(t)[0] if s else t for t, s in zip((first, second), is_signed, strict=True)))
+    )
 
 
 def _is_slot(term: Term) -> bool:
@@ -155,7 +166,10 @@ def _slots(term: Term) -> list[Term]:
         return [term]
     inside = children(term)
     if isinstance(term, Op) and term.name == "entry":
-        inside = (inside[0], *(arg for arg, size in zip(inside[1:], inside[0].shape, strict=True) if size != ONE))
+        inside = (
+            inside[0],
+            *(arg for arg, size in zip(inside[1:], inside[0].shape, strict=True) if size != ONE),
+        )
     return [slot for child in inside for slot in _slots(child)]
 
 

@@ -82,7 +82,9 @@ def _sum(state: State, node: Node) -> Term:
         if is_mark(_unsigned(first), "\\dots"):
             terms.append(None)
         else:
-            terms.append(_signed(state, first, fold=not terms) if first.kind == "signed" else state.term(first))
+            terms.append(
+                _signed(state, first, fold=not terms) if first.kind == "signed" else state.term(first)
+            )
     if None in terms:
         return dotted("sum", terms, node.span)
     values = [term for term in terms if term]
@@ -112,12 +114,18 @@ def _reaches(state: State, operator: Node, shared: set[str]) -> bool:
     if any(name in state.local for name in shared):
         return False
     written = operator.children[1]
-    if written.kind == "relation" and written.text in ("ne", "lt", "le") and shared != {written.children[0].text}:
+    if (
+        written.kind == "relation"
+        and written.text in ("ne", "lt", "le")
+        and shared != {written.children[0].text}
+    ):
         return False
     is_open = any(state.declared(name) or name in state.plan.quantified for name in shared)
     is_open = is_open and is_mark(core(operator), "\\sum", "\\prod")
     is_open = is_open or _is_free_elsewhere(state, operator, shared)
-    return not (is_open and state.choose(operator.span, "the later terms under the operator", "them outside it"))
+    return not (
+        is_open and state.choose(operator.span, "the later terms under the operator", "them outside it")
+    )
 
 
 def _is_free_elsewhere(state: State, operator: Node, shared: set[str]) -> bool:

@@ -11,7 +11,7 @@ from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.parser import parse
 from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.scripts import decorated, rewrapped
-from chalkproof.formulas.shapes import entrywise, operation, promote
+from chalkproof.formulas.shapes import entrywise, operation, promote, unify
 from chalkproof.formulas.state import Plan, Reader, State
 from chalkproof.formulas.syntax import EMPTY, Node, core, is_group, is_mark, joined, leaves, scripts
 from chalkproof.formulas.vocabulary import FUNCTION_COMMANDS
@@ -91,15 +91,24 @@ def apply_builtin(state: State, name: str, head: Node, rest: Factors) -> tuple[T
     operand, outside, rest = _operand(state, name, rest)
     span = (head.span[0], (operand if outside is None else core(outside)).span[1])
     if name in RANDOM:
-        value = _moment(state, name, head, operand, span)
+        value = moment(state, name, head, operand, span)
     else:
         value = _value(state, name, [state.term(leaf) for leaf in leaves(operand)], span)
     if name == "log" and below != EMPTY:
-        value, below = operation(state, "div", value, operation(state, "log", state.term(below)), span=span), EMPTY
-    if order := derivative_order(above):
+        value, below = (
+            operation(state, "div", value, operation(state, "log", state.term(below)), span=span),
+            EMPTY,
+        )
+    if (order := derivative_order(above)) and isinstance(value, Apply):
         value, above = derived(value, order), EMPTY
     if above != EMPTY and above.kind != "number":
-        raise Unreadable(f"the superscript of `{name}` is not understood", head.span)
+        if not state.plan.infer:
+            raise Unreadable(f"the superscript of `{name}` is not understood", head.span)
+        value, below, above = (
+            inference.unknown_call(state, head, Node("group", "()", (operand,), span)),
+            EMPTY,
+            EMPTY,
+        )
     value = decorated(state, value, EMPTY if name in RANDOM else below, above, span)
     return (value if outside is None else rewrapped(state, value, outside)), rest
 
@@ -133,23 +142,29 @@ def _ends_operand(name: str, rest: Factors, position: int) -> bool:
     return following == name or name != "log"
 
 
-def _moment(state: State, name: str, head: Node, operand: Node, span: Span) -> Term:
+def moment(state: State, name: str, head: Node, operand: Node, span: Span) -> Term:
     whole = Node("product", "", (head, Node("group", "[]", (operand,))), span)
-    is_conditional = any(node.kind == "list" and node.text == "\\mid" for node in (operand, *operand.children))
+    is_conditional = any(
+        node.kind == "list" and node.text == "\\mid" for node in (operand, *operand.children)
+    )
     if is_conditional or scripts(head)[1] != EMPTY and state.plan.infer:
         if state.plan.infer:
             return inference.opaque(state, whole)
         raise Unreadable("a conditional expectation is not read", span)
-    outer, state.in_expectation = state.in_expectation, True
-    arguments = [state.term(leaf) for leaf in leaves(operand)]
-    state.in_expectation = outer
-    if not any(symbol.random for symbol in free_symbols(*arguments)):
+    outer, state.in_expectation, hidden = state.in_expectation, True, len(state.hidden)
+    try:
+        arguments = [state.term(leaf) for leaf in leaves(operand)]
+    finally:
+        state.in_expectation = outer
+    if state.hidden[hidden:] or not any(symbol.random for symbol in free_symbols(*arguments)):
         if state.plan.infer:
             return inference.opaque(state, whole)
         state.doubts.append("nothing in the expectation is declared to be a random variable")
     if scripts(head)[1] != EMPTY and sum(symbol.random for symbol in free_symbols(*arguments)) != 1:
         raise Unreadable("an expectation over only some of its variables is not read", span)
-    return _value(state, "variance" if name == "covariance" and len(arguments) == 1 else name, arguments, span)
+    return _value(
+        state, "variance" if name == "covariance" and len(arguments) == 1 else name, arguments, span
+    )
 
 
 def _value(state: State, name: str, arguments: list[Term], span: Span) -> Term:
@@ -159,13 +174,16 @@ def _value(state: State, name: str, arguments: list[Term], span: Span) -> Term:
     if len(arguments) != arity:
         raise Unreadable(f"`{name}` takes {arity} arguments, not {len(arguments)}", span)
     shape = arguments[0].shape
-    if shape == SCALAR and (name in ("trace", "det", "diag") or name in DERIVED and not DERIVED[name].of_numbers):
+    if shape == SCALAR and (
+        name in ("trace", "det", "diag") or name in DERIVED and not DERIVED[name].of_numbers
+    ):
         promote(state, arguments[0])
     if name in DERIVED:
         return _derived_value(state, name, tuple(arguments), span)
     if name in ("exp", "log", "sqrt") and shape != SCALAR and shape.rows == shape.columns:
         raise Unreadable(f"`{name}` of a square matrix may or may not act on each entry", span)
     if name == "diag" and shape.columns != ONE:
+        unify(state, [shape])
         name = "diagonal_of"
     return operation(state, name, *arguments, span=span)
 
@@ -174,7 +192,11 @@ def _derived_value(state: State, name: str, arguments: tuple[Term, ...], span: S
     formula, shape = DERIVED[name], arguments[0].shape
     if formula.of_vector and shape != SCALAR and shape.columns == ONE:
         if formula.arity == 3:
-            operation(state, "mul", arguments[2], operation(state, "add", *arguments[:2], span=span), span=span)
+            promote(state, arguments[2])
+            operation(state, "inverse", arguments[2], span=span)
+            operation(
+                state, "mul", arguments[2], operation(state, "add", *arguments[:2], span=span), span=span
+            )
         shapes = tuple(term.shape for term in arguments)
         return Apply(_definition(state.read, name, formula.of_vector, shapes), (), arguments, span=span)
     if not formula.of_numbers or formula.arity > 1 and any(term.shape != SCALAR for term in arguments):
@@ -192,4 +214,6 @@ def _definition(read: Reader, name: str, formula: str, shapes: tuple[Shape, ...]
     with state.binding(parameters):
         body = state.term(parse(formula))
     written = "\\mathcal{N}" if name == "normal" else f"\\operatorname{{{name}}}"
-    return Definition(f"\\{name}" if f"\\{name}" in FUNCTION_COMMANDS else written, body, (), tuple(parameters.values()))
+    return Definition(
+        f"\\{name}" if f"\\{name}" in FUNCTION_COMMANDS else written, body, (), tuple(parameters.values())
+    )

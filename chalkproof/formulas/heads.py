@@ -1,12 +1,22 @@
 """The left side of a declaration or definition: a name, perhaps with indices and parameters."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from chalkproof.formulas.indices import INDEX_LETTERS, index_lists
 from chalkproof.formulas.lookup import TRANSPOSES, is_label
 from chalkproof.formulas.scope import family_key
-from chalkproof.formulas.syntax import EMPTY, Node, is_group, leaves, names, parts, scripted, scripts, spelling
+from chalkproof.formulas.syntax import (
+    EMPTY,
+    Node,
+    is_group,
+    leaves,
+    names,
+    parts,
+    scripted,
+    scripts,
+    spelling,
+)
 from chalkproof.formulas.vocabulary import FUNCTION_COMMANDS
 
 
@@ -27,7 +37,9 @@ def head_of(node: Node, indices: Collection[str] = INDEX_LETTERS) -> Head | None
     parameters: tuple[Node, ...] = ()
     if len(factors) > 1 and is_group(factors[-1], "()"):
         factors, parameters = factors[:-1], tuple(leaves(factors[-1].children[0]))
-        if len(set(parameters)) < len(parameters) or not all(_is_plain(parameter) for parameter in parameters):
+        if len(set(parameters)) < len(parameters) or not all(
+            _is_plain(parameter) for parameter in parameters
+        ):
             return None
     base, below, above = scripts(factors[-1])
     prefix = factors[0].text + " " if len(factors) == 2 and factors[0].text in ("\\Delta", "\\delta") else ""
@@ -45,8 +57,16 @@ def head_of(node: Node, indices: Collection[str] = INDEX_LETTERS) -> Head | None
 
 
 def _is_plain(node: Node) -> bool:
-    head = head_of(node, ())
+    head = head_of(unsquared(node), ())
     return head is not None and not head.parameters
+
+
+def unsquared(node: Node) -> Node:
+    r"""Who declares `\sigma^2 > 0`, or takes it as a parameter, means a positive `\sigma`."""
+    base, below, above = scripts(node)
+    if above.text != "2" or base.text not in ("\\sigma", "s", "\\tau"):
+        return node
+    return base if below == EMPTY else replace(node, children=(base, below, EMPTY))
 
 
 def _letters(script: Node, indices: Collection[str]) -> tuple[str, ...]:
@@ -57,4 +77,6 @@ def _letters(script: Node, indices: Collection[str]) -> tuple[str, ...]:
 
 def script_names(node: Node) -> list[str]:
     """The names in the scripts of a head."""
-    return [name for factor in parts(node, "product") for script in scripts(factor)[1:] for name in names(script)]
+    return [
+        name for factor in parts(node, "product") for script in scripts(factor)[1:] for name in names(script)
+    ]

@@ -40,14 +40,14 @@ def whole_number(state: State, node: Node, size: bool = False) -> Term:
     term = state.term(node)
     if term.shape != SCALAR:
         raise Unreadable(f"${latex(term)}$ is not a number, so it cannot count", node.span)
-    _demand_integer(state, term, size)
+    demand_integer(state, term, size)
     return term
 
 
-def _demand_integer(state: State, term: Term, size: bool) -> None:
+def demand_integer(state: State, term: Term, size: bool) -> None:
     if isinstance(term, Op) and term.name in ("add", "neg"):
         for arg in term.args:
-            _demand_integer(state, arg, False)
+            demand_integer(state, arg, False)
     if not isinstance(term, Var) or term.arguments or term.symbol in state.free.values():
         return
     symbol, domain = term.symbol, term.symbol.domain
@@ -89,7 +89,7 @@ def _adopt(state: State, unknown: Term, limit: Term) -> None:
     """A sum from 1 to n over something of unknown size shows that size to be n."""
     is_name = isinstance(limit, Var) and not limit.indices and not limit.arguments
     if is_name and isinstance(limit, Var) and limit.symbol not in state.limits:
-        _demand_integer(state, limit, size=True)
+        demand_integer(state, limit, size=True)
         unify(state, [(unknown, limit)])
     elif isinstance(limit, Num):
         unify(state, [(unknown, limit)])

@@ -4,16 +4,15 @@ import re
 from dataclasses import replace
 
 from chalkproof.formulas.errors import Unreadable
-from chalkproof.formulas.indices import index_lists, is_index_letter
+from chalkproof.formulas.indices import index, index_lists, is_index_letter
 from chalkproof.formulas.scope import Entry, family_key
 from chalkproof.formulas.shapes import described, fitted, is_capital
 from chalkproof.formulas.state import Guess, State
 from chalkproof.formulas.syntax import (
+    EMPTY,
     Node,
     core,
-    free_names,
     is_group,
-    items,
     leaves,
     names,
     parts,
@@ -23,9 +22,12 @@ from chalkproof.formulas.syntax import (
 )
 from derive.terms import ONE, REALS, SCALAR, ZERO, Domain, Range, Shape, Symbol, Term, Var
 
-FUNCTION_LETTERS = re.compile(r"[fghpqFGLJPKH]|\\(ell|phi|varphi|psi|sigma|Phi|Pr|mathcal|mathbb|operatorname|text)\b")
+FUNCTION_LETTERS = re.compile(
+    r"[fghpqFGLJPKH]|\\(ell|phi|varphi|psi|sigma|Phi|Pr|mathcal|mathbb|operatorname|text)\b"
+)
 PROBABILITY = re.compile(r"[pqP]($|[_^])|\\(Pr|mathbb\{P\}|mathrm\{[pP]\}|operatorname\{Pr\})")
 EXPECTATIONS = re.compile(r"E|\\math\w+\{[EV]\}|\\operatorname\{([Vv]ar|[Cc]ov)\}")
+RANDOM_LETTERS = ("X", "Y", "Z")
 POSITIVE = Domain(low=ZERO, low_open=True)
 BOLD = re.compile(r"\\(?:mathbf|boldsymbol|vec)\{(\\?\w+)\}")
 
@@ -81,7 +83,7 @@ def _in_words(symbol: Symbol) -> str:
 
 def guess_name(state: State, base: Node, below: Node, label: str, above: tuple[Node, ...]) -> None:
     """Add the guess under which a lookup of this name, with this superscript label or indices, will succeed."""
-    lower = _indices(state, below)
+    lower = _indices(state, base.text, below)
     name = scripted(base.text, "" if lower else spelling(below), label)
     key = family_key(name, len(lower), len(above))
     if key in state.plan.guesses:
@@ -89,8 +91,10 @@ def guess_name(state: State, base: Node, below: Node, label: str, above: tuple[N
     rank = (2 if is_capital(base.text) else 1) if is_bold(base.text) else 0
     model = state.declared(base.text)
     inherits = model and key != base.text and (rank or not lower) and not is_capital(base.text)
-    random = state.in_expectation and not is_index_letter(name) and _only_in_expectations(state, base.text)
-    guess = Guess(name, rank, len(lower) + len(above), bool(above), random=random, like=base.text * bool(inherits))
+    random = state.in_expectation and _is_random(state, base.text)
+    guess = Guess(
+        name, rank, len(lower) + len(above), bool(above), random=random, like=base.text * bool(inherits)
+    )
     state.plan.guesses[key] = guess
     _drop_superseded(state, key, guess)
 
@@ -110,9 +114,11 @@ def _drop_superseded(state: State, key: str, guess: Guess) -> None:
         state.start_again()
 
 
-def _indices(state: State, script: Node) -> tuple[Node, ...]:
+def _indices(state: State, name: str, script: Node) -> tuple[Node, ...]:
     """The indices in a subscript, or none if it is a label such as `0`, `x` or `new`."""
     ways = index_lists(script, 1, 3)
+    if ways and _is_listed(state, name):
+        return ways[0]
     bound = {name for name, entry in state.local.items() if is_integer(entry)}
     written = names(script)
     if not ways or not written or any(node.kind in ("relation", "mark", "group") for node in script.walk()):
@@ -121,6 +127,15 @@ def _indices(state: State, script: Node) -> tuple[Node, ...]:
         return ways[0]
     is_word = len(parts(script, "product")) > 2 or spelling(script) in ("m l", "i n", "l m")
     return ways[0] if all(map(is_index_letter, written)) and not is_word else ()
+
+
+def _is_listed(state: State, name: str) -> bool:
+    """Does the name stand with a numeral for its subscript among terms that dots continue?"""
+    return any(
+        node.kind == "script" and node.children[0].text == name and node.children[1].kind == "number"
+        for holder in state.plan.dotted
+        for node in holder.walk()
+    )
 
 
 def is_integer(entry: Entry | None) -> bool:
@@ -141,7 +156,9 @@ def keep_in_range(state: State, key: str, indices: tuple[Term, ...]) -> None:
             state.revise(key, replace(guess, endless=True))
 
 
-def _only_in_expectations(state: State, name: str) -> bool:
+def _is_random(state: State, name: str) -> bool:
+    """Of the names in an expectation, the usual capitals are random, or else those that stand nowhere outside."""
+
     def outside(node: Node) -> bool:
         if node.kind == "name":
             return node.text == name
@@ -152,7 +169,13 @@ def _only_in_expectations(state: State, name: str) -> bool:
             if not (node.kind == "product" and previous and EXPECTATIONS.fullmatch(core(previous).text))
         )
 
-    return plain(name) in ("X", "Y", "Z") or not any(map(outside, state.plan.roots))
+    if plain(name) in RANDOM_LETTERS:
+        return True
+    has_capitals = any(plain(node.text) in RANDOM_LETTERS for node in state.plan.nodes if node.kind == "name")
+    is_constant = (
+        is_index_letter(name) or name in "abc" or has_capitals and not is_capital(name) and "{" not in name
+    )
+    return (not is_constant or "epsilon" in name) and not any(map(outside, state.plan.roots))
 
 
 def is_call(state: State, head: Node, following: Node) -> bool:
@@ -174,7 +197,7 @@ def is_call(state: State, head: Node, following: Node) -> bool:
 
 
 def _occurrences(state: State, name: tuple[Node, ...]) -> list[tuple[Node, int]]:
-    nodes = [Node("root", "", state.plan.roots), *(node for root in state.plan.roots for node in root.walk())]
+    nodes = [Node("root", "", state.plan.roots), *state.plan.nodes]
     return [
         (node, k)
         for node in nodes
@@ -193,32 +216,45 @@ def unknown_call(state: State, head: Node, bracket: Node) -> Term:
     base, below, above = scripts(head)
     inside = bracket.children[0]
     written = [side for leaf in leaves(inside) for side in parts(leaf, "relation")]
-    bound = [node for node in (*items(below), *items(above)) if set(names(node)) & set(state.local)]
-    name = base.text if bound else spelling(head)
+    lower = _indices(state, base.text, below)
+    name = scripted(base.text, "" if lower else spelling(below), spelling(above))
+    labels = [label for script in (EMPTY if lower else below, above) for label in names(script)]
     try:
-        arguments = tuple(state.term(node) for node in (*bound, *written))
+        if any(label in state.local for label in labels):
+            raise Unreadable("the name of the function varies", head.span)
+        arguments = tuple(state.term(node) for node in written)
     except Unreadable:
         return opaque(state, Node("product", "", (head, bracket), (head.span[0], bracket.span[1])))
     is_probability = bool(PROBABILITY.match(name))
     outline = [
-        node.text for node in inside.walk() if node.kind == "relation" or node.kind == "list" and node.text != ","
+        node.text
+        for node in inside.walk()
+        if node.kind == "relation" or node.kind == "list" and node.text != ","
     ]
     outline += [" ".join(names(core(node))) for node in written if is_probability]
     outline += [described(argument.shape).partition(" of")[0][:8].partition("$")[0] for argument in arguments]
-    key = f"{spelling(head) if not bound else name + '_#'}({';'.join(outline)})"
+    key = f"{family_key(name, len(lower))}({';'.join(outline)})"
+    state.hidden += labels
     rank = (2 if is_capital(name) else 1) if is_bold(name) else 0
-    return _applied(state, key, Guess(name, rank, domain=POSITIVE if is_probability else REALS), arguments)
+    guess = Guess(name, rank, len(lower), domain=POSITIVE if is_probability else REALS)
+    call = _applied(state, key, guess, arguments)
+    indices = tuple(
+        index(state, node, extent) for node, extent in zip(lower, call.symbol.ranges, strict=True)
+    )
+    keep_in_range(state, key, indices)
+    return replace(call, indices=indices, span=(head.span[0], bracket.span[1]))
 
 
 def opaque(state: State, node: Node) -> Term:
     """An unknown quantity that depends on each bound name in it, for notation that has no other reading."""
-    bound = [name for name in names(node) if name in state.local and name in free_names(node)]
+    bound = [name for name in names(node) if name in state.local or name in state.plan.guessable]
+    state.hidden += [name for name in names(node) if name not in bound]
     arguments = tuple(state.term(Node("name", name, (), node.span)) for name in bound)
     name = spelling(node)
     return _applied(state, f"({name})", Guess(f"\\left[{name}\\right]"), arguments)
 
 
-def _applied(state: State, key: str, guess: Guess, arguments: tuple[Term, ...]) -> Term:
+def _applied(state: State, key: str, guess: Guess, arguments: tuple[Term, ...]) -> Var:
     known = state.scope.entries.get(key)
     if known is None:
         state.plan.guesses.setdefault(key, guess)

@@ -8,7 +8,17 @@ from chalkproof.formulas.indices import index_lists, is_index_letter
 from chalkproof.formulas.scope import Entry, family_key
 from chalkproof.formulas.shapes import is_capital
 from chalkproof.formulas.state import State
-from chalkproof.formulas.syntax import EMPTY, Node, is_group, items, joined, names, scripted, scripts, spelling
+from chalkproof.formulas.syntax import (
+    EMPTY,
+    Node,
+    is_group,
+    items,
+    joined,
+    names,
+    scripted,
+    scripts,
+    spelling,
+)
 from derive.terms import ONE, SCALAR, Definition, Shape, Symbol
 
 TRANSPOSES = frozenset(("\\top", "T", "\\mathrm{T}", "\\mathsf{T}", "\\mathbf{T}", "\\mathrm{t}"))
@@ -48,7 +58,9 @@ def unfolded(node: Node) -> Node:
         return node
     first, rest = above.children[0], joined("product", above.children[1:])
     if first.kind == "mark" and is_label(first) or is_group(first, "()") and spelling(rest) in TRANSPOSES:
-        return Node("script", "", (Node("script", "", (base, below, first), node.span), EMPTY, rest), node.span)
+        return Node(
+            "script", "", (Node("script", "", (base, below, first), node.span), EMPTY, rest), node.span
+        )
     return node
 
 
@@ -64,9 +76,17 @@ def find(state: State, node: Node) -> Found | None:
     for name in _spellings(state, base.text, below):
         for key, indices, lower, upper in _candidates(state, name, below, above):
             entry = entry_for(state, key)
-            if entry and _takes(state, entry, base, lower, upper):
+            if entry and _takes(state, entry, base, lower, upper) and not _yields(state, key, base):
                 return Found(key, entry, indices, lower, upper)
     return None
+
+
+def _yields(state: State, key: str, base: Node) -> bool:
+    """With both a family `x_i` and a vector `x` declared, `x_i` is an entry only if a member makes no sense."""
+    whole = state.declared(base.text) if key.startswith(base.text + "_#") else None
+    if whole is None or shape_of(whole.meaning) == SCALAR:
+        return False
+    return state.choose(base.span, "a member of the family", "an entry", fallback=True)
 
 
 def _spellings(state: State, name: str, below: Node) -> Iterator[str]:
@@ -102,7 +122,9 @@ def _candidates(state: State, name: str, below: Node, above: Node) -> Iterator[C
     yield from _subscripted(name, below, (), True, above)
 
 
-def _subscripted(name: str, below: Node, upper: tuple[Node, ...], bracketed: bool, left: Node) -> Iterator[Candidate]:
+def _subscripted(
+    name: str, below: Node, upper: tuple[Node, ...], bracketed: bool, left: Node
+) -> Iterator[Candidate]:
     for count in (3, 2, 1) if below != EMPTY else ():
         for way in index_lists(below, count, count + 2):
             rest = joined("list", way[count:], ",") if way[count:] else EMPTY

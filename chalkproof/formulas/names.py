@@ -56,7 +56,11 @@ def _is_reused(state: State, key: str, head: Node, following: Node) -> bool:
     if not is_group(core(following), "()") or key in state.local:
         return False
     inside = core(following).children[0]
-    return inside.kind in ("list", "relation") or inside.kind == "name" and inference.is_call(state, head, following)
+    return (
+        inside.kind in ("list", "relation")
+        or inside.kind == "name"
+        and inference.is_call(state, head, following)
+    )
 
 
 def _unknown_call(state: State, head: Node, bracket: Node) -> Term:
@@ -78,7 +82,9 @@ def _with_prefix(state: State, factors: Factors) -> tuple[Node, Factors]:
     span = (head.span[0], rest[0].span[1])
     name = Node("name", f"{head.text} {base.text}", (), span)
     whole = name if rest[0] is base else Node("script", "", (name, below, above), span)
-    is_one = base.kind == "name" and (find(state, whole) or head.text == "\\Delta" and not state.knows(head.text))
+    is_one = base.kind == "name" and (
+        find(state, whole) or head.text == "\\Delta" and not state.knows(head.text)
+    )
     return (whole, rest[1:]) if is_one else (head, rest)
 
 
@@ -119,7 +125,9 @@ def _kronecker(state: State, below: Node) -> Term:
 
 
 def _fitting(state: State, text: str, below: Node, base: Node) -> Term:
-    written = [part for item in items(below) for part in (item.children[::2] if item.kind == "product" else [item])]
+    written = [
+        part for item in items(below) for part in (item.children[::2] if item.kind == "product" else [item])
+    ]
     if len(written) > 2 or below.kind == "product" and spelling(below.children[1]) != "\\times":
         raise Unreadable(f"the size of ${text}$ is not understood", below.span)
     sizes = [whole_number(state, node, size=True) for node in written]
@@ -136,7 +144,9 @@ def _undeclared(state: State, head: Node) -> Term:
     bracketed = items(above.children[0]) if is_group(above, "()", "[]") else ()
     if below == EMPTY and not bracketed:
         name, left = scripted(base.text, "", label), EMPTY if label else above
-        value = _free_index(state, name, base) or (None if label else whole_family(state, base))
+        value = _free_index(state, name, base) or (
+            None if label or name in state.plan.guessable else whole_family(state, base)
+        )
         if value:
             return decorated(state, value, EMPTY, left, head.span)
     if not state.may_guess(base.text):
@@ -144,7 +154,9 @@ def _undeclared(state: State, head: Node) -> Term:
         raise Undeclared(shown, head.span)
     if not state.plan.infer and below != EMPTY:
         state.revise(base.text, inference.indexed_guess(state, base, below))
-    if bracketed and not all(item.kind == "number" or set(names(item)) <= _index_names(state) for item in bracketed):
+    if bracketed and not all(
+        item.kind == "number" or set(names(item)) <= _index_names(state) for item in bracketed
+    ):
         label, bracketed = (spelling(above), ()) if above.children[0].kind == "name" else ("", ())
     inference.guess_name(state, base, below, label, bracketed)
     found = find(state, head)
@@ -160,22 +172,13 @@ def _index_names(state: State) -> set[str]:
 def _free_index(state: State, name: str, node: Node) -> Term | None:
     if name not in state.free:
         letter = name.rstrip("'")
-        scripted_parts = (part for root in state.plan.roots for part in root.walk() if part.kind == "script")
-        holders = [
-            script
-            for base, below, above in (part.children for part in scripted_parts)
-            for script in (below, above)
-            if base.kind != "mark" and (script is below or script.kind == "group" or _is_member(state, base))
-        ]
-        is_index = letter in state.scope.indices or any(letter in names(script) for script in holders)
+        is_index = letter in state.plan.subscripts
         if state.plan.infer:
-            is_index = is_index_letter(name) and any(letter in names(script) for script in holders)
+            is_index = is_index and is_index_letter(name) and not state.plan.dotted
+        else:
+            is_index = is_index or letter in state.scope.indices
         if not is_index and name not in state.plan.quantified or name in state.plan.guessable:
             return None
         extent = state.plan.ranges.get(name)
         state.free[name] = Symbol(name, domain=range_domain(extent) if extent else INTEGERS)
     return Var(state.free[name], span=node.span)
-
-
-def _is_member(state: State, base: Node) -> bool:
-    return any(state.declared(family_key(base.text, below, 1, bracketed=False)) for below in (0, 1))

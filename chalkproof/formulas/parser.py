@@ -71,7 +71,7 @@ def cut(tokens: list[Token], separator: str) -> list[list[Token]]:
 def trimmed(tokens: list[Token]) -> list[Token]:
     """Without the spacing at either end, and the punctuation at the last."""
     start, stop = 0, len(tokens)
-    while start < stop and (tokens[stop - 1].text in LAYOUT or tokens[stop - 1].text in (",", ".", ";")):
+    while start < stop and (tokens[stop - 1].text in LAYOUT or tokens[stop - 1].text in (",", ".", ";", "?")):
         stop -= 1
     while start < stop and tokens[start].text in LAYOUT:
         start += 1
@@ -81,7 +81,7 @@ def trimmed(tokens: list[Token]) -> list[Token]:
 class _Parser:
     def __init__(self, tokens: list[Token], depth: int) -> None:
         self.tokens = [*tokens, Token("end", "", tokens[-1].end, tokens[-1].end)]
-        self.at, self.depth, self.bar = 0, depth, ""
+        self.at, self.depth, self.bar, self.inside = 0, depth, "", ""
 
     @property
     def next(self) -> Token:
@@ -178,7 +178,7 @@ class _Parser:
 
     def evaluated(self, node: Node) -> Node:
         """A bar with a subscript, as in `f'(x)|_{x=0}`, makes a group that has no opening bracket."""
-        if self.next.text != "|" or self.bar == "|" or self.tokens[self.at + 1].text != "_":
+        if self.next.text != "|" or self.inside == "|" or self.tokens[self.at + 1].text != "_":
             return node
         return self.scripted(Node("group", ".|", (node,), (node.span[0], self.take().end)))
 
@@ -209,7 +209,7 @@ class _Parser:
             node = Node(token.kind, token.text, (), span)
         elif token.kind == "environment":
             node = self.environment(token)
-        elif token.kind == "text" and self.tokens[self.at + 1].text in ("(", ")", "", "|", ",", "_"):
+        elif token.kind == "text" and (self.inside or self.tokens[self.at + 1].text in ("(", "", ",", "_")):
             node = Node("name", f"\\text{{{token.text}}}", (), span)
         elif token.text in MARKS:
             node = Node("mark", token.text, (), span)
@@ -225,10 +225,11 @@ class _Parser:
         return parse_tokens(tokens, self.depth)
 
     def group(self) -> Node:
-        opening, outer = self.take(), self.bar
+        opening, outer = self.take(), (self.bar, self.inside)
+        self.inside = opening.text
         self.bar = opening.text if opening.text in BARS and not opening.side else ""
         inside = self.sum() if opening.text in BARS else self.conditioned()
-        self.bar = outer
+        self.bar, self.inside = outer
         if (opening.text, self.next.text) not in GROUPS:
             raise self.unexpected()
         closing = self.take()
@@ -271,7 +272,14 @@ class _Parser:
         ends = (k for k, token in enumerate(row) if token.text in ("&", "\\quad") or token.kind == "text")
         split = next(ends, len(row))
         value, condition = trimmed(row[:split]), trimmed(row[split:])
-        while condition and condition[0].text.lower().strip(",;: ") in ("", "if", "for", "when", "&", "\\quad"):
+        while condition and condition[0].text.lower().strip(",;: ") in (
+            "",
+            "if",
+            "for",
+            "when",
+            "&",
+            "\\quad",
+        ):
             condition = condition[1:]
         said = raw_spelling(condition).lower().replace(" ", "")
         if "otherwise" in said or said.strip(".,") in ("else", "o.w", "o/w", "elsewhere"):

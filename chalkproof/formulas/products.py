@@ -1,5 +1,6 @@
 """Factors that stand side by side: which of them apply to which, and in what order they multiply."""
 
+from dataclasses import replace
 from typing import Literal
 
 from chalkproof.formulas.binders import big_operator
@@ -24,6 +25,9 @@ def product(state: State, factors: Factors, atom: Reader) -> Term:
     """`atom` reads a factor that stands for a value by itself."""
     if any(is_mark(factor, "\\dots") for factor in factors) and not is_mark(core(factors[0]), *BIG_OPERATORS):
         return _dotted_product(state, factors)
+    for factor, following in zip(factors, (*factors[1:], factors[0]), strict=True) if factors[1:] else ():
+        if factor.text.startswith("\\text{") and not is_group(core(following), "()"):
+            raise Unreadable("words inside a formula are not understood", factor.span)
     runs: list[Run] = [[]]
     marks: list[Node] = []
     while factors:
@@ -58,6 +62,9 @@ def _operand(state: State, factors: Factors, atom: Reader) -> tuple[Term, Factor
         return rewrapped(state, _extreme(state, head, core(rest[0])), rest[0]), rest[1:]
     if is_mark(base, *BIG_OPERATORS):
         return big_operator(state, head, rest)
+    if head.kind == "script" and base.text in ("0", "1") and head.children[1].kind == "name":
+        bold = replace(base, kind="name", text=f"\\mathbf{{{base.text}}}")
+        return named(state, (replace(head, children=(bold, *head.children[1:])), *rest))
     return base.kind == "number" and indicator(state, head, rest) or (atom(state, head), rest)
 
 
@@ -69,7 +76,9 @@ def _extreme(state: State, head: Node, bracket: Node) -> Term:
     terms = [state.term(node) for node in written]
     shape = next((term.shape for term in terms if term.shape != SCALAR), SCALAR)
     if len(terms) > 1:
-        spread = [term if term.shape != SCALAR or shape == SCALAR else build.filled(term, shape) for term in terms]
+        spread = [
+            term if term.shape != SCALAR or shape == SCALAR else build.filled(term, shape) for term in terms
+        ]
         return operation(state, kind, *spread, span=span)
     if shape == SCALAR or shape.columns != ONE:
         raise Unreadable(f"`{head.text}` does not say over what it runs", span)
@@ -124,7 +133,14 @@ def _folded(state: State, run: Run, value: Term | None = None) -> Term:
         except Clash:
             if factor.shape.rows != ONE:
                 raise
-            stop = next((k + 1 for k in range(position, len(run)) if run[k].shape.rows != ONE == run[k].shape.columns), 0)
+            stop = next(
+                (
+                    k + 1
+                    for k in range(position, len(run))
+                    if run[k].shape.rows != ONE == run[k].shape.columns
+                ),
+                0,
+            )
             if not stop:
                 raise
             value, position = times(state, value, _folded(state, run[position:stop], factor)), stop
@@ -151,13 +167,17 @@ def _combined(state: State, left: Term, mark: Node, run: Run) -> Term:
         for stop in range(1, len(run) + 1):
             right = _folded(state, run[:stop])
             if right.shape.rows != ONE and right.shape.columns == ONE:
-                return _folded(state, run[stop:], operation(state, "dot", left, right, span=_span(left, right)))
+                return _folded(
+                    state, run[stop:], operation(state, "dot", left, right, span=_span(left, right))
+                )
     return _folded(state, run, left)
 
 
 def _quotient(state: State, left: Term, mark: Node, run: Run) -> Term:
     """In `a/bc` the `c` may be under the stroke or beside the fraction."""
-    count = next((k for k, term in enumerate(run) if term.shape != SCALAR or k and isinstance(term, Bind)), len(run))
+    count = next(
+        (k for k, term in enumerate(run) if term.shape != SCALAR or k and isinstance(term, Bind)), len(run)
+    )
     if run[0].shape != SCALAR:
         count = len(run)
     elif count > 1:

@@ -21,7 +21,9 @@ class Quantified:
     conditions: list[Node] = field(default_factory=list)
 
 
-def quantified(remarks: Sequence[Node], scope: Scope, trees: Sequence[Node]) -> Quantified:
+def quantified(
+    remarks: Sequence[Node], scope: Scope, trees: Sequence[Node], infer: bool = False
+) -> Quantified:
     found = Quantified(scope)
     in_scripts = {name for tree in trees for node in tree.walk() for name in _index_names(node)}
     for remark in remarks:
@@ -31,12 +33,25 @@ def quantified(remarks: Sequence[Node], scope: Scope, trees: Sequence[Node]) -> 
         if node.text == "ne" and is_forall and node.children[0].kind == "name":
             written = [node.children[0].text]
         is_typed = node.kind == "relation" and node.text in ("in", "eq")
-        is_new = any(name not in found.scope.entries for name in written) and all(s.kind == "name" for s in subjects(node))
+        is_new = any(name not in found.scope.entries for name in written) and all(
+            s.kind == "name" for s in subjects(node)
+        )
         is_index = any(name in in_scripts for name in written)
-        if not written or not (is_forall or is_new or is_index and (is_typed or node.kind != "relation")):
+        if infer and not is_forall and not is_index and node.kind == "relation" and not is_typed or not written or not (is_forall or is_new or is_index and (is_typed or node.kind != "relation")):
             found.conditions.append(node)
-        elif is_typed or is_new and not is_index and node.text not in ("", "ne", ",") and node.kind == "relation":
-            _declare(found, node, written)
+        elif (
+            is_typed
+            or is_new
+            and not is_index
+            and node.text not in ("", "ne", ",")
+            and node.kind == "relation"
+        ):
+            try:
+                _declare(found, node, written)
+            except Unreadable:
+                if not infer:
+                    raise
+                found.conditions.append(node)
         else:
             for name in written:
                 _bind(found, name, name in in_scripts)
@@ -55,7 +70,9 @@ def _declare(found: Quantified, node: Node, written: list[str]) -> None:
     if any(subject.kind != "name" for subject in subjects(node)) and node.text == "eq":
         raise Unreadable("a quantifier binds plain names only", node.span)
     entries = found.scope.entries
-    hidden = replace(found.scope, entries={key: entry for key, entry in entries.items() if key not in written})
+    hidden = replace(
+        found.scope, entries={key: entry for key, entry in entries.items() if key not in written}
+    )
     after, keys = declared(node, hidden, {})
     restored = {key: entries[key] for key in keys if key in entries}
     scope = replace(after, entries={**after.entries, **restored})

@@ -75,13 +75,19 @@ def read_term(source: str | Node, scope: Scope, infer: bool = False, remarks: Se
 
 
 def read_with(
-    read: Callable[[State], Term], roots: Sequence[Node], remarks: Sequence[Node], scope: Scope, infer: bool = False
+    read: Callable[[State], Term],
+    roots: Sequence[Node],
+    remarks: Sequence[Node],
+    scope: Scope,
+    infer: bool = False,
 ) -> Reading:
     try:
         return _read(read, roots, _remarks(remarks, roots, scope, infer), infer)
     except Unreadable as error:
         if isinstance(error, Clash) and error.guessed and not infer:
-            error = Unreadable(error.message.replace("the shapes cannot match", "the types are unclear"), error.span)
+            error = Unreadable(
+                error.message.replace("the shapes cannot match", "the types are unclear"), error.span
+            )
         return Reading.failed(error.with_traceback(None), scope)
 
 
@@ -89,13 +95,15 @@ def _remarks(remarks: Sequence[Node], roots: Sequence[Node], scope: Scope, infer
     """A remark such as "where z = 2x" defines its name for this formula alone."""
     others = []
     for node in remarks:
-        is_equation = node.kind == "relation" and node.text in ("eq", "define") and node.children[1].kind != "list"
+        is_equation = (
+            node.kind == "relation" and node.text in ("eq", "define") and node.children[1].kind != "list"
+        )
         head = head_of(node.children[0]) if is_equation else None
         if head and head.key not in scope.entries and not any(part.text == "\\dots" for part in node.walk()):
             scope = define(node.children[0], node.children[1], scope, infer)
         else:
             others.append(node)
-    return quantified(others, scope, roots)
+    return quantified(others, scope, roots, infer)
 
 
 def _read(read: Callable[[State], Term], roots: Sequence[Node], remarks: Quantified, infer: bool) -> Reading:
@@ -103,9 +111,13 @@ def _read(read: Callable[[State], Term], roots: Sequence[Node], remarks: Quantif
         return read(state), [proposition(state, node) for node in remarks.conditions]
 
     trees = (*roots, *remarks.conditions)
-    found = attempts(whole, remarks.scope, trees, infer, frozenset(remarks.untyped), frozenset(remarks.indices))
+    found = attempts(
+        whole, remarks.scope, trees, infer, frozenset(remarks.untyped), frozenset(remarks.indices)
+    )
     first = found[0]
-    if len(found) > 1 and (first.state.inferred or first.state.free or first.scope.history != remarks.scope.history):
+    if len(found) > 1 and (
+        first.state.inferred or first.state.free or first.scope.history != remarks.scope.history
+    ):
         found = attempts(whole, first.scope, trees, infer)  # so that both readings have the same symbols
         found[0] = found[0]._replace(state=replace(found[0].state, free=first.state.free))
     state, scope = found[0].state, found[0].scope

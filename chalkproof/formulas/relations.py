@@ -52,7 +52,9 @@ def link(state: State, left: Node, name: str, right: Node) -> Term:
         return inside if name == "in" else build.op("not", inside, span=span)
     if name == "eq" and right.kind == "signed" and right.text == "\\pm":
         value, size = state.term(left), state.term(right.children[0])
-        return build.op("or", *(compared(state, value, "eq", end, span) for end in (size, build.op("neg", size))))
+        return build.op(
+            "or", *(compared(state, value, "eq", end, span) for end in (size, build.op("neg", size)))
+        )
     if name == "eq" and len(items(left)) > 1:
         raise Unreadable("a list is not a side of an equation", left.span)
     values, other = [state.term(item) for item in items(left)], state.term(right)
@@ -70,8 +72,12 @@ def _unasserted(state: State, left: Node, name: str, right: Node) -> Term:
 def compared(state: State, left: Term, name: str, right: Term, span: Span) -> Term:
     if name in ("preceq", "prec"):
         left, name, right = right, name.replace("prec", "succ"), left
-    if name in DEFINITE and any(side.shape.rows == side.shape.columns and side.shape != SCALAR for side in (left, right)):
-        difference = left if _is_zero(right) else operation(state, "add", left, build.op("neg", right), span=span)
+    if name in DEFINITE and any(
+        side.shape.rows == side.shape.columns and side.shape != SCALAR for side in (left, right)
+    ):
+        difference = (
+            left if _is_zero(right) else operation(state, "add", left, build.op("neg", right), span=span)
+        )
         return operation(state, DEFINITE[name], difference, span=span)
     name = {"succeq": "ge", "succ": "gt", "define": "eq"}.get(name, name)
     if name not in ("eq", "ne"):

@@ -6,7 +6,7 @@ from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.indices import index, index_lists
 from chalkproof.formulas.linear import gap
 from chalkproof.formulas.lookup import TRANSPOSES
-from chalkproof.formulas.shapes import entry_of, operation, promote, unify
+from chalkproof.formulas.shapes import broadcast, entry_of, operation, promote, unify
 from chalkproof.formulas.state import State
 from chalkproof.formulas.syntax import EMPTY, Node, is_mark, spelling
 from derive import build
@@ -77,8 +77,7 @@ def _counts(state: State, name: str) -> bool:
         return True
     return any(
         child.text == name and not (node.kind == "script" and k == 2 and not _is_big(node))
-        for root in state.plan.roots
-        for node in root.walk()
+        for node in state.plan.nodes
         for k, child in enumerate(node.children)
         if node.kind != "signed"
     )
@@ -111,6 +110,8 @@ def raised(state: State, value: Term, above: Node, span: Span) -> Term:
 def _matrix_power(state: State, value: Term, power: Term, span: Span) -> Term:
     if gap(power, ZERO) == -1 and ONE not in value.shape:
         return operation(state, "inverse", value, span=span)
+    if ONE in value.shape and state.plan.infer and power.shape == SCALAR:
+        return broadcast(state, "pow", (value, power), span)
     if ONE in value.shape:
         raise Unreadable("a power of a vector has no one meaning: write a norm or an entry", span)
     if any(_may_be_fraction(part) for part in subterms(power)):
@@ -130,7 +131,9 @@ def _may_be_fraction(term: Term) -> bool:
 
 def _primed(value: Term, order: int, span: Span) -> Term:
     """A prime on a bracket differentiates by its only real variable."""
-    variables = [symbol for symbol in free_symbols(value) if not symbol.domain.integer and not symbol.arguments]
+    variables = [
+        symbol for symbol in free_symbols(value) if not symbol.domain.integer and not symbol.arguments
+    ]
     if len(variables) != 1 or variables[0].ranges or variables[0].shape != SCALAR or isinstance(value, Var):
         raise Unreadable("the prime does not say by which variable to differentiate", span)
     for _ in range(order):

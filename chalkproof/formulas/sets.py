@@ -129,5 +129,9 @@ def _around_dots(item: Node) -> list[Node]:
     if position is None or item.kind == "mark":
         return [item]
     before = [joined("product", factors[:position])] if position else []
-    after = [joined("sum", [joined("product", factors[position + 1 :]), *others])] if factors[position + 1 :] else []
+    after = (
+        [joined("sum", [joined("product", factors[position + 1 :]), *others])]
+        if factors[position + 1 :]
+        else []
+    )
     return [*before, factors[position], *after]

@@ -38,18 +38,34 @@ def operation(state: State, name: str, *args: Term, span: Span | None = None) ->
     except build.ShapeError:
         if name == "mul":
             unify(state, [(args[0].shape.columns, args[1].shape.rows)])
-            raise clash(state, "a product", args, span, args[0].shape == args[1].shape) from None
+            raise clash(state, "a product", args, span, _is_flat_product(*args)) from None
         if name in SQUARE:
             unify(state, [args[0].shape])
             raise clash(state, "an operation on square matrices", args, span) from None
+        if name == "div" and state.plan.infer and args[0].shape in (SCALAR, args[1].shape):
+            return broadcast(state, name, args, span)
         raise Unreadable(f"`{name}` is not defined for {_shapes(args)}", span) from None
 
 
+def _is_flat_product(left: Term, right: Term) -> bool:
+    """Would the product make sense for arrays, in which a vector is neither a row nor a column?"""
+    return left.shape == right.shape or left.shape == Shape(right.shape.rows, ONE)
+
+
 def matched(state: State, terms: Sequence[Term], span: Span | None, name: str = "") -> tuple[Term, ...]:
-    """The terms with one shape, which a plain 0 takes too."""
+    """The terms with one shape. A plain 0 takes it too, and so does a 1 that is added to a vector."""
     model = next((term for term in terms if term.shape != SCALAR), None)
     if model is None:
         return tuple(terms)
+    if name == "add" and model.shape.columns == ONE:
+        terms = [build.filled(ONE, model.shape, term.span) if term == ONE else term for term in terms]
+    if name == "add" and state.plan.infer and any(term.shape == SCALAR and term != ZERO for term in terms):
+        for term in (term for term in terms if term.shape == SCALAR):
+            promote(state, term)
+        state.doubts.append("a number is added to each entry")
+        terms = [
+            build.filled(term, model.shape, term.span) if term.shape == SCALAR else term for term in terms
+        ]
     place = "a sum" if name == "add" else "a relation" if name in build.RELATIONS else "an operation"
     return tuple(fitted(state, term, model.shape, span, place, model) for term in terms)
 
@@ -62,26 +78,39 @@ def fitted(
     if term == ZERO or term == Op("neg", (ZERO,)):
         return build.filled(ZERO, shape, term.span)
     if term.shape == SCALAR:
-        promote(state, term)
+        promote(state, term, matrix=shape.columns != ONE and shape.rows != ONE)
     else:
         unify(state, list(zip(term.shape, shape, strict=True)))
     model = model or Var(Symbol("\\text{the parameter}", shape))
-    broadcast = all(ONE in pair or pair[0] == pair[1] for pair in zip(term.shape, shape, strict=True))
-    raise clash(state, place, (model, term), span, broadcast)
+    stretches = all(ONE in pair or pair[0] == pair[1] for pair in zip(term.shape, shape, strict=True))
+    stretches = (
+        stretches or Shape(shape.columns, ONE) == term.shape or Shape(term.shape.columns, ONE) == shape
+    )
+    raise clash(state, place, (model, term), span, stretches)
 
 
 def unify(state: State, pairs: Sequence[tuple[Term, Term]]) -> None:
     """Start again if an unknown size can be made to agree with another."""
     for pair in pairs:
         for unknown, size in (pair, pair[::-1]):
-            if unknown != size and state.is_unknown(unknown) and (size != ONE or unknown in state.plan.may_be_one):
+            if (
+                unknown != size
+                and state.is_unknown(unknown)
+                and (size != ONE or unknown in state.plan.may_be_one)
+            ):
                 if state.is_unknown(size) and unknown not in state.plan.may_be_one:
                     unknown, size = size, unknown
                 state.plan.solved[unknown] = size
                 raise Revised
 
 
-def promote(state: State, term: Term, cautious: bool = False, only: Collection[str] | None = None) -> None:
+def promote(
+    state: State,
+    term: Term,
+    cautious: bool = False,
+    only: Collection[str] | None = None,
+    matrix: bool = False,
+) -> None:
     """Start again if a guessed number in this term can be a vector or matrix instead."""
     keys = {entry.meaning: key for key, entry in state.inferred.items()}
     candidates = [keys[symbol] for symbol in _carriers(term) if symbol in keys and not symbol.domain.integer]
@@ -90,13 +119,14 @@ def promote(state: State, term: Term, cautious: bool = False, only: Collection[s
     for key in likely or ([] if cautious else candidates):
         guess = state.plan.guesses[key]
         if guess.rank == 0:
-            state.revise(key, replace(guess, rank=2 if is_capital(guess.name) else 1))
+            state.revise(key, replace(guess, rank=2 if matrix or is_capital(guess.name) else 1))
 
 
 def is_capital(name: str) -> bool:
-    return not name.startswith("\\operatorname") and name.split("_")[0].split("^")[0].split("{")[-1].lstrip(
-        "\\"
-    )[:1].isupper()
+    return (
+        not name.startswith("\\operatorname")
+        and name.split("_")[0].split("^")[0].split("{")[-1].lstrip("\\")[:1].isupper()
+    )
 
 
 def _carriers(term: Term) -> list[Symbol]:
@@ -117,7 +147,9 @@ def _carriers(term: Term) -> list[Symbol]:
     return []
 
 
-def clash(state: State, place: str, terms: Sequence[Term], span: Span | None, broadcast: bool = False) -> Clash:
+def clash(
+    state: State, place: str, terms: Sequence[Term], span: Span | None, broadcast: bool = False
+) -> Clash:
     entries = (*state.inferred.values(), *state.scope.entries.values())
     guessed = {entry.meaning for entry in entries if entry.guess}
     is_guessed = bool(state.doubts) or any(symbol in guessed for symbol in free_symbols(*terms))
@@ -145,6 +177,14 @@ def entry_of(term: Term, row: Term, column: Term) -> Term:
 
 def fresh_indices() -> tuple[Symbol, Symbol]:
     return Symbol("i", domain=INTEGERS), Symbol("j", domain=INTEGERS)
+
+
+def broadcast(state: State, name: str, args: Sequence[Term], span: Span | None) -> Term:
+    """An operation on numbers that free prose applies to each entry."""
+    state.doubts.append("an operation on vectors is taken to act on each entry")
+    row, column = fresh_indices()
+    body = build.op(name, *(entry_of(arg, Var(row), Var(column)) for arg in args))
+    return Tabulate(row, column, body, next(arg.shape for arg in args if arg.shape != SCALAR), span=span)
 
 
 def entrywise(use: Var | Apply, shape: Shape) -> Term:

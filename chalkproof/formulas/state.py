@@ -9,13 +9,25 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple, NoReturn
 
 from chalkproof.formulas.scope import Entry, Scope
-from chalkproof.formulas.syntax import Node
+from chalkproof.formulas.syntax import Node, free_names, is_mark, names
 from derive.terms import REALS, SIZES, Definition, Domain, Range, Span, Symbol, Term, Var
 
 INTEGERS = Domain(integer=True)
+SIZED = (
+    "I",
+    "\\mathbf{I}",
+    "\\mathbb{I}",
+    "\\mathrm{I}",
+    "\\mathbf{1}",
+    "\\mathbb{1}",
+    "\\mathbf{0}",
+    "1",
+    "0",
+)
 Reader = Callable[["State", Node], Term]
 
 
@@ -46,7 +58,7 @@ class Choice(NamedTuple):
     fallback: bool
 
 
-@dataclass(slots=True)
+@dataclass
 class Plan:
     """What outlasts a new start. `guessable` names may be inferred even when `infer` is off."""
 
@@ -64,10 +76,47 @@ class Plan:
     may_be_one: set[Term] = field(default_factory=set)
     solved: dict[Term, Term] = field(default_factory=dict)
 
+    @cached_property
+    def nodes(self) -> list[Node]:
+        return [node for root in self.roots for node in root.walk()]
+
+    @cached_property
+    def dotted(self) -> list[Node]:
+        """The sums, products, lists and matrices that have dots among their terms."""
+        holders = [node for node in self.nodes if node.kind in ("sum", "product", "list", "matrix")]
+        return [
+            node
+            for node in holders
+            if any(
+                is_mark(part, "\\dots", "\\vdots")
+                for child in node.children
+                for part in (child, *child.children)
+            )
+        ]
+
+    @cached_property
+    def subscripts(self) -> set[str]:
+        """The names that may index something: those in a subscript or a bracketed superscript."""
+        scripted = [
+            node.children for node in self.nodes if node.kind == "script" and node.children[0].kind != "mark"
+        ]
+        scripted = [parts for parts in scripted if not (parts[0].text in SIZED and parts[1].kind == "name")]
+        holders = [below for _, below, _ in scripted] + [
+            above for _, _, above in scripted if above.kind == "group"
+        ]
+        return {name for holder in holders for name in names(holder)}
+
+    @cached_property
+    def free(self) -> set[str]:
+        return {name for root in self.roots for name in free_names(root)}
+
 
 @dataclass(slots=True)
 class State:
-    """`local` holds bound names, `inferred` the guessed ones, and `free` the free indices."""
+    """`local` holds bound names, `inferred` the guessed ones, and `free` the free indices.
+
+    `hidden` lists the names that an unknown quantity mentions without having them as arguments.
+    """
 
     plan: Plan
     read: Reader
@@ -78,6 +127,7 @@ class State:
     indexings: list[tuple[Term, Range]] = field(default_factory=list)
     limits: dict[Symbol, tuple[Term, Term]] = field(default_factory=dict)
     instances: dict[Hashable, Definition] = field(default_factory=dict)
+    hidden: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     asserts: bool = True
     in_expectation: bool = False

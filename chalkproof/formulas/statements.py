@@ -135,7 +135,9 @@ def _implication(tokens: list[Token], text: str) -> list[Chain]:
     for piece, cut in zip(pieces, [cuts[0], *cuts], strict=True):
         chains = _implication(piece, text) or _with_remarks(_clauses(piece), text, remarks=True)
         conditions += [condition for chain in chains for condition in chain.conditions]
-        doubts += [chain.doubt for chain in chains if chain.doubt and not is_stated(chain.doubt, chains, text)]
+        doubts += [
+            chain.doubt for chain in chains if chain.doubt and not is_stated(chain.doubt, chains, text)
+        ]
         sides.append(_conjunction(chains, cut))
     signs = tuple(Sign(words.IMPLICATIONS.get(t.text, "or"), (t.start, t.end), t.label) for t in cuts)
     return [Chain(tuple(sides), signs, tuple(dict.fromkeys(conditions)), " ".join(doubts))]
@@ -170,7 +172,12 @@ def _clauses(tokens: list[Token]) -> list[_Clause]:
     for clause in _fragments(tokens):
         gaps = [token.text for token in clause.before]
         first = clause.tokens[0] if clause.tokens else None
-        if first and "\\\\" in gaps and (_is_sign(first) or first.text in OPERATORS) and _relates(leader.tokens):
+        if (
+            first
+            and "\\\\" in gaps
+            and (_is_sign(first) or first.text in OPERATORS)
+            and _relates(leader.tokens)
+        ):
             last = leader
             last.tokens += clause.tokens
         elif first and last.tokens and _joins(last.tokens, gaps, clause.tokens):
@@ -187,7 +194,7 @@ def _fragments(tokens: list[Token]) -> list[_Clause]:
         following = tokens[position + 1].text if position + 1 < len(tokens) else ""
         is_aside = token.kind == "name" and token.label and following in ("", "\\\\", ".")
         is_aside = is_aside and not fragments[-1].tokens and len(fragments) > 1
-        is_gap = token.text in LAYOUT or token.text in (",", ";", ".", "\\forall", "\\land")
+        is_gap = token.text in LAYOUT or token.text in (",", ";", ".", "?", "\\forall", "\\land")
         is_words = token.kind == "text" and (following != "(" or _introduction(token))
         if token.text == ":" and any(_introduction(gap) == "forall" for gap in fragments[-1].before):
             is_gap = True
@@ -292,7 +299,9 @@ def _is_range(chain: Chain, before: Chain) -> bool:
 
 
 def _is_listing(node: Node) -> bool:
-    return len(items(node)) > 1 and any(item.kind == "number" or is_mark(item, "\\dots") for item in items(node))
+    return len(items(node)) > 1 and any(
+        item.kind == "number" or is_mark(item, "\\dots") for item in items(node)
+    )
 
 
 def _is_bound(chain: Chain) -> bool:

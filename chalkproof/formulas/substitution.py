@@ -56,7 +56,9 @@ class Substitution:
                 row, column = self.symbol(term.row, bound=True), self.symbol(term.column, bound=True)
                 term = replace(term, row=row, column=column, result=self.shape(term.result))
             case Derivative():
-                term = replace(term, variable=replace(term.variable, symbol=self.symbol(term.variable.symbol)))
+                term = replace(
+                    term, variable=replace(term.variable, symbol=self.symbol(term.variable.symbol))
+                )
         return map_children(term, self.term)
 
     def shape(self, shape: Shape) -> Shape:

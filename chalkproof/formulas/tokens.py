@@ -126,6 +126,8 @@ class _Tokenizer:
         if text == "{":
             inside = self.sequence("}")
             return self.covering(token, inside) if len(inside) == 1 or self.peek() in ("^", "_") else inside
+        if text in ("\\iint", "\\iiint"):
+            return [replace(token, text="\\int") for _ in range(text.count("i"))]
         if text in words.SIZES:
             return self.sized(token)
         if text in words.SIDED_BARS:
@@ -198,7 +200,9 @@ class _Tokenizer:
 
     def environment(self, token: Token) -> Token:
         name = token.text.partition("{")[2].rstrip("*} ")
-        if name in ("aligned", "array", "gathered") and re.match(r"\[[tbc]\]", self.text[self.at : self.at + 3]):
+        if name in ("aligned", "array", "gathered") and re.match(
+            r"\[[tbc]\]", self.text[self.at : self.at + 3]
+        ):
             self.at += 3
         if name in ("array", "alignat", "alignedat", "subarray"):
             self.raw_argument()

@@ -23,7 +23,7 @@ INFIX_MARKS = _commands("cdot times odot circ otimes oslash oplus cup cap setmin
 OTHER_MARKS = _commands("nabla partial top dagger dots vdots ddots perp lnot")
 ACCENTS = _commands("hat bar tilde dot ddot vec check breve underline mathring")
 FONTS = _commands("mathbf mathbb mathcal mathfrak mathscr mathsf")
-UPRIGHT = _commands("mathrm operatorname mathtt")
+UPRIGHT = _commands("mathrm operatorname operatornamewithlimits mathtt")
 TEXTS = _commands("text textrm textit textbf textsf texttt textnormal textup textsc mbox hbox emph")
 TRANSPARENT = _commands(
     "mathit mathop mathrel mathbin mathord mathopen mathclose mathnormal smash ensuremath mathclap mathrlap "
@@ -109,7 +109,7 @@ RELATIONS = _synonyms(
         "le": r"\le \leq \leqslant \leqq <= ≤",
         "gt": r"> \gt",
         "ge": r"\ge \geq \geqslant \geqq >= ≥",
-        "approx": r"\approx \simeq \cong \approxeq \thickapprox \lesssim \gtrsim \ll \gg \asymp ≈",
+        "approx": r"\approx \simeq \cong \approxeq \thickapprox \lessapprox \gtrapprox \lesssim \gtrsim \ll \gg \asymp ≈",
         "propto": r"\propto",
         "sim": r"\sim",
         "in": r"\in ∈",

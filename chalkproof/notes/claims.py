@@ -17,7 +17,9 @@ LABEL = re.compile(rf" ?(?:[0-9.]*[0-9])? ?(?:\((?!by |using )[^(){FORMULA[1:-1]
 INDUCTION = re.compile(rf"[,(]? ?(?:and )?by induction(?: (?:on|over|in) (?={INLINE}))?")
 CITATION = re.compile(rf"[,(]? ?(?:and )?(?:(?:using|by|from) )?(?:[A-Z]\w+ )?\(?(?={LINK})")
 METHOD = re.compile(rf"[,(]? ?(?:and )?(?:using|by) [^:,(){FORMULA[1:-1]}{LINK}]+")
-COMMENTARY = re.compile(r",? ?(?:and )?(?:which|so|hence|thus|therefore|that is|i\.e|as (?:claimed|required|desired))\b")
+COMMENTARY = re.compile(
+    r",? ?(?:and )?(?:which|so|hence|thus|therefore|that is|i\.e|as (?:claimed|required|desired))\b"
+)
 
 
 @dataclass(slots=True)

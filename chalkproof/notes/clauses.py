@@ -9,19 +9,23 @@ from chalkproof.formulas.declarations import PLAIN, Adjectives, subjects
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.inference import POSITIVE
 from chalkproof.formulas.statements import is_stated, proposition, split
-from chalkproof.formulas.syntax import Chain, Node, names, scripts
+from chalkproof.formulas.syntax import Chain, Node, free_names, items, names, scripts
 from chalkproof.notes.sentences import FORMULA, INLINE
 from derive.terms import NATURALS, ZERO, Domain
 
 SEPARATOR = re.compile(
     r"(?:[,;:]|(?:and|that|also|both|let|assume|define|further|now|with|where|such that|satisfy|satisfying)\b|\s)*"
 )
-QUANTIFIER = re.compile(rf",? ?\(?(?:holds? )?(?:(?P<all>for (?:all|each|every|any))|for|whenever) (?={FORMULA})")
+QUANTIFIER = re.compile(
+    rf",? ?\(?(?:holds? )?(?:(?P<all>for (?:all|each|every|any))|for|whenever) (?={FORMULA})"
+)
 VERB = re.compile(r" ?(?:be|is|are)\b")
 EXTREMUM = re.compile(
     rf" ?(?:(?:be|is) (?:an?|the) (?:global )?)?(?P<kind>min|max)im(?:i[sz]es?|i[sz]er of|um of) (?={FORMULA})"
 )
-DESCRIPTION = re.compile(rf" ?(?:be|is|are|denotes?|represents?|the|an?)\b[^{FORMULA[1:-1]}]*?(?=(?:,| and) {FORMULA}|$)")
+DESCRIPTION = re.compile(
+    rf" ?(?:be|is|are|denotes?|represents?|the|an?)\b[^{FORMULA[1:-1]}]*?(?=(?:,| and) {FORMULA}|$)"
+)
 NAMING = re.compile(rf" ?(?:the|an?) (?:(?!if\b|for\b|not\b)[\w'’-]+:? )+(?={FORMULA})")
 FILLERS = (
     r"an?|any|and|two|three|some|both|arbitrary|fixed|given|real(?:-valued)?|column|square|mutually"
@@ -80,7 +84,9 @@ class Phrase:
     def formula(self) -> Math:
         part = self.part() if self.take(f" ?{FORMULA}") else None
         if not isinstance(part, Math):
-            raise Unreadable(f'the words "{self.rest()}" are not understood' if self.rest() else "it has no formula")
+            raise Unreadable(
+                f'the words "{self.rest()}" are not understood' if self.rest() else "it has no formula"
+            )
         if part.error:
             raise Unreadable(part.error)
         return part
@@ -96,18 +102,29 @@ class Phrase:
             while more := self._further(about, found + nodes):
                 nodes += more
             found += [Node("forall", "", (node,)) if match["all"] else node for node in nodes]
-            while self.take(rf",? (?:with|such that) (?={FORMULA})"):
-                found += nodes_of(self.formula())
+            found += self._restriction(nodes)
             self.take(r"\)|,? ?and(?= for)")
         return found
 
+    def _restriction(self, bound: list[Node]) -> list[Node]:
+        """A formula after "with" restricts a quantifier only if it speaks of what that binds."""
+        start = self.at
+        nodes = nodes_of(self.formula()) if self.take(rf",? (?:with|such that) (?={FORMULA})") else []
+        if any(
+            head.text in free_names(node) for node in nodes for other in bound for head in subjects(other)
+        ):
+            return nodes
+        self.at = start
+        return []
+
     def _further(self, about: list[Node], listed: list[Node]) -> list[Node]:
         start = self.at
-        if self.take(rf",? ?(?:and )?(?:all )?(?={FORMULA})") and not self.sees(rf"{FORMULA}(?: (?:be|is|are|for)\b)"):
+        if self.take(rf",? ?(?:and )?(?:all )?(?={FORMULA})") and not self.sees(
+            rf"{FORMULA}(?: (?:be|is|are|for)\b)"
+        ):
             nodes = nodes_of(self.formula())
             written = {name for node in about for name in names(node)}
-            indices = {name for node in about for part in node.walk() for name in names(scripts(part)[1])}
-            indices |= {name for node in about for part in node.walk() if scripts(part)[2].kind == "group" for name in names(scripts(part)[2])}
+            indices = {name for node in about for name in _index_names(node)}
             heads = [head for node in nodes for head in subjects(node)]
             is_bound = any(node.text[:1] in ("l", "g") and node.kind == "relation" for node in nodes)
             is_declaration = any(subjects(node) and node.text in ("in", "colon to") for node in about)
@@ -148,19 +165,48 @@ def parse_clauses(phrase: Phrase, keyword: str) -> list[Clause]:
         if remarks := phrase.remarks([clause.node for clause in clauses[unquantified:]]):
             _attach(remarks, clauses[unquantified:])
             unquantified = len(clauses)
-            if _predicate(phrase, clauses[undescribed:], keyword) or not phrase.sees(r",? ?(?:and )?" + FORMULA):
+            if _predicate(phrase, clauses[undescribed:], keyword) or not phrase.sees(
+                r",? ?(?:and )?" + FORMULA
+            ):
                 undescribed = len(clauses)
     _attach(leading, clauses)
-    return clauses
+    return _without_ranges(clauses, keyword)
+
+
+def _without_ranges(clauses: list[Clause], keyword: str) -> list[Clause]:
+    """A range that follows a comma, as in "x_i > 0, i = 1, ..., n", is a quantifier for the clauses before it."""
+    kept: list[Clause] = []
+    for clause in clauses:
+        letters = {head.text for head in subjects(clause.node)} if clause.node.kind == "relation" else set()
+        is_run = clause.node.text == "eq" or keyword != "Assume"
+        indexed = [other for other in kept if letters and letters <= _index_names(other.node) and is_run]
+        indexed = [
+            other for other in indexed if not any(letters & set(names(node)) for node in other.remarks)
+        ]
+        for other in indexed:
+            other.remarks.append(clause.node)
+        if not indexed or clause.node.text != "eq" and clause.math is not indexed[-1].math:
+            kept.append(clause)
+    return kept
+
+
+def _index_names(node: Node) -> set[str]:
+    """The free names that stand in a subscript, or in a superscript of the left side."""
+    left = node.children[0] if node.kind == "relation" else node
+    below = {name for part in node.walk() for name in names(scripts(part)[1])}
+    bracketed = {
+        name for part in node.walk() if scripts(part)[2].kind == "group" for name in names(scripts(part)[2])
+    }
+    above = {name for item in items(left) for name in names(scripts(item)[2])}
+    return (below | bracketed | above) & free_names(node)
 
 
 def _clauses_of(math: Math, keyword: str) -> list[Clause]:
     if keyword == "Assume" or any(chain.lead for chain in split(math.text, remarks=False)):
-        return [Clause(proposition(chain), math, remarks=[*chain.conditions]) for chain in _chains(math, True)]
-    nodes = nodes_of(math)
-    indices = {name for node in nodes for part in (node.children[0] if node.kind == "relation" else node).walk() for script in scripts(part)[1:] for name in names(script)}
-    ranges = [node for node in nodes if subjects(node) and all(head.text in indices for head in subjects(node))]
-    return [Clause(node, math, remarks=[*ranges]) for node in nodes if node not in ranges]
+        return [
+            Clause(proposition(chain), math, remarks=[*chain.conditions]) for chain in _chains(math, True)
+        ]
+    return [Clause(node, math) for node in nodes_of(math)]
 
 
 def _named_definition(phrase: Phrase, clauses: list[Clause]) -> None:
@@ -193,7 +239,9 @@ def _predicate(phrase: Phrase, group: list[Clause], keyword: str) -> bool:
     start = phrase.at
     if phrase.take(VERB):
         adjectives, said = _adjectives(phrase)
-        if said and phrase.sees(rf"$|[,;]? ?(?:{FORMULA}|(?:for|with|where|such|let|that|assume)\b)|,? and |, "):
+        if said and phrase.sees(
+            rf"$|[,;]? ?(?:{FORMULA}|(?:for|with|where|such|let|that|assume)\b)|,? and |, "
+        ):
             _describe(phrase, group, adjectives, said)
             return True
         phrase.at = start

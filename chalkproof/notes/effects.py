@@ -22,7 +22,16 @@ from derive.problem import Fact
 from derive.terms import ONE, REALS, SIZES, Symbol, Term
 
 TYPE_WORDS = {"real", "number", "numbers", "scalar", "scalars", "constant", "constants"}
-NOT_NUMBERS = {"vector", "vectors", "random vector", "random vectors", "matrix", "matrices", "function", "functions"}
+NOT_NUMBERS = {
+    "vector",
+    "vectors",
+    "random vector",
+    "random vectors",
+    "matrix",
+    "matrices",
+    "function",
+    "functions",
+}
 
 
 @dataclass(slots=True)
@@ -41,8 +50,8 @@ class Effects:
 
     def apply(self, clauses: Sequence[Clause]) -> None:
         """A clause may use a name that a later one declares, as in "Let z = 2x, where x > 0"."""
-        postponed = []
-        for clause in sorted(clauses, key=lambda clause: _is_definition(clause.node)):
+        postponed, defines = [], self.sentence.keyword != "Assume"
+        for clause in sorted(clauses, key=lambda clause: defines and _is_definition(clause.node)):
             before = self.context
             try:
                 self._clause(clause)
@@ -60,14 +69,22 @@ class Effects:
             self._assume(clause)
         elif _is_definition(clause.node):
             self._define(clause)
-        elif self.sentence.keyword == "Define" and clause.node.text not in ("in", "colon to") and not subjects(clause.node):
+        elif (
+            self.sentence.keyword == "Define"
+            and clause.node.text not in ("in", "colon to")
+            and not subjects(clause.node)
+        ):
             raise Unreadable("it defines no name")
         else:
             self._let(clause, is_new)
 
     def _knows(self, subject: Node) -> bool:
         heads = (head_of(subject, indices) for indices in ((), script_names(subject)))
-        return any(head and head.key in self.scope.entries for head in heads) or core(subject).text in self.scope.entries and self.sentence.keyword == "Assume"
+        return (
+            any(head and head.key in self.scope.entries for head in heads)
+            or core(subject).text in self.scope.entries
+            and self.sentence.keyword == "Assume"
+        )
 
     def _moved(self, scope: Scope, keys: Sequence[str] = ()) -> None:
         self.context = self.context.moved_to(scope, keys)
@@ -76,7 +93,9 @@ class Effects:
     def _let(self, clause: Clause, is_new: bool) -> None:
         node, adjectives = clause.node, clause.adjectives
         is_bare = node.kind != "relation"
-        has_type = adjectives.random or adjectives.integer or adjectives.domain != REALS or clause.said & TYPE_WORDS
+        has_type = (
+            adjectives.random or adjectives.integer or adjectives.domain != REALS or clause.said & TYPE_WORDS
+        )
         if not subjects(node) or not is_new and (is_bare and not has_type or self._refines(node)):
             self._declare_reals(node)
             return self._assume(clause)
@@ -84,8 +103,17 @@ class Effects:
             raise Unreadable(f"it does not give the type of ${spelling(node)}$")
         remarks = [remark.children[0] if remark.kind == "forall" else remark for remark in clause.remarks]
         letters = {name for subject in subjects(node) for name in script_names(subject)}
-        own = [remark for remark in remarks if not subjects(remark) or {head.text for head in subjects(remark)} & letters]
-        if remarks and not own and not letters and all(name not in names(node) for r in remarks for name in names(r)):
+        own = [
+            remark
+            for remark in remarks
+            if not subjects(remark) or {head.text for head in subjects(remark)} & letters
+        ]
+        if (
+            remarks
+            and not own
+            and not letters
+            and all(name not in names(node) for r in remarks for name in names(r))
+        ):
             raise Unreadable("its remark speaks of no index")
         scope, ranges = index_ranges(own, self.scope)
         try:
@@ -103,7 +131,9 @@ class Effects:
         rest = replace(PLAIN, domain=clause.adjectives.domain) if is_typed else PLAIN
         if rest != PLAIN or "nonzero" in clause.said:
             extra = replace(clause, adjectives=rest)
-            self._hypothesis(lambda state: properties.described(state, extra, listed), [listed], clause.remarks)
+            self._hypothesis(
+                lambda state: properties.described(state, extra, listed), [listed], clause.remarks
+            )
         self._independence(clause)
 
     def _independence(self, clause: Clause) -> None:
@@ -115,19 +145,38 @@ class Effects:
         """Does a bound add to what is known of a name, rather than declare it afresh?"""
         if node.kind != "relation" or node.text[0] not in "lg":
             return False
-        heads = [head for subject in subjects(node) for letters in ((), script_names(subject)) if (head := head_of(subject, letters))]
+        heads = [
+            head
+            for subject in subjects(node)
+            for letters in ((), script_names(subject))
+            if (head := head_of(subject, letters))
+        ]
         keys = [head.key for head in heads if head.key in self.scope.entries]
         is_size = any(getattr(self.scope.entries[key].meaning, "domain", None) == SIZES for key in keys)
-        mentions_others = len(names(node)) > len({name for subject in subjects(node) for name in names(subject)})
+        mentions_others = len(names(node)) > len(
+            {name for subject in subjects(node) for name in names(subject)}
+        )
         is_recent = all(key in self.recent for key in keys)
-        return all(key in self.declared for key in keys) or is_size and is_recent or mentions_others and is_recent
+        return (
+            all(key in self.declared for key in keys)
+            or is_size
+            and is_recent
+            or mentions_others
+            and is_recent
+        )
 
     def _declare_reals(self, node: Node) -> None:
         """In `Let 0 < a < b` or `Let x != 0`, each new bare name is a real number."""
-        sides = node.children if node.kind == "relation" and set(node.text.split()) <= {"lt", "le", "gt", "ge", "ne"} else ()
+        sides = (
+            node.children
+            if node.kind == "relation" and set(node.text.split()) <= {"lt", "le", "gt", "ge", "ne"}
+            else ()
+        )
         for item in (item for side in sides for item in items(side)):
             if item.kind == "name" and item.text not in (*self.scope.entries, "e", "\\pi", "\\infty"):
-                self._moved(self.scope.adding(item.text, Entry(Symbol(item.text), origin=self.sentence)), [item.text])
+                self._moved(
+                    self.scope.adding(item.text, Entry(Symbol(item.text), origin=self.sentence)), [item.text]
+                )
 
     def _define(self, clause: Clause) -> None:
         head, body = clause.node.children
@@ -149,9 +198,15 @@ class Effects:
         key = family_key(name, count, int(above.kind == "group"))
         member = self.scope.entries.get(key) if key != name else None
         if not plain.indices and member and isinstance(member.meaning, Symbol) and not is_function(member):
-            return key in (*self.recent, *self.declared) and plain.key not in self.scope.entries or bool(script_names(head))
+            return (
+                key in (*self.recent, *self.declared)
+                and plain.key not in self.scope.entries
+                or bool(script_names(head))
+            )
         whole = self.scope.entries.get(base.text)
-        is_array = whole is not None and isinstance(whole.meaning, Symbol) and whole.meaning.shape.columns != ONE
+        is_array = (
+            whole is not None and isinstance(whole.meaning, Symbol) and whole.meaning.shape.columns != ONE
+        )
         return is_array and len(plain.indices) == 2 and base.text in (*self.recent, *self.declared)
 
     def _assume(self, clause: Clause) -> None:
@@ -175,7 +230,9 @@ class Effects:
         heads = [head_of(item) for item in items(node)]
         keys = [head.key for head in heads if head and head.key in self.scope.entries]
         symbols = [self.scope.entries[key].meaning for key in keys]
-        if len(keys) < len(heads) or not all(isinstance(symbol, Symbol) and symbol.arguments for symbol in symbols):
+        if len(keys) < len(heads) or not all(
+            isinstance(symbol, Symbol) and symbol.arguments for symbol in symbols
+        ):
             return False
         if not clause.adjectives.properties or not clause.adjectives.properties <= {"smooth", "convex"}:
             return False
@@ -211,12 +268,18 @@ class Effects:
             consequence = replace(stated, fact=Fact(gradient, latex(gradient)))
             self.context = replace(self.context, consequences=(*self.context.consequences, consequence))
 
-    def _hypothesis(self, read: Callable[[State], Term], roots: Sequence[Node], remarks: Sequence[Node]) -> None:
+    def _hypothesis(
+        self, read: Callable[[State], Term], roots: Sequence[Node], remarks: Sequence[Node]
+    ) -> None:
         reading = read_with(read, roots, remarks, self.scope)
         if reading.error:
             raise reading.error
         if len(reading.goals) != 1:
-            raise Unreadable(f"it has two readings: {', or '.join(reading.descriptions)}" if reading.goals else "it is no exact statement")
+            raise Unreadable(
+                f"it has two readings: {', or '.join(reading.descriptions)}"
+                if reading.goals
+                else "it is no exact statement"
+            )
         self._moved(self.scope.following(reading.scope))
         statement = reading.statement
         uses = frozenset(key for key in reading.uses if key in self.scope.entries)

@@ -16,10 +16,16 @@ def earlier_lemma(earlier: Step, step: Step) -> Fact | None:
     if len(earlier.reading.goals) != 1 or not step.reading.goals:
         return None
     before, now = earlier.context.scope, step.reading.scope
-    if now.history[: len(before.history)] != before.history or earlier.reading.scope.history != before.history:
+    if (
+        now.history[: len(before.history)] != before.history
+        or earlier.reading.scope.history != before.history
+    ):
         return None
     given = {fact.statement for fact in step.problems[0].hypotheses}
-    if any(now.carried(hypothesis.fact.statement, before) not in given for hypothesis in earlier.context.hypotheses):
+    if any(
+        now.carried(hypothesis.fact.statement, before) not in given
+        for hypothesis in earlier.context.hypotheses
+    ):
         return None
     statement = now.carried(earlier.reading.statement, before)
     if set(free_symbols(statement)).isdisjoint(free_symbols(step.reading.goals[0], *given)):
@@ -71,12 +77,21 @@ class _Transfer:
     def _adopt(self, wanted: Symbol, local: Symbol) -> bool:
         """Can the local symbol stand for the wanted one, given conditions that the prover can be asked for?"""
         fixed = ("shape", "ranges", "arguments")
-        if any(getattr(wanted, name) != getattr(local, name) for name in fixed) or local.random > wanted.random:
+        if (
+            any(getattr(wanted, name) != getattr(local, name) for name in fixed)
+            or local.random > wanted.random
+        ):
             return False
         if local.ranges or local.arguments or local.random:
-            constants = [(getattr(wanted, name), getattr(local, name)) for name in ("smoothness", "strong_convexity")]
+            constants = [
+                (getattr(wanted, name), getattr(local, name)) for name in ("smoothness", "strong_convexity")
+            ]
             has_domain = wanted.domain in (local.domain, REALS)
-            return has_domain and wanted.properties <= local.properties and all(a in (None, b) for a, b in constants)
+            return (
+                has_domain
+                and wanted.properties <= local.properties
+                and all(a in (None, b) for a, b in constants)
+            )
         self.conditions += _demands(wanted, Var(local))
         return wanted.domain != SIZES or local.domain.integer
 

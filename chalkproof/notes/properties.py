@@ -25,8 +25,12 @@ def described(state: State, clause: Clause, subject: Node) -> Term:
             found += _function_bounds(state, clause, node)
             continue
         value = state.term(node)
-        found += [operation(state, name, value) for name in MATRIX_PROPERTIES if name in adjectives.properties]
-        found += membership(value, replace(adjectives.domain, integer=adjectives.integer or adjectives.domain.integer))
+        found += [
+            operation(state, name, value) for name in MATRIX_PROPERTIES if name in adjectives.properties
+        ]
+        found += membership(
+            value, replace(adjectives.domain, integer=adjectives.integer or adjectives.domain.integer)
+        )
         found += [operation(state, "ne", value, ZERO)] if "nonzero" in clause.said else []
     if not found:
         raise Unreadable("the words say nothing that can be assumed")
@@ -43,11 +47,18 @@ def independent(state: State, written: list[Node]) -> Term:
         if found is None:
             raise Undeclared(spelling(node), node.span)
         symbol = found.entry.meaning
-        if not isinstance(symbol, Symbol) or not symbol.random or found.below != EMPTY or found.above != EMPTY:
+        if (
+            not isinstance(symbol, Symbol)
+            or not symbol.random
+            or found.below != EMPTY
+            or found.above != EMPTY
+        ):
             raise Unreadable(f"${spelling(node)}$ is not a declared random variable", node.span)
         state.uses.add(found.key)
         is_whole = is_listing or all(index.kind == "name" for index in found.indices) and len(nodes) == 1
-        is_whole = is_whole or any(index.kind == "name" and not state.declared(index.text) for index in found.indices)
+        is_whole = is_whole or any(
+            index.kind == "name" and not state.declared(index.text) for index in found.indices
+        )
         variables[Var(symbol) if is_whole else state.term(node)] = None
     return build.op("independent", *variables)
 
@@ -90,7 +101,9 @@ def _function_bounds(state: State, clause: Clause, node: Node) -> list[Term]:
         return build.op("add", tangent, build.op("mul", half, build.op("dot", step, step)))
 
     bounds = [build.op("ge", at_v, tangent)] if "convex" in clause.adjectives.properties else []
-    bounds += [build.op("ge" if name == "strong_convexity" else "le", at_v, curved(name)) for name in constants]
+    bounds += [
+        build.op("ge" if name == "strong_convexity" else "le", at_v, curved(name)) for name in constants
+    ]
     return [_everywhere(bound, u, v) for bound in bounds]
 
 
@@ -107,7 +120,9 @@ def zero_gradient(extremum: Term) -> Term | None:
     best, anywhere = extremum.body.args
     terms = list(subterms(anywhere))
     powers = [term.args for term in terms if isinstance(term, Op) and term.name == "pow"]
-    squared = {id(base) for base, power in powers if _is_even(power) and getattr(base, "name", "") in ("norm", "abs")}
+    squared = {
+        id(base) for base, power in powers if _is_even(power) and getattr(base, "name", "") in ("norm", "abs")
+    }
     if any(_has_kink(term) and id(term) not in squared for term in terms):
         return None
     gradient = derived(best, 1)

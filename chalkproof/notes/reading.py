@@ -71,7 +71,9 @@ class _Reader:
     def _restore(self, key: str, before: Symbol, origin: object) -> None:
         entry = self.context.scope.entries.get(key)
         if entry and entry.origin is origin and isinstance(now := entry.meaning, Symbol):
-            adjectives = {name: getattr(before, name) for name in ("properties", "smoothness", "strong_convexity")}
+            adjectives = {
+                name: getattr(before, name) for name in ("properties", "smoothness", "strong_convexity")
+            }
             self.context = self.context.moved_to(self.context.scope.amended(now, replace(now, **adjectives)))
 
     def section(self, section: Section) -> None:
@@ -94,7 +96,9 @@ class _Reader:
         taken: set[Math] = set()
         claims: dict[Math, Sentence] = {}
         for offset, (part, paragraph) in text.parts.items():
-            while sentences and sentences[-1].start < offset + (len(part.text) if part.__class__ is not Math else 1):
+            while sentences and sentences[-1].start < offset + (
+                len(part.text) if part.__class__ is not Math else 1
+            ):
                 found = sentences.pop()
                 if found.sentence.keyword in ("Claim", "Erratum"):
                     bound = self.claim(found, section)
@@ -205,7 +209,11 @@ def _units(section: Section) -> Iterator[list[Paragraph | Section]]:
     for is_text, blocks in groupby(section.blocks, key=lambda block: isinstance(block, Paragraph)):
         for unit in [list(blocks)] if is_text else [[block] for block in blocks]:
             first, before = unit[0], units[-1][-1] if units else None
-            if isinstance(first, Section) and first.kind == "proof" and getattr(before, "kind", "") == "theorem":
+            if (
+                isinstance(first, Section)
+                and first.kind == "proof"
+                and getattr(before, "kind", "") == "theorem"
+            ):
                 units[-1] += unit
             else:
                 units.append(unit)

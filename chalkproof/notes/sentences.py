@@ -90,11 +90,16 @@ def keyword_sentences(text: Text) -> Iterator[Found]:
 def _end(text: Text, position: int, is_claim: bool) -> int:
     """Where a sentence ends. It runs on to a display after it, and past a display into words in lower case."""
     string = text.string
-    if is_claim and (label := re.compile(r"\s*(?:[0-9.]*[0-9])?\s*(?:\([^()\n]*\))?\.").match(string, position)):
+    if is_claim and (
+        label := re.compile(r"\s*(?:[0-9.]*[0-9])?\s*(?:\([^()\n]*\))?\.").match(string, position)
+    ):
         position = label.end()
     start = position
     while match := END.search(string, position):
-        said, following = string[start : match.start()].rstrip(), string[match.end() : match.end() + 40].lstrip()
+        said, following = (
+            string[start : match.start()].rstrip(),
+            string[match.end() : match.end() + 40].lstrip(),
+        )
         last = text.parts[start + len(said) - 1][0] if said[-1:] == DISPLAY else None
         if isinstance(last, Math):
             goes_on = bool(re.match(r"[a-z,]", following)) and not CLOSED.search(last.text)
@@ -108,7 +113,9 @@ def _end(text: Text, position: int, is_claim: bool) -> int:
 
 
 def _markdown(words: str, parts: Sequence[Math | Link]) -> str:
-    shown = iter(f"${' '.join(part.latex.split())}$" if isinstance(part, Math) else part.markdown for part in parts)
+    shown = iter(
+        f"${' '.join(part.latex.split())}$" if isinstance(part, Math) else part.markdown for part in parts
+    )
     return re.sub(f"[{INLINE}{DISPLAY}{LINK}]", lambda _: next(shown), " ".join(words.split()))
 
 
