@@ -1,0 +1,1 @@
+"""Check the formulas of notes that were not written for the checker."""

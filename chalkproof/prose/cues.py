@@ -1,0 +1,72 @@
+"""What the words around a formula say about it. In the text that is searched, `§` stands for a formula."""
+
+import re
+
+
+def _any_of(*lines: str) -> re.Pattern[str]:
+    return re.compile(r"(?<![a-z])(?:" + "|".join(lines) + r")(?![a-z])")
+
+
+# The formula restricts its variables: it is a premise, a constraint or an equation to be solved.
+CONDITION = _any_of(
+    r"(?<!even )if|iff|whenever|unless|provided|such that|so that|s\.?t\.?|subject to|for which|at which|when",
+    r"assum\w+|suppos\w+|requir\w+|constrain\w+|conditions?|satisf\w+|fulfil\w*|obeys?|impos\w+|demand\w*",
+    r"solves?|solutions? (?:of|to)|find|want|seek|look for|must|hypothesis|equations?",
+    r"setting|(?:we|and) set|equat(?:e|ing)|agree|coincide|intersect\w*",
+)
+# Of those, the ones that cover every row of a display. After the others, rows follow from the first.
+REQUIREMENT = _any_of(r"subject to|s\.?t\.?|constrain\w+|conditions|satisf\w+|assum\w+|suppos\w+|if|system")
+SET_TO_ZERO = re.compile(r"\b(?:set|equat)\w* .{0,70}\b(?:to|with|equal) (?:zero|§|0)|\bvanish")
+CONSEQUENCE = _any_of(
+    r"then|thus|hence|therefore|so(?! that)|gives?|giving|yields?|yielding|gets?|obtains?|follows? that",
+    r"implies|leads? to|leaves|arrives? at|results? in|becomes?|consequently|we find|we have|we see|shows?",
+    r"rearrang\w+|solving|equivalent(?:ly)?|i\.e|that is|reduces to|simplif\w+|or",
+)
+REWRITING = _any_of(
+    r"expand\w*|expansion|multipl\w+ (?:it |this |them )?out|simplif\w+|rewrit\w+|rearrang\w+|identity",
+    r"(?:be|is) (?:written|expressed|developed)|factor(?:ing|is\w+|iz\w+)|collect\w*|complet\w+ the square",
+    r"substitut\w+|plugg?\w*|insert\w*|(?:chain|product|quotient|power) rule|linearity|taking (?:the )?log\w*",
+    r"(?:holds )?for (?:all|any|every)|always",
+)
+# The author says that the formula is wrong, or asks whether it is.
+DENIAL = _any_of(
+    r"mistakes?|mistaken\w*|wrong\w*|incorrect\w*|false|erroneous\w*|tempt\w+|fallac\w+|misconception|flaw\w*",
+    r"(?:not|n't|never) (?:\w+ ){0,2}(?:true|hold|holds|valid|correct|right|have|write|the case|equal)",
+    r"(?:might|may|would) (?:\w+ )?(?:expect|think|guess|hope|believe)|naive\w*|disprove|whether|typo|bug",
+    r"(?:spot|find|is|where is) the (?:error|slip)|fails|which of|pitfall|counterexample",
+)
+# The equals sign is meant loosely.
+LOOSENESS = _any_of(
+    r"up to|drop\w*|ignor\w+|neglect\w*|omit\w*|discard\w*|absorb\w*|approximat\w+|roughly|rounded|rescal\w+",
+    r"(?:first|second|leading|higher)[ -]order(?! (?:cond|deriv|optim|part))|linearis\w+|lineariz\w+|abus\w+",
+    r"mod|modulo|xor|boolean|proportional\w*|by convention|straight-through|surrogate|pretend\w*|instead",
+    r"(?:not|n't) (?:depend|affect|matter|change)|irrelevant|negligible|descent direction|flipp?\w*",
+)
+# A property that the words may give to a name, and on which a step may rest.
+PROPERTY = _any_of(
+    r"since|because|due to|fact|property|recall\w*|using|assum\w+|holds|satisf\w+|by construction",
+    r"\w*symmetric|symmetry|ortho\w+|perpendicular|right angles|idempotent|project\w+|rotation|permutation",
+    r"unit(?:ary)?|normali[sz]\w+|standardi[sz]\w+|standard normal|cent(?:er|r)ed|zero|mean|unbiased|vanish\w*",
+    r"independen\w+|uncorrelated|i\.?i\.?d|identical\w*|sums? (?:up )?to|adds? up|one-hot|binary|bits?|labels?",
+    r"indicator|bernoulli|eigen\w+|diagonal|commut\w+|optim(?:um|al\w*)|stationary|equal|same|shares?|tied",
+    r"constants?|cancel\w*|distribution|probabilit\w+|density|hessian|covariance|kernel|gram|even|odd",
+)
+LAYOUT = _any_of(r"layout|rows?|convention|jacobian")
+BROADCASTING = _any_of(
+    r"broadcast\w*|(?:element|entry|component|coordinate|row|column|point)[ -]?wise|each entry"
+)
+# What stands after these words explains the formula before them.
+EXPLANATION = re.compile(
+    r"[\s,(]*(?:where|with|here|for|in which|since|because|as|using|provided|if|when\w*)\b"
+)
+NEW_CLAUSE = _any_of(r"then|thus|hence|therefore|so|we|gives|yields|it follows|such that|which")
+STATEMENT_OR_PROOF = re.compile(r"\s*(theorem|lemma|proposition|corollary|claim|proof|solution)\b")
+
+
+def is_condition(lead: str) -> bool:
+    """Do the words before a formula make it a condition? In "if §, then" the condition is the other formula."""
+    cue = max((found.end() for found in CONDITION.finditer(lead)), default=0)
+    if not cue or any(found.end() >= cue for found in CONSEQUENCE.finditer(lead) if found[0] != "or"):
+        return False
+    _, formula, rest = lead[cue:].rpartition("§")
+    return not formula or rest.strip(" :") in ("", "and", ", and", "or") or bool(SET_TO_ZERO.search(lead))

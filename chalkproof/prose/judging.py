@@ -1,0 +1,188 @@
+"""The verdict on a step that no `Claim` vouches for: try it with ever more of what came before."""
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
+
+from chalkproof.formulas.differentiation import NotDependent
+from chalkproof.formulas.errors import Clash
+from chalkproof.formulas.syntax import EMPTY, Node
+from chalkproof.notes.model import Step
+from chalkproof.prose.forms import has_derivative, has_moment, letters, lonely
+from chalkproof.prose.interpreting import Interpretation, interpret
+from chalkproof.prose.model import ProseStep
+from chalkproof.prose.selection import NEAR, Selection, sides, with_definitions, with_relations
+from chalkproof.prose.shapes import declared_clash
+from chalkproof.prose.suspicion import BLATANT, excuse, telling_edits
+from derive.outcome import WEAKEST_FIRST, Outcome
+from derive.problem import Problem
+from derive.terms import ONE, SCALAR, Derivative, Op, Term
+from derive.walk import free_symbols, subterms
+
+Repair = TypeVar("Repair")
+Decide = Callable[[Problem], Outcome]
+ANYWHERE = 1_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement(Generic[Repair]):
+    """A step is suspect if there is `evidence`, and only then is its outcome `refuted`.
+
+    `step` is the step as it was finally read, `assumed` what was inferred for that, and `hint` the sentence
+    that would settle an unchecked one.
+    """
+
+    outcome: Outcome
+    step: Step
+    evidence: str = ""
+    repair: Repair | None = None
+    assumed: tuple[str, ...] = ()
+    hint: str = ""
+
+
+Tried = tuple[Interpretation, Outcome]
+
+
+def judge_prose(
+    step: ProseStep, decide: Decide, find_repair: Callable[[Step, Collection[str]], Repair | None]
+) -> Judgement[Repair]:
+    if len(sides(step)) < 2:
+        return Judgement(Outcome("unchecked", step.left.error or step.right.error), step)
+    tried: list[Tried] = []
+    for selection in _selections(step):
+        tried.append(_try(step, selection, decide))
+        if tried[-1][1].verdict in ("proved", "conditional"):
+            break
+    found, outcome = max(tried, key=lambda pair: WEAKEST_FIRST.index(pair[1].verdict))
+    if outcome.verdict not in ("refuted", "unchecked"):
+        return Judgement(outcome, found.step, assumed=found.assumed)
+    if isinstance(tried[0][0].step.reading.error, Clash) or all(
+        each.verdict != "refuted" for _, each in tried
+    ):
+        return _unread(step, tried, find_repair)
+    return _failed(tried, find_repair)
+
+
+def _selections(step: ProseStep) -> Iterator[Selection]:
+    """An identity needs no definition. A derivative or a mean does, since a name may hide its variable."""
+    near = with_definitions(step, Selection(), NEAR)
+    is_opaque = not any(has_derivative(side) or has_moment(side) for side in sides(step))
+    related = with_relations(step, near)
+    is_new = related.relations or step.context.hypotheses
+    far = with_definitions(step, related if is_new else near, ANYWHERE)
+    ladder = [*([Selection()] if is_opaque else []), near, *([related] if is_new else []), far]
+    yield from dict.fromkeys(ladder)
+
+
+def _try(step: ProseStep, selection: Selection, decide: Decide) -> Tried:
+    """Types from another section may be stale, and a gradient may be a row."""
+    found = interpret(step, selection)
+    if found.step.reading.error and (found.declared or step.context.scope.entries):
+        nearer = interpret(step, replace(selection, reach=0))
+        found = (
+            found if nearer.step.reading.error and not isinstance(found.step.reading.error, Clash) else nearer
+        )
+    outcome = _decided(found, decide)
+    may_be_layout = outcome.verdict == "refuted" or isinstance(found.step.reading.error, Clash)
+    if may_be_layout and has_derivative(sides(step)[0]) and not has_derivative(sides(step)[1]):
+        turned = interpret(_transposed(step), found.selection)
+        if _is_by_vector(turned.step.reading.goals):
+            other = _decided(turned, decide)
+            if other.verdict != "refuted":
+                return turned, replace(
+                    other, reason=f"{other.reason}, with the derivative laid out transposed"
+                )
+            if outcome.verdict != "refuted":
+                return replace(turned, step=replace(turned.step, evidence="")), other
+    return found, outcome
+
+
+def _transposed(step: ProseStep) -> ProseStep:
+    right = sides(step)[1]
+    turned = Node(
+        "script", "", (Node("group", "()", (right,), right.span), EMPTY, Node("mark", "\\top")), right.span
+    )
+    changed = tuple(replace(side, tree=turned) if side is step.right else side for side in step.chain.sides)
+    return replace(step, chain=replace(step.chain, sides=changed))
+
+
+def _is_by_vector(goals: tuple[Term, ...]) -> bool:
+    derivatives = [term for term in subterms(*goals) if isinstance(term, Derivative)]
+    return any(each.variable.shape != SCALAR and each.variable.shape.columns == ONE for each in derivatives)
+
+
+def _decided(found: Interpretation, decide: Decide) -> Outcome:
+    reading = found.step.reading
+    if reading.error is not None:
+        return Outcome("unchecked", reading.error.message)
+    if not reading.asserts:
+        return Outcome("unchecked", "an approximation or a proportionality is read, but not checked")
+    if len(reading.goals) > 1:
+        return Outcome("unchecked", f"it has two readings: {'; '.join(reading.descriptions)}")
+    if any(_is_mean_of_constant(term) for term in subterms(*reading.goals)):
+        return Outcome("unchecked", "nothing says what is random in it")
+    return decide(found.step.problems[0])
+
+
+def _is_mean_of_constant(term: Term) -> bool:
+    is_moment = isinstance(term, Op) and term.name in ("expect", "variance", "covariance")
+    symbols = free_symbols(term) if is_moment else []
+    return bool(symbols) and not any(symbol.random for symbol in symbols)
+
+
+def _unread(
+    step: ProseStep, tried: list[Tried], find_repair: Callable[[Step, Collection[str]], Repair | None]
+) -> Judgement[Repair]:
+    found, outcome = next((pair for pair in tried if pair[0].step.reading.goals), tried[0])
+    error = found.step.reading.error
+    if isinstance(error, Clash) and (clash := declared_clash(step)):
+        repair = find_repair(clash.step, ("transpose", "order"))
+        refuted = Outcome("refuted", str(clash.step.reading.error))
+        return Judgement(
+            refuted, clash.step, "the shapes were declared in this section", repair, clash.assumed
+        )
+    if outcome.verdict == "refuted":
+        return _failed(tried, find_repair)
+    hint = ""
+    if isinstance(error, NotDependent):
+        hint = "say what is differentiated, in a sentence such as `Define $L(w) = ...$`"
+    elif isinstance(error, Clash):
+        hint = "give the shapes, in a sentence such as `Let $x \\in \\mathbb{R}^d$`"
+    elif "what is random" in outcome.reason:
+        hint = "say what is random, in a sentence such as `Let $X$ be a random variable`"
+    return Judgement(outcome, found.step, assumed=found.assumed, hint=hint)
+
+
+def _failed(
+    tried: list[Tried], find_repair: Callable[[Step, Collection[str]], Repair | None]
+) -> Judgement[Repair]:
+    """Only what stands near the step may count against it, and all that bears on it must have been weighed."""
+    failures = [pair for pair in tried if pair[1].verdict == "refuted"]
+    near = [pair for pair in failures if _is_near(pair[0])]
+    found, outcome = (near or failures)[-1]
+    reason = excuse(found, outcome.counterexample) if near else "what it rests on may have a new meaning here"
+    kinds = () if reason else telling_edits(found)
+    if found is not tried[-1][0] and tried[-1][1].verdict != "refuted":
+        kinds = tuple(kind for kind in kinds if kind in BLATANT)
+    for each, failure in {id(pair[0]): pair for pair in (near[0], near[-1])}.values() if kinds else ():
+        if repair := find_repair(each.step, kinds):
+            return Judgement(failure, each.step, found.step.evidence, repair, each.assumed)
+    reason = reason or "no small edit that would show a slip makes it hold"
+    unchecked = Outcome("unchecked", f"it does not follow from what was read, but {reason}")
+    return Judgement(unchecked, found.step, assumed=found.assumed, hint=_missing_sentence(found))
+
+
+def _is_near(found: Interpretation) -> bool:
+    region = found.step.passage.region
+    return all(region - old.passage.region <= NEAR for old in found.selection.definitions)
+
+
+def _missing_sentence(found: Interpretation) -> str:
+    left, right = sides(found.step)
+    defined = letters(*(old.tree.children[0] for old in found.selection.definitions))
+    one_sided = sorted(lonely(left, right) - defined - set("ijkd"))
+    if one_sided:
+        return f"say what ${one_sided[0]}$ stands for, in a sentence such as `Define ${one_sided[0]} = ...$`"
+    return (
+        "state what it rests on in an `Assume` sentence, or put `Claim:` before it if it should always hold"
+    )

@@ -1,0 +1,85 @@
+"""What the text has said so far, kept as syntax so that each step can give it types afresh."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from chalkproof.documents.model import Math
+from chalkproof.formulas.syntax import Node
+from chalkproof.prose.passages import Passage
+
+Kind = Literal["type", "word", "bound", "definition", "premise", "result"]
+MAX_REMEMBERED = 120
+EXAMPLE_PARAGRAPHS = 3
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Known:
+    """One thing that the text says.
+
+    | kind | `tree` |
+    | --- | --- |
+    | `type` | a membership or signature |
+    | `word` | what the noun or adjective `word` is said of |
+    | `bound` | a name's comparison with a number |
+    | `definition` | a name, equal to one or more formulas |
+    | `premise` | a relation that is assumed |
+    | `result` | a relation that was put forward as a step |
+
+    `key` is what it is about: a later one of the same kind, key and word replaces it. `letters` are the
+    names that it gives a type to, or else all its names, and `mentions` the keys that it uses.
+    """
+
+    kind: Kind
+    key: str
+    tree: Node
+    math: Math
+    passage: Passage
+    letters: frozenset[str]
+    mentions: frozenset[str] = frozenset()
+    remarks: tuple[Node, ...] = ()
+    word: str = ""
+    is_example: bool = False
+
+    @property
+    def is_relation(self) -> bool:
+        return self.kind in ("premise", "result")
+
+
+@dataclass(frozen=True, slots=True)
+class Knowledge:
+    """Immutable, oldest first, so that each step keeps what was known at its place."""
+
+    items: tuple[Known, ...] = ()
+
+    def adding(self, new: Known) -> Knowledge:
+        identity = (new.kind, new.key, new.word)
+        kept = [old for old in self.items if (old.kind, old.key, old.word) != identity]
+        return Knowledge((*kept[-MAX_REMEMBERED:], new))
+
+    def forgetting(self, keys: Collection[str], kinds: Iterable[Kind] = ()) -> Knowledge:
+        """Forget the definitions of these names, the relations that use them, and these kinds about them."""
+
+        def is_gone(old: Known) -> bool:
+            if old.is_relation:
+                return not old.mentions.isdisjoint(keys)
+            return old.key in keys and old.kind in ("definition", *kinds)
+
+        return replace(self, items=tuple(old for old in self.items if not is_gone(old)))
+
+    def definition(self, key: str) -> Known | None:
+        return next(
+            (old for old in reversed(self.items) if old.key == key and old.kind == "definition"), None
+        )
+
+    def relations_at(self, passage: Passage) -> list[Known]:
+        """Those still in force: a relation lasts for its section, and the values of an example for less."""
+        return [
+            old
+            for old in self.items
+            if old.is_relation
+            and old.passage.region == passage.region
+            and not (old.is_example and passage.paragraph - old.passage.paragraph > EXAMPLE_PARAGRAPHS)
+        ]

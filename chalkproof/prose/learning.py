@@ -1,0 +1,150 @@
+"""Take from a formula what later steps may use: types, bounds, definitions and relations."""
+
+from dataclasses import replace
+
+from chalkproof.documents.model import Math
+from chalkproof.formulas.declarations import FLIPPED, subjects
+from chalkproof.formulas.syntax import (
+    EMPTY,
+    Chain,
+    Node,
+    core,
+    is_group,
+    is_mark,
+    items,
+    names,
+    scripts,
+    spelling,
+)
+from chalkproof.prose.forms import has_derivative, is_constant, letters, mentions, subject
+from chalkproof.prose.knowledge import Kind, Knowledge, Known
+from chalkproof.prose.passages import Passage
+from chalkproof.prose.wording import is_reintroduced, words_on
+
+INDEX = Node("name", "i")
+
+
+def relation(left: Node, sign: str, *others: Node) -> Node:
+    return Node(
+        "relation", " ".join([sign] * len(others)), (left, *others), (left.span[0], others[-1].span[1])
+    )
+
+
+def whole(chain: Chain) -> Node | None:
+    trees = [side.tree for side in chain.sides if side.tree]
+    if len(trees) < len(chain.sides):
+        return None
+    signs = " ".join(sign.name for sign in chain.signs)
+    return Node("relation", signs, tuple(trees), chain.span) if signs else trees[0]
+
+
+class Learner:
+    """Adds to `knowledge` what one formula says."""
+
+    def __init__(self, knowledge: Knowledge, math: Math, passage: Passage) -> None:
+        self.knowledge, self.math, self.passage = knowledge, math, passage
+
+    def declaration(self, chain: Chain) -> bool:
+        """Learn from a chain that only says what its names are. Is it one?"""
+        tree = whole(chain)
+        signs = [sign.name for sign in chain.signs]
+        for remark in chain.conditions:
+            self._membership(remark.children[0] if remark.kind == "forall" else remark, ())
+        if tree is not None and not signs:
+            self._mention(tree)
+        elif signs == ["sim"] and (drawn := chain.sides[0].tree):
+            self._words(items(drawn), ["random"])
+        elif signs[:1] == ["assign"] and (updated := chain.sides[0].tree):
+            self.update(updated)
+        return not signs or tree is not None and self._membership(tree, chain.conditions)
+
+    def _mention(self, tree: Node) -> None:
+        if is_reintroduced(self.passage):
+            keys = [key for item in items(tree) if (key := subject(item)) and self._is_from_elsewhere(key)]
+            self.knowledge = self.knowledge.forgetting(keys, ("type", "word", "bound"))
+        self._words(items(tree), words_on(self.passage))
+
+    def _is_from_elsewhere(self, key: str) -> bool:
+        about = [old for old in self.knowledge.items if old.key == key]
+        return all(old.passage.region != self.passage.region for old in about)
+
+    def _membership(self, tree: Node, remarks: tuple[Node, ...]) -> bool:
+        named = subjects(tree) if tree.kind == "relation" else ()
+        signs = tree.text.split()
+        is_bound = bool(named) and signs[0] in FLIPPED
+        if (
+            not named
+            or is_bound
+            and not all(is_constant(side) for side in tree.children if items(side) != named)
+        ):
+            return False
+        for item in _members(named):
+            key = subject(item, item) or spelling(item)
+            if is_bound:
+                sides = tuple(item if items(side) == named else side for side in tree.children)
+                self._add("bound", key, replace(tree, children=sides), about=item)
+            elif signs[0] != "eq" or tree.children[1].kind == "signed":
+                self.knowledge = self.knowledge.forgetting(
+                    [key] * self._is_from_elsewhere(key), ("word", "bound")
+                )
+                self._add("type", key, tree, remarks, about=item)
+        self._words(named, words_on(self.passage))
+        return True
+
+    def _words(self, named: tuple[Node, ...], words: list[str]) -> None:
+        for item in _members(named) if words else ():
+            for word in words if not is_constant(item) else ():
+                self._add("word", subject(item, item) or spelling(item), item, about=item, word=word)
+
+    def definition(self, key: str, head: Node, bodies: list[Node], remarks: tuple[Node, ...]) -> None:
+        """A number for a name is the value in an example. It leaves what the name means as it was."""
+        if not bodies:
+            self.update(head)
+            return
+        if (
+            all(is_constant(body) and core(body).kind != "matrix" for body in bodies)
+            and head.kind != "product"
+        ):
+            self._add("premise", key, relation(head, "eq", bodies[0]), is_example=True)
+            return
+        if self.knowledge.definition(key):
+            self.knowledge = self.knowledge.forgetting([key])
+        self._add("definition", key, relation(head, "eq", *bodies), remarks)
+        self._words((head,), words_on(self.passage))
+
+    def update(self, head: Node) -> None:
+        self.knowledge = self.knowledge.forgetting([subject(head, head) or ""])
+
+    def relation(self, kind: Kind, tree: Node, remarks: tuple[Node, ...] = ()) -> Known:
+        """A derivative that is given a new value has moved to another point."""
+        key = spelling(tree.children[0] if has_derivative(tree.children[0]) and kind == "premise" else tree)
+        return self._add(kind, key, tree, remarks)
+
+    def _add(
+        self,
+        kind: Kind,
+        key: str,
+        tree: Node,
+        remarks: tuple[Node, ...] = (),
+        about: Node | None = None,
+        word: str = "",
+        is_example: bool = False,
+    ) -> Known:
+        named = frozenset(letters(tree if about is None else core(about)))
+        used = frozenset(mentions(tree))
+        new = Known(kind, key, tree, self.math, self.passage, named, used, remarks, word, is_example)
+        self.knowledge = self.knowledge.adding(new)
+        return new
+
+
+def _members(named: tuple[Node, ...]) -> list[Node]:
+    r"""The items of a list, with `x_1, \dots, x_n` as `x_i`."""
+    if not any(is_mark(item, "\\dots") for item in named):
+        return list(named)
+    families = []
+    for base, below, above in map(scripts, named):
+        if base.kind == "name" and is_group(above, "()"):
+            families.append(Node("script", "", (base, EMPTY, replace(above, children=(INDEX,))), base.span))
+        elif base.kind == "name" and below != EMPTY and len(names(below)) < 2:
+            families.append(Node("script", "", (base, INDEX, EMPTY), base.span))
+    return list(dict.fromkeys(families))

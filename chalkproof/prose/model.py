@@ -1,0 +1,44 @@
+"""A step in notes that were not written for the checker."""
+
+from dataclasses import dataclass, field, replace
+
+from chalkproof.formulas.reading import Reading, read_link
+from chalkproof.formulas.statements import split
+from chalkproof.formulas.syntax import Chain
+from chalkproof.notes.model import Step
+from chalkproof.prose.knowledge import Knowledge, Known
+from chalkproof.prose.passages import Passage
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class ProseStep(Step):
+    """`evidence` says why it is plainly meant to hold, if it is, and `follows` is the equation before it."""
+
+    passage: Passage = field(kw_only=True)
+    knowledge: Knowledge = field(kw_only=True)
+    evidence: str = ""
+    follows: Known | None = None
+
+    def reread(self, text: str) -> Reading:
+        chains = all_chains(text)
+        edited = chains[self.chain_number] if self.chain_number < len(chains) else None
+        if edited is None or len(edited.signs) != len(self.chain.signs):
+            return Reading.failed("the edit changes the links of the formula", self.reading.scope)
+        return read_link(continued(edited, self.chain), self.position, self.reading.scope)
+
+
+def all_chains(text: str) -> list[Chain]:
+    """The chains of a formula, each implication followed by those on its sides."""
+
+    def unfolded(chain: Chain) -> list[Chain]:
+        return [chain, *(each for side in chain.sides for inner in side.chains for each in unfolded(inner))]
+
+    return [each for chain in split(text) for each in unfolded(chain)]
+
+
+def continued(chain: Chain, earlier: Chain, side: int = 0) -> Chain:
+    """A chain that starts with its sign, with that side of an earlier one in front."""
+    first = chain.sides[0]
+    if first.tree is not None or first.span[0] != first.span[1] or earlier.sides[side].tree is None:
+        return chain
+    return replace(chain, sides=(replace(earlier.sides[side], span=first.span), *chain.sides[1:]))

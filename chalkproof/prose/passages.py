@@ -1,0 +1,121 @@
+"""The words around each formula, and how far apart two formulas stand."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from chalkproof.documents.model import Document, Link, Math, Paragraph, Section, Words
+from chalkproof.prose import cues
+
+INLINE, DISPLAY, BREAK = "§", "∎", "¶"
+REACH = 600  # characters that are searched on each side of a formula
+_SENTENCE_END = re.compile(rf"(?<!i\.e)(?<!e\.g)(?<!s\.t)(?<!i\.d)(?<!r\.t)[.?!](?=\s|{BREAK}|$)|{BREAK}")
+_ENDS_SENTENCE = re.compile(r"\.(?:\s|\\[,;\\]|\\end\{\w+\*?\})*$")
+_ASSERTING = ("theorem", "lemma", "proposition", "corollary", "claim", "thm", "lem", "prop", "prp", "cor")
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """Words are in lower case, with `§` for an inline formula, `∎` for a display and `¶` for a break.
+
+    `before` and `after` are the rest of the formula's sentence, and `earlier` and `later` reach further, but
+    not out of the section. `region` counts the sections and frames so far, and `paragraph` the paragraphs.
+    The formula stands at `offset` in the text of its region, and its sentence goes on for `reach` characters.
+    `is_asserted` says that the formula is in the statement of a theorem, and so is yet to be shown.
+    """
+
+    before: str
+    after: str
+    earlier: str
+    later: str
+    offset: int
+    reach: int
+    region: int
+    paragraph: int
+    is_asserted: bool
+    cites: tuple[str, ...]
+
+    @property
+    def lead(self) -> str:
+        """The words since the last display."""
+        return self.before.rpartition(DISPLAY)[2]
+
+    @property
+    def nearby(self) -> str:
+        """Its sentence, and the one on each side."""
+        earlier = _sentences(self.earlier[: len(self.earlier) - len(self.before)])[-1:]
+        later = _sentences(self.later[len(self.after) :])[:1]
+        return " ".join([*earlier, self.before, INLINE, self.after, *later])
+
+
+def passages(document: Document) -> dict[Math, Passage]:
+    found: dict[Math, Passage] = {}
+    paragraphs = 0
+    for region, run in enumerate(_regions(document.root)):
+        text, marks = _flatten(run)
+        for math, at, paragraph, is_asserted, cites in marks:
+            earlier, later = text[max(0, at - REACH) : at], text[at + 1 : at + REACH]
+            before = _SENTENCE_END.split(earlier.rstrip(f" {BREAK}.") if math.display else earlier)[-1]
+            after = _SENTENCE_END.split(later.lstrip(f" {BREAK}") if math.display else later)[0]
+            position = (at, later.find(after) + len(after) + 1, region, paragraphs + paragraph)
+            found[math] = Passage(before, after, earlier, later, *position, is_asserted, cites)
+        paragraphs += len(run)
+    return found
+
+
+def _sentences(text: str) -> list[str]:
+    return [sentence for sentence in _SENTENCE_END.split(text) if sentence.strip()]
+
+
+def _regions(root: Section) -> list[list[tuple[Section, Paragraph]]]:
+    """The paragraphs from each heading or frame to the next. Theorems and proofs stay with their section."""
+    regions: list[list[tuple[Section, Paragraph]]] = [[]]
+    for section, block in _blocks(root):
+        if isinstance(block, Paragraph):
+            regions[-1].append((section, block))
+        elif block.kind in ("section", "frame"):
+            regions.append([(block, Paragraph((Words(block.title, "", block.place),)))])
+    return regions
+
+
+def _blocks(section: Section) -> Iterator[tuple[Section, Paragraph | Section]]:
+    for block in section.blocks:
+        yield section, block
+        if isinstance(block, Section):
+            yield from _blocks(block)
+
+
+Mark = tuple[Math, int, int, bool, tuple[str, ...]]
+
+
+def _flatten(run: list[tuple[Section, Paragraph]]) -> tuple[str, list[Mark]]:
+    pieces: list[str] = []
+    marks: list[Mark] = []
+    size, is_asserted = 0, False
+    cites: list[str] = []
+    for number, (section, paragraph) in enumerate(run):
+        first = paragraph.parts[0]
+        if isinstance(first, Words) and (opening := cues.STATEMENT_OR_PROOF.match(first.text.lower())):
+            is_asserted = opening[1] in _ASSERTING
+        for part in () if paragraph.hidden else paragraph.parts:
+            if isinstance(part, Math):
+                marks.append(
+                    (part, size, number, is_asserted or section.name in _ASSERTING, tuple(cites[-8:]))
+                )
+                cites = [] if part.display else cites
+            elif isinstance(part, Link):
+                cites.append(part.target)
+            pieces.append(_as_text(part))
+            size += len(pieces[-1])
+        goes_on = isinstance(last := paragraph.parts[-1], Math) and last.display or paragraph.hidden
+        pieces.append(" " if goes_on else BREAK)
+        size += 1
+    return "".join(pieces), marks
+
+
+def _as_text(part: Words | Link | Math) -> str:
+    if isinstance(part, Math):
+        return (DISPLAY if part.display else INLINE) + (
+            ". " if _ENDS_SENTENCE.search(part.text[-60:]) else ""
+        )
+    return re.sub(f"[{INLINE}{DISPLAY}{BREAK}]", " ", part.text.lower())

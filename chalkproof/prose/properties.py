@@ -1,0 +1,102 @@
+"""Facts that no formula states: those given in words, and those that the use of a name implies."""
+
+from collections.abc import Callable
+from itertools import combinations
+
+from chalkproof.formulas.reading import Reading, read_term
+from chalkproof.formulas.scope import Scope
+from chalkproof.prose.knowledge import Known
+from chalkproof.prose.typing_names import without_bound
+from derive import build
+from derive.build import op
+from derive.latex import latex
+from derive.problem import Fact
+from derive.terms import MATRIX_PROPERTIES, ONE, SCALAR, ZERO, Bind, Op, Term, Var
+from derive.walk import subterms
+
+
+def _gram(matrix: Term) -> Term:
+    return op("mul", op("transpose", matrix), matrix)
+
+
+def _vanishes(term: Term) -> Term:
+    return op("eq", term, ZERO if term.shape == SCALAR else build.filled(ZERO, term.shape))
+
+
+_OF_ONE: dict[str, Callable[[Term], Term]] = {
+    "unit": lambda vector: op("eq", _gram(vector), ONE),
+    "nonzero": lambda term: op("not", _vanishes(term)),
+    "centred": lambda term: _vanishes(op("expect", term)),
+    "full_rank": lambda matrix: op("positive_definite", _gram(matrix)),
+    "orthonormal_columns": lambda matrix: op("eq", _gram(matrix), build.identity(matrix.shape.columns)),
+}
+_OF_TWO: dict[str, Callable[[Term, Term], Term]] = {
+    "uncorrelated": lambda first, second: _vanishes(op("covariance", first, second)),
+    "orthogonal": lambda first, second: op("eq", op("dot", first, second), ZERO),
+}
+
+
+def worded_facts(scope: Scope, known: list[Known]) -> tuple[Scope, list[Fact]]:
+    """What adjectives say beyond the type of a symbol. Those on several names hold for one sentence's names."""
+    statements: list[Term] = []
+    groups: dict[tuple[str, int], list[Term]] = {}
+    for old in known:
+        if old.word not in (*_OF_ONE, *_OF_TWO, *MATRIX_PROPERTIES, "independent"):
+            continue
+        reading = read_term(old.tree, scope, infer=True)
+        if len(reading.goals) != 1:
+            continue
+        scope, term = without_bound(reading), reading.goals[0]
+        groups.setdefault((old.word, old.passage.paragraph), []).append(term)
+        if (statement := _of_one(old.word, term)) is not None:
+            for index in reversed(reading.bound):
+                statement = Bind("forall", index, statement)
+            statements.append(statement)
+    for (word, _), terms in groups.items():
+        statements += _of_several(word, terms)
+    return scope, [Fact(statement, latex(statement)) for statement in statements]
+
+
+def _of_one(word: str, term: Term) -> Term | None:
+    is_square = term.shape.rows == term.shape.columns != ONE
+    if (
+        word in MATRIX_PROPERTIES
+        and is_square
+        and not (isinstance(term, Var) and word in term.symbol.properties)
+    ):
+        return op(word, term)
+    try:
+        return _OF_ONE[word](term) if word in _OF_ONE else None
+    except build.ShapeError:
+        return None
+
+
+def _of_several(word: str, terms: list[Term]) -> list[Term]:
+    names = [term for term in terms if isinstance(term, Var)]
+    if word == "independent":
+        random = [Var(name.symbol) for name in names if name.symbol.random]
+        return [op("independent", *random)] if len(random) > 1 or random and random[0].symbol.ranges else []
+    pairs = combinations([name for name in names if not name.indices and name.shape.columns == ONE], 2)
+    return [_OF_TWO[word](*pair) for pair in pairs if word in _OF_TWO and pair[0].shape == pair[1].shape]
+
+
+def facts_from_use(reading: Reading) -> list[Fact]:
+    """Who divides by a name that has no type means one that is not zero."""
+    guessed = {entry.meaning for entry in reading.scope.entries.values() if entry.guess}
+    divisors = [
+        term.args[1] for term in subterms(*reading.goals) if isinstance(term, Op) and term.name == "div"
+    ]
+    names = dict.fromkeys(name for divisor in divisors for name in _factors(divisor))
+    open_names = [name for name in names if name.symbol in guessed and name.symbol.domain.low is None]
+    return [Fact(op("ne", name, ZERO), latex(op("ne", name, ZERO))) for name in open_names]
+
+
+def _factors(term: Term) -> list[Var]:
+    match term:
+        case Var(_, (), ()) if term.shape == SCALAR:
+            return [term]
+        case Op("mul", args):
+            return [name for arg in args for name in _factors(arg)]
+        case Op("pow", (base, _)):
+            return _factors(base)
+    return []

@@ -1,0 +1,216 @@
+"""Tell a step from a definition, an update or a premise, and say why a step is plainly meant to hold."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from chalkproof.formulas.declarations import FLIPPED
+from chalkproof.formulas.syntax import Chain, Node, core, names, parts, spelling
+from chalkproof.prose import cues
+from chalkproof.prose.forms import is_constant, is_zero, letters, lonely, mentions, operator_of, subject
+from chalkproof.prose.knowledge import Knowledge, Known
+from chalkproof.prose.passages import Passage
+
+Role = Literal["step", "definition", "update", "premise", "nothing"]
+IMPLICATIONS = ("implies", "implied_by", "iff")
+FOLLOWS = "the text says that it follows from the equation before"
+_DEFINING_LABEL = re.compile(r"def|Delta|triangle|:")
+_CLOSED_OPERATORS = ("derivative", "limit", "integral")
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    """A chain among its neighbours.
+
+    `previous` is the equation just before it. `is_first` says that no chain comes before it in its formula,
+    and `is_derived` that it stands after an arrow.
+    """
+
+    chain: Chain
+    passage: Passage
+    knowledge: Knowledge
+    display: bool
+    previous: Known | None
+    is_first: bool
+    is_derived: bool
+
+    @property
+    def lead(self) -> str:
+        return f"{self.passage.lead} {self.chain.lead.lower()}"
+
+    @property
+    def is_condition(self) -> bool:
+        """After "setting it to zero" or "solve" only the first equation is given, and the others follow."""
+        if self.is_derived or not cues.is_condition(self.lead):
+            return False
+        return self.is_first or bool(cues.REQUIREMENT.search(self.lead))
+
+    @property
+    def is_consequence(self) -> bool:
+        return self.is_derived or bool(cues.CONSEQUENCE.search(self.lead) or cues.REWRITING.search(self.lead))
+
+    def follows(self, position: int) -> Known | None:
+        """The equation before, if this link is a new form of it."""
+        trees = [side.tree for side in self.chain.sides[:2] if side.tree]
+        if position or self.previous is None or len(trees) < 2 or self.is_condition:
+            return None
+        own = letters(*trees)
+        shared = own & self.previous.letters
+        is_said = self.is_consequence or not self.is_first
+        return self.previous if is_said and len(shared) >= max(1, len(own - set("ijkI")) - 1) else None
+
+    def knows(self, letter: str) -> bool:
+        """Does a definition or a relation in force say anything of this name?"""
+        defined = (old for old in self.knowledge.items if old.kind == "definition")
+        return any(letter in letters(old.tree.children[0]) for old in defined) or any(
+            letter in old.letters for old in self.knowledge.relations_at(self.passage)
+        )
+
+
+def role(site: Site, position: int) -> Role:
+    chain = site.chain
+    sign, (left, right) = chain.signs[position], (side.tree for side in chain.sides[position : position + 2])
+    if sign.name in IMPLICATIONS:
+        is_stated = all(side.tree and len(side.chains) == 1 for side in chain.sides[position : position + 2])
+        return "step" if is_stated and site.display and not _only_names(site, position) else "nothing"
+    if sign.name not in ("eq", "define", *FLIPPED):
+        return "nothing"
+    if sign.name == "define" or _DEFINING_LABEL.search(sign.label) and "eqref" not in sign.label:
+        return "definition" if left and position == 0 and subject(left, right or left) else "premise"
+    if "!" in sign.label or sign.label.strip() == "set":
+        return "premise"
+    if sign.name == "eq" and (named := _naming(site, position, left, right)):
+        return named
+    if left is None or right is None:
+        return "step" if site.display and not (position == 0 and site.is_condition) else "nothing"
+    return "premise" if _is_given(site, position, left, right) else "step" if _is_shown(site) else "nothing"
+
+
+def _only_names(site: Site, position: int) -> bool:
+    """After an arrow that has nothing in common with what is before it, the formula speaks for itself."""
+    left, right = (side.tree for side in site.chain.sides[position : position + 2])
+    return left is None or right is None or not letters(right) - set("ijk") <= letters(left)
+
+
+def _naming(site: Site, position: int, left: Node | None, right: Node | None) -> Role | None:
+    """The role of a link of which one side is a name."""
+    key = subject(left, right or left) if left else None
+    if key and left and right and position == 0 and spelling(left) in mentions(right):
+        return "premise" if site.is_condition else "update"
+    if (
+        key
+        and (position == 0 or not site.knowledge.definition(key))
+        and not _is_derived_name(site, key, position)
+    ):
+        return "definition" if position == 0 else "premise"
+    last = subject(right, left or right) if right else None
+    if last and right and left and not site.knowledge.definition(last) and last not in mentions(left):
+        is_new = not letters(core(parts(right, "product")[0])) & letters(left)
+        if is_new and not site.follows(position) and not _is_result(site, left, right):
+            return "premise"
+    return None
+
+
+def _is_result(site: Site, left: Node, right: Node) -> bool:
+    """A name on the right may be what a derivative or a chain comes to, through what is known."""
+    defined = [old for key in mentions(left) if (old := site.knowledge.definition(key))]
+    first = site.chain.sides[0].tree
+    inside = letters(first or left).union(*(old.letters for old in defined))
+    return letters(right) <= inside or all(map(site.knows, letters(right)))
+
+
+def _is_derived_name(site: Site, key: str, position: int) -> bool:
+    """Is the formula for a name worked out from what came before, rather than its definition?"""
+    old, right = site.knowledge.definition(key), site.chain.sides[position + 1].tree
+    if position or right is None or not site.display or site.is_condition or _names_it(site.lead):
+        return False
+    if old is None:
+        previous = site.follows(0)
+        return previous is not None and previous.kind != "definition" and key in previous.mentions
+    is_near = site.passage.region - old.passage.region <= 1 and not old.passage.is_asserted
+    is_row = old.passage is site.passage
+    return is_near and right not in old.tree.children and site.is_consequence and not is_row
+
+
+def _names_it(lead: str) -> bool:
+    return bool(re.search(r"\b(where|with|defin\w+|denot\w+|let)\W*(as|by)?\W*$", lead))
+
+
+def _is_given(site: Site, position: int, left: Node, right: Node) -> bool:
+    is_last = position == len(site.chain.signs) - 1
+    has_constant = is_constant(left) != is_constant(right)
+    if position == 0 and site.is_condition and not _is_stated_identity(site, left, right):
+        return True
+    if has_constant and is_last and (is_zero(left) or is_zero(right)) and _is_solving(site) and site.is_first:
+        return True
+    if not has_constant and len(site.chain.signs) > 1 and site.display or site.follows(position):
+        return False
+    if operator_of(left) in _CLOSED_OPERATORS and not _is_unknown_rate(site, left):
+        return False
+    is_claimed = site.display and (site.passage.is_asserted and site.is_consequence or position > 0)
+    is_free = not all(map(site.knows, lonely(left, right) - set("ijk")))
+    return is_free and not (is_claimed and not has_constant) and not _is_expansion(site, left, right)
+
+
+def _is_expansion(site: Site, left: Node, right: Node) -> bool:
+    """A slip can leave a name lonely, so an expansion of the same names is a step all the same."""
+    said = site.is_consequence and site.display
+    return (said or bool(operator_of(left))) and not is_constant(right) and letters(right) <= letters(left)
+
+
+def _is_stated_identity(site: Site, left: Node, right: Node) -> bool:
+    return bool(cues.REWRITING.search(site.lead)) and not is_constant(right) and not lonely(left, right)
+
+
+def _is_solving(site: Site) -> bool:
+    return bool(cues.CONDITION.search(site.lead) or cues.SET_TO_ZERO.search(site.lead))
+
+
+def _is_unknown_rate(site: Site, left: Node) -> bool:
+    """The derivative of a name that has no formula is given, as in a differential equation."""
+    own = letters(left) - {"d"}
+    is_plain = not any(
+        node.kind in ("sum", "root") or node.text in ("\\int", "\\lim") for node in left.walk()
+    )
+    has_functions = any(
+        name.startswith("\\") and name not in own for name in names(left) if "{d}" not in name
+    )
+    is_given = is_plain and not has_functions and not any(map(site.knows, own)) and not site.display
+    return is_given and len(own) > 1 and bool(lonely(left)) and len(parts(left, "product")) < 2
+
+
+def _is_shown(site: Site) -> bool:
+    """Inline, only a chain or an expansion is checked."""
+    first = site.chain.sides[0].tree
+    return site.display or len(site.chain.signs) > 1 or first is not None and bool(operator_of(first))
+
+
+def evidence(site: Site, position: int, roles: list[Role]) -> str:
+    """Why the step is plainly meant to hold for all values, or nothing."""
+    chain = site.chain
+    left, right = (side.tree for side in chain.sides[position : position + 2])
+    if left is None or right is None:
+        return ""
+    if chain.signs[position].name in IMPLICATIONS:
+        return "the arrow says that it follows from the equation before"
+    if is_constant(right) and not is_constant(left) and (is_zero(right) or _is_solving(site)):
+        return ""
+    if len(chain.signs) > 1 and (position or roles[1] == "step" or not _is_solving(site)):
+        return "it is a link in a chain of rewritings"
+    if chain.sides[0].span[0] == chain.sides[0].span[1]:
+        return "it goes on from the formula before"
+    if (operator := operator_of(left)) and (operator in _CLOSED_OPERATORS or not is_constant(right)):
+        return f"its left side is {'an' if operator[0] == 'i' else 'a'} {operator} that is being worked out"
+    if (previous := site.follows(position)) and not _is_variant(previous.tree, left, right):
+        is_restated = previous.kind == "definition"
+        return FOLLOWS if not is_restated or cues.REWRITING.search(site.lead) else ""
+    return "the text puts it forward as an identity" if cues.REWRITING.search(site.lead) else ""
+
+
+def _is_variant(previous: Node, left: Node, right: Node) -> bool:
+    """Two equations with the same names in the same order are a system or two cases, not a derivation."""
+
+    def order(*trees: Node) -> list[str]:
+        return [node.text for tree in trees for node in tree.walk() if node.kind == "name"]
+
+    return order(previous.children[0], previous.children[-1]) == order(left, right)

@@ -1,0 +1,125 @@
+"""Choose, from all that is known, the little that bears on one step."""
+
+from dataclasses import dataclass, replace
+
+from chalkproof.formulas.inference import PROBABILITY
+from chalkproof.formulas.syntax import Node, core, names, parts
+from chalkproof.prose.forms import letters, mentions
+from chalkproof.prose.knowledge import Known
+from chalkproof.prose.model import ProseStep
+
+MAX_DEFINITIONS = 10
+MAX_RELATIONS = 4
+# Sections or frames back at which a definition is still taken to be meant, and not merely worth a try.
+NEAR = 2
+_INDICES = frozenset("ijk")
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """`definitions` come after those that they use. `reach` is how many sections back types are taken from."""
+
+    definitions: tuple[Known, ...] = ()
+    relations: tuple[Known, ...] = ()
+    with_assumptions: bool = False
+    reach: int | None = None
+
+
+def sides(step: ProseStep) -> list[Node]:
+    return [side.tree for side in (step.left, step.right) if side.tree]
+
+
+def trees(step: ProseStep, selection: Selection) -> list[Node]:
+    known = [old.tree for old in selection.relations]
+    defining = [tree for old in selection.definitions for tree in (old.tree.children[0], body_of(old))]
+    return [*sides(step), *known, *defining]
+
+
+def declarations(step: ProseStep, selection: Selection) -> list[Known]:
+    """The types, bounds and words that speak of a name in the selection. A bound lasts only for its section."""
+    used = letters(*trees(step, selection))
+    found = []
+    for old in step.knowledge.items:
+        distance = step.passage.region - old.passage.region
+        limit = 0 if old.kind == "bound" else NEAR if old.kind == "word" else distance
+        is_near = distance <= min(limit, distance if selection.reach is None else selection.reach)
+        if old.kind in ("type", "word", "bound") and is_near and not old.letters.isdisjoint(used):
+            found.append(old)
+    return found
+
+
+def with_definitions(step: ProseStep, selection: Selection, reach: int) -> Selection:
+    found: dict[Known, None] = {}
+    visited: set[str] = set()
+
+    def visit(tree: Node) -> None:
+        for key in dict.fromkeys(mentions(tree)):
+            old = None if key in visited else step.knowledge.definition(key)
+            visited.add(key)
+            if old and step.passage.region - old.passage.region <= reach and len(found) < MAX_DEFINITIONS:
+                if not _is_the_claim(step, old):
+                    visit(body_of(old))
+                    found[old] = None
+
+    for tree in (*sides(step), *(old.tree for old in selection.relations)):
+        visit(tree)
+    return replace(selection, definitions=tuple(found))
+
+
+def _is_the_claim(step: ProseStep, definition: Known) -> bool:
+    """A theorem may give a name the very formula that its proof then derives."""
+    own = [side.tree for side in step.chain.sides]
+    head, *bodies = definition.tree.children
+    is_restated = head in own and any(body in own for body in bodies)
+    return is_restated and (definition.passage.is_asserted or own.index(head) == 0) and not step.follows
+
+
+def body_of(definition: Known) -> Node:
+    """Of the formulas that are given for a name, the one that says most."""
+    head, *bodies = definition.tree.children
+    parameters = letters(*parts(head, "product")[1:])
+
+    def merit(body: Node) -> tuple[bool, bool, int]:
+        calls = [node.children for node in body.walk() if node.kind == "product"]
+        pairs = (pair for factors in calls for pair in zip(factors, factors[1:], strict=False))
+        is_vague = any(PROBABILITY.match(core(name).text) and rest.kind == "group" for name, rest in pairs)
+        return not is_vague, parameters <= letters(body), len(names(body))
+
+    return max(bodies, key=merit)
+
+
+def with_relations(step: ProseStep, selection: Selection) -> Selection:
+    """Add the earlier relations that speak mostly of the same names, the one that the step follows first."""
+    used = letters(*trees(step, selection))
+    cited = [old for old in step.knowledge.items if old.is_relation and _is_cited(step, old)]
+    candidates = [old for old in reversed(step.knowledge.relations_at(step.passage)) if old not in cited]
+    ranked = sorted(candidates, key=lambda old: len(old.letters - used - _INDICES))
+    related = [
+        old for old in ranked if len(old.letters - used - _INDICES) < min(3, len(old.letters & used) + 1)
+    ]
+    before = [step.follows] if step.follows and step.follows.is_relation else []
+    usable = [old for old in dict.fromkeys([*before, *cited, *related]) if not _restates(step, old)]
+    values = [old for old in usable if old.is_example]
+    others = [old for old in usable if not old.is_example and old.letters & used - _INDICES]
+    chosen = replace(selection, relations=(*others[:MAX_RELATIONS], *values), with_assumptions=True)
+    return with_definitions(step, chosen, NEAR)
+
+
+def _is_cited(step: ProseStep, old: Known) -> bool:
+    return any(label in step.passage.cites or label in step.sign.label for label in old.math.labels)
+
+
+def _restates(step: ProseStep, old: Known) -> bool:
+    """No step may rest on itself, on another link of its chain, or on the result that it is working towards."""
+    own = [side.tree for side in step.chain.sides]
+    first, last = old.tree.children[0], old.tree.children[-1]
+    if first in own and last in own:
+        return True
+    if old.kind != "result":
+        return False
+    return (
+        old.passage.is_asserted
+        and not step.passage.is_asserted
+        or last == own[-1]
+        and old is not step.follows
+    )

@@ -1,0 +1,190 @@
+"""Go through the formulas that no keyword sentence took, and find the steps among them."""
+
+from dataclasses import replace
+
+from chalkproof.documents.model import Math
+from chalkproof.formulas.reading import Reading
+from chalkproof.formulas.scope import Scope
+from chalkproof.formulas.syntax import Chain, Node
+from chalkproof.notes.model import Loose, Notes
+from chalkproof.prose import cues
+from chalkproof.prose.forms import has_derivative, is_zero, subject
+from chalkproof.prose.knowledge import Knowledge, Known
+from chalkproof.prose.learning import Learner, relation
+from chalkproof.prose.model import ProseStep, all_chains, continued
+from chalkproof.prose.passages import Passage, passages
+from chalkproof.prose.roles import IMPLICATIONS, Role, Site, evidence, role
+from chalkproof.prose.shapes import declared_clash
+
+ZERO = Node("number", "0")
+NOT_YET_READ = Reading((), Scope())
+
+
+def prose_steps(notes: Notes) -> list[ProseStep]:
+    """The steps, in the order of the text. `judge_prose` gives them their types."""
+    around = passages(notes.document)
+    walk = _Walk()
+    for loose in _explanations_first(notes.loose, around):
+        walk.read(loose, around[loose.math])
+    order = {loose.math: number for number, loose in enumerate(notes.loose)}
+    return sorted(walk.steps, key=lambda step: (order[step.math], step.sign.span))
+
+
+def _explanations_first(formulas: list[Loose], around: dict[Math, Passage]) -> list[Loose]:
+    """What follows a formula after "where" is needed to read it."""
+    ordered: list[Loose] = []
+    held: Loose | None = None
+    for loose in formulas:
+        passage = around[loose.math]
+        if held and not _explains(passage, around[held.math]):
+            ordered.append(held)
+            held = None
+        is_statement = loose.math.display or loose.math.text.count("=") > 0
+        if held is None and is_statement and cues.EXPLANATION.match(passage.after):
+            held = loose
+        else:
+            ordered.append(loose)
+    return [*ordered, *([held] if held else [])]
+
+
+def _explains(passage: Passage, held: Passage) -> bool:
+    distance = passage.offset - held.offset
+    if passage.region != held.region or not 0 < distance <= held.reach:
+        return False
+    return not cues.NEW_CLAUSE.search(passage.earlier[-distance:])
+
+
+class _Walk:
+    def __init__(self) -> None:
+        self.steps: list[ProseStep] = []
+        self.knowledge = Knowledge()
+        self.scope = Scope()
+        self.previous: Known | None = None
+        self.last_chain: Chain | None = None
+
+    def read(self, loose: Loose, passage: Passage) -> None:
+        self._yield_to_keywords(loose.context.scope)
+        learner = Learner(self.knowledge, loose.math, passage)
+        if loose.math.error:
+            return
+        if self.previous and not _is_just_before(self.previous.passage, passage):
+            self.previous = None
+        chains = all_chains(loose.math.text)
+        arrows = [chain for chain in chains if chain.signs and chain.signs[0].name in IMPLICATIONS]
+        is_first = True
+        for number, chain in enumerate(chains):
+            if chain not in arrows and learner.declaration(chain) or not chain.signs:
+                continue
+            if self.last_chain and loose.math.display and chain not in arrows:
+                chain = continued(chain, self.last_chain, -1)
+            self._imply_zero(learner, chain, passage)
+            is_derived = any(chain in side.chains for arrow in arrows for side in arrow.sides[1:])
+            site = Site(
+                chain, passage, learner.knowledge, loose.math.display, self.previous, is_first, is_derived
+            )
+            roles = [role(site, position) for position in range(len(chain.signs))]
+            if self._is_covered(chain, arrows, loose.math):
+                roles[0] = "premise" if roles[0] == "step" else roles[0]
+            self._collect(loose, site, number, roles)
+            if chain not in arrows:
+                self._learn(learner, site, roles)
+                is_first = False
+        self.knowledge = learner.knowledge
+
+    def _yield_to_keywords(self, scope: Scope) -> None:
+        """A `Let` or `Define` replaces what the prose before it said of a name."""
+        if scope is not self.scope:
+            old = self.scope.entries
+            new = [
+                key
+                for key, entry in scope.entries.items()
+                if key not in old or old[key].origin is not entry.origin
+            ]
+            keys = {key.partition("_#")[0].partition("^(#")[0] + "#" * ("#" in key) for key in new}
+            self.knowledge, self.scope = self.knowledge.forgetting(keys, ("type", "word", "bound")), scope
+
+    def _is_covered(self, chain: Chain, arrows: list[Chain], math: Math) -> bool:
+        """Is it a single relation on a side of an arrow that is itself a step?"""
+        checked = (step for step in self.steps[-8:] if step.math is math and step.chain in arrows)
+        return len(chain.signs) == 1 and any(
+            chain in (*step.left.chains, *step.right.chains) for step in checked
+        )
+
+    def _imply_zero(self, learner: Learner, chain: Chain, passage: Passage) -> None:
+        """ "Setting it to zero gives" states an equation that is never written."""
+        before = self.previous
+        if before is None or before.passage is passage or not cues.SET_TO_ZERO.search(passage.lead):
+            return
+        is_written = any(
+            side.tree and (is_zero(side.tree) or has_derivative(side.tree)) for side in chain.sides
+        )
+        if (
+            has_derivative(before.tree.children[0])
+            and not is_written
+            and not is_zero(before.tree.children[-1])
+        ):
+            self.previous = learner.relation("premise", relation(before.tree.children[-1], "eq", ZERO))
+
+    def _collect(self, loose: Loose, site: Site, number: int, roles: list[Role]) -> None:
+        for position, each in enumerate(roles):
+            if each == "nothing" or each != "step" and not site.display:
+                continue
+            step = ProseStep(
+                *(
+                    "prose",
+                    loose.math,
+                    loose.section,
+                    site.chain,
+                    number,
+                    position,
+                    NOT_YET_READ,
+                    loose.context,
+                ),
+                passage=site.passage,
+                knowledge=site.knowledge,
+            )
+            if each == "step":
+                follows = site.follows(position)
+                self.steps.append(replace(step, evidence=evidence(site, position, roles), follows=follows))
+            elif declared_clash(step):
+                self.steps.append(step)
+
+    def _learn(self, learner: Learner, site: Site, roles: list[Role]) -> None:
+        chain = site.chain
+        trees = [side.tree for side in chain.sides]
+        equal = next(
+            (at for at, sign in enumerate(chain.signs) if sign.name not in ("eq", "define")), len(roles)
+        )
+        bodies = [tree for tree in trees[1 : equal + 1] if tree]
+        latest = None
+        for position, each in enumerate(roles):
+            left, right = trees[position : position + 2]
+            if each == "premise" and left and right:
+                sign = chain.signs[position].name
+                latest = learner.relation("premise", relation(left, sign, right), chain.conditions)
+        if roles[0] == "update" and trees[0]:
+            learner.update(trees[0])
+        elif (
+            trees[0]
+            and (key := subject(trees[0], bodies[0] if bodies else trees[0]))
+            and roles[0] == "definition"
+        ):
+            learner.definition(key, trees[0], bodies, chain.conditions)
+            latest = latest or learner.knowledge.definition(key)
+        elif trees[0] and bodies and roles[0] == "step":
+            latest = latest or learner.relation(
+                "result", relation(trees[0], "eq", bodies[-1]), chain.conditions
+            )
+        if (
+            site.display
+            or latest
+            and latest.kind == "premise"
+            and not latest.is_example
+            and not self.previous
+        ):
+            self.previous = latest
+        self.last_chain = chain if site.display else self.last_chain
+
+
+def _is_just_before(earlier: Passage, later: Passage) -> bool:
+    return earlier.region == later.region and later.paragraph - earlier.paragraph <= 3

@@ -1,0 +1,65 @@
+"""Types and properties that are given in words, as in "the symmetric matrix §" or "§ and § are positive"."""
+
+import re
+
+from chalkproof.prose.passages import Passage
+
+# Each word that is read, and what it says. A noun gives a type, and an adjective a property.
+MEANINGS = {
+    r"random (?:variable|quantity)s?": ("random",),
+    r"random vectors?": ("random", "vector"),
+    r"(?:covariance|precision) matri(?:x|ces)": ("matrix", "symmetric"),
+    r"unit(?:[ -]length)? vectors?|unit (?:length|norm)": ("vector", "unit"),
+    r"matri(?:x|ces)": ("matrix",),
+    r"(?<!row )vectors?": ("vector",),
+    r"scalars?|constants?": ("constant",),
+    r"(?:symmetric )?positive[ -]definite": ("matrix", "positive_definite"),
+    r"(?:symmetric )?positive[ -]semi-?definite": ("matrix", "positive_semidefinite"),
+    r"symmetric(?! (?:about|around|in\b|distr|func|kernel))": ("matrix", "symmetric"),
+    r"invertible(?! (?:func|map|transf))|non-?singular": ("matrix", "invertible"),
+    r"orthogonal(?! (?:to|vec|proj))": ("orthogonal",),
+    r"diagonal(?! (?:entr|elem|of))": ("matrix", "diagonal"),
+    r"full (?:column )?rank": ("matrix", "full_rank"),
+    r"orthonormal columns": ("matrix", "orthonormal_columns"),
+    r"positive(?! (?:class|ex|label|sample))": ("positive",),
+    r"non-?negative": ("nonnegative",),
+    r"non-?zero": ("nonzero",),
+    r"integers?": ("integer",),
+    r"(?:mutually |statistically )?independent(?! of)|i\.i\.d\.?|iid": ("independent", "random"),
+    r"uncorrelated": ("uncorrelated", "random"),
+    r"zero[ -]mean|mean zero": ("centred", "random"),
+    r"convex(?! (?:set|comb|hull))": ("convex",),
+}
+_PATTERNS = [(re.compile(pattern), said) for pattern, said in MEANINGS.items()]
+_WORD = "|".join(f"(?:{pattern})" for pattern in MEANINGS)
+_FILLER = (
+    r"an?|the|two|both|all|any|each|strictly|also|real|square|fixed|column|valued|functions?|numbers?|and"
+)
+_RUN = rf"(?:(?:{_WORD}|{_FILLER})\b[ ,-]*)+"
+_OTHERS = r"(?:\s*(?:,|and|, and)\s*§)"
+_BEFORE = re.compile(rf"(?<![\w-])(?<!not )({_RUN})(?:of |§\s*(?:,|and|, and)\s*)*$")
+_AFTER = re.compile(rf"({_OTHERS}*)\s*(?:,? which )?(?:is|are|be|has|have|denotes?) ({_RUN})")
+_REINTRODUCED = re.compile(r"\s*(?:is now|be|denotes?|stands for|is (?:an?|the|any))\b")
+_LINKED = re.compile(r"(?<!of)(?<!in)(?<!on)(?<!to)(?<!by) $|^$")
+
+
+def words_on(passage: Passage) -> list[str]:
+    """What the words next to an inline formula say about the names in it."""
+    runs = []
+    if (before := _BEFORE.search(passage.before[-120:])) and not before[0].endswith("of "):
+        runs.append(before[1])
+    if (after := _AFTER.match(passage.after)) and _LINKED.search(passage.before[-5:]):
+        runs.append(after[2])
+    return list(dict.fromkeys(meaning for run in runs for meaning in _meanings(run)))
+
+
+def _meanings(run: str) -> list[str]:
+    found: list[str] = []
+    for word in re.finditer(rf"\b(?:{_WORD})\b", run):
+        found += next((said for pattern, said in _PATTERNS if pattern.fullmatch(word[0])), ())
+    return found
+
+
+def is_reintroduced(passage: Passage) -> bool:
+    """As in "now § is the potential": the name may no longer mean what it did."""
+    return bool(_REINTRODUCED.match(passage.after) and _LINKED.search(passage.before[-5:]))
