@@ -18,9 +18,9 @@ from derive.evaluator.duals import Dual, parts
 from derive.evaluator.machine import Machine, Meter
 from derive.evaluator.matrices import Value, as_matrix, entries_of, entrywise, shaped
 from derive.evaluator.objects import Family, Index
-from derive.evaluator.scalars import PRECISION, UNIT, Extended, Scalar, Unknown, count, midpoint
+from derive.evaluator.scalars import PRECISION, Extended, Scalar, Unknown, count, midpoint
 from derive.terms import ONE, SCALAR, Num, Op, Shape, Symbol, Term, Var
-from derive.walk import free_symbols
+from derive.walk import free_symbols, subterms
 
 WORK = 10**9
 STEP = fmpq(1, 2**17)  # of the central differences by which a Python function is differentiated
@@ -111,33 +111,30 @@ class _Indexed:
         return self.member(*index)
 
 
-def _infer(size: Term | None, length: Scalar, values: dict[Symbol, Any]) -> None:
+def _infer(size: Term | None, length: int, sizes: dict[Symbol, int]) -> None:
     match size:
         case Var(symbol, (), ()):
-            values.setdefault(symbol, fmpq(length))
+            sizes.setdefault(symbol, length)
         case Op("add", (inside, Num(shift))):
-            _infer(inside, length - int(shift), values)
+            _infer(inside, length - int(shift), sizes)
         case Op("add", (inside, Op("neg", (Num(shift),)))):
-            _infer(inside, length + int(shift), values)
+            _infer(inside, length + int(shift), sizes)
 
 
-def _sizes(symbols: list[Symbol], given: Mapping[Symbol, Any]) -> dict[Symbol, Any]:
-    plain = [s for s in symbols if s in given and s.shape == SCALAR and not (s.ranges or s.arguments)]
-    values = {symbol: _from_array(given[symbol], (1, 1), symbol.name) for symbol in plain}
+def sizes_in(given: Mapping[Symbol, Any]) -> dict[Symbol, int]:
+    """The sizes that the arrays show, and that are not given themselves."""
+    sizes: dict[Symbol, int] = {}
     for symbol, array in given.items():
-        if callable(array) or symbol in values:
+        if callable(array) or not (symbol.ranges or symbol.shape != SCALAR):
             continue
         lengths = np.shape(array)
         for axis, length in zip(symbol.ranges, lengths, strict=False):
             if isinstance(axis.low, Num):
-                _infer(axis.high, length + int(axis.low.value) - 1, values)
-        if not symbol.arguments:
-            rest = lengths[len(symbol.ranges) :]
-            for size, length in zip(
-                symbol.shape if len(rest) == 2 else _axes(symbol.shape), rest, strict=False
-            ):
-                _infer(size, length, values)
-    return values
+                _infer(axis.high, length + int(axis.low.value) - 1, sizes)
+        rest = lengths[len(symbol.ranges) :]
+        for size, length in zip(symbol.shape if len(rest) == 2 else _axes(symbol.shape), rest, strict=False):
+            _infer(size, length, sizes)
+    return {symbol: size for symbol, size in sizes.items() if symbol not in given}
 
 
 def _whole(machine: Machine, symbol: Symbol, given: Any) -> Any:
@@ -170,12 +167,14 @@ def as_function(term: Term, exact: bool = False) -> Callable[[Mapping[Symbol, An
     A vector is a flat array. A family has its indices as the first axes, or is a function of them. Sizes are
     read off the arrays. The function raises Undefined where the term is, and ValueError for a wrong value.
     """
-    symbols, shape = free_symbols(term), term.shape
+    # A constant that only bounds another symbol, as L does for an L-smooth function, needs no value.
+    written = {part.symbol for part in subterms(term) if isinstance(part, Var)}
+    symbols, shape = [s for s in free_symbols(term) if s in written or s.domain.integer], term.shape
     if random := [symbol.name for symbol in symbols if symbol.random]:
         raise ValueError(f"the random variable {random[0]} cannot be given as an array")
 
     def function(given: Mapping[Symbol, Any]) -> Any:
-        machine = Machine(_sizes(symbols, given), Meter(WORK), (UNIT,))
+        machine = Machine({symbol: fmpq(size) for symbol, size in sizes_in(given).items()}, Meter(WORK))
         if missing := [s.name for s in symbols if s not in given and s not in machine.values]:
             raise ValueError(f"no value was given for {', '.join(missing)}")
         with ctx.workprec(PRECISION):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from derive.evaluator.matrices import Matrix, Value, entries_of, shaped
-from derive.evaluator.scalars import NOUGHT, OutOfRange, Scalar, whole
+from derive.evaluator.scalars import NOUGHT, UNIT, OutOfRange, Scalar, whole
 from derive.terms import Symbol
 
 Index = tuple[int, ...]
@@ -40,7 +40,7 @@ class Polynomial:
     def hessian(self, coefficients: dict[Monomial, Scalar]) -> Value:
         """The second derivatives, at the origin, of one entry."""
         pairs = [(min(i, j), max(i, j)) for i in range(self.inputs) for j in range(self.inputs)]
-        entries = [coefficients.get((i, j), NOUGHT) * (2 if i == j else 1) for i, j in pairs]
+        entries = [coefficients.get((i, j), NOUGHT) * (UNIT + (i == j)) for i, j in pairs]
         return shaped(self.inputs, self.inputs, entries)
 
 

@@ -19,7 +19,7 @@ SIMPLEST = (NOUGHT, UNIT, -UNIT, fmpq(2), fmpq(1, 2), fmpq(-2))
 
 
 def _length(x: Scalar) -> int:
-    return 2 * int(abs(x.p) + x.q) + (x < 0) if type(x) is fmpq else 10**6
+    return 2 * int(abs(x.p) + x.q) + (x < 0) if type(x) is fmpq else 10**7
 
 
 def _weight(point: Point) -> tuple[int, int]:
@@ -48,10 +48,9 @@ def _redrawn(setting: Setting, point: Point) -> Point:
 def _simpler(x: Scalar) -> list[fmpq]:
     middle = midpoint(x)
     rounded = [fmpq((middle * scale).round(), scale) for scale in (1, 2, 10, 100, 10_000)]
-    options = dict.fromkeys(
-        [*SIMPLEST, fmpq((middle / 2).trunc()), *rounded, *([x - 1] if middle > 2 else [])]
-    )
-    return sorted((one for one in options if type(one) is fmpq and _length(one) < _length(x)), key=_length)
+    smaller = [fmpq((middle / 2).trunc()), *([middle - 1] if middle > 2 else [])]
+    options = dict.fromkeys([*SIMPLEST, *smaller, *rounded])
+    return sorted((one for one in options if _length(one) < _length(x)), key=_length)
 
 
 def _simplified(setting: Setting, point: Point, symbol: Symbol, place: int, meter: Meter) -> Point:

@@ -13,8 +13,8 @@ from derive.terms import Symbol, Term
 from derive.walk import free_symbols
 
 TRIAL_WORK = 25_000
-PERSISTENCE = 400_000  # the work after which hypotheses are taken to have no witness within reach
-MAX_TRIALS = 10 * len(SCHEDULE)
+PERSISTENCE = 150_000  # the work after which hypotheses are taken to have no witness within reach
+MAX_TRIALS = 5 * len(SCHEDULE)
 
 
 class Witnesses:
@@ -41,7 +41,7 @@ class Witnesses:
         if plan.solver and any(point for _, point, _ in self._results):
             return plan, None, 0
         point = Trial(self.setting, plan, seed, meter).run(6) if self.setting.demands else Point()
-        return plan, point, min(meter.used, TRIAL_WORK)
+        return plan, point, min(meter.used, TRIAL_WORK) + 100
 
     def exist(self) -> bool:
         return any(point for _, point, _ in self)
