@@ -27,13 +27,13 @@ def _file_patch(path: str, changes: list[Change]) -> str:
     text = Path(path).read_bytes().decode(errors="surrogateescape")
     name = os.path.relpath(path)
     tab = "\t" * (" " in name)  # It tells `patch` where the name ends.
-    lines = unified_diff(_lines(text), _lines(_changed(text, changes)), f"a/{name}{tab}", f"b/{name}{tab}")
+    lines = unified_diff(_lines(text), _lines(changed(text, changes)), f"a/{name}{tab}", f"b/{name}{tab}")
     return "".join(
         line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines
     )
 
 
-def _changed(text: str, changes: list[Change]) -> str:
+def changed(text: str, changes: list[Change]) -> str:
     """Apply the changes from the last to the first, leaving out any that overlaps one already applied."""
     line_starts = [int(text.startswith(BYTE_ORDER_MARK)), *accumulate(map(len, StringIO(text, newline="")))]
     ending = "\r\n" if "\r\n" in text else "\n"

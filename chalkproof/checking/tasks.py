@@ -66,6 +66,11 @@ def judge_with_lemmas(
     return judged_result(loaded.outline.steps[position], step, outcome, None, loaded.document)
 
 
+def read_steps(file: File) -> list[Step]:
+    """The steps, in the order of their results' `index`."""
+    return _read(file).steps
+
+
 def _lemmas(step: Step, helpers: tuple[Helper, ...]) -> tuple[Fact, ...]:
     symbols = set(free_symbols(*step.reading.goals))
     cited: list[Fact] = []

@@ -9,8 +9,9 @@ from typing import Literal, NamedTuple
 from chalkproof.formulas.syntax import Node, is_mark, scripts
 from derive.terms import Span
 
+# A `constant` is a factor that is a number, and a `number` one that is a term.
 Kind = Literal[
-    "sign", "factor", "exponent", "transpose", "order", "index", "limit", "number",
+    "sign", "constant", "factor", "exponent", "transpose", "order", "index", "limit", "number",
     "symbol", "dropped", "extra", "function", "brackets", "relation", "hypothesis",
 ]  # fmt: skip
 Role = Literal["value", "exponent", "index", "limit"]

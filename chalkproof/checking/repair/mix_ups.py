@@ -58,7 +58,7 @@ def extra_term(site: Site, words: Vocabulary) -> Iterator[Edit]:
 
 
 def dropped_term(site: Site, words: Vocabulary) -> Iterator[Edit]:
-    if site.is_whole and site.role == "value":
+    if site.is_whole and site.role == "value" and site.node.text != "0":
         for name, piece in {"1": "1", **words.values, **words.terms}.items():
             for sign in "+-":
                 description = f"the term {sign} {name} is missing"

@@ -112,7 +112,7 @@ def _repeated(targets: list[Target], rules: tuple[Rule, ...]) -> Iterator[tuple[
         alike: dict[tuple[str, str], list[Edit]] = defaultdict(list)
         for _, edit in _edits([target], rules):
             alike[edit.description, "".join(target.text[slice(*edit.focus)].split())].append(edit)
-            if edit.kind in ("sign", "number", "factor", "exponent", "transpose"):
+            if edit.kind in ("sign", "number", "constant", "factor", "exponent", "transpose"):
                 alike[edit.description, ""].append(edit)
         for edits in alike.values():
             if len(edits) > 1 and (

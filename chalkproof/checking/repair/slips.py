@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from chalkproof.checking.repair.edit import Edit, Kind, Piece, Site, Splice
-from chalkproof.checking.repair.vocabulary import Vocabulary, is_part_of_name
-from chalkproof.formulas.syntax import Node, items, parts, scripts
+from chalkproof.checking.repair.vocabulary import ORNAMENTS, Vocabulary, is_part_of_name
+from chalkproof.formulas.syntax import Node, is_mark, items, parts, scripts
 
 Rule = Callable[[Site, Vocabulary], Iterator[Edit]]
 
@@ -28,9 +28,8 @@ def wrong_sign(site: Site, words: Vocabulary) -> Iterator[Edit]:
     if node.kind == "signed" and node.text in OPPOSITE:
         description = f"the sign should be {OPPOSITE[node.text]}"
         yield Edit("sign", description, 1, node.span, (flipped(node, leading=_leads(site)),))
-    elif site.is_term and not site.under("signed") and site.role in ("value", "exponent"):
-        if not words.is_transpose(node) and not is_part_of_name(node):
-            yield site.edit("sign", "a minus sign is missing", 1.1, "-", node.span)
+    elif site.is_term and not site.under("signed") and _is_number_like(site, words):
+        yield site.edit("sign", "a minus sign is missing", 1.1, "-", node.span)
 
 
 def wrong_way_round(site: Site, words: Vocabulary) -> Iterator[Edit]:
@@ -57,7 +56,7 @@ def wrong_number(site: Site, words: Vocabulary) -> Iterator[Edit]:
     if site.node.kind != "number" or not text.isdecimal() or len(text) > 9:
         return
     value = int(text)
-    kind: Kind = site.role if site.role != "value" else "factor" if _multiplies(site) else "number"
+    kind: Kind = site.role if site.role != "value" else "constant" if _multiplies(site) else "number"
     near = (value - 1, value + 1, value * 2, *([value // 2] if value % 2 == 0 else []))
     for other in dict.fromkeys([*map(str, near), *words.numbers]):
         if other not in (text, "-1") and not (other in "01" and _is_idle(site, other)):
@@ -66,14 +65,16 @@ def wrong_number(site: Site, words: Vocabulary) -> Iterator[Edit]:
 
 def missing_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
     node = site.node
-    if site.role not in ("value", "exponent") or words.is_transpose(node) or is_part_of_name(node):
+    if not _is_number_like(site, words):
         return
     whole_sum = site.is_whole and node.kind == "sum"
     if not (site.is_term or whole_sum) or parts(node, "product")[0].kind == "number":
         return
     kept: tuple[Piece, ...] = ("(", node.span, ")") if whole_sum else (node.span,)
     for factor, cost in FACTORS:
-        yield site.edit("factor", f"a factor {factor} is missing", cost + 0.3 * whole_sum, factor, " ", *kept)
+        yield site.edit(
+            "constant", f"a factor {factor} is missing", cost + 0.3 * whole_sum, factor, " ", *kept
+        )
 
 
 def missing_named_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
@@ -103,14 +104,21 @@ def extra_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
     if node.kind == "product" and site.role in ("value", "exponent"):
         for position, factor in enumerate(node.children):
             if words.is_operand(factor):
-                numeric = all(part.kind in ("number", "frac") for part in factor.walk())
                 splice = without(node, position, also=("\\cdot", "\\times"))
-                yield Edit("factor", description, 1.1 if numeric else 1.7, factor.span, (splice,))
+                yield Edit(
+                    _kind_of(factor),
+                    description,
+                    1.1 if _kind_of(factor) == "constant" else 1.7,
+                    factor.span,
+                    (splice,),
+                )
     if node.kind == "frac":
         top, bottom = node.children
         kept: tuple[Piece, ...] = ("(", top.span, ")") if top.kind in ("sum", "signed") else (top.span,)
         if top.text != "1" or site.is_term:
-            yield Edit("factor", "this divisor should not be here", 1.5, bottom.span, (site.becomes(*kept),))
+            yield Edit(
+                _kind_of(bottom), "this divisor should not be here", 1.5, bottom.span, (site.becomes(*kept),)
+            )
     if site.under("frac") and site.is_factor and node.kind != "number" and words.is_operand(node):
         yield site.edit("factor", description, 1.75, "1")
 
@@ -133,7 +141,7 @@ def factor_across_bar(site: Site, words: Vocabulary) -> Iterator[Edit]:
 
 def wrong_power(site: Site, words: Vocabulary) -> Iterator[Edit]:
     node = site.node
-    if site.role not in ("value", "exponent") or words.is_transpose(node):
+    if not _is_number_like(site, words):
         return
     base, _, above = scripts(node)
     if above.kind != "empty" and base.kind != "mark" and not is_part_of_name(above):
@@ -257,6 +265,18 @@ def without_superscript(node: Node, words: Vocabulary) -> Piece:
         return node.span[0], max(caret, node.span[0])
     underscore = words.text.rfind("_", caret, below.span[0])
     return words.text[node.span[0] : caret] + words.text[underscore : node.span[1]]
+
+
+def _kind_of(factor: Node) -> Kind:
+    return "constant" if all(part.kind in ("number", "frac") for part in factor.walk()) else "factor"
+
+
+def _is_number_like(site: Site, words: Vocabulary) -> bool:
+    """Is it a value or a power, and not an index, a transpose or an ornament?"""
+    node = site.node
+    return site.role == "value" or (
+        site.role == "exponent" and not words.is_transpose(node) and not is_mark(node, *ORNAMENTS)
+    )
 
 
 def _leads(site: Site) -> bool:

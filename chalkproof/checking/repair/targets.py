@@ -40,17 +40,18 @@ class Target:
 
 
 def side_targets(step: Step) -> list[Target]:
-    """The left side and the right, if both have a tree."""
-    if step.left.tree is None or step.right.tree is None:
-        return []
+    """The sides that are written in this formula. A chain may go on from the formula before."""
     text, whole_goal = step.math.text, partial(_reread_goal, step)
-    words = vocabulary(text, (step.left.tree, step.right.tree), step.reading.scope, step.reading.uses)
+    trees = {
+        side.span: side.tree for side in (step.left, step.right) if side.tree and side.span[0] < side.span[1]
+    }
+    words = vocabulary(text, trees.values(), step.reading.scope, step.reading.uses)
     return [
-        Target(text, tree, side.span, words, partial(_side_goal, step, side), whole_goal, handicap)
-        for tree, side, handicap in (
-            (step.left.tree, step.left, LEFT_HANDICAP),
-            (step.right.tree, step.right, 0),
+        Target(
+            text, trees[side.span], side.span, words, partial(_side_goal, step, side), whole_goal, handicap
         )
+        for side, handicap in ((step.left, LEFT_HANDICAP), (step.right, 0))
+        if side.span in trees
     ]
 
 
@@ -94,7 +95,9 @@ def shared_wrong_side(step: Step) -> Span | None:
     for middle in (step.position + 1, step.position):
         if 0 < middle < len(chain.signs):
             sides, signs = chain.sides[middle - 1 : middle + 2 : 2], chain.signs[middle - 1 : middle + 1]
-            goal = _only_goal(read_link(replace(chain, sides=sides, signs=signs[:1]), 0, step.reading.scope))
+            goal = _only_goal(
+                read_link(replace(chain, sides=sides, signs=signs[:1], conditions=()), 0, step.reading.scope)
+            )
             if goal is not None and all(sign.name == "eq" for sign in signs) and sieve.passes(goal):
                 return chain.sides[middle].span
     return None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from chalkproof.checking.repair.edit import Piece, Site, sites
 from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.syntax import Node, is_mark, parts, scripts, spelling
-from derive.terms import SCALAR, Definition, Symbol
+from derive.terms import ONE, SCALAR, Definition, Symbol
 
 TRANSPOSES = ("\\top", "T")
 ORNAMENTS = ("*", "'")
@@ -30,7 +30,17 @@ class Vocabulary:
     transpose: Piece
 
     def has_matrix(self, node: Node) -> bool:
-        return any(not _is_scalar(self.meanings[name]) for name in _names(node) if name in self.meanings)
+        """Is a vector or a matrix written in it, other than by one of its entries?"""
+        base, below, _ = scripts(node)
+        meaning = self.meanings.get(base.text) if base.kind == "name" else None
+        if meaning is None:
+            return any(map(self.has_matrix, (base,) if base is not node else node.children))
+        if isinstance(meaning, Symbol) and meaning.name == base.text and below.kind != "empty":
+            entry_indices = len(parts(below, "list" if below.kind == "list" else "product")) - len(
+                meaning.ranges
+            )
+            return entry_indices < sum(size != ONE for size in meaning.shape)
+        return not _is_scalar(meaning)
 
     def is_transpose(self, node: Node) -> bool:
         return node.text in TRANSPOSES and (node.kind == "mark" or node.text not in self.meanings)
@@ -62,7 +72,9 @@ def vocabulary(text: str, trees: Iterable[Node], scope: Scope, uses: Iterable[st
     numbers = tuple(dict.fromkeys(site.node.text for site in all_sites if site.node.kind == "number"))
     marks = (site.node for site in all_sites if site.role == "exponent" and site.node.text in TRANSPOSES)
     transpose = next((mark.span for mark in marks if mark.text not in meanings), TRANSPOSES[0])
-    outermost = (site.node for site in all_sites if site.is_term and _is_outermost(site))
+    outermost = (
+        site.node for site in all_sites if site.is_term and not site.is_whole and _is_outermost(site)
+    )
     terms: dict[str, Piece] = {spelling(term): term.span for term in outermost}
     return Vocabulary(text, meanings, values, scalars, sizes, indices, terms, numbers, transpose)
 
@@ -107,10 +119,6 @@ def _base(key: str) -> str:
         if not depth and character in "_^'":
             return key[:position]
     return key
-
-
-def _names(node: Node) -> Iterable[str]:
-    return (part.text for part in node.walk() if part.kind == "name")
 
 
 def _is_function(meaning: Symbol | Definition) -> bool:
