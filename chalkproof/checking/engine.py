@@ -7,7 +7,8 @@ from derive.decide import decide
 
 from chalkproof.cache import Cache
 from chalkproof.checking.fingerprint import fingerprint
-from chalkproof.checking.repair.search import Found, find_repair
+from chalkproof.checking.repair.edit import Found
+from chalkproof.checking.repair.search import find_repair
 from chalkproof.checking.repair.targets import defining_formula
 from chalkproof.checking.repair.vocabulary import reached
 from chalkproof.notes.model import Step

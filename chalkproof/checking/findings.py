@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from chalkproof.checking.places import place_of
-from chalkproof.checking.repair.search import Found
+from chalkproof.checking.repair.edit import Found
 from chalkproof.checking.repair.source import Original
-from chalkproof.checking.repair.targets import defining_formula, shared_wrong_side
-from chalkproof.checking.results import Place, Repair, StepResult
+from chalkproof.checking.repair.targets import defining_formula
+from chalkproof.checking.results import Repair, StepResult
 from chalkproof.documents.model import Document
 from chalkproof.formulas.errors import Clash
 from chalkproof.notes.model import Step
@@ -29,11 +29,11 @@ def bare_result(step: Step, index: int, silenced: bool) -> StepResult:
     )
 
 
-def judged_result(
-    bare: StepResult, step: Step, outcome: Outcome, found: Found | None, document: Document
-) -> StepResult:
-    result = replace(
-        bare,
+def with_outcome(result: StepResult, step: Step, outcome: Outcome) -> StepResult:
+    error = step.reading.error
+    at_fault = error.span if error and (step.role != "prose" or isinstance(error, Clash)) else None
+    return replace(
+        result,
         verdict=outcome.verdict,
         reason=outcome.reason,
         reading="  or  ".join(map(latex, step.reading.goals)),
@@ -42,11 +42,11 @@ def judged_result(
         needs=outcome.needs,
         cases=outcome.cases,
         counterexample=outcome.counterexample,
+        culprit=at_fault and place_of(step.math.locate(*at_fault)),
     )
-    if found is None:
-        return replace(
-            result, culprit=_culprit_without_repair(step) if outcome.verdict == "refuted" else None
-        )
+
+
+def with_repair(result: StepResult, step: Step, found: Found, document: Document) -> StepResult:
     if found.sentence:
         return replace(result, repair=Repair(found.edit.description, found.sentence))
     math = (found.definition and defining_formula(step, found.definition)) or step.math
@@ -54,9 +54,3 @@ def judged_result(
     span = (step.left.span[0], step.right.span[1]) if edit.kind == "relation" else found.span
     repair = Repair(edit.description, original.text(span, edit.splices), original.changes(edit.splices))
     return replace(result, repair=repair, culprit=place_of(math.locate(*edit.focus)))
-
-
-def _culprit_without_repair(step: Step) -> Place | None:
-    error = step.reading.error
-    span = error.span if isinstance(error, Clash) else shared_wrong_side(step)
-    return span and place_of(step.math.locate(*span))

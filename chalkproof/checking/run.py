@@ -70,14 +70,19 @@ def _check_file(file: File, parents: list[Path], cache: Cache) -> Job:
         outline = Notice(Place(shown(file.path), 1), f"not read: {outline.reason}", "error", unusable=True)
     if isinstance(outline, Notice):
         return Checked(Outline(file, (), notices=(outline,)), [])
-    answers = yield [
-        Task(tasks.judge, (outline.file, step.index, cache), file.settings.step_seconds)
-        for step in outline.steps
-    ]
+    file, seconds = outline.file, file.settings.step_seconds
+    answers = yield [Task(tasks.judge, (file, step.index, cache), seconds) for step in outline.steps]
     steps = [
         replace(bare, reason=answer.reason, lost=True) if isinstance(answer, Lost) else answer
         for bare, answer in zip(outline.steps, answers, strict=True)
     ]
+    refuted = [step for step in steps if step.verdict == "refuted"]
+    answers = yield [Task(tasks.repair, (file, step, cache), seconds) for step in refuted]
+    for step, answer in zip(refuted, answers, strict=True):
+        lost = isinstance(answer, Lost)
+        steps[step.index] = (
+            replace(step, hint=f"no repair was found: {answer.reason}", lost=True) if lost else answer
+        )
     checked = Checked(outline, steps)
     if not any(step.lost for step in steps):
         cache.put(key, checked)

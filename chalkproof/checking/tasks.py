@@ -5,9 +5,10 @@ from functools import lru_cache
 
 from chalkproof.cache import Cache, key_of
 from chalkproof.checking.engine import Engine
-from chalkproof.checking.findings import bare_result, judged_result
+from chalkproof.checking.findings import bare_result, with_outcome, with_repair
 from chalkproof.checking.places import place_of, shown
 from chalkproof.checking.plan import File, Helper, Outline, stamp, stamp_of_text
+from chalkproof.checking.repair.targets import shared_wrong_side
 from chalkproof.checking.results import Notice, Place, StepResult
 from chalkproof.checking.verdicts import judge_claim
 from chalkproof.documents.model import Document, Message, Section
@@ -16,9 +17,10 @@ from chalkproof.errors import UserError
 from chalkproof.notes.lemmas import cited_lemmas, earlier_lemma
 from chalkproof.notes.model import Step
 from chalkproof.notes.reading import read_notes
-from derive.outcome import Outcome
-from derive.problem import Fact, Problem
-from derive.walk import free_symbols
+from chalkproof.prose.judging import judge_prose
+from chalkproof.prose.model import ProseStep
+from chalkproof.prose.steps import prose_steps
+from derive.problem import Fact
 
 MAX_EARLIER_LEMMAS = 8
 
@@ -45,9 +47,24 @@ def outline(file: File) -> Outline | Notice:
 def judge(file: File, position: int, cache: Cache) -> StepResult:
     loaded, engine = _load(file), Engine(cache)
     step, bare = loaded.steps[position], loaded.outline.steps[position]
-    outcome = judge_claim(step, engine.decide)
-    found = engine.find_repair(step) if outcome.verdict == "refuted" else None
-    return judged_result(bare, step, outcome, found, loaded.document)
+    if not isinstance(step, ProseStep):
+        return with_outcome(bare, step, judge_claim(step, engine.decide))
+    judged = judge_prose(step, engine.decide, engine.find_repair)
+    result = with_outcome(bare, judged.step, judged.outcome)
+    result = replace(result, assumed=judged.assumed, evidence=judged.evidence, hint=judged.hint)
+    if judged.repair:
+        result = with_repair(result, judged.step, judged.repair, loaded.document)
+    return replace(result, verdict="suspect") if judged.evidence else result
+
+
+def repair(file: File, refuted: StepResult, cache: Cache) -> StepResult:
+    """A task of its own, so that a search that is lost leaves the refutation standing."""
+    loaded = _load(file)
+    step = loaded.steps[refuted.index]
+    if found := Engine(cache).find_repair(step):
+        return with_repair(refuted, step, found, loaded.document)
+    span = shared_wrong_side(step) if step.reading.goals else None
+    return replace(refuted, culprit=place_of(step.math.locate(*span))) if span else refuted
 
 
 def judge_with_lemmas(
@@ -59,11 +76,11 @@ def judge_with_lemmas(
     lemmas = _lemmas(step, helpers)
     if not lemmas or len(step.problems) != 1 or not step.reading.asserts:
         return None
-    problem: Problem = replace(step.problems[0], lemmas=step.problems[0].lemmas + lemmas)
-    outcome: Outcome = Engine(cache).decide(problem)
+    problem = replace(step.problems[0], lemmas=step.problems[0].lemmas + lemmas)
+    outcome = Engine(cache).decide(problem)
     if outcome.verdict not in ("proved", "conditional"):
         return None
-    return judged_result(loaded.outline.steps[position], step, outcome, None, loaded.document)
+    return with_outcome(loaded.outline.steps[position], step, outcome)
 
 
 def read_steps(file: File) -> list[Step]:
@@ -72,14 +89,13 @@ def read_steps(file: File) -> list[Step]:
 
 
 def _lemmas(step: Step, helpers: tuple[Helper, ...]) -> tuple[Fact, ...]:
-    symbols = set(free_symbols(*step.reading.goals))
     cited: list[Fact] = []
     earlier: list[Fact] = []
     for helper in helpers:
         other = _load(helper.file).steps[helper.position]
         if helper.cited_as:
             cited += cited_lemmas(other, step, helper.cited_as)
-        elif (fact := earlier_lemma(other, step)) and not symbols.isdisjoint(free_symbols(fact.statement)):
+        elif fact := earlier_lemma(other, step):
             earlier.append(fact)
     return (*cited, *earlier[-MAX_EARLIER_LEMMAS:])
 
@@ -95,7 +111,7 @@ def _load(file: File) -> _Loaded:
 def _read(file: File) -> _Loaded:
     document = read_document(file.path, file.settings.macros, file.settings.root, file.text)
     notes = read_notes(document)
-    steps = notes.steps
+    steps = [*notes.steps, *prose_steps(notes)]
     inputs = [(str(source.path), stamp_of_text(source.text)) for source in document.sources]
     inputs += [(str(path), stamp(path)) for path in dict.fromkeys(document.missing)]
     silenced = {math for _, math in document.silences}

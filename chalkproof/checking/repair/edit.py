@@ -38,6 +38,23 @@ class Edit:
     splices: tuple[Splice, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class Found:
+    """A proved repair. `span` is the side or the body that `edit` changes, in the step or in `definition`.
+
+    For a missing hypothesis the edit is empty, and `sentence` is what to add.
+    """
+
+    edit: Edit
+    span: Span
+    definition: str = ""
+    sentence: str = ""
+
+    @property
+    def kind(self) -> str:
+        return self.edit.kind
+
+
 def spliced(span: Span, splices: Sequence[Splice]) -> list[Piece]:
     """What a span becomes with the splices that fall inside it."""
     pieces: list[Piece] = []

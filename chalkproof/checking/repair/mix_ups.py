@@ -62,7 +62,9 @@ def dropped_term(site: Site, words: Vocabulary) -> Iterator[Edit]:
         for name, piece in {"1": "1", **words.values, **words.terms}.items():
             for sign in "+-":
                 description = f"the term {sign} {name} is missing"
-                yield site.edit("dropped", description, 2.3, site.node.span, f" {sign} ", piece)
+                yield site.edit(
+                    "dropped", description, 2.3 if site.parent else 2.35, site.node.span, f" {sign} ", piece
+                )
 
 
 def misplaced_brackets(site: Site, words: Vocabulary) -> Iterator[Edit]:

@@ -2,20 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations, pairwise
 
 from derive.decide import provable
 
-from chalkproof.checking.repair.edit import Edit, edited, sites
+from chalkproof.checking.repair.edit import Edit, Found, edited, sites
 from chalkproof.checking.repair.hypotheses import missing_hypothesis
 from chalkproof.checking.repair.mix_ups import RARE, wrong_relation
 from chalkproof.checking.repair.slips import COMMON, Rule
 from chalkproof.checking.repair.targets import Target, definition_targets, link_goal, side_targets
 from chalkproof.notes.model import Step
+from derive.build import op
 from derive.evaluator import Sieve
 from derive.problem import Problem
-from derive.terms import Span, Term
+from derive.terms import SCALAR, ZERO, Op, Term
 
 # Counts and not the clock bound the search, so that it finds the same repair on any machine.
 MAX_EDITS = 1200
@@ -23,23 +24,6 @@ MAX_PROOFS = 6
 MAX_SIGNS_TO_PAIR = 10
 # What an edit gains by mending the next or the previous link too, and loses by breaking it.
 NEIGHBOUR_WEIGHT = 1.5
-
-
-@dataclass(frozen=True, slots=True)
-class Found:
-    """A proved repair. `span` is the side or the body that `edit` changes, in the step or in `definition`.
-
-    For a missing hypothesis the edit is empty, and `sentence` is what to add.
-    """
-
-    edit: Edit
-    span: Span
-    definition: str = ""
-    sentence: str = ""
-
-    @property
-    def kind(self) -> str:
-        return self.edit.kind
 
 
 def find_repair(step: Step, kinds: Collection[str] | None = None) -> Found | None:
@@ -52,7 +36,7 @@ def find_repair(step: Step, kinds: Collection[str] | None = None) -> Found | Non
         lambda: search.best([*_edits(sides, RARE), *_repeated(sides, COMMON + RARE), *_sign_pairs(sides)]),
         lambda: search.best(_edits(definition_targets(step), COMMON + RARE)),
         lambda: _with_hypothesis(step) if search.allows("hypothesis") else None,
-        lambda: search.best(pair for pair in relation if pair[1].cost >= 2),
+        lambda: search.best(pair for pair in relation if pair[1].cost >= 2 and step.reading.uses),
     ]
     return next((found for attempt in rounds if (found := attempt())), None)
 
@@ -84,7 +68,19 @@ class _Search:
             return False
         self.tried.add(outcome)
         goal = target.goal(edit)
-        return goal is not None and self.sieve.passes(goal)
+        return goal is not None and self.sieve.passes(goal) and not self._holds_by_signs(goal)
+
+    def _holds_by_signs(self, goal: Term) -> bool:
+        """A minus sign before the smaller side mends almost any bound, and says nothing of what was meant."""
+        if (
+            not isinstance(goal, Op)
+            or goal.name not in ("le", "lt", "ge", "gt")
+            or goal.args[0].shape != SCALAR
+        ):
+            return False
+        small, large = goal.args if goal.name in ("le", "lt") else goal.args[::-1]
+        signs = op("and", op("le", small, ZERO), op("le", ZERO, large))
+        return ZERO not in goal.args and self.sieve.passes(signs)
 
     def _cost(self, target: Target, edit: Edit) -> float:
         cost = edit.cost + target.handicap

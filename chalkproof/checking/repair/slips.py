@@ -14,7 +14,7 @@ Rule = Callable[[Site, Vocabulary], Iterator[Edit]]
 
 OPPOSITE = {"+": "-", "-": "+"}
 FACTORS = (
-    ("2", 1.2),
+    ("2", 1.25),
     ("\\frac{1}{2}", 1.3),
     ("4", 1.8),
     ("\\frac{1}{4}", 1.8),
@@ -60,7 +60,7 @@ def wrong_number(site: Site, words: Vocabulary) -> Iterator[Edit]:
     near = (value - 1, value + 1, value * 2, *([value // 2] if value % 2 == 0 else []))
     for other in dict.fromkeys([*map(str, near), *words.numbers]):
         if other not in (text, "-1") and not (other in "01" and _is_idle(site, other)):
-            yield site.edit(kind, f"this should be {other}", 1.15 if site.role != "value" else 1.25, other)
+            yield site.edit(kind, f"this should be {other}", 1.15 if site.role != "value" else 1.2, other)
 
 
 def missing_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
@@ -150,8 +150,11 @@ def wrong_power(site: Site, words: Vocabulary) -> Iterator[Edit]:
                 "exponent", "this power should not be here", 1.2, without_superscript(node, words)
             )
     elif site.is_factor and words.is_operand(node) and node.kind != "number":
-        yield site.edit("exponent", "this should be squared", 1.2, *raised(node, "2"))
-        yield site.edit("exponent", "this should be cubed", 2, *raised(node, "3"))
+        if node.kind != "root":
+            yield site.edit(
+                "exponent", "this should be squared", 1.4 if node.kind == "frac" else 1.2, *raised(node, "2")
+            )
+            yield site.edit("exponent", "this should be cubed", 2, *raised(node, "3"))
         yield site.edit("exponent", "this should be inverted", 1.7, *raised(node, "{-1}"))
     if node.kind == "root":
         radicand = node.children[0]
@@ -291,8 +294,8 @@ def _is_idle(site: Site, number: str) -> bool:
     """Would nobody write this 0 or 1 here? Taking the factor or the power out is another edit."""
     if site.role == "exponent" and site.under("script"):
         return True
-    return site.role == "value" and (
-        site.under("product") or (number == "0" and site.under("frac", "signed"))
+    return (site.role != "index" and site.under("product")) or (
+        number == "0" and site.under("frac", "signed")
     )
 
 

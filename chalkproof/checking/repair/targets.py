@@ -19,7 +19,7 @@ from derive.terms import Apply, Definition, Op, Span, Term
 from derive.walk import map_children
 
 # What stands on the left is usually given, and what stands on the right is worked out.
-LEFT_HANDICAP = 0.45
+LEFT_HANDICAP = 0.6
 
 
 @dataclass(frozen=True, slots=True)
