@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -19,6 +20,8 @@ Role = Literal["value", "exponent", "index", "limit"]
 Piece = str | Span
 
 BIG_OPERATORS = ("\\sum", "\\prod", "\\int")
+ENDS_IN_COMMAND = re.compile(r"\\[a-zA-Z]+\Z")
+LONGEST_COMMAND = 40
 TAKES_ARGUMENTS = ("script", "frac", "binomial", "root")
 
 
@@ -86,7 +89,7 @@ def concatenated(texts: Sequence[str]) -> str:
     r"""Join LaTeX, with a space where a letter would otherwise lengthen a command: `\top x`."""
     result = ""
     for text in texts:
-        if text[:1].isalpha() and result[-1:].isalpha():
+        if text[:1].isalpha() and ENDS_IN_COMMAND.search(result[-LONGEST_COMMAND:]):
             result += " "
         result += text
     return result

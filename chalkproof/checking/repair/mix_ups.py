@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from chalkproof.checking.repair.edit import Edit, Site, Splice
-from chalkproof.checking.repair.slips import Rule, factor_across_bar, missing_named_factor, without
+from chalkproof.checking.repair.rewriting import without
+from chalkproof.checking.repair.slips import Rule, factor_across_bar, missing_named_factor
 from chalkproof.checking.repair.vocabulary import Vocabulary, named_value
 from chalkproof.formulas.syntax import Sign, spelling
 
@@ -43,8 +44,8 @@ def wrong_function(site: Site, words: Vocabulary) -> Iterator[Edit]:
     if node.kind == "product" and site.role == "value":
         for position, factor in enumerate(node.children[:-1]):
             if factor.text in ("\\log", "\\exp"):
-                splice = without(node, position)
-                yield Edit("function", f"this {factor.text} should not be here", 2.2, factor.span, (splice,))
+                gone = without(node, position)
+                yield Edit("function", f"this {factor.text} should not be here", 2.2, factor.span, gone)
     if site.role == "value" and site.is_factor and words.is_operand(node) and not words.has_matrix(node):
         yield site.edit("function", "a logarithm is missing", 2.4, "\\log ", node.span)
         yield site.edit("function", "an absolute value is missing", 2.4, "|", node.span, "|")
@@ -54,7 +55,7 @@ def extra_term(site: Site, words: Vocabulary) -> Iterator[Edit]:
     node = site.node
     if node.kind == "sum":
         for position, term in enumerate(node.children):
-            yield Edit("extra", "this term should not be here", 2.1, term.span, (without(node, position),))
+            yield Edit("extra", "this term should not be here", 2.1, term.span, without(node, position))
 
 
 def dropped_term(site: Site, words: Vocabulary) -> Iterator[Edit]:

@@ -7,12 +7,19 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from chalkproof.checking.repair.edit import Edit, Kind, Piece, Site, Splice
+from chalkproof.checking.repair.rewriting import (
+    OPPOSITE,
+    flipped,
+    raised,
+    transposed,
+    without,
+    without_superscript,
+)
 from chalkproof.checking.repair.vocabulary import ORNAMENTS, Vocabulary, is_part_of_name
 from chalkproof.formulas.syntax import Node, is_mark, items, parts, scripts
 
 Rule = Callable[[Site, Vocabulary], Iterator[Edit]]
 
-OPPOSITE = {"+": "-", "-": "+"}
 FACTORS = (
     ("2", 1.25),
     ("\\frac{1}{2}", 1.3),
@@ -104,13 +111,13 @@ def extra_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
     if node.kind == "product" and site.role in ("value", "exponent"):
         for position, factor in enumerate(node.children):
             if words.is_operand(factor):
-                splice = without(node, position, also=("\\cdot", "\\times"))
+                kind = _kind_of(factor)
                 yield Edit(
-                    _kind_of(factor),
+                    kind,
                     description,
-                    1.1 if _kind_of(factor) == "constant" else 1.7,
+                    1.1 if kind == "constant" else 1.7,
                     factor.span,
-                    (splice,),
+                    without(node, position),
                 )
     if node.kind == "frac":
         top, bottom = node.children
@@ -207,7 +214,7 @@ def off_by_one(site: Site, words: Vocabulary) -> Iterator[Edit]:
     for sign, direction in (("-", "high"), ("+", "low")):
         description = f"this {kind} is one too {direction}"
         if node.kind == "sum" and last.text == OPPOSITE[sign] and last.children[0].text == "1":
-            yield Edit(kind, description, 1.2, node.span, (without(node, len(node.children) - 1),))
+            yield Edit(kind, description, 1.2, node.span, without(node, len(node.children) - 1))
         else:
             yield site.edit(kind, description, 1.3, node.span, f"{sign}1")
 
@@ -225,49 +232,6 @@ def wrong_index(site: Site, words: Vocabulary) -> Iterator[Edit]:
     if kind == "index" and len(pair) == 2:
         swap = (Splice(pair[0].span, (pair[1].span,)), Splice(pair[1].span, (pair[0].span,)))
         yield Edit("index", "these indices are the wrong way round", 1.3, node.span, swap)
-
-
-def flipped(term: Node, leading: bool) -> Splice:
-    """Change the sign of a term, writing no plus in front of the first."""
-    if term.kind != "signed":
-        return Splice(term.span, ("-", term.span))
-    start = term.span[0]
-    return Splice((start, start + 1), () if leading and term.text == "-" else (OPPOSITE[term.text],))
-
-
-def without(node: Node, position: int, also: tuple[str, ...] = ()) -> Splice:
-    """Take a child out of a sum or a product, with one of the marks `also` that joins it to the rest."""
-    children = node.children
-    if position + 1 < len(children) and (position == 0 or children[position - 1].text not in also):
-        following = children[position + 1]
-        if following.text in also and position + 2 < len(children):
-            following = children[position + 2]
-        if position == 0 and following.kind == "signed" and following.text == "+":
-            following = following.children[0]
-        return Splice((children[position].span[0], following.span[0]), ())
-    before = position - 2 if position > 1 and children[position - 1].text in also else position - 1
-    return Splice((children[before].span[1], children[position].span[1]), ())
-
-
-def raised(node: Node, *superscript: Piece) -> tuple[Piece, ...]:
-    needs_brackets = scripts(node)[2].kind != "empty" or node.kind in ("frac", "root", "factorial")
-    return ("(", node.span, ")^", *superscript) if needs_brackets else (node.span, "^", *superscript)
-
-
-def transposed(node: Node, words: Vocabulary) -> tuple[Piece, ...]:
-    if words.is_transpose(scripts(node)[2]):
-        return (without_superscript(node, words),)
-    return raised(node, words.transpose)
-
-
-def without_superscript(node: Node, words: Vocabulary) -> Piece:
-    """A script, but for its superscript."""
-    _, below, above = scripts(node)
-    caret = words.text.rfind("^", node.span[0], above.span[0])
-    if below.kind == "empty" or below.span[0] < caret:
-        return node.span[0], max(caret, node.span[0])
-    underscore = words.text.rfind("_", caret, below.span[0])
-    return words.text[node.span[0] : caret] + words.text[underscore : node.span[1]]
 
 
 def _kind_of(factor: Node) -> Kind:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from chalkproof.checking.places import place_of
-from chalkproof.checking.repair.edit import Piece, Splice, concatenated, spliced
+from chalkproof.checking.repair.edit import LONGEST_COMMAND, Piece, Splice, concatenated, spliced
 from chalkproof.checking.results import Change
 from chalkproof.documents.model import Math, Place
 from derive.terms import Span
@@ -40,7 +40,7 @@ class Original:
     def _regions(self, splices: Sequence[Splice]) -> list[Span]:
         regions: list[Span] = []
         for start, end in sorted(self._widened(splice.span) for splice in splices):
-            if regions and start < regions[-1][1]:
+            if regions and start <= regions[-1][1]:
                 regions[-1] = (regions[-1][0], max(end, regions[-1][1]))
             else:
                 regions.append((start, end))
@@ -99,12 +99,16 @@ def _brace_depths(text: str) -> tuple[int, int]:
 
 def _trimmed(place: Place, new: str) -> Change:
     """The change without the text that stays the same at either end."""
-    source, old = place.source.text, place.text
-    new = concatenated([source[place.start - 1 : place.start], new, source[place.end : place.end + 1]])
-    start = max(place.start - 1, 0)
+    source, start = place.source.text, max(place.start - LONGEST_COMMAND, 0)
+    new = concatenated([source[start : place.start], new, source[place.end : place.end + 1]])
     old = source[start : place.end + 1]
     same = len(os.path.commonprefix([old, new]))
     old, new, start = old[same:], new[same:], start + same
     same = len(os.path.commonprefix([old[::-1], new[::-1]]))
     old, new = old[: len(old) - same], new[: len(new) - same]
+    before, after = source[start - 1 : start], source[start + len(old) : start + len(old) + 1]
+    if not new and after == " " and before in " ({[$":  # A deletion takes one of its spaces along.
+        old += " "
+    elif not new and before == " " and after in ")}]$,.\n":
+        old, start = f" {old}", start - 1
     return Change(place_of(Place(place.source, start, start + len(old))), old, new)

@@ -48,7 +48,13 @@ def side_targets(step: Step) -> list[Target]:
     words = vocabulary(text, trees.values(), step.reading.scope, step.reading.uses)
     return [
         Target(
-            text, trees[side.span], side.span, words, partial(_side_goal, step, side), whole_goal, handicap
+            text,
+            trees[side.span],
+            side.span,
+            words,
+            partial(_side_goal, step, side) if _stands_alone(text, side) else whole_goal,
+            whole_goal,
+            handicap,
         )
         for side, handicap in ((step.left, LEFT_HANDICAP), (step.right, 0))
         if side.span in trees
@@ -107,9 +113,17 @@ def _reread_goal(step: Step, edit: Edit) -> Term | None:
     return _worthwhile(link_goal(step, edited(step.math.text, edit.splices), step.position))
 
 
+def _stands_alone(text: str, side: Side) -> bool:
+    """Its span may also cut through an `\\underbrace`, or hold a remark."""
+    try:
+        return parse(text[slice(*side.span)]) == side.tree
+    except Unreadable:
+        return False
+
+
 def _side_goal(step: Step, side: Side, edit: Edit) -> Term | None:
     """Parse the edited side alone, since a long chain would cost its whole length for each edit."""
-    if side.chains or edit.kind == "relation":
+    if edit.kind == "relation":
         return _reread_goal(step, edit)
     try:
         changed = replace(side, tree=parse(edited(step.math.text, edit.splices, side.span)))
