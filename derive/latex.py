@@ -1,10 +1,7 @@
 """Print a term as a lecturer would write it, with the brackets that reading it back needs and no others."""
 
 from collections.abc import Callable, Iterable
-from decimal import Decimal
-from enum import IntEnum
 from itertools import chain, count
-from typing import NamedTuple
 
 from derive.terms import (
     MATRIX_PROPERTIES,
@@ -23,69 +20,25 @@ from derive.terms import (
     Term,
     Var,
 )
+from derive.typesetting import (
+    BRACKETED,
+    CONSTANTS,
+    FENCES,
+    FUNCTIONS,
+    INFIX,
+    OPERATORS,
+    SUPERSCRIPTS,
+    Level,
+    Text,
+    between,
+    fence,
+    numeral,
+    script,
+)
 from derive.walk import children
-
-
-class Level(IntEnum):
-    """How tightly a formula holds together. A `SCRIPTED` one can take no further superscript."""
-
-    IMPLICATION, OR, AND, RELATION, SUM, PRODUCT, SCRIPTED, ATOM = range(8)
-
-
-class Text(NamedTuple):
-    """An `open` formula ends in an operator, such as a sum, that would take in a factor written after it."""
-
-    source: str
-    level: Level = Level.ATOM
-    open: bool = False
-
 
 Names = dict[Symbol, str]
 
-CONSTANTS = {"pi": r"\pi", "e": "e", "infinity": r"\infty"}
-INFIX = {
-    "eq": ("=", Level.RELATION),
-    "ne": (r"\ne", Level.RELATION),
-    "lt": ("<", Level.RELATION),
-    "le": (r"\le", Level.RELATION),
-    "gt": (">", Level.RELATION),
-    "ge": (r"\ge", Level.RELATION),
-    "and": (r"\land", Level.AND),
-    "or": (r"\lor", Level.OR),
-    "implies": (r"\implies", Level.IMPLICATION),
-    "iff": (r"\iff", Level.IMPLICATION),
-    "hadamard": (r"\odot", Level.PRODUCT),
-}
-FENCES = {
-    "abs": ("|", "|", ""),
-    "norm": (r"\|", r"\|", ""),
-    "norm1": (r"\|", r"\|", "_1"),
-    "norm_inf": (r"\|", r"\|", r"_\infty"),
-    "floor": (r"\lfloor ", r" \rfloor", ""),
-    "ceil": (r"\lceil ", r" \rceil", ""),
-    "dot": (r"\langle ", r" \rangle", ""),
-}
-FUNCTIONS = {
-    **{name: f"\\{name}" for name in ("exp", "log", "sin", "cos", "arctan", "det", "max", "min")},
-    **{name: rf"\operatorname{{{name}}}" for name in ("sign", "erf", "diag")},
-    "gamma": r"\Gamma",
-    "trace": r"\operatorname{tr}",
-    "diagonal_of": r"\operatorname{diag}",
-    "variance": r"\operatorname{Var}",
-    "covariance": r"\operatorname{Cov}",
-    "not": r"\lnot",
-}
-BRACKETED = {"expect": r"\mathbb{E}", "indicator": r"\mathbb{1}"}
-SUPERSCRIPTS = {"transpose": r"\top", "inverse": "-1"}
-OPERATORS = {
-    "sum": r"\sum",
-    "product": r"\prod",
-    "min": r"\min",
-    "max": r"\max",
-    "argmin": r"\arg\min",
-    "argmax": r"\arg\max",
-}
-TALL = (r"\frac", r"\sum", r"\prod", r"\int", r"\binom", r"\begin")
 SPARE_INDICES = "ijklpqrs"
 
 
@@ -96,7 +49,7 @@ def latex(term: Term) -> str:
 def _text(term: Term, names: Names) -> Text:
     match term:
         case Num():
-            return _number(term)
+            return numeral(term)
         case Const(name):
             return Text(CONSTANTS[name])
         case Var(symbol):
@@ -115,29 +68,18 @@ def _text(term: Term, names: Names) -> Text:
             bound = [symbol for symbol, size in zip((row, column), term.shape, strict=True) if size != ONE]
             for symbol in (row, column):
                 names = _bind(symbol, [body], names) if symbol in bound else names | {symbol: "1"}
-            indices = _script("_", ", ".join(names[symbol] for symbol in bound))
-            return Text(_fence("[", _text(body, names).source, "]") + indices, Level.SCRIPTED)
+            indices = script("_", ", ".join(names[symbol] for symbol in bound))
+            return Text(fence("[", _text(body, names).source, "]") + indices, Level.SCRIPTED)
     raise TypeError(f"not a term: {term!r}")
-
-
-def _fence(left: str, inside: str, right: str) -> str:
-    if any(command in inside for command in TALL) or left in ("|", r"\|") and "|" in inside:
-        return rf"\left{left.strip()} {inside} \right{right.strip()}"
-    return f"{left}{inside}{right}"
 
 
 def _at_least(level: Level, term: Term, names: Names, closed: bool = False) -> Text:
     text = _text(term, names)
-    return Text(_fence("(", text.source, ")")) if text.level < level or closed and text.open else text
+    return Text(fence("(", text.source, ")")) if text.level < level or closed and text.open else text
 
 
 def _listed(terms: Iterable[Term], names: Names) -> str:
     return ", ".join(_text(term, names).source for term in terms)
-
-
-def _script(mark: str, source: str) -> str:
-    single = len(source) == 1 or source[:1] == "\\" and source[1:].isalpha()
-    return source and (f"{mark}{source}" if single else f"{mark}{{{source}}}")
 
 
 def _indices(terms: Iterable[Term], names: Names) -> str:
@@ -145,27 +87,13 @@ def _indices(terms: Iterable[Term], names: Names) -> str:
     return ("" if all(len(part) == 1 and part.isalpha() for part in parts) else ", ").join(parts)
 
 
-def _number(number: Num) -> Text:
-    size = abs(number.value)
-    if size.denominator == 1:
-        source = str(Decimal(size.numerator))
-    elif number.span and 10 ** (places := size.denominator.bit_length()) % size.denominator == 0:
-        whole, decimals = divmod(int(size * 10**places), 10**places)  # the author wrote a decimal
-        source = f"{whole}.{decimals:0{places}}".rstrip("0")
-    else:
-        source = rf"\frac{{{Decimal(size.numerator)}}}{{{Decimal(size.denominator)}}}"
-    if number.value < 0:
-        return Text(f"-{source}", Level.SUM)
-    return Text(source, Level.SCRIPTED if source.startswith(r"\frac") else Level.ATOM)
-
-
 def _named(name: str, style: str, use: Var | Apply, names: Names) -> Text:
     if use.indices and style == "superscript":
         name = (f"{{{name}}}" if "^" in name else name) + f"^{{({_listed(use.indices, names)})}}"
     elif use.indices:
-        name = (f"{{{name}}}" if "_" in name else name) + _script("_", _indices(use.indices, names))
+        name = (f"{{{name}}}" if "_" in name else name) + script("_", _indices(use.indices, names))
     if use.arguments:
-        return Text(name + _fence("(", _listed(use.arguments, names), ")"))
+        return Text(name + fence("(", _listed(use.arguments, names), ")"))
     return Text(name, Level.SCRIPTED if "^" in name or "'" in name else Level.ATOM)
 
 
@@ -179,13 +107,13 @@ def _operation(term: Op, names: Names) -> Text:
         left, right, suffix = FENCES[name]
         if name == "norm" and ONE not in args[0].shape:
             suffix = "_F"
-        return Text(_fence(left, _listed(args, names), right) + suffix)
+        return Text(fence(left, _listed(args, names), right) + suffix)
     if name == "exp" and term.shape == SCALAR and len(power := _listed(args, names)) <= 12:
-        return Text("e" + _script("^", power), Level.SCRIPTED)
+        return Text("e" + script("^", power), Level.SCRIPTED)
     if name in FUNCTIONS:
-        return Text(FUNCTIONS[name] + _fence("(", _listed(args, names), ")"), Level.SCRIPTED)
+        return Text(FUNCTIONS[name] + fence("(", _listed(args, names), ")"), Level.SCRIPTED)
     if name in BRACKETED:
-        return Text(BRACKETED[name] + _fence("[", _listed(args, names), "]"))
+        return Text(BRACKETED[name] + fence("[", _listed(args, names), "]"))
     if name in SUPERSCRIPTS:
         return _raised(args[0], SUPERSCRIPTS[name], names)
     if name in (*MATRIX_PROPERTIES, "independent"):
@@ -194,7 +122,7 @@ def _operation(term: Op, names: Names) -> Text:
 
 
 def _raised(base: Term, power: str, names: Names) -> Text:
-    return Text(_at_least(Level.ATOM, base, names).source + _script("^", power), Level.SCRIPTED)
+    return Text(_at_least(Level.ATOM, base, names).source + script("^", power), Level.SCRIPTED)
 
 
 def _sum(term: Op, names: Names) -> Text:
@@ -224,8 +152,8 @@ def _entry(term: Op, names: Names) -> Text:
         indices = f"{index}, :" if term.name == "row" else f":, {index}"
     base = _text(whole, names)
     bare = isinstance(whole, Var | Apply) and "_" not in base.source
-    source = base.source if bare else _fence("(", base.source, ")")
-    return Text(source + _script("_", indices), base.level if bare else Level.ATOM)
+    source = base.source if bare else fence("(", base.source, ")")
+    return Text(source + script("_", indices), base.level if bare else Level.ATOM)
 
 
 def _cases(term: Op, names: Names) -> Text:
@@ -304,24 +232,20 @@ def _binder(term: Bind, outer: Names) -> Text:
     where = _text(term.where, names).source if term.where else ""
     if term.kind in ("forall", "exists"):
         body = _at_least(Level.OR, term.body, names).source
-        scope = ", ".join(filter(None, (_between(low, name, high), where)))
+        scope = ", ".join(filter(None, (between(low, name, high), where)))
         words = "for all" if term.kind == "forall" else "for some"
         return Text(rf"{body} \text{{ {words} }} {scope}", Level.IMPLICATION)
     body = _at_least(Level.PRODUCT, term.body, names).source
     if term.kind == "integral":
-        return Text(rf"\int{_script('_', low)}{_script('^', high)} {body} \, d{name}", Level.PRODUCT, True)
+        return Text(rf"\int{script('_', low)}{script('^', high)} {body} \, d{name}", Level.PRODUCT, True)
     if term.kind == "limit":
         return Text(rf"\lim_{{{name} \to {high}}} {body}", Level.PRODUCT, True)
     if term.kind in ("sum", "product"):
-        below, above = f"{name}={low}", _script("^", high)
+        below, above = f"{name}={low}", script("^", high)
     else:
-        below, above = _between(low, name, high), ""
+        below, above = between(low, name, high), ""
     below = ", ".join(filter(None, (below, where)))
-    return Text(f"{OPERATORS[term.kind]}{_script('_', below)}{above} {body}", Level.PRODUCT, True)
-
-
-def _between(low: str, name: str, high: str) -> str:
-    return rf"{name} \ge {low}" if low and not high else r" \le ".join(filter(None, (low, name, high)))
+    return Text(f"{OPERATORS[term.kind]}{script('_', below)}{above} {body}", Level.PRODUCT, True)
 
 
 def _derivative(term: Derivative, names: Names) -> Text:
@@ -330,7 +254,7 @@ def _derivative(term: Derivative, names: Names) -> Text:
         body, order = body.body, "^2"
     operand = _at_least(Level.SCRIPTED, body, names).source
     if body.shape == SCALAR and term.variable.shape != SCALAR:
-        return Text(rf"\nabla{order}{_script('_', variable)} {operand}", Level.PRODUCT, True)
+        return Text(rf"\nabla{order}{script('_', variable)} {operand}", Level.PRODUCT, True)
     by = _at_least(Level.ATOM, term.variable, names).source + order if order else variable
     if isinstance(body, Var | Apply):
         return Text(rf"\frac{{\partial{order} {operand}}}{{\partial {by}}}", Level.SCRIPTED)
@@ -347,8 +271,8 @@ def _evaluated(term: At, outer: Names) -> Text:
         assert isinstance(function, Var | Apply)
         name = function.symbol.name if isinstance(function, Var) else function.definition.name
         if point.shape == SCALAR:
-            return Text(name + "'" * order + _fence("(", value, ")"))
-        return Text(rf"\nabla{'^2' * (order - 1)} {name}{_fence('(', value, ')')}", Level.SCRIPTED)
+            return Text(name + "'" * order + fence("(", value, ")"))
+        return Text(rf"\nabla{'^2' * (order - 1)} {name}{fence('(', value, ')')}")
     names = _bind(term.symbol, [term.body], outer)
     body = _at_least(Level.PRODUCT, term.body, names).source
     return Text(rf"\left. {body} \right|_{{{names[term.symbol]} = {value}}}", Level.SCRIPTED)

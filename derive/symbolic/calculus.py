@@ -8,11 +8,12 @@ from functools import reduce
 from operator import add
 
 import sympy as sp
+from sympy.core.function import AppliedUndef
 from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from derive.symbolic.expansion import Symmetric, apart, coefficient, expand
-from derive.symbolic.vectors import Dot, MatrixSum, head, indices, total, zero_like
+from derive.symbolic.vectors import Dot, MatrixSum, Shaped, head, indices, total, zero_like
 from derive.symbolic.vocabulary import Untranslatable
 
 # A rule pairs each operand with its weight. For a node M with weight G, which stands for the derivative of
@@ -110,6 +111,23 @@ def _hadamard_rule(node: sp.HadamardProduct, weight: sp.MatrixExpr) -> Weights:
         yield factor, reduce(lambda share, other: _entrywise_product(other, share), others, weight)
 
 
+def _unknown_function_rule(node: AppliedUndef | Shaped, weight: sp.Expr) -> Weights:
+    """The derivative of a function that has no formula is a new function, which remembers its origin."""
+    call = node.args[0] if node.is_Matrix else node
+    if not isinstance(call, AppliedUndef) or node.is_Matrix and node.cols != 1:
+        raise Untranslatable(f"no rule differentiates {node}")
+    for position, operand in enumerate(call.args):
+        name = (r"\nabla " if len(call.args) == 1 else rf"\nabla_{position + 1} ") + call.name
+        origin = call.func, position, node.shape if node.is_Matrix else None
+        slope = sp.Function(name.replace(r"\nabla \nabla", r"\nabla^2"), real=True, origin=origin)(*call.args)
+        if not node.is_Matrix:
+            yield operand, weight * (Shaped(slope, *operand.shape) if operand.is_Matrix else slope)
+        elif operand.is_Matrix:
+            yield operand, sp.MatMul(sp.Transpose(Shaped(slope, node.rows, operand.rows)), weight)
+        else:
+            yield operand, Dot(Shaped(slope, *node.shape), weight)
+
+
 def _chain_rule(node: sp.Expr, weight: sp.Expr) -> Weights:
     """For a function of scalars, which SymPy differentiates soundly once its operands are plain symbols."""
     if any(operand.is_Matrix or not isinstance(operand, sp.Expr) for operand in node.args):
@@ -133,5 +151,6 @@ RULES: list[tuple[type | tuple[type, ...], Callable[[sp.Expr, sp.Expr], Weights]
     (MatrixElement, _entry_rule),
     (ElementwiseApplyFunction, _entrywise_rule),
     (sp.HadamardProduct, _hadamard_rule),
+    ((AppliedUndef, Shaped), _unknown_function_rule),
     ((sp.Mul, sp.Pow, sp.Function), _chain_rule),
 ]

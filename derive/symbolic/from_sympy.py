@@ -1,9 +1,7 @@
 """SymPy expressions as terms."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial, reduce
 
@@ -14,14 +12,13 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from derive.build import filled, identity, matrix, num, op
 from derive.symbolic import vocabulary
-from derive.symbolic.vectors import MatrixSum, Member
+from derive.symbolic.usage import Usage, latex_name
+from derive.symbolic.vectors import Extremum, MatrixSum, Member, Shaped
 from derive.symbolic.vocabulary import Untranslatable
 from derive.terms import (
-    NATURALS,
     ONE,
     REALS,
     SCALAR,
-    SIZES,
     ZERO,
     At,
     Bind,
@@ -38,7 +35,6 @@ from derive.terms import (
     Var,
 )
 
-Ends = tuple[sp.Expr, ...] | None
 OPERATIONS = {
     head: name
     for table in (
@@ -72,38 +68,6 @@ def from_sympy(expression: sp.Basic) -> Term:
     return FromSympy([expression])(expression)
 
 
-def _name(head: sp.Basic) -> str:
-    if "\\" in head.name:
-        return head.name
-    return re.sub(r"([_^])\{(\w)\}", r"\1\2", sp.latex(sp.Symbol(head.name)))
-
-
-def _domain(symbol: sp.Expr) -> Domain:
-    if symbol.is_real is False:
-        raise Untranslatable(f"{symbol} is not real")
-    domain = Domain(integer=bool(symbol.is_integer))
-    if symbol.is_positive and symbol.is_integer:
-        return SIZES
-    if symbol.is_nonnegative:
-        domain = replace(domain, low=ZERO, low_open=bool(symbol.is_positive))
-    if symbol.is_nonpositive:
-        domain = replace(domain, high=ZERO, high_open=bool(symbol.is_negative))
-    return domain
-
-
-def _index_ranges(
-    node: sp.Basic, bound: dict[sp.Symbol, Ends]
-) -> Iterator[tuple[tuple[sp.Basic, int], Ends]]:
-    """For each use of a family, the limits of the sum that runs over each of its indices, if one does."""
-    if isinstance(node, sp.Sum | sp.Product | MatrixSum):
-        for index, *ends in reversed(node.limits):
-            bound = bound | {index: None if sp.Tuple(*ends).has(sp.oo, *bound) else tuple(ends) or None}
-    if isinstance(node, sp.Indexed):
-        yield from (((node.base, position), bound.get(index)) for position, index in enumerate(node.indices))
-    for part in node.args:
-        yield from _index_ranges(part, bound)
-
-
 def _is_negative(expression: sp.Expr) -> bool:
     factors = expression.args if isinstance(expression, sp.Mul) else (expression,)
     return bool(factors[0].is_Number and factors[0] < 0)
@@ -126,19 +90,7 @@ class FromSympy:
         context: Sequence[sp.Basic] = (),
         known: Mapping[sp.Basic, Symbol] | None = None,
     ) -> None:
-        self.symbols = dict(known or {})
-        self._ranges: dict[tuple[sp.Basic, int], set[Ends]] = {}
-        for expression in context:
-            for position, ends in _index_ranges(expression, {}):
-                self._ranges.setdefault(position, set()).add(ends)
-        nodes = [node for expression in context for node in sp.preorder_traversal(expression)]
-        counted = [end for node in nodes if isinstance(node, sp.Indexed) for end in node.indices]
-        counted += [n for node in nodes if isinstance(node, sp.binomial | sp.factorial) for n in node.args]
-        sums = [node for node in nodes if isinstance(node, sp.Sum | sp.Product | MatrixSum)]
-        counted += [end for node in sums for limits in node.limits for end in limits]
-        sizes = [size for node in nodes if isinstance(node, sp.MatrixExpr) for size in node.shape]
-        self._implied = {symbol: NATURALS for part in counted for symbol in part.free_symbols}
-        self._implied |= {size: SIZES for size in sizes if size.is_Symbol}
+        self.symbols, self._usage = dict(known or {}), Usage(context)
 
     def __call__(self, expression: sp.Basic) -> Term:
         head, args = expression.func, expression.args
@@ -150,8 +102,14 @@ class FromSympy:
             return self(REWRITTEN[head](*args))
         if head in BINDERS:
             return self._binder(BINDERS[head], expression.function, expression.limits)
-        if isinstance(expression, sp.Symbol | sp.MatrixSymbol | sp.Indexed | Member | AppliedUndef):
+        if isinstance(expression, sp.Symbol | sp.MatrixSymbol | sp.Indexed | Member):
             return self._variable(expression)
+        if isinstance(expression, AppliedUndef):
+            return self._call(expression, expression)
+        if isinstance(expression, Shaped):
+            return self._call(args[0], expression) if isinstance(args[0], AppliedUndef) else self(args[0])
+        if isinstance(expression, Extremum):
+            return self._binder(args[0].name, args[1], [args[2]])
         if isinstance(expression, sp.Expr) and _is_negative(expression):
             return op("neg", self(-expression))
         if isinstance(expression, sp.MatrixExpr):
@@ -224,7 +182,7 @@ class FromSympy:
         return self._scalar(expression)
 
     def _shape(self, expression: sp.Basic) -> Shape:
-        return Shape(*map(self, expression.shape)) if expression.is_Matrix else SCALAR
+        return Shape(*map(self, sp.Tuple(*expression.shape))) if expression.is_Matrix else SCALAR
 
     def _sum(self, parts: Iterable[sp.Expr]) -> Term:
         ordered = list(parts)
@@ -259,7 +217,7 @@ class FromSympy:
     def binding(self, index: sp.Symbol, integer: bool) -> Iterator[Symbol]:
         """Let `index` stand for a fresh symbol, which its assumptions do not restrict."""
         outer = self.symbols.get(index)
-        self.symbols[index] = Symbol(_name(index), domain=Domain(integer=integer))
+        self.symbols[index] = Symbol(latex_name(index), domain=Domain(integer=integer))
         try:
             yield self.symbols[index]
         finally:
@@ -271,22 +229,36 @@ class FromSympy:
         if not limits:
             return self(body)
         *inner, (index, *ends) = limits
-        if not ends and kind == "integral":
+        if not ends and kind not in ("sum", "product"):
             return Bind(kind, self._variable(index).symbol, self._binder(kind, body, inner))
         if len(ends) != 2:
             raise Untranslatable(f"the {kind} over {index} needs two limits")
         low, high = map(self, ends)
-        with self.binding(index, integer=kind != "integral") as symbol:
+        with self.binding(
+            index, integer=kind in ("sum", "product") or kind != "integral" and bool(index.is_integer)
+        ) as symbol:
             return Bind(kind, symbol, self._binder(kind, body, inner), low, high)
 
     def _limit(self, body: sp.Expr, variable: sp.Symbol, point: sp.Expr, direction: sp.Symbol) -> Term:
         side, high = {"+": "gt", "-": "lt"}.get(direction.name), self(point)
-        with self.binding(variable, self._declared(variable).integer) as symbol:
+        with self.binding(variable, self._usage.domain(variable).integer) as symbol:
             where = op(side, Var(symbol), high) if side and not point.is_infinite else None
             return Bind("limit", symbol, self(body), high=high, where=where)
 
+    def _call(self, call: AppliedUndef, whole: sp.Expr) -> Term:
+        if not hasattr(call, "origin"):
+            return self._variable(whole)
+        function, position, shape = call.origin
+        operand, name = call.args[position], f"u_{len(self.symbols)}"
+        slot = sp.MatrixSymbol(name, *operand.shape) if operand.is_Matrix else sp.Dummy(name, real=True)
+        moving = self._variable(slot)
+        inner = function(*call.args[:position], slot, *call.args[position + 1 :])
+        return At(
+            Derivative(self(Shaped(inner, *shape) if shape else inner), moving), moving.symbol, self(operand)
+        )
+
     def _variable(self, expression: sp.Basic) -> Var:
-        use = expression.args[0] if isinstance(expression, Member) else expression
+        use = expression.args[0] if isinstance(expression, Shaped) else expression
         indices = tuple(map(self, use.indices)) if isinstance(use, sp.Indexed) else ()
         arguments = tuple(map(self, use.args)) if isinstance(use, AppliedUndef) else ()
         head = use.base if indices else use.func if arguments else use
@@ -294,19 +266,13 @@ class FromSympy:
             if not isinstance(use, sp.Symbol | sp.MatrixSymbol | sp.Indexed | AppliedUndef):
                 raise Untranslatable(f"{use} is not a variable")
             self.symbols[head] = Symbol(
-                _name(head),
+                latex_name(head),
                 self._shape(expression),
-                REALS if expression.is_Matrix else self._declared(use),
-                tuple(self._range(head, position) for position in range(len(indices))),
+                REALS if expression.is_Matrix else self._usage.domain(use),
+                tuple(
+                    Range(*map(self, ends)) if ends else Range(ZERO, None) for ends in self._usage.ranges(use)
+                ),
                 tuple(argument.shape for argument in arguments),
                 frozenset(["smooth"] if arguments else []),
             )
         return Var(self.symbols[head], indices, arguments)
-
-    def _range(self, family: sp.Basic, position: int) -> Range:
-        ends, *others = self._ranges.get((family, position), [None])
-        return Range(ZERO, None) if others or ends is None else Range(*map(self, ends))
-
-    def _declared(self, use: sp.Expr) -> Domain:
-        domain, implied = _domain(use), self._implied.get(use)
-        return implied if implied is SIZES or implied and domain == REALS else domain

@@ -11,7 +11,7 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 from derive.latex import latex
 from derive.symbolic import vocabulary
 from derive.symbolic.calculus import differentiate
-from derive.symbolic.vectors import Dot, Member, total
+from derive.symbolic.vectors import Dot, Extremum, Member, Shaped, total
 from derive.symbolic.vocabulary import Untranslatable
 from derive.terms import SCALAR, At, Bind, Const, Derivative, Num, Op, Symbol, Tabulate, Term, Var
 from derive.unfold import CannotSubstitute, unfold
@@ -100,10 +100,10 @@ class ToSympy:
             value = self._translate(term)
         except (TypeError, NotImplementedError, sp.ShapeError) as error:
             raise Untranslatable(f"SymPy has no form for {latex(term)}") from error
-        if term.shape == SCALAR and value.is_Matrix:
+        if term.shape == SCALAR and isinstance(value, sp.MatrixExpr):
             return MatrixElement(value, 0, 0)
-        if term.shape != SCALAR and not value.is_Matrix:
-            raise Untranslatable(f"SymPy has no form for {latex(term)}")
+        if term.shape != SCALAR and not isinstance(value, sp.MatrixExpr):
+            return Shaped(value, *map(self, term.shape))
         return value
 
     def _translate(self, term: Term) -> sp.Basic:
@@ -179,17 +179,25 @@ class ToSympy:
     def _binder(self, term: Bind) -> sp.Basic:
         index, body = self(Var(term.symbol)), self(term.body)
         ends = [self(end) for end in (term.low, term.high) if end is not None]
-        if term.where and term.kind != "limit":
-            body = _cases(self(term.where), body, int(term.kind == "product"))
+        if term.where and term.kind in ("sum", "product"):
+            kept = _cases(self(term.where), 1 if body.is_Matrix else body, int(term.kind == "product"))
+            body = kept * body if body.is_Matrix else kept
         if ends:  # the name is free for the next binder
             del self.symbols[index], self._heads[term.symbol]
         if term.kind == "limit":
             side = {"gt": "+", "lt": "-"}.get(term.where.name, "+-") if isinstance(term.where, Op) else "+-"
             return sp.Limit(body, index, *ends, dir=side)
-        if term.kind not in vocabulary.BINDERS or body.is_Matrix and (term.where or term.kind != "sum"):
+        if (
+            term.kind in ("forall", "exists")
+            or len(ends) == 1
+            or term.where
+            and term.kind not in ("sum", "product")
+        ):
             raise NotImplementedError
         if term.kind == "integral":
             return sp.Integral(body, (index, *ends))
+        if term.kind not in ("sum", "product"):
+            return Extremum(term.kind, body, (index, *ends))
         low, high = ends
         if not (high - low + 1).is_extended_nonnegative:  # SymPy would count a reversed sum as negative
             high = sp.Max(high, low - 1)
@@ -197,6 +205,6 @@ class ToSympy:
         return total(body, limits) if term.kind == "sum" else sp.Product(body, limits)
 
     def _derivative(self, body: sp.Expr, variable: sp.Expr) -> sp.Expr:
-        if not body.is_Matrix and not variable.is_Matrix:
+        if not sp.Tuple(body, variable).has(sp.MatrixExpr):
             return sp.Derivative(body, variable)
         return differentiate(body, variable)

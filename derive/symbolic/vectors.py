@@ -1,17 +1,18 @@
 """What SymPy lacks for the notation of a lecture: families of vectors, their sums, and inner products."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import sympy as sp
+from sympy.core.symbol import Str
 from sympy.printing.precedence import PRECEDENCE
 
 
-class Member(sp.MatrixExpr):
-    """One vector or matrix of a family, such as x_i."""
+class Shaped(sp.MatrixExpr):
+    """A call, limit or integral whose value is a matrix, though SymPy takes it for a scalar."""
 
-    def __new__(cls, indexed: sp.Indexed, rows: sp.Expr, columns: sp.Expr) -> "Member":
-        return sp.Basic.__new__(cls, indexed, sp.sympify(rows, strict=True), sp.sympify(columns, strict=True))
+    def __new__(cls, value: sp.Expr, rows: sp.Expr | int, columns: sp.Expr | int) -> Self:
+        return sp.Basic.__new__(cls, value, *sp.Tuple(rows, columns))
 
     @property
     def shape(self) -> tuple[sp.Expr, sp.Expr]:
@@ -24,6 +25,10 @@ class Member(sp.MatrixExpr):
         return printer._print(self.args[0])
 
     _sympystr = _latex
+
+
+class Member(Shaped):
+    """One vector or matrix of a family, such as x_i."""
 
 
 @dataclass(frozen=True)
@@ -59,9 +64,7 @@ class MatrixSum(sp.MatrixExpr):
 
     @property
     def free_symbols(self) -> set[sp.Basic]:
-        index, low, high = self.args[1]
-        inside = {part for part in self.function.free_symbols if not part.has(index)}
-        return inside | low.free_symbols | high.free_symbols
+        return _free_symbols(*self.args)
 
     def _entry(self, row: sp.Expr, column: sp.Expr, **_: Any) -> sp.Expr:
         return sp.Sum(self.function[row, column], *self.limits)
@@ -117,6 +120,38 @@ class Dot(sp.Expr):
     def _latex(self, printer: Any) -> str:
         left, right = map(printer._print, self.args)
         return rf"\left\langle {left}, {right} \right\rangle"
+
+
+class Extremum(sp.Expr):
+    """`Extremum("min", body, (i, low, high))`, and likewise max, argmin and argmax. The ends are optional."""
+
+    is_commutative = True
+
+    def __new__(cls, kind: str | Str, body: sp.Expr, limits: tuple[sp.Expr, ...]) -> Self:
+        return sp.Expr.__new__(cls, Str(str(kind)), body, sp.Tuple(*limits))
+
+    @property
+    def free_symbols(self) -> set[sp.Basic]:
+        return _free_symbols(*self.args[1:])
+
+    def doit(self, **hints: Any) -> sp.Expr:
+        kind, body, (index, *ends) = self.args
+        if kind.name not in ("min", "max") or not (
+            index.is_integer and ends and (ends[1] - ends[0]).is_Integer
+        ):
+            return self
+        values = (body.subs(index, ends[0] + step).doit(**hints) for step in range(ends[1] - ends[0] + 1))
+        return (sp.Min if kind.name == "min" else sp.Max)(*values)
+
+    def _latex(self, printer: Any) -> str:
+        kind, body, (index, *ends) = self.args
+        below = r" \le ".join(map(printer._print, (*ends[:1], index, *ends[1:])))
+        return rf"\operatorname*{{{kind.name}}}_{{{below}}} \left({printer._print(body)}\right)"
+
+
+def _free_symbols(body: sp.Expr, limits: sp.Tuple) -> set[sp.Basic]:
+    inside = {part for part in body.free_symbols if not part.has(limits[0])}
+    return inside | sp.Tuple(*limits[1:]).free_symbols
 
 
 def total(body: sp.Expr, limits: tuple[sp.Symbol, sp.Expr, sp.Expr]) -> sp.Expr:

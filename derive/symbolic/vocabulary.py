@@ -47,4 +47,3 @@ PROPERTIES = {
     "orthogonal": sp.Q.orthogonal,
     "diagonal": sp.Q.diagonal,
 }
-BINDERS = {"sum": sp.Sum, "product": sp.Product, "integral": sp.Integral}
