@@ -44,6 +44,7 @@ def grade(
     """Property-test student code against the claims of a course."""
     from chalkproof.grading.outputs import files, formats, sheets, terminal
     from chalkproof.grading.run import Options, Run
+    from chalkproof.grading.submissions import as_one, find_submissions
 
     if worksheet and not out:
         raise UserError("--worksheet needs --out, where the filled-in copy is written")
@@ -51,9 +52,8 @@ def grade(
     options = Options(
         course, exercise or [], seed, inputs, seconds, megabytes, jobs, scheduler, trust, no_cache
     )
-    run = Run(paths, options, out)
-    if format is Format.gradescope and len(run.submissions) != 1:
-        raise UserError(f"Gradescope takes one submission a run, not {len(run.submissions)}")
+    submissions = [as_one(paths)] if format is Format.gradescope else find_submissions(paths)
+    run = Run(submissions, options, [*paths, out] if out else paths)
     with terminal.progress(len(run.submissions)) as advance:
         book = run.grade(advance)
     printers = {

@@ -58,9 +58,9 @@ def _described(error: Exception) -> str:
     return "".join(traceback.format_list(own[-3:]) + traceback.format_exception_only(error)).rstrip()
 
 
-def grade_function(exercise: Exercise, function: Callable[..., Any], seed: int = 0) -> ExerciseResult:
+def grade_function(exercise: Exercise, function: Callable[..., Any], cases: list[Case]) -> ExerciseResult:
     """What `grade` would find, without its confinement and limits."""
-    return judge(exercise, show.call_of(exercise), draw_cases(exercise, seed), _Here(function))
+    return judge(exercise, show.call_of(exercise), cases, _Here(function))
 
 
 def run_properties(

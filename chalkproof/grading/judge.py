@@ -16,7 +16,6 @@ from chalkproof.grading.results import ExerciseResult, Status
 
 BY_HAND = 14
 """An input of at most this size is not worth shrinking."""
-FAULTS_PER_DIAGNOSIS = 12
 CHANGES_ARGUMENTS = (
     "The function works on its caller's array. `a = b` and `np.asarray(b)` make no copy, so `a += ...` "
     "changes `b` too. Start from `b.copy()`."
@@ -134,10 +133,10 @@ def simplest(fault: Trial, attempt: Callable[[Case], Trial]) -> Trial | None:
 
 
 def _misconception(shown: Trial, faults: list[Trial]) -> str:
-    """A known mistake counts only if it accounts for every wrong result that we look at."""
+    """A known mistake counts only if it accounts for every wrong result."""
     if not shown.broken:
         return CHANGES_ARGUMENTS
-    wrong = [trial for trial in faults if trial.broken and trial.results][:FAULTS_PER_DIAGNOSIS]
+    wrong = [trial for trial in faults if trial.broken and trial.results]
     for rule in shown.exercise.misconceptions if shown.results else ():
         if not any(trial.objection(rule, Exception) for trial in [shown, *wrong]):
             return rule.statement

@@ -74,7 +74,7 @@ class Gradebook:
         return round(sum(self.points.values()), 2)
 
     def score(self, result: ExerciseResult) -> float:
-        return round(result.credit * self.points[result.name], 2)
+        return round(float(result.credit) * self.points[result.name], 2)
 
     def total(self, graded: Graded) -> float | None:
         """None while a missing library keeps part of the work from being graded."""

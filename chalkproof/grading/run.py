@@ -17,7 +17,7 @@ from chalkproof.grading.results import Entry, Gradebook
 from chalkproof.grading.sandbox.policy import LIBRARIES, OWN_PACKAGES, Policy
 from chalkproof.grading.scheduling import cluster_workers, grade_class, local_workers
 from chalkproof.grading.stock import Stock
-from chalkproof.grading.submissions import find_submissions
+from chalkproof.grading.submissions import Submission
 from chalkproof.grading.worker import Assignment
 from chalkproof.settings import Settings, load_settings
 
@@ -39,11 +39,11 @@ class Options:
 
 
 class Run:
-    """Making one checks the call, before any work is done."""
+    """Making one checks the call, before any work is done. Student code can read no `private` path."""
 
-    def __init__(self, paths: list[Path], options: Options, out: Path | None = None) -> None:
+    def __init__(self, submissions: list[Submission], options: Options, private: list[Path]) -> None:
         self.options = options
-        self.submissions = find_submissions(paths)
+        self.submissions = submissions
         self.catalogue = catalogue = load_catalogue(course_root(options.course))
         # Never the settings beside a submission, which a student could have written.
         self.settings = catalogue.settings if options.course else load_settings(Path.cwd())
@@ -54,7 +54,7 @@ class Run:
             seconds=options.seconds or self.settings.exercise_seconds,
             megabytes=options.megabytes or int(self.settings.megabytes),
             hidden=tuple(sorted({*OWN_PACKAGES, *references})),
-            private=tuple(path.resolve() for path in [catalogue.root, *paths, out] if path),
+            private=tuple(path.resolve() for path in [catalogue.root, *private]),
         )
         course = catalogue.root if options.course else None
         self.assignment = Assignment(course, catalogue.fingerprint, tuple(self.points), policy)

@@ -7,6 +7,7 @@ from typing import Any
 from chalkproof.course.files import course_root
 from chalkproof.grading.catalogue import load_catalogue
 from chalkproof.grading.inprocess import grade_function
+from chalkproof.grading.inputs import draw_cases
 from chalkproof.grading.outputs.feedback import explanation, page_pattern
 from chalkproof.grading.results import Gradebook
 
@@ -18,7 +19,7 @@ def check_solution(
     __tracebackhide__ = True
     catalogue = load_catalogue(course_root(Path(course) if course else None))
     [exercise] = catalogue.choose([name or function.__name__])
-    result = grade_function(exercise, function, seed)
+    result = grade_function(exercise, function, draw_cases(exercise, seed))
     if result.status != "passed":
         book = Gradebook({}, seed, page_pattern(catalogue.root, catalogue.settings.site))
         raise AssertionError(f"{exercise.name}: {result.status}\n{explanation(result, book)}")

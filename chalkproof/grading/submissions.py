@@ -48,6 +48,15 @@ def find_submissions(paths: Iterable[Path]) -> list[Submission]:
     return list(found.values())
 
 
+def as_one(paths: list[Path]) -> Submission:
+    """Gradescope gives one student's files in a folder."""
+    if len(paths) > 1:
+        raise UserError(f"Gradescope takes one submission a run, not {len(paths)}")
+    if not paths[0].exists():
+        raise UserError("no such file or folder", paths[0])
+    return _single(paths[0])
+
+
 def _single(path: Path) -> Submission:
     name, inside = (path.name, "") if path.is_dir() else (path.stem, path.name)
     return Submission(printable(str(path)), Student(printable(name)), [(inside, path)])

@@ -4,8 +4,9 @@ from math import comb
 
 from hypothesis import strategies as st
 
-from chalkproof import Exercise, integer
+from chalkproof import Exercise, Notes, integer
 
+notes = Notes(__file__)
 SMALL = [(P, N) for P in range(1, 6) for N in range(1, 5)]
 EDGES = [(1, 200), (200, 1), (200, 200), (200, 199), (200, 100), (199, 30), (56, 30), (64, 64), (66, 40)]
 
@@ -26,7 +27,7 @@ cover_count = Exercise(
 
 @cover_count.fact
 def claimed(P: int, N: int) -> int:
-    return 2 * sum(comb(P - 1, i) for i in range(N))
+    return notes["cover-formula"].formula().right.exact(P=P, N=N)
 
 
 @cover_count.property("cover-formula", weight=2)
@@ -38,13 +39,15 @@ def equals_the_formula(claimed: int, count: int) -> None:
 @cover_count.property("cover-small")
 def few_points_take_any_labels(P: int, N: int, count: int) -> None:
     """For P <= N all 2^P labellings are separable."""
-    assert P > N or count == 2**P, f"the count is {count}, but the claim gives {2**P}"
+    if P <= N:
+        equals_the_formula(notes["cover-small"].formula().right.exact(P=P), count)
 
 
 @cover_count.property("cover-half")
 def half_at_capacity(P: int, N: int, count: int) -> None:
     """At P = 2N exactly half of the labellings are separable."""
-    assert P != 2 * N or count == 2 ** (P - 1), f"the count is {count}, but the claim gives {2 ** (P - 1)}"
+    if P == 2 * N:
+        equals_the_formula(notes["cover-half"].formula().right.exact(N=N), count)
 
 
 @cover_count.misconception

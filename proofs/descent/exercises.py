@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from chalkproof import Exercise, array, assert_at_most, assert_close
+from chalkproof import Exercise, Notes, array, assert_at_most, assert_close
 from chalkproof.strategies import positive_definite, vectors
 from proofs.inputs import Array, Data, example
 
+notes = Notes(__file__)
 Gradient = Callable[[Array], Array]
 LIKE_THE_START = array(lambda w0: len(w0))
 
@@ -41,7 +42,7 @@ EDGES = [
     well(1, 1e7, 0.25, 2),
     well(1, 2.0**-44, 0.25, 3),
     well(2.0**-40, 1, 2.0**38, 3),
-    well(1, 1, 2.0**-12, 1001),
+    well(1, 1, 2.0**-12, 1024),
     example(H=[[2, 1], [1, 2]], b=[0, 0], c=0.0, w0=[1, 0], eta=0.25, steps=2),
 ]
 
@@ -102,7 +103,7 @@ def steps_against_the_gradient(descent_path: Array, w: Array) -> None:
 def in_a_well(H: Array, b: Array, c: float, w0: Array, eta: float, steps: int) -> Array | None:
     if len(H) > 1 or b.any() or c:
         return None
-    return (1 - eta * H[0, 0]) ** steps * w0
+    return np.array([notes["well-step"].formula().right(eta=eta, lambda_=H[0, 0], t=steps, u=w0)])
 
 
 @gradient_descent.property("well-step")
@@ -162,7 +163,8 @@ def sums_the_past_gradients(momentum_path: Array, w: Array) -> None:
 def on_a_slope(H: Array, b: Array, c: float, w0: Array, eta: float, alpha: float, steps: int) -> Array | None:
     if H.any() or c:
         return None
-    return np.cumsum([w0, *(eta * (1 - alpha ** (t + 1)) / (1 - alpha) * b for t in range(steps))], axis=0)
+    update = notes["momentum-steady"].formula(r"\Delta w_{t+1} = -\eta \frac").right
+    return np.cumsum([w0, *(update(eta=eta, alpha=alpha, t=t, g=-b) for t in range(steps))], axis=0)
 
 
 @momentum.property("momentum-steady")

@@ -3,10 +3,11 @@
 import numpy as np
 from hypothesis import strategies as st
 
-from chalkproof import Exercise, array, assert_at_most, assert_close, number
+from chalkproof import Exercise, Notes, array, assert_at_most, assert_close, number
 from chalkproof.strategies import matrices
 from proofs.inputs import Array, Data, example, seeded
 
+notes = Notes(__file__)
 LIKE_THE_SCORES = array(lambda Y: Y.shape)
 EDGES = [
     [[0]],
@@ -46,15 +47,19 @@ softmax = Exercise(
 )
 
 
-@softmax.fact
 def log_p(Y: Array) -> Array:
     shifted = Y - Y.max(axis=1, keepdims=True)
     return shifted - np.logaddexp.reduce(shifted, axis=1, keepdims=True)
 
 
-@softmax.fact
 def p(log_p: Array) -> Array:
     return np.exp(log_p)
+
+
+@softmax.fact
+def claimed(Y: Array) -> Array:
+    shifted = notes["softmax-distribution"].formula().left
+    return np.array([[shifted(y=y, c=y.max(), k=k + 1) for k in range(len(y))] for y in Y])
 
 
 @softmax.property("softmax-distribution")
@@ -65,9 +70,9 @@ def rows_are_distributions(probabilities: Array) -> None:
 
 
 @softmax.property("softmax-distribution", weight=2)
-def equals_the_formula(p: Array, probabilities: Array) -> None:
+def equals_the_formula(claimed: Array, probabilities: Array) -> None:
     """Entry k of a row is exp(y_k) over the sum of exp(y_j)."""
-    assert_close(probabilities, p, what="the softmax")
+    assert_close(probabilities, claimed, what="the softmax")
 
 
 @softmax.misconception

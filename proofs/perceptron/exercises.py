@@ -4,11 +4,12 @@ import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from chalkproof import Exercise, array, assert_at_most, assert_close, boolean, integer, number
+from chalkproof import Exercise, Notes, array, assert_at_most, assert_close, boolean, integer, number
 from chalkproof.strategies import matrices, numbers, separable, vectors
 from proofs.inputs import Array, Data, example, seeded
 from proofs.perceptron.oracles import every_outcome, visits, widest_plane
 
+notes = Notes(__file__)
 WEIGHTS = array(lambda X: X.shape[1])
 
 
@@ -64,7 +65,7 @@ perceptron = Exercise(
         example(X=[[2**-20, 0], [2**-20, 2**-20]], y=[1, 1], eta=1.0, max_epochs=3),
         example(X=[[1, 0], [1, 1]], y=[1, -1], eta=2.0**-30, max_epochs=6),
         example(X=[[1], [-1]], y=[1, 1], eta=1.0, max_epochs=1001),
-        example(X=np.eye(40)[:, ::-1], y=[1, -1] * 20, eta=1.0, max_epochs=2),
+        example(X=np.eye(40)[:, ::-1], y=[1, -1] * 20, eta=1.0, max_epochs=50),
     ],
     returns={"w": WEIGHTS, "updates": integer},
     reference="numeric:perceptron",
@@ -84,7 +85,7 @@ def R(X: Array) -> float:
 @perceptron.fact
 def most_updates(Z: Array, R: float) -> float:
     w_star = widest_plane(Z / R)
-    return np.inf if w_star is None else R**2 * (w_star @ w_star) / (Z @ w_star).min() ** 2
+    return np.inf if w_star is None else notes["mistake-bound"].formula().right(R=R, w_star=w_star, z=Z)
 
 
 @perceptron.fact
@@ -124,7 +125,8 @@ def sums_the_mistakes(
 @perceptron.property("norm-growth")
 def grows_slowly(R: float, eta: float, w: Array, updates: int) -> None:
     """After M updates the length of w is at most eta * R * sqrt(M), where R is the longest row."""
-    assert_at_most(np.linalg.norm(w), eta * R * np.sqrt(updates), what="the length of w")
+    longest = notes["norm-growth"].formula().right(eta=eta, R=R, M=max(updates, 0))
+    assert_at_most(np.linalg.norm(w), longest, what="the length of w")
 
 
 @perceptron.property("mistake-bound")
@@ -196,7 +198,7 @@ def path(Z: Array, epochs: int) -> Array:
 
 @averaged_perceptron.fact
 def claimed_mean(path: Array) -> Array:
-    return path.mean(axis=0)
+    return notes["averaged-weights"].formula(r"\bar w").right(w=path)
 
 
 @averaged_perceptron.property("averaged-weights")
@@ -227,6 +229,20 @@ def only_after_mistakes(path: Array, mean: Array) -> None:
 def before_the_visit(path: Array, mean: Array) -> None:
     """It adds w to the sum before each visit. Add it after."""
     assert_close(mean, path[:-1].sum(axis=0) / len(path))
+
+
+@averaged_perceptron.misconception
+def stops_when_clean(Z: Array, path: Array, mean: Array) -> None:
+    """It stops after a clean pass. The later visits change no w, but they still move the mean."""
+    last_update = np.flatnonzero(np.diff(path, axis=0, prepend=0).any(axis=1))[-1]
+    assert_close(mean, path[: (last_update // len(Z) + 2) * len(Z)].mean(axis=0))
+
+
+@averaged_perceptron.misconception
+def ignores_ties(Z: Array, epochs: int, y: Array, mean: Array) -> bool:
+    """A pattern on the plane, with w @ x = 0, does not always cause an update. It should."""
+    paths = (visits(Z, epochs, ties) for ties in (y < 0, y > 0, np.arange(len(Z)) == 0))
+    return any(np.allclose(mean, path.mean(axis=0), atol=0) for path in paths)
 
 
 @averaged_perceptron.misconception
@@ -266,7 +282,8 @@ margin = Exercise(
 
 @margin.fact
 def distances(X: Array, y: Array, w: Array, b: float) -> Array:
-    return y * (X @ w + b) / np.linalg.norm(w)
+    distance = notes["plane-distance"].formula(r"\lambda =").right
+    return y * [distance(x=x, w=w, b=b) for x in X]
 
 
 @margin.property("plane-distance", weight=2)
@@ -333,6 +350,7 @@ is_separable = Exercise(
         example(X=[[1], [2]], y=[1, -1]),
         example(X=[[1], [1], [2]], y=[1, 1, 1]),
         example(X=[[1, 2, 0], [1, 2, 0]], y=[1, -1]),
+        example(X=[[1, 0, 1], [-2, 0, -2], [1, 0, 1]], y=[1, -1, 1]),
         example(X=[[1, 0], [-1, 0], [0, 1]], y=[1, 1, 1]),
         example(X=[[1, 0], [0, 1], [1, 1]], y=[1, 1, -1]),
         example(X=[[1, 0, 0], [0, 1, 0]], y=[1, -1]),
@@ -374,12 +392,13 @@ def weak_inequality(answer: bool) -> bool:
 
 
 @is_separable.misconception
-def positive_weights(Z: Array, answer: bool) -> bool:
-    """It fails only where a weight has to be negative. `linprog` keeps its variables >= 0 by default."""
-    return not answer and widest_plane(np.vstack([Z, np.eye(Z.shape[1])])) is None
+def gives_up(separator: Array, answer: bool) -> bool:
+    """It misses separators only where the margin is narrow. A perceptron that runs out of passes, or a single
+    fitted plane, proves nothing: solve a linear program."""
+    return not answer and bool(np.linalg.norm(separator) > 4)
 
 
 @is_separable.misconception
-def gives_up(answer: bool) -> bool:
-    """It misses separators. A perceptron that runs out of passes, or one fitted plane, proves nothing."""
-    return not answer
+def positive_weights(Z: Array, answer: bool) -> bool:
+    """It fails only where a weight has to be negative. `linprog` keeps its variables >= 0 by default."""
+    return not answer and widest_plane(np.vstack([Z, np.eye(Z.shape[1])])) is None

@@ -7,10 +7,11 @@ import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from chalkproof import Exercise, array, assert_at_most, assert_close, number
+from chalkproof import Exercise, Notes, array, assert_at_most, assert_close, number
 from chalkproof.strategies import positive_definite, vectors
 from proofs.inputs import Array, Data, example, seeded
 
+notes = Notes(__file__)
 LIKE_THE_START = array(lambda w0: len(w0))
 
 
@@ -72,8 +73,9 @@ def hessian(H: Array, c: float) -> Curvature:
 
 @newton.fact
 def newton_end(H: Array, b: Array, c: float, hessian: Curvature, w0: Array, steps: int) -> Array:
+    step = notes["newton-step"].definition("v")
     for _ in range(steps):
-        w0 = w0 - np.linalg.solve(hessian(w0), H @ w0 - b + c * w0 / np.hypot(1, w0))
+        w0 = step(w_0=w0, H=hessian(w0), b=H @ w0 - b + c * w0 / np.hypot(1, w0))
     return w0
 
 

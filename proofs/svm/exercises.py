@@ -3,10 +3,11 @@
 import numpy as np
 from hypothesis import strategies as st
 
-from chalkproof import Exercise, array, assert_at_most, assert_close, number
+from chalkproof import Exercise, Notes, array, assert_at_most, assert_close, number
 from chalkproof.strategies import separable
 from proofs.inputs import Array, Data, example, seeded
 
+notes = Notes(__file__)
 TOLERANCE = 3e-3
 """The contract's 1e-3, with room for the different ways in which solvers measure it."""
 PLANE_AND_MULTIPLIERS = {"w": array(lambda X: X.shape[1]), "b": number, "alpha": array(lambda y: len(y))}
@@ -63,11 +64,11 @@ def multipliers_are_feasible(y: Array, alpha: Array) -> None:
     assert_close(alpha @ y, 0, TOLERANCE * total, what="the sum of alpha * y")
 
 
-@svm.property("lagrange-gradient")
+@svm.property("dual-objective")
 def weights_are_a_sum_of_patterns(X: Array, y: Array, w: Array, alpha: Array) -> None:
     """The gradient of the Lagrangian in w is 0, so w = (alpha * y) @ X."""
     largest_term = max(np.linalg.norm(w), np.abs(alpha[:, None] * X).max())
-    claimed = (alpha * y) @ X
+    claimed = notes["dual-objective"].formula(r"w = \sum").right(x=X, y=y, alpha=alpha)
     assert_close(w, claimed, TOLERANCE * largest_term / max(1, np.abs(claimed).max()), what="w")
 
 
@@ -91,6 +92,7 @@ def closes_the_gap(X: Array, y: Array, w: Array, b: float, alpha: Array) -> None
 @svm.misconception
 def signed_multipliers(X: Array, w: Array, alpha: Array) -> None:
     """alpha holds alpha * y, as scikit-learn's `dual_coef_` does. Take the absolute values."""
+    assert alpha.min() < 0
     assert_close(w, alpha @ X, 1e-2)
 
 

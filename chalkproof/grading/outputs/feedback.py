@@ -35,12 +35,11 @@ def parts(result: ExerciseResult, book: Gradebook) -> list[Part]:
         Part(
             "claim", result.claim and f"{result.claim}: {result.statement}", link=book.page_of(result.claim)
         ),
-        Part("input", result.counterexample, is_code=True),
+        Part("run this", result.reproduce, is_code=True),
         Part("returned", result.returned, is_code=True),
         Part("problem", result.message, is_code="\n" in result.message),
         Part("likely cause", result.misconception),
         Part("also breaks", ", ".join(also)),
-        Part("to repeat", result.reproduce, is_code=True),
     ]
     return [part for part in found if part.text]
 
