@@ -6,12 +6,24 @@ from numbers import Rational
 from chalkproof.course.evidence import Certificate
 from chalkproof.course.results import Settled
 
+GREEK = (
+    ["alpha", "beta", "gamma", "delta", "epsilon", "eta", "theta", "kappa", "lambda", "mu", "nu", "xi", "pi", "rho", "sigma", "tau", "phi", "psi", "omega"]
+)
+
 
 def settle(certificate: object) -> Settled:
     if not isinstance(certificate, Certificate):
         raise TypeError(f"expected a Certificate, but got {certificate!r}")
-    values = {name: _latex(value, name) for name, value in certificate.values.items()}
+    values = {_name(name): _latex(value, name) for name, value in certificate.values.items()}
     return Settled(certificate.holds, certificate.because, values)
+
+
+def _name(name: str) -> str:
+    """`alpha_1` is a symbol, and `best_rate` is words."""
+    letter, _, index = name.partition("_")
+    if len(letter) > 1 and letter not in GREEK:
+        return rf"\text{{{name.replace('_', ' ')}}}"
+    return "\\" * (len(letter) > 1) + letter + (rf"_{{\text{{{index.replace('_', ' ')}}}}}" if index else "")
 
 
 def _latex(value: object, name: str) -> str:

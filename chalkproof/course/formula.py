@@ -25,7 +25,8 @@ class Formula:
     callable. Sizes follow from the shapes, and a value that the formula does not use is ignored.
     """
 
-    def __init__(self, *links: Term, within: Formula | None = None) -> None:
+    def __init__(self, *links: Term, within: Formula | None = None, written: str = "") -> None:
+        self._written = written
         self._links = links
         self._term = self._links[0] if len(links) == 1 else op("and", *self._links)
         self._whole: Formula = within._whole if within else self
@@ -101,7 +102,10 @@ class Formula:
             names[symbol] for symbol in self._needed if symbol not in bound and symbol not in optional
         ]:
             raise TypeError(f"`{self.latex}` needs a value for {', '.join(missing)}")
-        record_formula(self.latex, {names[size]: int(bound[size]) for size in self._counts if size in bound})
+        record_formula(
+            self._whole._written or self._whole.latex,
+            {names[size]: int(bound[size]) for size in self._counts if size in bound},
+        )
         return bound
 
     @cached_property
@@ -128,7 +132,8 @@ class Formula:
 def _translated(expression: sympy.Basic) -> Formula:
     from derive.symbolic import from_sympy
 
-    return Formula(from_sympy(expression))
+    term = from_sympy(expression)
+    return Formula(term, written=rf"\text{{the computed }} {latex(term)}")
 
 
 def _relations(term: Term) -> list[Op]:

@@ -1,7 +1,7 @@
 """Load a course: its settings, its notes and the evidence in its Python."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 
 from chalkproof.course.evidence import Evidence
@@ -40,11 +40,7 @@ class Course:
 
 def load_course(folder: Path | None) -> Course:
     """The course in a folder, or with None the built-in one."""
-    return _course_at(course_root(folder))
-
-
-@cache
-def _course_at(root: Path) -> Course:
+    root = course_root(folder)
     return Course(root, load_settings(root), Notes(root))
 
 

@@ -1,13 +1,14 @@
 """Find a formula or a definition in a passage, and read it with the declarations in force there."""
 
 from chalkproof.course.formula import Formula
-from chalkproof.course.passages import Passage
+from chalkproof.course.passages import Passage, as_written
 from chalkproof.course.values import python_name
 from chalkproof.documents.model import Math
 from chalkproof.formulas.reading import Reading, read_link, read_term
 from chalkproof.formulas.statements import split
 from chalkproof.formulas.syntax import Chain
-from derive.terms import Definition, Term
+from derive.latex import latex
+from derive.terms import Apply, Definition, Term, Var
 
 
 def find_formula(passage: Passage, containing: str) -> Formula:
@@ -50,7 +51,7 @@ def _read(passage: Passage, math: Math, number: int, chain: Chain) -> Formula:
     for position in range(len(readings), len(chain.signs)):
         readings.append(read_link(chain, position, scope, infer=True))
         scope = readings[-1].scope
-    return Formula(*(_only_term(reading, math) for reading in readings))
+    return Formula(*(_only_term(reading, math) for reading in readings), written=as_written(math, chain.span))
 
 
 def _only_term(reading: Reading, math: Math) -> Term:
@@ -62,11 +63,17 @@ def _only_term(reading: Reading, math: Math) -> Term:
     return reading.goals[0]
 
 
+def _head(definition: Definition) -> str:
+    return latex(
+        Apply(definition, tuple(map(Var, definition.indices)), tuple(map(Var, definition.parameters)))
+    )
+
+
 def find_definition(passage: Passage, name: str) -> Formula:
     """The latest meaning that the name had in the passage."""
     for scope in reversed(passage.scopes):
         meanings = [entry.meaning for entry in scope.entries.values()]
         for meaning in reversed(meanings):
             if isinstance(meaning, Definition) and python_name(meaning.name) == python_name(name):
-                return Formula(meaning.body)
+                return Formula(meaning.body, written=f"{_head(meaning)} = {latex(meaning.body)}")
     raise LookupError(f"no `Define` of `{name}` is in force in the section `{passage.id}`")

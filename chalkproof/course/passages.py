@@ -1,11 +1,15 @@
 """Cut notes into passages: the sections, frames and theorems that can be claims."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 
 from chalkproof.documents.model import Link, Math, Paragraph, Place, Section, slug
 from chalkproof.formulas.scope import Scope
 from chalkproof.notes.model import Notes, Sentence, Step
+from derive.terms import Span
+
+ROW_MARKS = re.compile(r"\\\\(\[[^]]*\])?|(?<!\\)&")
 
 
 @dataclass(eq=False)
@@ -56,6 +60,12 @@ class Passage:
             if math.place.source is self.place.source and math.place.end < self.place.start
         ]
         return [contexts[math].scope for math in self.formulas or before[-1:] if math in contexts]
+
+
+def as_written(math: Math, *spans: Span) -> str:
+    """Pieces of a formula on one line, in the author's notation with the macros expanded."""
+    text = " ".join(math.text[slice(*span)] for span in spans)
+    return " ".join((text if re.search(r"\\begin|\\substack", text) else ROW_MARKS.sub(" ", text)).split())
 
 
 def passages_of(notes: Notes) -> list[Passage]:

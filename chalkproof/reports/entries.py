@@ -1,4 +1,4 @@
-"""Sort the text of one passage into what its page shows: statement, source, correction and hypotheses."""
+"""Sort the text of one passage into what its page shows: statement, source, correction and pictures."""
 
 import os
 import re
@@ -6,10 +6,10 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from chalkproof.cache import key_of
-from chalkproof.course.passages import Passage
 from chalkproof.course.files import place_in
+from chalkproof.course.passages import Passage
 from chalkproof.documents.model import Paragraph, slug
-from chalkproof.notes.model import Sentence, Step
+from chalkproof.reports.hypotheses import hypotheses_of
 from chalkproof.reports.model import Entry
 
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg")
@@ -47,7 +47,7 @@ def entry_of(passage: Passage, paragraphs: list[Paragraph], root: Path, page: st
         source="; ".join(" ".join(source.split()).rstrip(".") for source in led["Source"]),
         correction="\n\n".join(led["Correction"]),
         slips=led["Slip"],
-        hypotheses=_hypotheses(passage),
+        hypotheses=hypotheses_of(passage),
         uses=uses,
         images=images,
         unbound=[
@@ -55,20 +55,3 @@ def entry_of(passage: Passage, paragraphs: list[Paragraph], root: Path, page: st
             for sentence, why in passage.unbound
         ],
     )
-
-
-def _hypotheses(passage: Passage) -> list[str]:
-    """Each assumption in force, and the sentences that gave a meaning to the names in it and in the steps."""
-    needed = {sentence for step in passage.steps.values() for sentence in _sentences_under(step)}
-    return [sentence.markdown for _, sentence in passage.notes.sentences if sentence in needed]
-
-
-def _sentences_under(step: Step) -> list[Sentence]:
-    hypotheses, entries = step.context.hypotheses, step.context.scope.entries
-    keys = {*step.reading.uses, *(key for hypothesis in hypotheses for key in hypothesis.uses)}
-    origins = [hypothesis.sentence for hypothesis in hypotheses]
-    for key in reversed(list(entries)):  # A name comes after those that it was built from.
-        if key in keys:
-            keys |= entries[key].uses
-            origins.append(entries[key].origin)  # type: ignore[arg-type]
-    return [origin for origin in origins if isinstance(origin, Sentence)]

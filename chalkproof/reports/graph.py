@@ -12,7 +12,7 @@ from chalkproof.reports.text import plain
 
 WIDTH, HEIGHT = 184, 62
 COLUMN, ROW = WIDTH + 36, HEIGHT + 12
-LETTERS = 26
+LETTERS = 25
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def picture(report: Report, claims: list[Entry], columns: int = 5, with_users: b
 
 
 def _box(report: Report, claim: Entry, cell: Cell, visitor: bool) -> Box:
-    lines = wrap(plain(claim.title), LETTERS, max_lines=2, placeholder="…")
+    lines = wrap("† " * claim.erratum + plain(claim.title), LETTERS, max_lines=2, placeholder="…")
     weak = report.rests_on(claim)
     return Box(
         claim, cell[0] * COLUMN, cell[1] * ROW - HEIGHT / 2, lines, weak[0].verdict if weak else "", visitor

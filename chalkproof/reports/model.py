@@ -1,5 +1,6 @@
 """A checked course, as plain data that the terminal, the pages and `claims.json` all render."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, TypeVar
@@ -137,6 +138,11 @@ class Entry:
         return _combined([part.verdict for part in self.parts if part.erratum == erratum], erratum)
 
     @property
+    def kind(self) -> str:
+        """Errata are counted apart, since they are meant to fail."""
+        return "erratum" if self.erratum else self.verdict
+
+    @property
     def is_mixed(self) -> bool:
         """Does the verdict alone hide that some part has another?"""
         return len({part.verdict for part in self.parts}) > 1 or bool(self.unbound)
@@ -204,6 +210,10 @@ class Report:
         graph.add_nodes_from(self.claims)
         graph.add_edges_from((used, claim.id) for claim in self.claims.values() for used in claim.uses)
         return graph
+
+    @property
+    def tally(self) -> Counter[str]:
+        return Counter(claim.kind for claim in self.claims.values())
 
     def used_by(self, claim: Entry) -> list[Entry]:
         return [self.claims[user] for user in self.graph[claim.id]]

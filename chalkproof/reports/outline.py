@@ -17,7 +17,7 @@ from chalkproof.grading.exercise import Exercise
 from chalkproof.reports.entries import entry_of
 from chalkproof.reports.model import Entry, Report, Topic
 
-RESERVED_PAGES = ("index", "errata", "graph", "readme")
+RESERVED_PAGES = ("index", "errata", "readme")
 LABEL = re.compile(r"(?:\\label\{|\{#|\b(?:id|name)=[\"']|:label:[ `]+|^\()([^\s{}()\"'`]+)", re.MULTILINE)
 
 

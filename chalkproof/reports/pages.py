@@ -2,7 +2,6 @@
 
 import json
 import shlex
-from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from importlib.resources import files
@@ -13,9 +12,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescap
 from chalkproof.course.results import FigureResult
 from chalkproof.documents.model import slug
 from chalkproof.reports import graph
-from chalkproof.reports.model import Entry, Report
+from chalkproof.reports.model import Report
 from chalkproof.reports.text import Text, github_math, html_math, plain
-from derive.outcome import WEAKEST_FIRST
 
 FORMAT_VERSION = 1
 MARKS = {"proved": "✓", "conditional": "◐", "tested": "≈", "unchecked": "?", "refuted": "✗"}
@@ -67,7 +65,7 @@ def _templates(report: Report, links: Text, /, **filters: Any) -> Environment:
         "report": report,
         "marks": MARKS,
         "meanings": MEANINGS,
-        "tally": _tally,
+        "tally": report.tally,
         "address": lambda entry: links.address(f"#{entry.id}"),
         "figure_file": _figure_file,
         "picture": partial(graph.picture, report),
@@ -82,7 +80,7 @@ def _pages(report: Report, templates: Environment, folder: str, suffix: str) -> 
         rendered = templates.get_template(f"{folder}/{template}{suffix}").render(page=name, **values)
         return name + suffix, rendered.encode()
 
-    for name in ("index", "errata", *(["graph"] if folder == "html" else [])):
+    for name in ("index", "errata"):
         yield page(name, name)
     claims = [None, *report.claims.values(), None]
     neighbours = dict(zip(claims[1:], zip(claims, claims[2:], strict=False), strict=False))
@@ -91,12 +89,6 @@ def _pages(report: Report, templates: Environment, folder: str, suffix: str) -> 
         for claim in topic.claims:
             before, after = neighbours[claim]
             yield page("claim", claim.page, topic=topic, claim=claim, before=before, after=after)
-
-
-def _tally(claims: list[Entry]) -> list[tuple[str, int]]:
-    """How many have each verdict, from the strongest."""
-    counts = Counter(claim.verdict for claim in claims)
-    return [(verdict, counts[verdict]) for verdict in reversed(WEAKEST_FIRST) if counts[verdict]]
 
 
 def _sentence(reason: str) -> str:

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,18 +11,21 @@ import networkx as nx
 from chalkproof.checking.results import Run
 from chalkproof.checking.run import check_paths
 from chalkproof.course.files import Stamps, stamp
-from chalkproof.course.loading import Course, load_course
-from chalkproof.course.passages import Passage
+from chalkproof.course.loading import Course
+from chalkproof.course.passages import Passage, as_written
 from chalkproof.course.python import shown
 from chalkproof.course.results import Result
 from chalkproof.course.running import blank_results, run
 from chalkproof.errors import UserError
+from chalkproof.notes.model import Step
 from chalkproof.reports.model import Entry, Report, Statement
 from chalkproof.reports.outline import outline
 from chalkproof.workers import Job, Lost, Task, run_jobs
 
 EVIDENCE_SECONDS = 120
 Progress = Callable[[str, int, int], None]
+# A course's functions cannot be pickled, so a worker has them by being forked.
+_inherited: ContextVar[Course] = ContextVar("course")
 
 
 @dataclass
@@ -80,8 +84,13 @@ def _attach_steps(entries: dict[Passage, Entry], steps: Run) -> None:
         statements: dict[object, Statement] = {}
         for index, step in passage.steps.items():
             statement = statements.setdefault(step.math, Statement(step.math.latex, step.role == "erratum"))
-            statement.steps.append(results[path, index])
+            statement.steps.append(replace(results[path, index], written=_written(step)))
         entry.statements = list(statements.values())
+
+
+def _written(step: Step) -> str:
+    """The checker quotes the author's macros, which a page could not typeset."""
+    return as_written(step.math, step.left.span, step.sign.span, step.right.span)
 
 
 def _only_of(claims: list[Entry], steps: Run) -> Run:
@@ -100,11 +109,12 @@ def _run_evidence(
     numbers = [k for k, results in blanks.items() if any(result.claim in ids for result in results)]
 
     def job(number: int) -> Job:
-        [answer] = yield [Task(_run_in_worker, (course.root, number, seed), EVIDENCE_SECONDS)]
+        [answer] = yield [Task(_run_in_worker, (number, seed), EVIDENCE_SECONDS)]
         if isinstance(answer, Lost):
             return [replace(blank, failure=answer.reason) for blank in blanks[number]], {}
         return answer
 
+    _inherited.set(course)
     answers = {}
     for position, answer in run_jobs(map(job, numbers)):
         answers[position] = answer
@@ -115,8 +125,8 @@ def _run_evidence(
         yield answers[position]
 
 
-def _run_in_worker(root: Path, number: int, seed: int) -> tuple[list[Result], Stamps] | UserError:
-    course = load_course(root)
+def _run_in_worker(number: int, seed: int) -> tuple[list[Result], Stamps] | UserError:
+    course = _inherited.get()
     try:
         return run(course.attached[number], course, seed), _imported_files()
     except UserError as error:

@@ -56,9 +56,9 @@ def _entry(course: Course, entry: Entry) -> str:
 
 def _summary(entries: list[Entry], steps: Run) -> str:
     claims = [entry for entry in entries if entry.page]
-    counts = Counter(claim.verdict for claim in claims if not claim.erratum)
+    counts = Counter(claim.kind for claim in claims)
     checks = [check for claim in claims for check in claim.cross_checks]
-    errata = sum(claim.erratum for claim in claims)
+    errata = counts.pop("erratum", 0)
     fallen = [entry.id for entry in entries if not entry.stands]
     verdicts = ", ".join(
         f"{counts[verdict]} {verdict}" for verdict in reversed(WEAKEST_FIRST) if counts[verdict]

@@ -59,8 +59,8 @@ function setUpFilters() {
     button.addEventListener("click", () => {
       button.setAttribute("aria-pressed", button.getAttribute("aria-pressed") !== "true");
       const chosen = all("[data-filter][aria-pressed=true]").map((each) => each.dataset.filter);
-      for (const item of all("[data-verdict]")) {
-        item.classList.toggle("filtered", chosen.length > 0 && !chosen.includes(item.dataset.verdict));
+      for (const item of all("[data-kind]")) {
+        item.classList.toggle("filtered", chosen.length > 0 && !chosen.includes(item.dataset.kind));
       }
     });
   }
@@ -96,6 +96,9 @@ function setUpControls() {
   menu.addEventListener("click", () => {
     menu.setAttribute("aria-expanded", menu.getAttribute("aria-expanded") !== "true");
   });
+  const [contents, here] = [document.getElementById("contents"), document.querySelector("[aria-current]")];
+  contents.scrollTop = here.offsetTop - contents.clientHeight / 2;
+  contents.addEventListener("click", () => menu.setAttribute("aria-expanded", false));
   document.getElementById("theme").addEventListener("click", switchTheme);
   unfold?.addEventListener("click", () => {
     const open = unfold.classList.toggle("opened");

@@ -115,7 +115,7 @@ def test_an_erratum_is_expected_to_fail(report, formula, verdict, status):
         verdict,
         True,
     )
-    assert "**Correction.** see [the square](square.md)" in run.page("errata.md")
+    assert "**Correction:** see [the square](square.md)" in run.page("errata.md")
     assert "a typo" in run.page("errata.md")
 
 
