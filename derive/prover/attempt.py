@@ -1,0 +1,191 @@
+"""One attempt at a goal: read the facts, read the goal, search, and meet the conditions that were assumed."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from derive.build import op, var
+from derive.problem import Fact
+from derive.prover.lowering import propositions
+from derive.prover.lowering.conditions import Conditions, Obligation
+from derive.prover.lowering.declarations import assumed_properties, conjuncts
+from derive.prover.lowering.reader import Reader
+from derive.prover.lowering.schemas import Schema, real_variables
+from derive.prover.lowering.standard import standard_statements
+from derive.prover.normal.context import BUDGET, Context
+from derive.prover.normal.logic import TRUE, Step, free_in
+from derive.prover.normal.polynomial import GaveUp
+from derive.prover.raising import raised
+from derive.prover.tactics.search import ALGEBRA, DIRECT, by_any_means, settle
+from derive.terms import Bind, Op, Symbol, Term, Var
+from derive.walk import free_symbols
+
+
+def _as_written(term: Term) -> Callable[[], Term]:
+    return lambda: term
+
+
+class Attempt:
+    """`needs` lists the conditions of definedness that could not be proved."""
+
+    def __init__(self, goal: Term, facts: Sequence[Fact], depth: int, induction: Symbol | None) -> None:
+        self.goal, self.facts, self.depth, self.induction = goal, facts, depth, induction
+        statements = [fact.statement for fact in facts]
+        self.reader = Reader(Context(), assumed_properties(statements))
+        self.symbols = free_symbols(goal, *statements)
+        self.needs: list[Term] = []
+        self.background: list[Step] = []  # facts that act through declarations, unseen by any tactic
+
+    def run(self) -> Step | None:
+        try:
+            self._read_facts()
+            return self._prove(self.goal)
+        except (GaveUp, RecursionError):
+            return None
+
+    def _read_facts(self) -> None:
+        reader, pending = self.reader, []
+        for symbol in self.symbols if self.depth > ALGEBRA else ():
+            properties = symbol.properties | reader.properties.get(symbol, frozenset())
+            for rule, statement, turn in standard_statements(symbol, properties):
+                self._assume(statement, Step(rule, TRUE), turn)
+        for fact in self.facts:
+            for part in conjuncts(fact.statement):
+                source = Step("given", TRUE, label=fact.label, shown=_as_written(part))
+                if isinstance(part, Op) and part.name == "independent":
+                    self._independent(part, source)
+                elif assumed_properties([part]):
+                    self.background.append(source)
+                else:
+                    pending.append((part, source))
+        # A fact that is hard to read may need one that comes after it, and an implication may need them all.
+        unread = [item for item in pending if not self._assume(*item)]
+        for item in unread:
+            self._assume(*item)
+        for statement, source in pending:
+            self._detach(statement, source)
+
+    def _independent(self, statement: Op, source: Step) -> None:
+        members = [member for member in statement.args if isinstance(member, Var)]
+        group = [(self.reader.head(m.symbol), tuple(map(self.reader.declared, m.indices))) for m in members]
+        self.reader.chance.independent.append(group)
+        self.background.append(source)
+
+    def _assume(self, statement: Term, source: Step, first_round: int = 0) -> bool:
+        reader, before = self.reader, self.reader.conditions
+        reader.conditions = conditions = Conditions(before.context, given=True)
+        try:
+            variables, body = real_variables(statement)
+            if variables:
+                named = [s for s in free_symbols(self.goal) if not (s.ranges or s.arguments or s.random)]
+                schema = Schema(reader, source, variables, body, first_round, named, self._met)
+                before.context = replace(before.context, schemas=(*before.context.schemas, schema))
+                return True
+            prop = propositions.lower(reader, statement)
+            if not all(map(self._met, conditions.obligations)):
+                return False
+            before.context = reader.context.assuming(
+                replace(source, statement=reader.context.generalised(prop))
+            )
+            return True
+        except GaveUp:
+            return False
+        finally:
+            reader.conditions = before
+
+    def _detach(self, statement: Term, source: Step) -> None:
+        """Take the conclusion of an implication whose premise can be proved."""
+        if not (isinstance(statement, Op) and statement.name == "implies"):
+            return
+        reader, before = self.reader, self.reader.conditions
+        premise, conclusion = statement.args
+        reader.conditions = conditions = Conditions(before.context)
+        reader.notes, notes = [], reader.notes
+        try:
+            prop = propositions.lower(reader, premise)
+            proof = settle(reader.context, reader.context.generalised(prop), DIRECT)
+            holds = proof is not None and all(map(self._met, conditions.obligations))
+        except GaveUp:
+            holds = False
+        finally:
+            reader.conditions, reader.notes = before, notes
+        if holds and proof:
+            for part in conjuncts(conclusion):
+                detached = Step("its premise holds", TRUE, (source, proof), shown=_as_written(part))
+                self._assume(part, detached)
+                self._detach(part, detached)
+
+    def _met(self, obligation: Obligation) -> Step | None:
+        if obligation.unprovable:
+            return None
+        ledger = obligation.context.ledger
+        budget, ledger.budget = ledger.budget, ledger.work + BUDGET // 4
+        start = ledger.work
+        try:
+            return settle(obligation.context, obligation.statement, min(self.depth, 2) if self.depth else 1)
+        except GaveUp:
+            return None
+        finally:
+            ledger.budget = budget + (ledger.work - start) // 2
+
+    def _prove(self, goal: Term) -> Step | None:
+        reader = self.reader
+        parts = self._parts(goal)
+        if parts is not None:
+            proofs = []
+            for part in parts:
+                if (proof := self._prove(part)) is None:
+                    return None
+                proofs.append(proof)
+            return (
+                Step("each part", TRUE, tuple(proofs), shown=_as_written(goal))
+                if len(parts) > 1
+                else proofs[0]
+            )
+        before = reader.conditions
+        reader.conditions, reader.notes = Conditions(before.context), []
+        try:
+            return self._prove_simple(goal)
+        finally:
+            reader.conditions = before
+
+    def _parts(self, goal: Term) -> list[Term] | None:
+        if isinstance(goal, Op) and goal.name == "and":
+            return list(goal.args)
+        if isinstance(goal, Op) and goal.name == "iff":
+            return [op("implies", *goal.args), op("implies", *goal.args[::-1])]
+        if isinstance(goal, Bind) and goal.kind == "forall":
+            variables, body = real_variables(goal)
+            # A name that the facts use too would take their properties with it.
+            if variables and not any(symbol in self.symbols for symbol in variables):
+                return [body]
+        return None
+
+    def _prove_simple(self, goal: Term) -> Step | None:
+        reader, supposed = self.reader, []
+        written = goal
+        while isinstance(goal, Op) and goal.name == "implies":
+            premise = propositions.lower(reader, goal.args[0])
+            if reader.context.loose(free_in(premise)):  # it holds at some outcomes only
+                break
+            supposed.append(Step("suppose", premise, shown=_as_written(goal.args[0])))
+            reader.conditions.context, goal = reader.context.assuming(supposed[-1]), goal.args[1]
+        prop = propositions.lower(reader, goal)
+        prop = reader.context.generalised(prop)
+        notes, context = reader.notes, reader.context
+        hinted = (
+            reader.scalar(var(self.induction)).atom
+            if self.induction and self.induction.domain.integer
+            else None
+        )
+        proof = by_any_means(context, prop, self.depth, hinted)
+        if proof is None:
+            return None
+        defined = []
+        for obligation in reader.conditions.obligations:
+            if met := self._met(obligation):
+                defined.append(Step("both sides are defined", obligation.statement, met.because))
+            else:
+                self.needs.append(obligation.unprovable or raised(obligation.statement))
+        return replace(
+            proof, because=(*supposed, *defined, *notes, *proof.because), shown=_as_written(written)
+        )

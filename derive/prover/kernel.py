@@ -1,0 +1,137 @@
+"""The one place where a proof is made."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from derive.build import RELATIONS, num, op
+from derive.latex import latex
+from derive.outcome import Line
+from derive.problem import Fact, Problem
+from derive.prover.attempt import Attempt
+from derive.prover.normal.logic import TRUE, Step
+from derive.prover.normal.polynomial import GaveUp
+from derive.prover.raising import raised
+from derive.prover.tactics.search import ALGEBRA, DEEP, DIRECT
+from derive.terms import Op, Symbol, Term
+from derive.walk import declaration_terms, free_symbols
+
+# True of every index and name, so they would only lengthen a proof.
+UNSPOKEN = ("declared range", "range of an index", "an integer", "suppose not")
+LONGEST_LINE = 1500
+
+
+@dataclass(frozen=True, slots=True)
+class Proof:
+    """The goal holds wherever the hypotheses and `needs` do. With no `needs`, it is also defined there.
+
+    `used` holds the labels of the facts that were consulted.
+    """
+
+    lines: tuple[Line, ...]
+    used: tuple[str, ...]
+    needs: tuple[Term, ...]
+
+
+def prove(problem: Problem) -> Proof | None:
+    """Search for a proof. The hypotheses may contradict each other: only a witness can exclude that."""
+    conditional = None
+    for facts, depth in _plan(problem):
+        attempt = Attempt(problem.goal, facts, depth, problem.induction)
+        step = attempt.run()
+        if step is not None and not attempt.needs:
+            return _proof(attempt, step)
+        if step is not None and (conditional is None or len(attempt.needs) <= len(conditional[0].needs)):
+            conditional = attempt, step
+    return conditional and _proof(*conditional)
+
+
+def contradictory(problem: Problem) -> bool:
+    """Whether the hypotheses and declarations provably exclude each other."""
+    return Attempt(op("eq", num(0), num(1)), problem.hypotheses, DEEP, None).run() is not None
+
+
+def defined_nowhere(problem: Problem) -> bool:
+    """Whether the hypotheses provably exclude a condition without which the goal has no meaning."""
+    if not (isinstance(problem.goal, Op) and problem.goal.name in RELATIONS):
+        return False
+    meaningful = (Fact(op("eq", side, side)) for side in problem.goal.args)  # true only where defined
+    return contradictory(replace(problem, hypotheses=(*problem.hypotheses, *meaningful)))
+
+
+def _plan(problem: Problem) -> Iterator[tuple[Sequence[Fact], int]]:
+    """Fewer facts and less effort first, which gives shorter proofs sooner."""
+    hypotheses = _relevant(problem.goal, problem.hypotheses)
+    everything = _relevant(problem.goal, problem.hypotheses + problem.lemmas)
+    if everything:
+        yield (), ALGEBRA
+    if len(everything) > len(hypotheses):
+        yield hypotheses, DIRECT
+        yield everything, DIRECT
+    yield hypotheses, DEEP
+    if len(everything) > len(hypotheses):
+        yield everything, DEEP
+
+
+def _relevant(goal: Term, facts: Sequence[Fact]) -> list[Fact]:
+    """The facts that a chain of shared names ties to the goal. Sharing only a size is no tie."""
+    if not facts:
+        return []
+    reached = set(free_symbols(goal))
+    names = [free_symbols(fact.statement) for fact in facts]
+    ties: list[set[Symbol]] = []
+    for symbols in names:
+        sizes = free_symbols(*(term for symbol in symbols for term in (*symbol.shape, *_range_ends(symbol))))
+        ties.append({symbol for symbol in symbols if symbol not in sizes})
+    chosen: set[int] = set()
+    while more := [k for k, tie in enumerate(ties) if k not in chosen and (tie & reached or not tie)]:
+        chosen.update(more)
+        reached.update(symbol for k in more for symbol in names[k])
+    return [fact for k, fact in enumerate(facts) if k in chosen]
+
+
+def _range_ends(symbol: Symbol) -> list[Term]:
+    return declaration_terms(Symbol("", ranges=symbol.ranges, arguments=symbol.arguments))
+
+
+def _proof(attempt: Attempt, conclusion: Step) -> Proof:
+    cited: dict[Step, None] = {}
+
+    def gather(step: Step) -> None:
+        if step not in cited:
+            cited[step] = None
+            for reason in step.because:
+                gather(reason)
+
+    gather(conclusion)
+    in_tree = len(cited)
+    for step in (*attempt.background, *attempt.reader.context.ledger.consulted):
+        gather(step)
+    spoken = {step.label for step in list(cited)[:in_tree]}
+    given = {s.label: s for s in list(cited)[in_tree:] if s.label is not None and s.label not in spoken}
+    printed: set[Step] = set()
+    lines = [line for step in (*given.values(), conclusion) for line in _lines(step, printed)]
+    labels = dict.fromkeys(step.label for step in cited if step.label)
+    return Proof(tuple(lines), tuple(labels), tuple(dict.fromkeys(attempt.needs)))
+
+
+def _lines(step: Step, printed: set[Step]) -> list[Line]:
+    if step.rule in UNSPOKEN or (step in printed and step.because):
+        return []
+    printed.add(step)
+    because = tuple(dict.fromkeys(line for reason in step.because for line in _lines(reason, printed)))
+    formula = _formula(step)
+    return [Line(step.rule, formula, because)] if formula or step.rule != "expand" else []
+
+
+def _formula(step: Step) -> str:
+    """Nothing, if the statement is trivial or too long to read."""
+    try:
+        term = step.shown() if step.shown else None if step.statement == TRUE else raised(step.statement)
+    except (GaveUp, RecursionError):
+        return ""
+    if term is None or (
+        step.rule == "expand" and isinstance(term, Op) and len(set(map(latex, term.args))) == 1
+    ):
+        return ""
+    text = latex(term)
+    return text if len(text) <= LONGEST_LINE else ""

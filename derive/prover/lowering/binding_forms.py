@@ -1,0 +1,167 @@
+"""Lower the terms that bind a symbol: sums and their kin, and derivatives."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from derive.build import num, op, var
+from derive.prover.lowering import propositions
+from derive.prover.lowering.conditions import Condition, Kind
+from derive.prover.normal import functions, sums
+from derive.prover.normal.context import Context
+from derive.prover.normal.derivatives import Differentiation
+from derive.prover.normal.logic import NONNEGATIVE, POSITIVE, Prop, Relation, at_least, map_polys
+from derive.prover.normal.matrices import Matrix, scalar
+from derive.prover.normal.polynomial import ONE, Atom, GaveUp, Poly, is_integer
+from derive.prover.normal.substitution import Substitution
+from derive.terms import SCALAR, At, Bind, Const, Derivative, Op, Symbol, Term
+
+if TYPE_CHECKING:
+    from derive.prover.lowering.reader import Reader
+
+
+def _infinite(term: Term | None) -> int:
+    if isinstance(term, Op) and term.name == "neg":
+        return -_infinite(term.args[0])
+    return int(term == Const("infinity"))
+
+
+def integer_range(
+    reader: Reader, symbol: Symbol, binder: Bind | None = None
+) -> tuple[Poly | None, Poly | None]:
+    """The least and greatest integer of a binder's limits, or else of the symbol's domain."""
+    domain = symbol.domain
+    if binder and (binder.low or binder.high):
+        ends = [(binder.low, 0), (binder.high, 0)]
+    elif domain.values or not domain.integer:
+        raise GaveUp("an index does not run over a range of integers")
+    else:
+        ends = [(domain.low, int(domain.low_open)), (domain.high, -int(domain.high_open))]
+    low, high = (
+        None if end is None or _infinite(end) else reader.integer(end) + inward for end, inward in ends
+    )
+    return low, high
+
+
+def lower_binder(reader: Reader, term: Bind) -> Matrix:
+    if term.kind in ("integral", "limit") or (term.kind == "sum" and _infinite(term.high)):
+        return _linear(reader, term)
+    if term.kind in ("min", "max") and term.symbol.domain.values and not (term.where or term.low):
+        values = (At(term.body, term.symbol, num(value)) for value in term.symbol.domain.values)
+        return reader.matrix(op(term.kind, *values))
+    if term.kind not in ("sum", "product", "min", "max") or (
+        term.kind in ("min", "max") and (term.where or not term.symbol.domain.integer)
+    ):
+        raise GaveUp(f"no rule reads this {term.kind}")
+    low, high = integer_range(reader, term.symbol, term)
+    if low is None or high is None:
+        raise GaveUp(f"an infinite {term.kind}")
+    conditions, index = reader.conditions, reader.context.index(low, high)
+    if term.kind in ("min", "max"):
+        conditions.need(at_least(high, low))
+    with (
+        reader.binding({term.symbol: scalar(index.poly)}),
+        conditions.inside(indices=(*conditions.indices, index)),
+    ):
+        where = () if term.where is None else (propositions.lower_part(reader, term.where),)
+        with conditions.inside(guards=(*conditions.guards, *where)):
+            body = reader.matrix(term.body)
+    kept = functions.indicator(reader.context, *where) if where else ONE
+    if term.kind == "sum":
+        return Matrix(
+            body.rows, body.columns, lambda i, j: sums.summed(reader.context, [index], body.at(i, j) * kept)
+        )
+    if not body.is_scalar:
+        raise GaveUp(f"a {term.kind} of matrices")
+    if term.kind == "product":
+        return scalar(sums.multiplied(reader.context, [index], (body.value - 1) * kept + 1))
+    side = 1 if term.kind == "min" else -1
+    return scalar(sums.least(reader.context, [index], body.value * side) * side)
+
+
+def _linear(reader: Reader, term: Bind) -> Matrix:
+    conditions, kind = reader.conditions, "series" if term.kind == "sum" else term.kind
+    if term.where or term.high is None or (term.low is None and kind != "limit") or _infinite(term.low) > 0:
+        raise GaveUp(f"no rule reads this {kind}")
+    high, low = (
+        sums.INFINITY * _infinite(end) if _infinite(end) else reader.scalar(end)
+        for end in (term.high, term.low or num(int(term.symbol.domain.integer)))
+    )
+    if kind == "series" and not is_integer(low):
+        raise GaveUp("a series has no first term")
+    index = sums.running_index(reader.context, kind, low, high)
+    # That the body is defined is part of convergence, and must not be assumed of the variable's every value.
+    with reader.binding({term.symbol: scalar(index.poly)}), conditions.inside(held=(held := [])):
+        index.integer = index.integer or (kind == "limit" and term.symbol.domain.integer)
+        body = reader.matrix(term.body)
+    if any(condition.kind is Kind.SUFFICIENT for condition in held):
+        raise GaveUp(f"the body of this {kind} may be undefined")
+    conditions.need_unprovable(
+        op("lt", op("norm" if term.shape != SCALAR else "abs", term), Const("infinity"))
+    )
+    return Matrix(
+        body.rows,
+        body.columns,
+        lambda i, j: sums.linear_binder(reader.context, kind, index, (low, high), body.at(i, j)),
+    )
+
+
+def lower_derivative(reader: Reader, term: Derivative) -> Matrix:
+    """Differentiate at a stand-in, so that no hypothesis about the variable is ever differentiated."""
+    symbol, conditions = term.variable.symbol, reader.conditions
+    if symbol.arguments or symbol.random:
+        raise GaveUp("a derivative by a function or a random variable")
+    member, point, variable = (
+        reader.member(term.variable),
+        reader.value_of(symbol),
+        reader.context.head(symbol),
+    )
+    held: list[Condition] = []
+    with reader.binding({symbol: reader.entries(variable, symbol, [])}), conditions.inside(held=held):
+        body = reader.matrix(term.body)
+    by_rows, by_columns = reader.sizes(symbol.shape)
+    by_scalar = by_rows == by_columns == ONE
+    if not (by_scalar or body.is_scalar or body.columns == by_columns == ONE):
+        raise GaveUp("a derivative with more than two indices")
+
+    def value_at(atom: Atom) -> Poly | None:
+        return point(atom.args[:-2]).at(*atom.args[-2:]) if atom.head == variable else None
+
+    def put(context: Context, prop: Prop) -> Prop:
+        return map_polys(prop, Substitution(context, value_at, frozenset([variable])))
+
+    # The body has to be defined around the point, so a weak inequality in the variable becomes strict.
+    around = [
+        replace(condition, statement=Relation(weak.poly, POSITIVE), kind=Kind.SUFFICIENT)
+        for condition in held
+        if isinstance(weak := condition.statement, Relation)
+        and weak.signs == NONNEGATIVE
+        and variable in weak.poly.free
+        and condition.kind is not Kind.CERTAIN
+    ]
+    conditions.release([*held, *around], put)
+
+    def entry(i: Poly, j: Poly) -> Poly:
+        of, by = (
+            ((i, j), (ONE, ONE))
+            if by_scalar
+            else ((ONE, ONE), (i, j))
+            if body.is_scalar
+            else ((i, ONE), (j, ONE))
+        )
+        differentiate = Differentiation(reader.context, variable, (*member, *by))
+        slope = differentiate(body.at(*of))
+        smooth = [
+            Condition(c, Kind.SUFFICIENT, conditions.indices, conditions.guards)
+            for c in differentiate.conditions
+        ]
+        conditions.release(smooth, put)
+        for head in differentiate.rough:
+            conditions.need_unprovable(var(Symbol(rf"{head.symbol.name} \text{{ smooth}}")))
+        return Substitution(reader.context, value_at, frozenset([variable]))(slope)
+
+    result = reader.tabulated(*reader.sizes(term.shape), entry)
+    if conditions.held is None and not reader.values and not conditions.indices:
+        propositions.note(reader, "differentiate", term, result)
+    return result

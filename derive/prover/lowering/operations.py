@@ -1,0 +1,298 @@
+"""One rule for each operation: its entries, and the condition under which it is defined."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import reduce
+from typing import TYPE_CHECKING
+
+from derive.prover.lowering import propositions
+from derive.prover.lowering.conditions import Kind
+from derive.prover.normal import functions, matrices, powers, sums
+from derive.prover.normal.context import Context
+from derive.prover.normal.logic import (
+    FALSE,
+    NONNEGATIVE,
+    NONZERO,
+    POSITIVE,
+    Prop,
+    all_of,
+    any_of,
+    negation,
+    relation,
+)
+from derive.prover.normal.matrices import Matrix, scalar, sum_over, table
+from derive.prover.normal.polynomial import ONE, ZERO, GaveUp, Poly, add, constant, is_integer, multiply
+from derive.terms import SCALAR, Num, Op, Var
+
+if TYPE_CHECKING:
+    from derive.prover.lowering.reader import Reader
+
+Rule = Callable[["Reader", Op], Matrix]
+HALF = Fraction(1, 2)
+HIGHEST_MATRIX_POWER = 16
+
+
+def on_operands(rule: Callable[..., Matrix]) -> Rule:
+    return lambda reader, term: rule(reader, *map(reader.matrix, term.args))
+
+
+def entrywise(rule: Callable[..., Poly], domain: int | None = None, kind: Kind = Kind.NECESSARY) -> Rule:
+    """`domain` is the signs that the operand may have."""
+
+    def lower(reader: Reader, *operands: Matrix) -> Matrix:
+        first = operands[0]
+        if domain is not None:
+            reader.tabulated(
+                first.rows, first.columns, lambda i, j: _needed(reader, first.at(i, j), domain, kind)
+            )
+        return Matrix(
+            first.rows, first.columns, lambda i, j: rule(reader.context, *(m.at(i, j) for m in operands))
+        )
+
+    return on_operands(lower)
+
+
+def _needed(reader: Reader, value: Poly, signs: int, kind: Kind = Kind.NECESSARY) -> Poly:
+    reader.conditions.need(relation(value, signs), kind)
+    return value
+
+
+def _scaled(matrix: Matrix, scale: Poly) -> Matrix:
+    factors = (_scaled(matrix.factors[0], scale), *matrix.factors[1:]) if matrix.factors else ()
+    return Matrix(matrix.rows, matrix.columns, lambda i, j: matrix.at(i, j) * scale, factors)
+
+
+def times(reader: Reader, left: Matrix, right: Matrix) -> Matrix:
+    if left.is_scalar or right.is_scalar:
+        return _scaled(right, left.value) if left.is_scalar else _scaled(left, right.value)
+    square = left.rows == left.columns == right.columns
+    return Matrix(
+        left.rows,
+        right.columns,
+        lambda i, j: matrices.product_entry(reader.context, left, right, i, j),
+        (*(left.factors or (left,)), *(right.factors or (right,))) if square else (),
+    )
+
+
+def _divided(reader: Reader, top: Matrix, bottom: Matrix) -> Matrix:
+    divisor = _needed(reader, bottom.value, NONZERO)
+    return _scaled(top, powers.reciprocal(reader.context, divisor))
+
+
+def _dot(reader: Reader, left: Matrix, right: Matrix) -> Matrix:
+    return scalar(
+        sum_over(reader.context, left.rows, left.columns, lambda i, j: left.at(i, j) * right.at(i, j))
+    )
+
+
+def squared_norm(reader: Reader, matrix: Matrix) -> Poly:
+    square = sum_over(reader.context, matrix.rows, matrix.columns, lambda i, j: matrix.at(i, j) ** 2)
+    return _needed(reader, square, NONNEGATIVE, Kind.CERTAIN)
+
+
+def _norm(reader: Reader, matrix: Matrix) -> Matrix:
+    if matrix.is_scalar:
+        return scalar(powers.absolute(reader.context, matrix.value))
+    square = squared_norm(reader, matrix)
+    return scalar(powers.trusted_power(reader.context, square, HALF))
+
+
+def _norm1(reader: Reader, vector: Matrix) -> Matrix:
+    context = reader.context
+    return scalar(
+        sum_over(context, vector.rows, vector.columns, lambda i, j: powers.absolute(context, vector.at(i, j)))
+    )
+
+
+def _norm_inf(reader: Reader, vector: Matrix) -> Matrix:
+    context, column = reader.context, vector if vector.columns == ONE else vector.transposed()
+    index = context.index(ONE, column.rows)
+    return scalar(-sums.least(context, [index], -powers.absolute(context, column.at(index.poly, ONE))))
+
+
+def _power(reader: Reader, term: Op) -> Matrix:
+    match term.args:
+        case (Op("norm", (inner,)), Num(value)) if value == 2:
+            return scalar(squared_norm(reader, reader.matrix(inner)))
+    base, exponent = reader.matrix(term.args[0]), reader.scalar(term.args[1])
+    if not base.is_scalar:
+        return _matrix_power(reader, base, exponent)
+    natural = relation(exponent, NONNEGATIVE)
+    if is_integer(exponent):
+        reader.conditions.need(any_of(natural, relation(base.value, NONZERO)))
+    else:  # a symbolic exponent may yet be whole, and then the base may be negative
+        signs = NONNEGATIVE if reader.context.holds(natural) else POSITIVE
+        _needed(reader, base.value, signs, Kind.SUFFICIENT if exponent.number is None else Kind.NECESSARY)
+    return scalar(powers.power(reader.context, base.value, exponent))
+
+
+def _identity(reader: Reader, size: Poly) -> Matrix:
+    return Matrix(size, size, lambda i, j: matrices.delta(reader.context, i, j))
+
+
+def _matrix_power(reader: Reader, base: Matrix, exponent: Poly) -> Matrix:
+    number = exponent.number
+    if number is not None and number.denominator == 1 and abs(number) <= HIGHEST_MATRIX_POWER:
+        copies = [_inverse(reader, base) if number < 0 else base] * abs(int(number))
+        return reduce(lambda a, b: times(reader, a, b), copies) if copies else _identity(reader, base.rows)
+    if not (is_integer(exponent) and reader.context.has(exponent, NONNEGATIVE)):
+        raise GaveUp("a power of a matrix is not known to be a natural number")
+    whole = table(reader.context, base)
+    return Matrix(
+        base.rows, base.rows, lambda i, j: matrices.matrix_power(reader.context, whole, exponent, i, j)
+    )
+
+
+def determinant(reader: Reader, matrix: Matrix) -> Poly:
+    context = reader.context
+    return multiply(matrices.det(context, table(context, factor)) for factor in matrix.factors or (matrix,))
+
+
+def _inverse(reader: Reader, matrix: Matrix) -> Matrix:
+    if matrix.factors:
+        return reduce(
+            lambda a, b: times(reader, a, b), [_inverse(reader, f) for f in reversed(matrix.factors)]
+        )
+    whole = table(reader.context, matrix)
+    _needed(reader, matrices.det(reader.context, whole), NONZERO)
+    return Matrix(matrix.rows, matrix.rows, lambda i, j: matrices.inverse(reader.context, whole, i, j))
+
+
+def _inverse_of_term(reader: Reader, term: Op) -> Matrix:
+    (operand,) = term.args
+    if isinstance(operand, Var) and operand.symbol not in reader.values and operand.shape != SCALAR:
+        symbol = operand.symbol
+        if "orthogonal" in symbol.properties | reader.properties.get(symbol, frozenset()):
+            return reader.matrix(operand).transposed()
+    return _inverse(reader, reader.matrix(operand))
+
+
+def _picked(reader: Reader, term: Op) -> Matrix:
+    matrix = reader.matrix(term.args[0])
+    sizes = {"entry": (matrix.rows, matrix.columns), "row": (matrix.rows,), "column": (matrix.columns,)}[
+        term.name
+    ]
+    first, *second = (
+        reader.index(index, ONE, size) for index, size in zip(term.args[1:], sizes, strict=True)
+    )
+    if term.name == "row":
+        return Matrix(ONE, matrix.columns, lambda _, j: matrix.at(first, j))
+    if term.name == "column":
+        return Matrix(matrix.rows, ONE, lambda i, _: matrix.at(i, first))
+    row, column = (ONE if size == ONE else place for place, size in zip((first, *second), sizes, strict=True))
+    return scalar(matrix.at(row, column))
+
+
+def _explicit(reader: Reader, term: Op) -> Matrix:
+    rows, columns = reader.sizes(term.shape)
+    entries, width = [reader.scalar(entry) for entry in term.args], int(columns.offset)
+    lines = [entries[start : start + width] for start in range(0, len(entries), width)]
+    return Matrix(rows, columns, lambda i, j: matrices.picked(reader.context, lines, i, j))
+
+
+def _filled(reader: Reader, term: Op) -> Matrix:
+    value = reader.scalar(term.args[0])
+    return Matrix(*reader.sizes(term.shape), lambda _i, _j: value)
+
+
+def _cases(reader: Reader, term: Op) -> Matrix:
+    conditions, branches = reader.conditions, []
+    earlier: tuple[Prop, ...] = ()
+    tests = [*term.args[0:-1:2], *([None] if len(term.args) % 2 else [])]
+    for test, value in zip(tests, [*term.args[1::2], term.args[-1]], strict=False):
+        with conditions.inside(guards=(*conditions.guards, *earlier), asserted=False):
+            holds = () if test is None else (propositions.lower(reader, test),)
+        if reader.context.holds(negation(taken := all_of(*earlier, *holds))):
+            continue
+        with conditions.inside(guards=(*conditions.guards, taken)):
+            branches.append((functions.indicator(reader.context, taken), reader.matrix(value)))
+        earlier += tuple(map(negation, holds))
+    if len(term.args) % 2 == 0:
+        conditions.need(negation(all_of(*earlier)) if branches else FALSE)
+    return Matrix(
+        *reader.sizes(term.shape), lambda i, j: add(on * matrix.at(i, j) for on, matrix in branches)
+    )
+
+
+def _moment(reader: Reader, term: Op) -> Matrix:
+    chance, conditions = reader.chance, reader.conditions
+    outer, outcome = chance.outcome, reader.context.index(ONE, chance.size)
+    chance.outcome = outcome
+    try:
+        with conditions.inside(indices=(*conditions.indices, outcome)):
+            operands = [reader.matrix(operand) for operand in term.args]
+    finally:
+        chance.outcome = outer
+    left, right = operands[0], operands[-1]
+
+    def mean(value: Poly) -> Poly:
+        return chance.mean(reader.context, outcome, value)
+
+    def covariance(i: Poly, j: Poly) -> Poly:
+        first, second = left.at(i, ONE), right.at(j, ONE)
+        return mean(first * second) - mean(first) * mean(second)
+
+    if term.name == "expect":
+        return Matrix(left.rows, left.columns, lambda i, j: mean(left.at(i, j)))
+    return Matrix(left.rows, right.rows, covariance)
+
+
+def _binomial(reader: Reader, term: Op) -> Matrix:
+    top, bottom = map(reader.integer, term.args)
+    _needed(reader, top, NONNEGATIVE)
+    return scalar(functions.binomial(reader.context, top, bottom))
+
+
+def _factorial(context: Context, value: Poly) -> Poly:
+    if not is_integer(value):
+        raise GaveUp("a factorial of what is not known to be an integer")
+    return functions.gamma(context, value + 1)
+
+
+def _largest(context: Context, *values: Poly) -> Poly:
+    return reduce(lambda a, b: powers.larger(context, a, b), values)
+
+
+RULES: dict[str, Rule] = {
+    "add": entrywise(lambda _, *parts: add(parts)),
+    "neg": on_operands(lambda _, matrix: _scaled(matrix, constant(-1))),
+    "mul": on_operands(times),
+    "div": on_operands(_divided),
+    "pow": _power,
+    "hadamard": entrywise(lambda _, *parts: multiply(parts)),
+    "dot": on_operands(_dot),
+    "norm": on_operands(_norm),
+    "norm1": on_operands(_norm1),
+    "norm_inf": on_operands(_norm_inf),
+    "transpose": on_operands(lambda _, matrix: matrix.transposed()),
+    "inverse": _inverse_of_term,
+    "trace": on_operands(lambda r, m: scalar(sum_over(r.context, m.rows, ONE, lambda i, _: m.at(i, i)))),
+    "det": on_operands(lambda reader, matrix: scalar(determinant(reader, matrix))),
+    "diag": on_operands(
+        lambda r, v: Matrix(v.rows, v.rows, lambda i, j: v.at(i, ONE) * matrices.delta(r.context, i, j))
+    ),
+    "diagonal_of": on_operands(lambda _, matrix: Matrix(matrix.rows, ONE, lambda i, _: matrix.at(i, i))),
+    **dict.fromkeys(("entry", "row", "column"), _picked),
+    "identity": lambda reader, term: _identity(reader, reader.sizes(term.shape)[0]),
+    "filled": _filled,
+    "matrix": _explicit,
+    "binomial": _binomial,
+    "max": entrywise(_largest),
+    "min": entrywise(lambda context, *values: -_largest(context, *(-value for value in values))),
+    "indicator": lambda r, term: scalar(
+        functions.indicator(r.context, propositions.lower_part(r, term.args[0]))
+    ),
+    "cases": _cases,
+    **dict.fromkeys(("expect", "variance", "covariance"), _moment),
+    "exp": entrywise(powers.exp),
+    "log": entrywise(powers.log, POSITIVE),
+    "sqrt": entrywise(lambda context, value: powers.power(context, value, constant(HALF)), NONNEGATIVE),
+    "abs": entrywise(powers.absolute),
+    "sign": entrywise(functions.signum),
+    "ceil": entrywise(lambda context, value: ZERO - functions.floor(context, -value)),
+    "factorial": entrywise(_factorial, NONNEGATIVE),
+    "gamma": entrywise(functions.gamma, POSITIVE, Kind.SUFFICIENT),
+    **{name: entrywise(functions.RULES[name]) for name in ("sin", "cos", "arctan", "erf", "floor")},
+}

@@ -1,0 +1,86 @@
+"""A statement about all real numbers or vectors is used at the points that a problem mentions."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice, product
+
+from derive.build import op, var
+from derive.prover.lowering import propositions
+from derive.prover.lowering.conditions import Conditions, Obligation
+from derive.prover.lowering.reader import Reader
+from derive.prover.normal.context import Context
+from derive.prover.normal.logic import Prop, Step
+from derive.prover.normal.matching import opened_atoms
+from derive.prover.normal.matrices import Matrix, table, untabled
+from derive.prover.normal.polynomial import ONE, ZERO, GaveUp, Poly
+from derive.terms import SCALAR, Bind, Const, Symbol, Term
+
+MOST_POINTS, MOST_INSTANCES = 6, 30
+
+
+def real_variables(statement: Term) -> tuple[list[Symbol], Term]:
+    """Take the quantifiers over reals from the front of a statement. Their ranges become premises."""
+    if not (isinstance(statement, Bind) and statement.kind == "forall"):
+        return [], statement
+    symbol = statement.symbol
+    inner, body = real_variables(statement.body)
+    domain = symbol.domain
+    if symbol.shape == SCALAR and (domain.integer or domain.values):
+        return inner, replace(statement, body=body)
+    if domain.integer or domain.values or symbol.ranges or symbol.arguments or symbol.random:
+        raise GaveUp("no rule reads this quantifier")
+    premises = [op(name, var(symbol)) for name in sorted(symbol.properties)]
+    ends = [
+        (domain.low, "gt" if domain.low_open else "ge"),
+        (domain.high, "lt" if domain.high_open else "le"),
+    ]
+    for end, name in (*ends, (statement.low, "ge"), (statement.high, "le")):
+        if end is not None and Const("infinity") not in (end, *getattr(end, "args", ())):
+            if symbol.shape != SCALAR:
+                raise GaveUp("no rule reads this quantifier")
+            premises.append(op(name, var(symbol), end))
+    premises += [statement.where] if statement.where else []
+    return [symbol, *inner], op("implies", op("and", *premises), body) if premises else body
+
+
+@dataclass(frozen=True, slots=True)
+class Schema:
+    """`named` are the problem's own symbols, which are points too. `met` decides a side condition."""
+
+    reader: Reader
+    source: Step
+    variables: list[Symbol]
+    body: Term
+    first_round: int
+    named: list[Symbol]
+    met: Callable[[Obligation], bool]
+
+    def __call__(self, context: Context, polys: Sequence[Poly], turn: int) -> Iterator[Step]:
+        if turn < self.first_round:
+            return
+        reader = self.reader
+        calls = [atom for atom in opened_atoms(context, polys) if atom.kind == "call"]
+        found = [point for call in calls if call.head for point in call.args[call.head.family + 2 : -1]]
+        if self.source.label is not None:
+            found += [table(context, reader.matrix(var(symbol))) for symbol in self.named] + [ZERO, ONE]
+        candidates = [untabled(context, point) for point in dict.fromkeys(found)]
+        choices = [
+            [m for m in candidates if (m.rows, m.columns) == reader.sizes(variable.shape)][:MOST_POINTS]
+            for variable in self.variables
+        ]
+        for choice in islice(product(*choices), MOST_INSTANCES):
+            instance = self._instance(context, dict(zip(self.variables, choice, strict=True)))
+            if instance is not None:
+                yield Step(f"{self.source.rule}, at a point", instance, (self.source,))
+
+    def _instance(self, context: Context, values: dict[Symbol, Matrix]) -> Prop | None:
+        reader, saved = self.reader, self.reader.conditions
+        reader.conditions = conditions = Conditions(context, given=True, asserted=False)
+        try:
+            with reader.binding(values):
+                instance = context.generalised(propositions.lower(reader, self.body))
+        except GaveUp:
+            return None
+        finally:
+            reader.conditions = saved
+        return instance if all(map(self.met, conditions.obligations)) else None

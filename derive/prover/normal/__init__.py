@@ -1,0 +1,1 @@
+"""The normal form: polynomials in indexed sums, and the guarded rules that build them."""

@@ -1,0 +1,143 @@
+"""What is known at a point in a proof."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from derive.prover.normal import signs as sign_rules
+from derive.prover.normal import substitution
+from derive.prover.normal.binders import limits, open_with
+from derive.prover.normal.logic import (
+    NONNEGATIVE,
+    TRUE,
+    Junction,
+    Prop,
+    Quantified,
+    Relation,
+    Step,
+    all_of,
+    for_all,
+    free_in,
+    in_range,
+    unquantified,
+)
+from derive.prover.normal.polynomial import ONE, Atom, GaveUp, Head, Index, Poly, new_index
+from derive.terms import Symbol
+
+BUDGET = 150_000
+
+
+@dataclass(slots=True)
+class Ledger:
+    """What one attempt shares across its contexts. Work is counted, not timed, so verdicts are repeatable."""
+
+    work: int = 0
+    budget: int = BUDGET
+    names: int = 0
+    consulted: dict[Step, None] = field(default_factory=dict)
+
+
+# Given some polynomials, yields instances of a statement about all real vectors at the points they mention.
+Schema = Callable[["Context", Sequence[Poly], int], Iterator[Step]]
+
+
+@dataclass(frozen=True, eq=False)
+class Context:
+    """`fixed` indices are constants. Any other index stands for every value in its range."""
+
+    ledger: Ledger = field(default_factory=Ledger)
+    facts: tuple[Step, ...] = ()
+    bounds: tuple[Step, ...] = ()  # the facts again, in the forms that the rules of signs look for
+    fixed: frozenset[Index] = frozenset()
+    schemas: tuple[Schema, ...] = ()
+    known_signs: dict[Poly, int] = field(default_factory=dict, init=False)
+    known_bounds: dict[Atom, list[tuple[Relation, Step | None]]] = field(default_factory=dict, init=False)
+
+    def spend(self, work: int = 1) -> None:
+        self.ledger.work += work
+        if self.ledger.work > self.ledger.budget:
+            raise GaveUp("the budget for one step is spent")
+
+    def index(self, low: Poly | None, high: Poly | None) -> Index:
+        self.ledger.names += 1
+        return new_index(f"#{self.ledger.names:06}", low, high)
+
+    def position(self, size: Poly) -> Poly:
+        """A fresh index along one side of a matrix, or 1 if that is the only one."""
+        return ONE if size == ONE else self.index(ONE, size).poly
+
+    def head(self, symbol: Symbol) -> Head:
+        self.ledger.names += 1
+        head = Head(f"v{self.ledger.names:06}")
+        head.symbol, head.family = symbol, len(symbol.ranges)
+        return head
+
+    def open(self, binder: Atom) -> tuple[list[Index], Poly]:
+        self.spend()
+        indices = [self.index(low, high) for low, high in limits(binder)]
+        return indices, open_with(binder, indices)
+
+    def sign(self, poly: Poly) -> int:
+        """A set of signs that certainly holds the polynomial's."""
+        return sign_rules.sign(self, poly)
+
+    def has(self, poly: Poly, signs: int) -> bool:
+        return sign_rules.has(self, poly, signs)
+
+    def holds(self, prop: Prop) -> bool:
+        """Whether the proposition follows by the rules of signs alone."""
+        match prop:
+            case Relation(poly, signs):
+                return self.has(poly, signs)
+            case Junction(every, parts):
+                return (all if every else any)(map(self.holds, parts))
+        return prop.every and self.holds(prop.body)
+
+    def inhabited(self, index: Index) -> bool:
+        if index in self.fixed or index.low is None or index.high is None:
+            return True
+        return self.has(index.high - index.low, NONNEGATIVE)
+
+    def loose(self, free: frozenset[str]) -> list[Index]:
+        """The indices among these that are not fixed, with those in their ranges, outermost first."""
+        found: set[Index] = set()
+        pending = list(free)
+        while pending:
+            index = pending.pop()
+            if isinstance(index, Index) and index not in self.fixed and index not in found:
+                found.add(index)
+                pending += [name for end in (index.low, index.high) if end is not None for name in end.free]
+        return sorted(found)
+
+    def generalised(self, prop: Prop) -> Prop:
+        return for_all(self.loose(free_in(prop)), prop)
+
+    def fixing(self, quantified: Quantified) -> tuple[Context, Prop]:
+        """Name the quantified indices as new constants."""
+        indices, body = substitution.freshened(self, quantified, {})
+        return self.with_constants(indices), body
+
+    def with_constants(self, fresh: Sequence[Index]) -> Context:
+        context = replace(self, fixed=self.fixed.union(fresh))
+        return context.assuming(Step("range of an index", all_of(*map(in_range, fresh))))
+
+    def assuming(self, step: Step) -> Context:
+        indices, body = unquantified(step.statement)
+        if body == TRUE:
+            return self
+        if isinstance(body, Junction) and body.every:
+            context = self
+            for part in body.parts:
+                context = context.assuming(replace(step, statement=for_all(indices, part)))
+            return context
+        if isinstance(body, Quantified) and not indices:
+            context, instance = self.fixing(body)
+            return context.assuming(replace(step, statement=instance))
+        needed = self.loose(free_in(body))
+        kept = [index for index in indices if index in needed or not self.inhabited(index)]
+        if len(kept) < len(indices) and all(index in needed for index in kept):
+            return self.assuming(replace(step, statement=for_all(kept, body)))
+        forms = sign_rules.useful_forms(self, body) if isinstance(body, Relation) else []
+        bounds = (Step(step.rule, for_all(indices, form), (step,)) for form in forms)
+        return replace(self, facts=(*self.facts, step), bounds=(*self.bounds, *bounds))

@@ -1,0 +1,1 @@
+"""Ways to settle a proposition in normal form."""

@@ -1,0 +1,122 @@
+"""Use equations that can be solved for an atom as rules, at any depth. They never reach a derivative."""
+
+from dataclasses import dataclass
+
+from derive.prover.normal import matching, powers, substitution
+from derive.prover.normal.context import Context
+from derive.prover.normal.logic import NIL, NONZERO, Prop, Relation, Step, map_polys, unquantified
+from derive.prover.normal.polynomial import Atom, Index, Poly, all_atoms, is_integer, linear_in
+
+DEEPEST = 30
+PREFERENCE = {"index": 5, "entry": 4, "call": 3, "sum": 2, "det": 1, "inverse": 1, "symmetric_inverse": 1}
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    variables: tuple[Index, ...]
+    left: Atom
+    right: Poly
+    source: Step
+
+
+class Rewriter:
+    """`used` gathers the facts that have been applied."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.rules: list[Rule] = []
+        self.used: dict[Step, None] = {}
+        self.depth = 0
+        self.substitution = substitution.Substitution(context, self._replacement, frozenset())
+        for fact in context.facts:
+            variables, body = unquantified(fact.statement)
+            if isinstance(body, Relation) and body.signs == NIL:
+                self.used = {}
+                solved = _solved(context, variables, self.poly(body.poly))
+                if solved:
+                    source = Step("rewrite", fact.statement, (fact, *self.used)) if self.used else fact
+                    self.rules.append(Rule(variables, *solved, source))
+                    touched = frozenset().union(*(rule.left.free for rule in self.rules))
+                    self.substitution = substitution.Substitution(context, self._replacement, touched)
+        self.used = {}
+
+    def poly(self, poly: Poly) -> Poly:
+        for _ in range(3):  # a rebuilt function may bring out atoms that no rule has seen
+            poly, before = self.substitution(poly), poly
+            if poly == before:
+                break
+        return poly
+
+    def step(self, step: Step) -> Step:
+        changed, used = self.prop(step.statement)
+        return step if changed == step.statement else Step("substitute", changed, (step, *used))
+
+    def prop(self, prop: Prop) -> tuple[Prop, tuple[Step, ...]]:
+        self.used = {}
+        self.substitution.done.clear()
+        return map_polys(prop, self.poly), tuple(self.used)
+
+    def _replacement(self, atom: Atom) -> Poly | None:
+        for rule in self.rules if self.depth < DEEPEST else ():
+            if rule.left.kind == atom.kind and rule.left.head == atom.head:
+                right = self._applied(rule, atom)
+                if right is not None:
+                    self.used[rule.source] = None
+                    self.depth += 1
+                    try:
+                        return self.substitution(right)
+                    finally:
+                        self.depth -= 1
+        return None
+
+    def _applied(self, rule: Rule, atom: Atom) -> Poly | None:
+        if not rule.variables:
+            return rule.right if rule.left == atom else None
+        if rule.left.bound and rule.left.free.difference(rule.variables) - atom.free:
+            return None
+        for binding in matching.bindings(
+            rule.variables, matching.leaves([rule.left]), matching.leaves([atom]), {}
+        ):
+            if substitution.within(self.context, binding):
+                put = substitution.replacing(self.context, binding, wary=False)
+                if put(rule.left.poly) == atom.poly:
+                    return put(rule.right)
+        return None
+
+
+def _solved(context: Context, variables: tuple[Index, ...], poly: Poly) -> tuple[Atom, Poly] | None:
+    choices = []
+    for atom in poly.atoms:
+        parts = linear_in(poly, atom) if atom.kind in PREFERENCE and atom not in variables else None
+        if not (parts and atom.free.issuperset(variables) and len(parts[0].terms) == 1):
+            continue
+        slope, rest = parts
+        others = [other for side in parts for other in all_atoms(side)]
+        if atom in others or not context.has(slope, NONZERO):
+            continue
+        kin = [
+            other for other in others if other.head and other.head == atom.head and other.kind == atom.kind
+        ]
+        if (variables or atom.kind == "entry") and not all(
+            _later(atom, other, bool(variables)) for other in kin
+        ):
+            continue
+        if is_integer(atom.poly) and not (slope.number in (1, -1) and is_integer(rest)):
+            continue
+        rank = (bool(kin), slope.number is not None, PREFERENCE[atom.kind], slope.leading > 0, len(atom))
+        choices.append((rank, atom, slope, rest))
+    if not choices:
+        return None
+    _, atom, slope, rest = max(choices, key=lambda choice: choice[0])
+    return atom, -rest * powers.reciprocal(context, slope)
+
+
+def _later(atom: Atom, other: Atom, quantified: bool) -> bool:
+    """Whether the first index at which they differ is larger in `atom`, so that rewriting comes to an end."""
+    for mine, theirs in zip(atom.args, other.args, strict=True):
+        if mine != theirs:
+            gap = (mine - theirs).number
+            if gap is None:
+                return not quantified and not any(name.startswith("@") for name in theirs.free)
+            return gap > 0
+    return False

@@ -1,0 +1,125 @@
+"""Ask Z3 whether propositions about atoms contradict each other. Only `unsat` is believed."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from derive.prover.normal.context import Context
+from derive.prover.normal.factoring import denominator, scaled
+from derive.prover.normal.logic import NIL, NONNEGATIVE, NONZERO, POSITIVE, Junction, Prop, Relation
+from derive.prover.normal.polynomial import Atom, Poly, Rational, is_integer
+from derive.prover.normal.signs import raised
+
+# Resource limits count Z3's own steps, so that a verdict does not depend on the machine's load.
+STRATEGIES = (("(check-sat-using (then simplify smt))", 60_000), ("(check-sat-using qfnra-nlsat)", 400_000))
+COST_OF_A_QUERY = 2_500
+HIGHEST_POWER = 24
+RELATIONS = {
+    NIL: "(= {} 0.0)",
+    NONZERO: "(not (= {} 0.0))",
+    POSITIVE: "(> {} 0.0)",
+    NONNEGATIVE: "(>= {} 0.0)",
+}
+
+
+def _number(value: Rational) -> str:
+    text = (
+        f"{abs(value.numerator)}.0"
+        if value.denominator == 1
+        else f"(/ {abs(value.numerator)}.0 {value.denominator}.0)"
+    )
+    return f"(- {text})" if value < 0 else text
+
+
+class Encoding:
+    """Atoms become real variables. `axioms` ties each root and group to what it stands for."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.names: dict[tuple[Atom, Rational], str] = {}
+        self.axioms: dict[str, None] = {}
+
+    def _variable(self, atom: Atom, power: Rational = 1) -> str:
+        if (atom, power) not in self.names:
+            name = self.names[atom, power] = f"x{len(self.names)}"
+            if power.denominator != 1:
+                self.axioms[f"(>= {name} 0.0)"] = None
+                if power.numerator == 1 and power.denominator <= HIGHEST_POWER:
+                    self.axioms[f"(= (* {' '.join([name] * power.denominator)}) {self._variable(atom)})"] = (
+                        None
+                    )
+            elif power == 1 and atom.kind == "group":
+                below = denominator(atom.args[0])
+                factor = self._poly(Poly({tuple(below.items()): 1}))
+                self.axioms[f"(= (* {name} {factor}) {self._poly(scaled(atom.args[0], below))})"] = None
+            elif power == 1 and atom.kind == "sin" and atom.reduction:
+                self.axioms[f"(= (* {name} {name}) {self._poly(atom.reduction[1])})"] = None
+        return self.names[atom, power]
+
+    def _power(self, atom: Atom, power: Rational) -> list[str]:
+        if not 0 < power <= HIGHEST_POWER or power.denominator > HIGHEST_POWER:
+            return [self._variable(atom, power)]
+        whole, part = divmod(power.numerator, power.denominator)
+        root = [self._variable(atom, Fraction(1, power.denominator))] * part if part else []
+        return [self._variable(atom)] * whole + root
+
+    def _poly(self, poly: Poly) -> str:
+        terms = (
+            f"(* {_number(weight)} {' '.join(name for item in monomial for name in self._power(*item))})"
+            if monomial
+            else _number(weight)
+            for monomial, weight in poly.terms.items()
+        )
+        return f"(+ 0.0 {' '.join(terms)})"
+
+    def _cleared(self, fact: Relation) -> Poly:
+        """Multiply by a positive number or, where only being 0 matters, by one that is not 0."""
+        poly = fact.poly
+        while below := denominator(poly):
+            for atom, power in below.items():
+                self.axioms[f"(not (= {self._variable(atom)} 0.0))"] = None
+                if (
+                    fact.signs in (POSITIVE, NONNEGATIVE)
+                    and raised(self.context.sign(atom.poly), -power) != POSITIVE
+                ):
+                    below[atom] = power + 1
+            poly = scaled(poly, below)
+        return poly
+
+    def prop(self, prop: Prop) -> str:
+        if isinstance(prop, Relation):
+            if is_integer(prop.poly) and prop.signs in (POSITIVE, NONZERO):
+                sides = (1,) if prop.signs == POSITIVE else (1, -1)
+                return f"(or false {' '.join(f'(>= {self._poly(prop.poly * side)} 1.0)' for side in sides)})"
+            return RELATIONS[prop.signs].format(self._poly(self._cleared(prop)))
+        if isinstance(prop, Junction):
+            return f"({'and true' if prop.every else 'or false'} {' '.join(map(self.prop, prop.parts))})"
+        return "true"  # every part is asserted positively, so dropping one only weakens
+
+
+def contradiction(context: Context, props: Sequence[Prop]) -> list[int] | None:
+    """The positions of some propositions that cannot all hold."""
+    import z3
+
+    encoding = Encoding(context)
+    asserted = [f"(assert (! {encoding.prop(prop)} :named a{place}))" for place, prop in enumerate(props)]
+    script = "".join(
+        (
+            *(f"(declare-const {name} Real)" for name in encoding.names.values()),
+            *(f"(assert {axiom})" for axiom in encoding.axioms),
+            *asserted,
+        )
+    )
+    for command, limit in STRATEGIES:
+        context.spend(COST_OF_A_QUERY)
+        solver = z3.Context()
+        try:
+            setup = f"(set-option :produce-unsat-cores true)(set-option :rlimit {limit})"
+            answer = z3.Z3_eval_smtlib2_string(solver.ref(), setup + script + command).strip()
+            if answer == "unsat":
+                core = z3.Z3_eval_smtlib2_string(solver.ref(), "(get-unsat-core)")
+                return sorted(int(name[1:]) for name in core.strip().strip("()").split())
+        except z3.Z3Exception:
+            continue
+        if answer == "sat":
+            break
+    return None
