@@ -93,6 +93,10 @@ class Form:
     exponent: sp.Expr
     rest: sp.Expr
 
+    @property
+    def is_constant(self) -> bool:
+        return (self.degree, self.ratio, self.exponent, self.rest) == (0, 1, 0, 1)
+
     def core(self, finder: Finder) -> Term:
         """The form without its scale."""
         x, degree, ratio, exponent = map(finder.term, (finder.x, self.degree, self.ratio, self.exponent))
@@ -110,6 +114,8 @@ def summands(expression: sp.Expr, x: sp.Symbol) -> list[sp.Expr]:
         return [sp.Mul(*parts) for parts in product(*(summands(arg, x) for arg in expression.args))]
     if expression.is_Pow and expression.exp.is_Integer and 1 < expression.exp <= HIGHEST_POWER:
         return list(sp.Add.make_args(sp.expand_multinomial(expression, deep=False)))
+    if expression.is_Pow and expression.base.is_Add:
+        return [sp.factor_terms(expression.base) ** expression.exp]
     return [expression]
 
 

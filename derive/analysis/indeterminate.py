@@ -33,12 +33,19 @@ def _decay(approach: Approach, term: Term) -> Term:
     if approach.point != INFINITY:
         raise Stuck
     finder = Finder(approach.x)
-    parts = forms(finder.expression(term), finder.x)
-    for part in parts:
+    expression = finder.expression(term)
+    parts = forms(expression, finder.x)
+    divisor, _ = sp.factor_terms(sp.denom(sp.together(expression))).as_independent(finder.x, as_Add=False)
+    approach.context.require(op("ne", finder.term(divisor), ZERO))
+    moving = [part for part in parts if not part.is_constant]
+    if not moving:
+        raise Stuck
+    for part in moving:
         _check_decays(approach, finder, part)
+    constant = plus(*(finder.term(part.scale) for part in parts if part.is_constant))
     whole = plus(*(times(finder.term(part.scale), part.core(finder)) for part in parts))
     approach.context.confirm("algebra", term, whole, approach.eventually)
-    return approach.context.note("exponential decay beats every power", approach.written(whole), ZERO)
+    return approach.context.note("exponential decay beats every power", approach.written(whole), constant)
 
 
 def _check_decays(approach: Approach, finder: Finder, part: Form) -> None:
@@ -66,15 +73,19 @@ def _cancelled(expression: sp.Expr, x: sp.Symbol) -> Iterator[sp.Expr]:
 
 def _divided_through(expression: sp.Expr, x: sp.Symbol) -> Iterator[sp.Expr]:
     """Divide above and below by each term of the denominator, in the hope that it is the dominant one."""
-    top, bottom = (summands(part, x) for part in sp.fraction(sp.together(expression)))
+    top, bottom = (summands(part, x) for part in expression.as_numer_denom())
     scales = [part.as_independent(x, as_Add=False)[1] for part in (bottom if len(bottom) > 1 else top)]
     if all(scale.is_polynomial(x) for scale in scales):
         scales = [max(scales, key=lambda scale: sp.degree(scale, x))]
     for scale in scales if len(top) + len(bottom) > 2 else []:
-        above, below = (
-            sp.Add(*(sp.powsimp(part / scale, force=True) for part in side)) for side in (top, bottom)
-        )
+        above, below = (sp.Add(*(_divided(part, scale) for part in side)) for side in (top, bottom))
         yield above / below if len(bottom) > 1 else sp.Mul(sp.powsimp(scale / bottom[0]), above)
+
+
+def _divided(part: sp.Expr, scale: sp.Expr) -> sp.Expr:
+    if part.is_Pow and part.exp == sp.S.Half:
+        return sp.sqrt(sp.expand(part.base / scale**2))
+    return sp.powsimp(part / scale, force=True)
 
 
 def _logarithms_combined(expression: sp.Expr, x: sp.Symbol) -> Iterator[sp.Expr]:

@@ -15,7 +15,7 @@ from derive.analysis.arithmetic import (
     times,
 )
 from derive.analysis.context import Context, Diverges, Stuck
-from derive.analysis.finder import HIGHEST_POWER, Finder, Form, asking, combination, forms, summands
+from derive.analysis.finder import HIGHEST_POWER, Finder, Form, asking, combination, forms
 from derive.analysis.indeterminate import indeterminate
 from derive.analysis.limits import one_sided
 from derive.analysis.linearity import linearly
@@ -60,7 +60,10 @@ def _antidifference(context: Context, total: Bind, conditional: bool = False) ->
     with asking():
         found = _gosper(expression, finder.x)
         if found is None:
-            pieces = [_gosper(part, finder.x) for part in summands(expression, finder.x)]
+            pieces = [
+                _gosper_of_form(_without_exponential(part, finder.x), finder.x)
+                for part in forms(expression, finder.x)
+            ]
             found = None if None in pieces else sp.Add(*pieces)
     if found is None:
         raise Stuck
@@ -75,6 +78,12 @@ def _antidifference(context: Context, total: Bind, conditional: bool = False) ->
 def _gosper(summand: sp.Expr, k: sp.Symbol) -> sp.Expr | None:
     multiplier = gosper_term(summand, k)
     return None if multiplier is None else sp.factor(multiplier) * summand
+
+
+def _gosper_of_form(part: Form, k: sp.Symbol) -> sp.Expr | None:
+    ratio = sp.S.One if part.ratio == 1 else sp.Dummy()  # Gosper's algorithm needs a rational ratio
+    found = _gosper(k**part.degree * ratio**k * part.rest, k)
+    return None if found is None else part.scale * found.subs(ratio, part.ratio)
 
 
 def _telescoping(context: Context, series: Bind) -> Term:

@@ -95,7 +95,7 @@ def _oscillating(context: Context, limit: Bind) -> Term:
     inside, t = neighbourhood(context.strict(), limit.symbol, INFINITY, -1)
     body, finder = written_out(inside, put(limit.body, limit.symbol, Var(t)), t), Finder(t)
     parts = forms(finder.expression(body), finder.x)
-    moving = [part for part in parts if (part.degree, part.ratio, part.exponent, part.rest) != (0, 1, 0, 1)]
+    moving = [part for part in parts if not part.is_constant]
     if (
         len(moving) != 1
         or (moving[0].exponent, moving[0].rest) != (0, 1)

@@ -126,9 +126,9 @@ def _inverse(sheet: Worksheet, factor: sp.Expr) -> sp.Expr:
     if factor == zero_like(factor):
         raise DerivationError(f"{sheet.title}: the second derivative is 0, so no single point is stationary")
     inverse = expand(sp.Inverse(factor), sheet.symmetric) if factor.is_Matrix else 1 / factor
-    scale, core = inverse.as_coeff_matrices() if factor.is_Matrix else (inverse, [])
+    scale, core = inverse.as_coeff_mmul() if factor.is_Matrix else (inverse, sp.S.One)
     sheet.require(sp.Ne(sp.denom(sp.together(scale)), 0))
-    for part in core:
+    for part in core.args:
         if isinstance(part, sp.Inverse):
             sheet.require(sp.Q.invertible(part.arg))
     return inverse
