@@ -15,7 +15,9 @@ CONDITION = _any_of(
     r"setting|(?:we|and) set|equat(?:e|ing)|agree|coincide|intersect\w*",
 )
 # Of those, the ones that cover every row of a display. After the others, rows follow from the first.
-REQUIREMENT = _any_of(r"subject to|s\.?t\.?|constrain\w+|conditions|satisf\w+|assum\w+|suppos\w+|if|system")
+REQUIREMENT = _any_of(
+    r"subject to|s\.?t\.?|constrain\w+|conditions|satisf\w+|assum\w+|suppos\w+|requir\w+|if|system"
+)
 SET_TO_ZERO = re.compile(r"\b(?:set|equat)\w* .{0,70}\b(?:to|with|equal) (?:zero|§|0)|\bvanish")
 CONSEQUENCE = _any_of(
     r"then|thus|hence|therefore|so(?! that)|gives?|giving|yields?|yielding|gets?|obtains?|follows? that",
@@ -28,6 +30,11 @@ REWRITING = _any_of(
     r"substitut\w+|plugg?\w*|insert\w*|(?:chain|product|quotient|power) rule|linearity|taking (?:the )?log\w*",
     r"(?:holds )?for (?:all|any|every)|always",
 )
+# The formula is put forward as what something means, or as known.
+DEFINING = re.compile(
+    r"\b(?:where|with|let|since|because|fact that|recall(?: that)?|using|defin\w+|denot\w+)\b[^§]{0,12}$"
+    r"|\b(?:defin(?:e|es|ed|ing)|denot\w+|by definition)\b(?!.*\b(?:then|thus|hence|so|get|obtain|gives)\b)"
+)
 # The author says that the formula is wrong, or asks whether it is.
 DENIAL = _any_of(
     r"mistakes?|mistaken\w*|wrong\w*|incorrect\w*|false|erroneous\w*|tempt\w+|fallac\w+|misconception|flaw\w*",
@@ -37,19 +44,28 @@ DENIAL = _any_of(
 )
 # The equals sign is meant loosely.
 LOOSENESS = _any_of(
-    r"up to|drop\w*|ignor\w+|neglect\w*|omit\w*|discard\w*|absorb\w*|approximat\w+|roughly|rounded|rescal\w+",
+    r"(?<!sum )(?<!sums )(?<!add )(?<!adds )up to|drop\w*|ignor\w+|neglect\w*|omit\w*|discard\w*|absorb\w*|approximat(?:e(?! post)|es|ed|ely|ion|ing)|roughly|rounded|rescal\w+",
     r"(?:first|second|leading|higher)[ -]order(?! (?:cond|deriv|optim|part))|linearis\w+|lineariz\w+|abus\w+",
-    r"mod|modulo|xor|boolean|proportional\w*|by convention|straight-through|surrogate|pretend\w*|instead",
+    r"mod|modulo|xor|boolean|by convention|straight-through|surrogate|pretend\w*|instead",
     r"(?:not|n't) (?:depend|affect|matter|change)|irrelevant|negligible|descent direction|flipp?\w*",
 )
-# A property that the words may give to a name, and on which a step may rest.
-PROPERTY = _any_of(
-    r"since|because|due to|fact|property|recall\w*|using|assum\w+|holds|satisf\w+|by construction",
-    r"\w*symmetric|symmetry|ortho\w+|perpendicular|right angles|idempotent|project\w+|rotation|permutation",
-    r"unit(?:ary)?|normali[sz]\w+|standardi[sz]\w+|standard normal|cent(?:er|r)ed|zero|mean|unbiased|vanish\w*",
-    r"independen\w+|uncorrelated|i\.?i\.?d|identical\w*|sums? (?:up )?to|adds? up|one-hot|binary|bits?|labels?",
-    r"indicator|bernoulli|eigen\w+|diagonal|commut\w+|optim(?:um|al\w*)|stationary|equal|same|shares?|tied",
-    r"constants?|cancel\w*|distribution|probabilit\w+|density|hessian|covariance|kernel|gram|even|odd",
+# Words for facts on which a step may rest without a formula for them.
+SYMMETRY = _any_of(
+    r"\w*symmetric|symmetry|hessian|covariance matrix|kernel|gram|diagonal|commut\w+|project\w+"
+)
+UNITY = _any_of(
+    r"unit(?:ary)?|ortho\w+|right angles|idempotent|project\w+|rotation|permutation|normali[sz]ed|whiten\w*",
+    r"standard(?:i[sz]ed| normal)|(?:sums?|adds?|integrates?) (?:up )?to|(?:length|norm|is|are|equals?) (?:one|1)",
+    r"one-hot|binary|bits?|labels?|signs?|indicators?|bernoulli|rademacher|masks?|eigen\w+|stochastic matrix",
+)
+VANISHING = _any_of(
+    r"zero|vanish\w*|cancel\w*|perpendicular|cent(?:er|r)ed|unbiased|independen\w+|uncorrelated|i\.?i\.?d",
+    r"optim(?:um|al\w*)|minimi[sz]er|stationary|residuals?|noise|odd|inactive|no bias",
+)
+SAMENESS = _any_of(r"identical\w*|i\.?i\.?d|equal(?:ly)?|same|share[sd]?|tied|uniform\w*|balanced|exchang\w+")
+APPEAL = re.compile(
+    r"\b(?:since|because|due to|fact|property|recall\w*|by construction|by definition|assum\w+|distribution"
+    r"|probabilit\w+|density|weights)\b(?!(?: that)? §)"
 )
 LAYOUT = _any_of(r"layout|rows?|convention|jacobian")
 BROADCASTING = _any_of(

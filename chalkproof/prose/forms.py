@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from chalkproof.formulas.heads import head_of
 from chalkproof.formulas.indices import is_index_letter
-from chalkproof.formulas.inference import EXPECTATIONS, PROBABILITY, plain
+from chalkproof.formulas.inference import PROBABILITY, plain
 from chalkproof.formulas.lookup import is_label
 from chalkproof.formulas.syntax import (
     EMPTY,
@@ -27,11 +27,13 @@ from chalkproof.formulas.vocabulary import FUNCTION_COMMANDS
 _STANDARD = re.compile(
     r"[eI]|\\(pi|infty|Gamma|(mathrm|mathbf|mathbb)\{[deI01]\}|operatorname\{(tr|Tr|trace|diag|sign|sgn|erf)\})"
 )
+_MOMENT = re.compile(r"E|\\math(bb|rm|sf)\{[EV]\}|\\operatorname\{([Vv]ar|[Cc]ov)\}")
+_SQUARED = ("\\sigma", "\\hat{\\sigma}", "s", "R", "r", "\\chi")
 _DIFFERENTIALS = ("d", "\\mathrm{d}", "\\partial")
 
 
 def is_standard(name: str) -> bool:
-    return name in FUNCTION_COMMANDS or bool(_STANDARD.fullmatch(name) or EXPECTATIONS.fullmatch(name))
+    return name in FUNCTION_COMMANDS or bool(_STANDARD.fullmatch(name) or _MOMENT.fullmatch(name))
 
 
 def letters(*trees: Node) -> set[str]:
@@ -68,6 +70,8 @@ def mentions(tree: Node) -> Iterator[str]:
             continue
         label = _label(above)
         yield scripted(base.text, spelling(below), label)
+        if label.startswith("'"):
+            yield scripted(base.text, spelling(below))
         if below != EMPTY or is_group(above, "()", "[]"):
             yield base.text + "#"
             if below != EMPTY and all(map(is_index_letter, names(below) or ["label"])):
@@ -90,30 +94,34 @@ def _is_call(head: Node, following: Node) -> bool:
 def subject(tree: Node, body: Node = EMPTY) -> str | None:
     """The key of what a side names, if it only names something: `z`, `w_0`, `z#` for a family, `f` for `f(x)`.
 
-    A probability, or a call that cannot be defined, is named by all that is written, for `p(x)` is not `p(y)`.
+    A probability, or a call that is no pattern, is a phrase, named by all that is written: `p(x)` is not `p(y)`.
     """
     factors = parts(tree, "product")
     base, below, above = scripts(factors[0])
-    if len(factors) > 1 and base.kind == "name" and is_standard(base.text) and base.text not in ("E", "I"):
-        inner = subject(Node("product", "", factors[1:])) if base.text in ("\\log", "\\ln") else None
-        return spelling(tree) if inner and " " in inner else None
-    head = head_of(tree, running_indices(tree, body))
-    if len(factors) == 2 and _is_call(*factors) and factors[1].kind == "group" and "'" not in spelling(above):
-        is_moment = base.text == "E" and factors[1].text == "[]"
-        if head is None or PROBABILITY.match(base.text):
-            return spelling(tree) if _is_opaque(*factors) and not is_moment else None
-    elif head is None and base.text in ("\\sigma", "s", "\\hat{\\sigma}", "R", "r") and above.text == "2":
-        return scripted(base.text, spelling(below)) if len(factors) == 1 else None
-    if (
-        head is None
-        or head.parameters
-        and "'" in head.name
-        or head.name in ("e", "I")
-        or head.name[-1] == "}"
-        and is_standard(head.name)
-    ):
+    if base.text in ("\\log", "\\ln") and len(factors) == 3:
+        return spelling(tree) if is_phrase(subject(Node("product", "", factors[1:])) or "") else None
+    is_call = len(factors) == 2 and _is_call(*factors) and factors[1].kind == "group"
+    if base.kind != "name" or is_call and "'" in spelling(above):
         return None
-    return base.text + "#" if head.indices else head.name
+    if is_standard(base.text) and (base.text not in ("E", "\\mathrm{I}", "I", "\\Pr") or _is_moment(factors)):
+        return None
+    head = head_of(tree, running_indices(tree, body))
+    if is_call and (head is None or PROBABILITY.match(base.text)):
+        return spelling(tree) if _is_opaque(*factors) else None
+    if head is None:
+        is_square = len(factors) == 1 and base.text in _SQUARED and above.text == "2"
+        return scripted(base.text, spelling(below)) if is_square else None
+    return None if head.name == "I" and not is_call else base.text + "#" if head.indices else head.name
+
+
+def is_phrase(key: str) -> bool:
+    return key.endswith((")", "]")) and " " in key
+
+
+def _is_moment(factors: tuple[Node, ...]) -> bool:
+    if core(factors[0]).text != "E" or len(factors) != 2:
+        return False
+    return core(factors[1]).text == "[]" or not letters(factors[1]).isdisjoint("XYZ")
 
 
 def _is_opaque(head: Node, bracket: Node) -> bool:
@@ -154,8 +162,24 @@ def _is_derivative(node: Node) -> bool:
     return is_mark(node, "\\nabla", "\\partial")
 
 
+def differentiated_name(tree: Node) -> str | None:
+    """The `L` of a side that is no more than the derivative of `L` or of `L(w)`."""
+    first, *rest = parts(tree, "product")
+    if first.kind == "frac":
+        rest = [*parts(first.children[0], "product")[1:], *rest]
+    elif not is_mark(core(first), "\\nabla", "\\partial"):
+        rest = [first, *rest]
+    if not rest or len(rest) > 2 or core(rest[0]).kind != "name" or is_standard(core(rest[0]).text):
+        return None
+    is_bare = scripts(rest[0])[2].kind in ("empty", "mark", "group") or "'" in spelling(scripts(rest[0])[2])
+    is_call = len(rest) == 1 or _is_call(*rest) and rest[1].kind == "group"
+    variable = letters(first.children[1]) if first.kind == "frac" else letters(scripts(first)[1])
+    name = plain(core(rest[0]).text)
+    return name if is_bare and is_call and name not in variable and has_derivative(tree) else None
+
+
 def has_moment(tree: Node) -> bool:
-    return any(EXPECTATIONS.fullmatch(name) for name in names(tree))
+    return any(_MOMENT.fullmatch(name) for name in names(tree))
 
 
 def operator_of(tree: Node) -> str:
@@ -168,12 +192,7 @@ def operator_of(tree: Node) -> str:
         return "derivative"
     for factor in factors:
         inner = core(factor)
-        if (
-            kind := _OPERATORS.get(inner.text)
-            or EXPECTATIONS.fullmatch(inner.text)
-            and factors[1:]
-            and "moment"
-        ):
+        if kind := _OPERATORS.get(inner.text) or _MOMENT.fullmatch(inner.text) and factors[1:] and "moment":
             return kind
     return ""
 

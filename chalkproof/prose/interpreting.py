@@ -37,7 +37,11 @@ class Interpretation:
             for old in self.declared
             if _is_adjective(old)
         )
-        defined = (f"${_written(old)}$" for old in self.selection.definitions if old not in self.unread)
+        defined = (
+            f"${_written(old, self.selection)}$"
+            for old in self.selection.definitions
+            if old not in self.unread
+        )
         return tuple(dict.fromkeys((*types, *words, *defined, *self.step.reading.guesses)))
 
 
@@ -45,22 +49,26 @@ def _is_adjective(old: Known) -> bool:
     return old.word not in ("", "vector", "matrix", "constant", "random")
 
 
-def _written(definition: Known) -> str:
-    head, body, text = definition.tree.children[0], body_of(definition), definition.math.text
-    return " ".join(f"{text[slice(*head.span)]} = {text[slice(*body.span)]}".replace("&", "").split())
+def _written(definition: Known, selection: Selection) -> str:
+    head, body, text = definition.tree.children[0], body_of(definition, selection), definition.math.text
+    is_there = body in definition.tree.children[1:][: definition.stated]
+    written = text[slice(*body.span)].replace("&", "").replace("\\\\", "") if is_there else spelling(body)
+    return " ".join(f"{text[slice(*head.span)]} = {written}".split())
 
 
 def interpret(step: ProseStep, selection: Selection) -> Interpretation:
     known = declarations(step, selection)
     scope = with_declared(_keyword_scope(step, selection), known)
-    definitions = [relation(old.tree.children[0], "eq", body_of(old)) for old in selection.definitions]
+    definitions = [
+        relation(old.tree.children[0], "eq", body_of(old, selection)) for old in selection.definitions
+    ]
     own = (
         [relation(sides(step)[0], step.sign.name, sides(step)[1])] if step.left.chains == () else sides(step)
     )
     jointly = [*own, *(old.tree for old in selection.relations), *map(_without_parameters, definitions)]
     scope = with_inferred(scope, jointly, known, [old.key for old in selection.definitions])
     scope, undefined = _with_definitions(scope, selection, trees(step, selection))
-    scope, facts, unread = _with_facts(scope, [*undefined, *selection.relations])
+    scope, facts, unread = _with_facts(scope, selection, [*undefined, *selection.relations])
     scope, worded = worded_facts(scope, known)
     reading = read_link(step.chain, step.position, scope, infer=True)
     facts += [*worded, *facts_from_use(reading)]
@@ -109,16 +117,22 @@ def _with_definitions(
         try:
             if " " in old.key and any(call.startswith(f"{name} ") and call != old.key for call in calls):
                 raise Unreadable("the letter names several probabilities")
-            scope = define(head, body_of(old), scope, infer=True)
+            scope = define(head, body_of(old, selection), scope, infer=True)
         except Unreadable:
             undefined.append(old)
     return scope, undefined
 
 
-def _with_facts(scope: Scope, known: list[Known]) -> tuple[Scope, list[Fact], list[Known]]:
+def _with_facts(
+    scope: Scope, selection: Selection, known: list[Known]
+) -> tuple[Scope, list[Fact], list[Known]]:
     facts, unread = [], []
     for old in known:
-        tree = relation(old.tree.children[0], "eq", body_of(old)) if old.kind == "definition" else old.tree
+        tree = (
+            relation(old.tree.children[0], "eq", body_of(old, selection))
+            if old.kind == "definition"
+            else old.tree
+        )
         reading = read_term(tree, scope, infer=True, remarks=old.remarks)
         if len(reading.goals) == 1 and not reading.doubts:
             scope = without_bound(reading)

@@ -11,7 +11,7 @@ from chalkproof.notes.model import Step
 from chalkproof.prose.forms import has_derivative, has_moment, letters, lonely
 from chalkproof.prose.interpreting import Interpretation, interpret
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.selection import NEAR, Selection, sides, with_definitions, with_relations
+from chalkproof.prose.selection import NEAR, Selection, body_of, sides, with_definitions, with_relations
 from chalkproof.prose.shapes import declared_clash
 from chalkproof.prose.suspicion import BLATANT, excuse, telling_edits
 from derive.outcome import WEAKEST_FIRST, Outcome
@@ -66,12 +66,21 @@ def judge_prose(
 def _selections(step: ProseStep) -> Iterator[Selection]:
     """An identity needs no definition. A derivative or a mean does, since a name may hide its variable."""
     near = with_definitions(step, Selection(), NEAR)
-    is_opaque = not any(has_derivative(side) or has_moment(side) for side in sides(step))
-    related = with_relations(step, near)
-    is_new = related.relations or step.context.hypotheses
-    far = with_definitions(step, related if is_new else near, ANYWHERE)
-    ladder = [*([Selection()] if is_opaque else []), near, *([related] if is_new else []), far]
-    yield from dict.fromkeys(ladder)
+    if not near.definitions or not any(has_derivative(side) or has_moment(side) for side in sides(step)):
+        yield Selection()
+    ladder = [near] if near.definitions else []
+    if any(body_of(old, near) is not old.tree.children[-1] for old in near.definitions):
+        latest = with_definitions(step, Selection(latest=True), NEAR)
+        is_restated = any(old.tree.children[0] == step.left.tree for old in near.definitions)
+        ladder.insert(0 if is_restated else 1, latest)
+    yield from ladder
+    richest = ladder[-1] if ladder else near
+    related = with_relations(step, richest)
+    if related.relations or step.context.hypotheses:
+        yield (richest := related)
+    far = with_definitions(step, richest, ANYWHERE)
+    if far != richest:
+        yield far
 
 
 def _try(step: ProseStep, selection: Selection, decide: Decide) -> Tried:

@@ -29,7 +29,8 @@ class Known:
     | `result` | a relation that was put forward as a step |
 
     `key` is what it is about: a later one of the same kind, key and word replaces it. `letters` are the
-    names that it gives a type to, or else all its names, and `mentions` the keys that it uses.
+    names that it gives a type to, or else all its names, and `mentions` the keys that it uses. The first
+    `stated` formulas of a definition came with it, and the others were derived later.
     """
 
     kind: Kind
@@ -42,6 +43,7 @@ class Known:
     remarks: tuple[Node, ...] = ()
     word: str = ""
     is_example: bool = False
+    stated: int | None = None
 
     @property
     def is_relation(self) -> bool:

@@ -19,6 +19,7 @@ from chalkproof.formulas.syntax import (
 from chalkproof.prose.forms import has_derivative, is_constant, letters, mentions, subject
 from chalkproof.prose.knowledge import Kind, Knowledge, Known
 from chalkproof.prose.passages import Passage
+from chalkproof.prose.roles import Role
 from chalkproof.prose.wording import is_reintroduced, words_on
 
 INDEX = Node("name", "i")
@@ -96,6 +97,30 @@ class Learner:
             for word in words if not is_constant(item) else ():
                 self._add("word", subject(item, item) or spelling(item), item, about=item, word=word)
 
+    def chain(self, chain: Chain, roles: list[Role]) -> Known | None:
+        """Learn from a chain of relations, and give the last thing that it said."""
+        trees = [side.tree for side in chain.sides]
+        signs = [sign.name for sign in chain.signs]
+        equal = next((at for at, sign in enumerate(signs) if sign not in ("eq", "define")), len(signs))
+        first, bodies = trees[0], [tree for tree in trees[1 : equal + 1] if tree]
+        latest = None
+        for role, left, sign, right in zip(roles, trees, signs, trees[1:], strict=False):
+            if role == "premise" and left and right:
+                latest = self.relation("premise", relation(left, sign, right), chain.conditions)
+        key = subject(first, bodies[0] if bodies else first) if first else None
+        if first and roles[0] == "update":
+            self.update(first)
+        elif first and key and roles[0] == "definition":
+            self.definition(key, first, bodies, chain.conditions)
+            return latest or self.knowledge.definition(key)
+        elif first and bodies and roles[0] == "step":
+            old = self.knowledge.definition(key or "")
+            if old and old.tree.children[0] == first:
+                self.rederived(old, bodies[-1])
+                return latest or self.knowledge.definition(old.key)
+            return latest or self.relation("result", relation(first, "eq", bodies[-1]), chain.conditions)
+        return latest
+
     def definition(self, key: str, head: Node, bodies: list[Node], remarks: tuple[Node, ...]) -> None:
         """A number for a name is the value in an example. It leaves what the name means as it was."""
         if not bodies:
@@ -111,6 +136,13 @@ class Learner:
             self.knowledge = self.knowledge.forgetting([key])
         self._add("definition", key, relation(head, "eq", *bodies), remarks)
         self._words((head,), words_on(self.passage))
+
+    def rederived(self, old: Known, body: Node) -> None:
+        """Add to a definition a formula that was worked out for the name."""
+        head, *bodies = old.tree.children
+        stated = old.stated or len(bodies)
+        tree = relation(head, "eq", *bodies[:stated], body)
+        self.knowledge = self.knowledge.adding(replace(old, tree=tree, stated=stated))
 
     def update(self, head: Node) -> None:
         self.knowledge = self.knowledge.forgetting([subject(head, head) or ""])

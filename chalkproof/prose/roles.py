@@ -5,9 +5,18 @@ from dataclasses import dataclass
 from typing import Literal
 
 from chalkproof.formulas.declarations import FLIPPED
-from chalkproof.formulas.syntax import Chain, Node, core, names, parts, spelling
+from chalkproof.formulas.syntax import Chain, Node, core, parts, spelling
 from chalkproof.prose import cues
-from chalkproof.prose.forms import is_constant, is_zero, letters, lonely, mentions, operator_of, subject
+from chalkproof.prose.forms import (
+    differentiated_name,
+    is_constant,
+    is_zero,
+    letters,
+    lonely,
+    mentions,
+    operator_of,
+    subject,
+)
 from chalkproof.prose.knowledge import Knowledge, Known
 from chalkproof.prose.passages import Passage
 
@@ -87,9 +96,12 @@ def role(site: Site, position: int) -> Role:
 
 
 def _only_names(site: Site, position: int) -> bool:
-    """After an arrow that has nothing in common with what is before it, the formula speaks for itself."""
-    left, right = (side.tree for side in site.chain.sides[position : position + 2])
-    return left is None or right is None or not letters(right) - set("ijk") <= letters(left)
+    """After an arrow that brings in new names or approximates, the formula speaks for itself."""
+    before, after = site.chain.sides[position : position + 2]
+    signs = [sign.name for side in (before, after) for chain in side.chains for sign in chain.signs]
+    if before.tree is None or after.tree is None or not set(signs) <= {"eq", "ne", *FLIPPED}:
+        return True
+    return not letters(after.tree) - set("ijk") <= letters(before.tree)
 
 
 def _naming(site: Site, position: int, left: Node | None, right: Node | None) -> Role | None:
@@ -122,7 +134,7 @@ def _is_result(site: Site, left: Node, right: Node) -> bool:
 def _is_derived_name(site: Site, key: str, position: int) -> bool:
     """Is the formula for a name worked out from what came before, rather than its definition?"""
     old, right = site.knowledge.definition(key), site.chain.sides[position + 1].tree
-    if position or right is None or not site.display or site.is_condition or _names_it(site.lead):
+    if position or right is None or not site.display or site.is_condition or cues.DEFINING.search(site.lead):
         return False
     if old is None:
         previous = site.follows(0)
@@ -132,24 +144,29 @@ def _is_derived_name(site: Site, key: str, position: int) -> bool:
     return is_near and right not in old.tree.children and site.is_consequence and not is_row
 
 
-def _names_it(lead: str) -> bool:
-    return bool(re.search(r"\b(where|with|defin\w+|denot\w+|let)\W*(as|by)?\W*$", lead))
-
-
 def _is_given(site: Site, position: int, left: Node, right: Node) -> bool:
     is_last = position == len(site.chain.signs) - 1
     has_constant = is_constant(left) != is_constant(right)
     if position == 0 and site.is_condition and not _is_stated_identity(site, left, right):
         return True
+    if position == 0 and cues.DEFINING.search(site.lead) and not _may_be_identity(site, left, right):
+        return True
     if has_constant and is_last and (is_zero(left) or is_zero(right)) and _is_solving(site) and site.is_first:
         return True
     if not has_constant and len(site.chain.signs) > 1 and site.display or site.follows(position):
         return False
-    if operator_of(left) in _CLOSED_OPERATORS and not _is_unknown_rate(site, left):
-        return False
+    if operator_of(left) in _CLOSED_OPERATORS:
+        return _is_unknown_rate(site, left) and not (site.display and site.is_consequence)
+    if has_constant and not site.display and position == 0:
+        return not any(site.knowledge.definition(key) for key in mentions(left)) and not _is_closed(left)
     is_claimed = site.display and (site.passage.is_asserted and site.is_consequence or position > 0)
     is_free = not all(map(site.knows, lonely(left, right) - set("ijk")))
     return is_free and not (is_claimed and not has_constant) and not _is_expansion(site, left, right)
+
+
+def _is_closed(side: Node) -> bool:
+    """A sum that has no indexed name in it has a value of its own."""
+    return not any(key.endswith("#") for key in mentions(side)) and operator_of(side) in ("sum", "product")
 
 
 def _is_expansion(site: Site, left: Node, right: Node) -> bool:
@@ -166,17 +183,18 @@ def _is_solving(site: Site) -> bool:
     return bool(cues.CONDITION.search(site.lead) or cues.SET_TO_ZERO.search(site.lead))
 
 
+def _may_be_identity(site: Site, left: Node, right: Node) -> bool:
+    if operator_of(left) in _CLOSED_OPERATORS:
+        return not _is_unknown_rate(site, left)
+    if is_constant(right) or is_constant(left):
+        return is_constant(right) and is_constant(left)
+    return all(map(site.knows, (letters(right) ^ letters(left)) - set("ijk")))
+
+
 def _is_unknown_rate(site: Site, left: Node) -> bool:
-    """The derivative of a name that has no formula is given, as in a differential equation."""
-    own = letters(left) - {"d"}
-    is_plain = not any(
-        node.kind in ("sum", "root") or node.text in ("\\int", "\\lim") for node in left.walk()
-    )
-    has_functions = any(
-        name.startswith("\\") and name not in own for name in names(left) if "{d}" not in name
-    )
-    is_given = is_plain and not has_functions and not any(map(site.knows, own)) and not site.display
-    return is_given and len(own) > 1 and bool(lonely(left)) and len(parts(left, "product")) < 2
+    """The derivative of a bare name that has no formula is given, as in a differential equation."""
+    name = differentiated_name(left)
+    return name is not None and not site.knows(name)
 
 
 def _is_shown(site: Site) -> bool:

@@ -17,12 +17,16 @@ _INDICES = frozenset("ijk")
 
 @dataclass(frozen=True, slots=True)
 class Selection:
-    """`definitions` come after those that they use. `reach` is how many sections back types are taken from."""
+    """`definitions` come after those that they use. `reach` is how many sections back types are taken from.
+
+    With `latest`, a name stands for the last formula that was derived for it, not the one that defined it.
+    """
 
     definitions: tuple[Known, ...] = ()
     relations: tuple[Known, ...] = ()
     with_assumptions: bool = False
     reach: int | None = None
+    latest: bool = False
 
 
 def sides(step: ProseStep) -> list[Node]:
@@ -31,7 +35,9 @@ def sides(step: ProseStep) -> list[Node]:
 
 def trees(step: ProseStep, selection: Selection) -> list[Node]:
     known = [old.tree for old in selection.relations]
-    defining = [tree for old in selection.definitions for tree in (old.tree.children[0], body_of(old))]
+    defining = [
+        tree for old in selection.definitions for tree in (old.tree.children[0], body_of(old, selection))
+    ]
     return [*sides(step), *known, *defining]
 
 
@@ -56,10 +62,10 @@ def with_definitions(step: ProseStep, selection: Selection, reach: int) -> Selec
         for key in dict.fromkeys(mentions(tree)):
             old = None if key in visited else step.knowledge.definition(key)
             visited.add(key)
-            if old and step.passage.region - old.passage.region <= reach and len(found) < MAX_DEFINITIONS:
-                if not _is_the_claim(step, old):
-                    visit(body_of(old))
-                    found[old] = None
+            is_near = old and step.passage.region - old.passage.region <= reach
+            if old and is_near and len(found) < MAX_DEFINITIONS and not _is_the_claim(step, old):
+                visit(body_of(old, selection))
+                found[old] = None
 
     for tree in (*sides(step), *(old.tree for old in selection.relations)):
         visit(tree)
@@ -74,7 +80,7 @@ def _is_the_claim(step: ProseStep, definition: Known) -> bool:
     return is_restated and (definition.passage.is_asserted or own.index(head) == 0) and not step.follows
 
 
-def body_of(definition: Known) -> Node:
+def body_of(definition: Known, selection: Selection) -> Node:
     """Of the formulas that are given for a name, the one that says most."""
     head, *bodies = definition.tree.children
     parameters = letters(*parts(head, "product")[1:])
@@ -85,7 +91,7 @@ def body_of(definition: Known) -> Node:
         is_vague = any(PROBABILITY.match(core(name).text) and rest.kind == "group" for name, rest in pairs)
         return not is_vague, parameters <= letters(body), len(names(body))
 
-    return max(bodies, key=merit)
+    return bodies[-1] if selection.latest else max(bodies[: definition.stated], key=merit)
 
 
 def with_relations(step: ProseStep, selection: Selection) -> Selection:

@@ -22,6 +22,9 @@ def declared_clash(step: ProseStep) -> Interpretation | None:
     error = found.step.reading.error
     if not isinstance(error, Clash) or error.guessed or error.broadcast or error.span is None:
         return None
+    is_instance = any(node.kind == "matrix" for side in sides(step) for node in side.walk())
+    if "in a call" in error.message or is_instance and "in a relation" in error.message:
+        return None
     start, end = error.span
     involved = [side for side in sides(step) if side.span[0] < end and start < side.span[1]]
     if any(map(has_derivative, involved)) and not _has_one_layout(step):

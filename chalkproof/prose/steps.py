@@ -8,7 +8,7 @@ from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.syntax import Chain, Node
 from chalkproof.notes.model import Loose, Notes
 from chalkproof.prose import cues
-from chalkproof.prose.forms import has_derivative, is_zero, subject
+from chalkproof.prose.forms import has_derivative, is_zero
 from chalkproof.prose.knowledge import Knowledge, Known
 from chalkproof.prose.learning import Learner, relation
 from chalkproof.prose.model import ProseStep, all_chains, continued
@@ -150,40 +150,12 @@ class _Walk:
                 self.steps.append(step)
 
     def _learn(self, learner: Learner, site: Site, roles: list[Role]) -> None:
-        chain = site.chain
-        trees = [side.tree for side in chain.sides]
-        equal = next(
-            (at for at, sign in enumerate(chain.signs) if sign.name not in ("eq", "define")), len(roles)
-        )
-        bodies = [tree for tree in trees[1 : equal + 1] if tree]
-        latest = None
-        for position, each in enumerate(roles):
-            left, right = trees[position : position + 2]
-            if each == "premise" and left and right:
-                sign = chain.signs[position].name
-                latest = learner.relation("premise", relation(left, sign, right), chain.conditions)
-        if roles[0] == "update" and trees[0]:
-            learner.update(trees[0])
-        elif (
-            trees[0]
-            and (key := subject(trees[0], bodies[0] if bodies else trees[0]))
-            and roles[0] == "definition"
-        ):
-            learner.definition(key, trees[0], bodies, chain.conditions)
-            latest = latest or learner.knowledge.definition(key)
-        elif trees[0] and bodies and roles[0] == "step":
-            latest = latest or learner.relation(
-                "result", relation(trees[0], "eq", bodies[-1]), chain.conditions
-            )
-        if (
-            site.display
-            or latest
-            and latest.kind == "premise"
-            and not latest.is_example
-            and not self.previous
-        ):
+        latest = learner.chain(site.chain, roles)
+        is_first_premise = latest and latest.kind == "premise" and not latest.is_example and not self.previous
+        if site.display or is_first_premise:
             self.previous = latest
-        self.last_chain = chain if site.display else self.last_chain
+        if site.display:
+            self.last_chain = site.chain
 
 
 def _is_just_before(earlier: Passage, later: Passage) -> bool:

@@ -4,18 +4,33 @@ import re
 from fractions import Fraction
 
 from chalkproof.formulas.declarations import FLIPPED
-from chalkproof.formulas.syntax import names
+from chalkproof.formulas.inference import is_integer, plain
+from chalkproof.formulas.syntax import free_names, names
+from chalkproof.notes.model import Sentence
 from chalkproof.prose import cues
 from chalkproof.prose.forms import is_constant, letters
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.selection import sides
+from chalkproof.prose.selection import sides, trees
 from derive.outcome import Counterexample
+from derive.terms import Derivative
+from derive.walk import subterms
 
 # A fact that is stated in words can remove a term, a power or a transpose. It seldom turns a sign or a number.
 BLATANT = ("sign", "number", "constant")
-SUBTLE = ("factor", "exponent", "transpose", "order", "index", "limit", "brackets")
-STRUCTURAL = ("dropped", "extra", "symbol", "function")
+_ANY_FACT = (cues.SYMMETRY, cues.UNITY, cues.VANISHING, cues.SAMENESS, cues.APPEAL)
+# Each other kind of edit is no evidence after words for a fact that would make the step true as it stands.
+EXPLAINED_BY = {
+    "factor": (cues.UNITY,),
+    "exponent": (cues.UNITY,),
+    "transpose": (cues.SYMMETRY, cues.UNITY),
+    "order": (cues.SYMMETRY, cues.UNITY),
+    "index": (cues.SYMMETRY, cues.SAMENESS, cues.UNITY),
+    "limit": (cues.VANISHING,),
+    "brackets": (cues.UNITY,),
+    **dict.fromkeys(("dropped", "extra", "symbol", "function"), _ANY_FACT),
+}
+ASSUMPTION_REACH = 500  # characters
 ROUNDING = Fraction(1, 10)
 
 
@@ -32,6 +47,9 @@ def excuse(found: Interpretation, example: Counterexample | None) -> str:
         return "it may be rounded"
     if any(is_constant(side) for side in sides(step)) and any("\\log" in names(side) for side in sides(step)):
         return "its logarithm may be to another base"
+    derivatives = [term for term in subterms(*step.reading.goals) if isinstance(term, Derivative)]
+    if derivatives and any("\\partial" in guess for guess in step.reading.guesses):
+        return "nothing says how its names depend on each other"
     if not step.evidence:
         return "nothing says that it is meant to hold for all values"
     return ""
@@ -40,15 +58,30 @@ def excuse(found: Interpretation, example: Counterexample | None) -> str:
 def telling_edits(found: Interpretation) -> tuple[str, ...]:
     """The kinds of edit that no unstated fact would explain."""
     step = found.step
-    words = f"{step.passage.nearby} {step.sign.label} {_annotations(step)}"
-    may_rest_on_words = bool(cues.PROPERTY.search(_without_what_was_read(words, found)) or found.unread)
+    passage = step.passage
+    words = f"{passage.earlier} {passage.nearby} {step.sign.label} {_annotations(step)}"
+    words = _without_what_was_read(words, found)
     if step.sign.name in FLIPPED:
-        is_declared = not step.reading.guesses and not may_rest_on_words
-        return (*BLATANT, "relation") if is_declared else ()
-    if may_rest_on_words or step.context.unread:
+        is_settled = not step.reading.guesses and not any(cue.search(words) for cue in _ANY_FACT)
+        return (*BLATANT, "relation") if is_settled and not found.unread and not step.context.unread else ()
+    if found.unread or _has_strangers(found):
         return BLATANT
-    far = _without_what_was_read(step.passage.earlier, found)
-    return (*BLATANT, *SUBTLE, *(() if cues.PROPERTY.search(far) else STRUCTURAL))
+    return (
+        *BLATANT,
+        *(kind for kind, facts in EXPLAINED_BY.items() if not any(cue.search(words) for cue in facts)),
+    )
+
+
+def _has_strangers(found: Interpretation) -> bool:
+    """A name that only the right side has comes from somewhere that was not read."""
+    left, right = sides(found.step)
+    known = letters(left, *trees(found.step, found.selection)[2:])
+    strangers = letters(right) & {plain(name) for name in free_names(right)} - known - set("ijk")
+    return any(key not in found.step.reading.scope.entries or _is_no_size(found, key) for key in strangers)
+
+
+def _is_no_size(found: Interpretation, key: str) -> bool:
+    return not is_integer(found.step.reading.scope.entries[key])
 
 
 def _without_what_was_read(words: str, found: Interpretation) -> str:
@@ -62,14 +95,18 @@ def _annotations(step: ProseStep) -> str:
 
 
 def _unread_assumptions(step: ProseStep) -> list[str]:
-    """A `Let` in words introduces its names, and is read as prose. An assumption may say anything of them."""
-    own = "".join(letters(*sides(step)))
-    return [
-        sentence.markdown
-        for sentence in step.context.unread
-        if sentence.keyword == "Assume"
-        and (not sentence.formulas or any(math.text.strip()[:1] in own for math in sentence.formulas))
-    ]
+    """An assumption in words may say anything of the steps just after it. Later ones may fail only blatantly."""
+    own, place = letters(*sides(step)), step.math.place
+
+    def bears_on(sentence: Sentence) -> bool:
+        between = place.source.text[sentence.place.end : place.start]
+        named = {
+            name for math in sentence.formulas for name in re.findall(r"\\[A-Za-z]+|[A-Za-z]", math.text)
+        }
+        is_close = sentence.place.source is place.source and len(between) < ASSUMPTION_REACH
+        return is_close and (not named or not named.isdisjoint(own))
+
+    return [each.markdown for each in step.context.unread if each.keyword == "Assume" and bears_on(each)]
 
 
 def _is_rounded(step: ProseStep, example: Counterexample) -> bool:

@@ -7,13 +7,13 @@ from fractions import Fraction
 
 from chalkproof.formulas.declarations import FLIPPED, declare
 from chalkproof.formulas.errors import Unreadable
-from chalkproof.formulas.heads import head_of
+from chalkproof.formulas.heads import head_of, script_names
 from chalkproof.formulas.inference import is_bold
 from chalkproof.formulas.reading import Reading, read_with
 from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.shapes import is_capital, operation
 from chalkproof.formulas.state import Guess, State
-from chalkproof.formulas.syntax import Chain, Node, Side, Sign, parts
+from chalkproof.formulas.syntax import Chain, Node, Side, Sign, items, names, parts
 from chalkproof.prose.forms import has_moment, letters
 from chalkproof.prose.knowledge import Known
 from derive.terms import MATRIX_PROPERTIES, ONE, SCALAR, SIZES, ZERO, Domain, Num, Op, Symbol, Term, Var
@@ -28,8 +28,10 @@ def with_declared(scope: Scope, known: list[Known]) -> Scope:
     for old in {id(old.tree): old for old in known if old.kind == "type"}.values():
         signs = tuple(Sign(name, old.tree.span) for name in old.tree.text.split())
         chain = Chain(tuple(Side(side.span, side) for side in old.tree.children), signs, old.remarks)
+        in_scripts = {name for item in items(old.tree.children[0]) for name in script_names(item)}
+        may_be_family = in_scripts.isdisjoint({*names(old.tree.children[-1]), "n", "m"})
         with suppress(Unreadable):
-            scope = declare([chain], scope, infer=True)
+            scope = declare([chain], scope, infer=may_be_family)
     return scope
 
 
