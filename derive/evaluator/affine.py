@@ -41,9 +41,7 @@ class Affine(Extended):
         return Affine(self.system, self.value * other, {u: w * other for u, w in self.weights.items()})
 
     def _beside(self, other: Extended) -> Scalar:
-        if other.encloses:
-            return NotImplemented
-        raise Unknown("the term is not affine")
+        return NotImplemented if other.encloses else Curved(self.system)
 
     def test(self, relation: str) -> Truth:
         self.system.branched = True
@@ -51,16 +49,38 @@ class Affine(Extended):
 
     def apply(self, name: str) -> Scalar:
         if name not in ("abs", "sign"):
-            raise Unknown("the term is not affine")
+            return Curved(self.system).apply(name)
         self.system.branched = True
         return apply("sign", self.value) if name == "sign" else -self if compare("lt", self.value) else self
+
+
+class Curved(Extended):
+    """A number that is not affine in the unknowns. It may still drop out, as a value does from a gradient."""
+
+    __slots__ = ("system",)
+
+    def __init__(self, system: LinearSystem) -> None:
+        self.system = system
+
+    def __add__(self, other: Scalar) -> Scalar:
+        return NotImplemented if isinstance(other, Extended) and other.encloses else self
+
+    def __mul__(self, other: Scalar) -> Scalar:
+        return NOUGHT if other == 0 else self + other
+
+    def test(self, relation: str) -> Truth:
+        raise Unknown("the term is not affine")
+
+    def apply(self, name: str) -> Scalar:
+        self.system.branched = True
+        return self
 
 
 class LinearSystem:
     """Gaussian elimination, one equation at a time. An unknown that is not solved for keeps its value."""
 
     def __init__(self, pick: Callable[[list[int]], int] = min) -> None:
-        self.branched = False  # whether some term is affine only near the present point
+        self.branched = False  # whether some term is affine, or defined, only near the present point
         self._pick = pick
         self._size = 0
         self._changes: dict[int, Scalar] = {}  # of each pivot, in terms of the unknowns that are still free

@@ -6,10 +6,14 @@ from collections.abc import Callable
 from functools import reduce
 from typing import TYPE_CHECKING
 
+from flint import fmpq
+
 from derive.evaluator import calculus, far, integrals, quantifiers
-from derive.evaluator.matrices import Value, add, identity, multiply_capped, shaped
+from derive.evaluator.domains import INFINITY
+from derive.evaluator.matrices import Value, add, entries_of, identity, multiply_capped, shaped
 from derive.evaluator.operations import OPERATIONS
-from derive.evaluator.scalars import NOUGHT, Scalar, Undefined, Unknown, certain, compare
+from derive.evaluator.quantifiers import first_integers
+from derive.evaluator.scalars import NOUGHT, Scalar, Undefined, Unknown, certain, compare, is_whole
 from derive.evaluator.smt import Formula
 from derive.evaluator.spans import finite_values, limits
 from derive.terms import Bind
@@ -27,10 +31,25 @@ def _terms(machine: Machine, term: Bind, values: list[Scalar] | None) -> tuple[l
     return values, [machine.value_at(term.body, term.symbol, value) for value in values]
 
 
+def _until_zero(machine: Machine, term: Bind) -> list[Scalar]:
+    """The indices of a series whose later terms are all certainly zero."""
+    low, _ = limits(machine, term)
+    if not is_whole(low) or not far.horizon(machine):
+        raise Unknown("no sample shows the value of a series")
+    indices = first_integers(machine, low)
+    if any(
+        entry != 0 or type(entry) is not fmpq
+        for entry in entries_of(far.settled(machine, term, indices.stop))
+    ):
+        raise Unknown("no sample shows the value of a series")
+    return list(map(fmpq, indices))
+
+
 def _sum(machine: Machine, term: Bind) -> Value:
     if machine.script and any(isinstance(end, Formula) for end in limits(machine, term)):
         return far.total(machine, term)
-    _, terms = _terms(machine, term, finite_values(machine, term))
+    values = finite_values(machine, term)
+    _, terms = _terms(machine, term, _until_zero(machine, term) if values is None else values)
     if terms:
         return reduce(add, terms)
     rows, columns = machine.size(term.shape)
@@ -63,7 +82,10 @@ def _extremum(machine: Machine, term: Bind) -> Value:
 
 
 def _limit(machine: Machine, term: Bind) -> Value:
-    raise Unknown("no sample shows the value of a limit")
+    """A limit is known only of a sequence that is constant from some point on."""
+    if term.high != INFINITY or not far.horizon(machine):
+        raise Unknown("no sample shows the value of a limit")
+    return far.settled(machine, term, first_integers(machine, NOUGHT).stop)
 
 
 BINDERS: dict[str, Callable[[Machine, Bind], Value]] = {

@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable
 from functools import partial, reduce
-from itertools import combinations
+from itertools import combinations, count
 from typing import TYPE_CHECKING, TypeVar
 
 from derive.evaluator.matrices import Value, add, entrywise, multiply, related, transpose
@@ -67,12 +67,7 @@ def _named_members(machine: Machine, term: Term) -> list[Member]:
         raise Unknown("a recurrence is not tested for independence")
     if term.indices:
         return [whole.at(machine.index(list(map(machine.value, term.indices))))]
-    ends = list(zip(whole.last, whole.endless, strict=True))
-    repeated = [
-        member
-        for index, member in whole.members.items()
-        if any(endless and i == last for i, (last, endless) in zip(index, ends, strict=True))
-    ]
+    repeated = [one for index, one in whole.members.items() if any(map(whole.repeats, count(), index))]
     return [*whole.members.values(), *repeated]
 
 

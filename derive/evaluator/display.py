@@ -1,37 +1,38 @@
 """Write a point in the author's names."""
 
 from collections.abc import Iterator, Sequence
+from decimal import Context, Decimal
 from typing import Any
 
 from flint import arb, fmpq
 
 from derive.evaluator.machine import Machine
-from derive.evaluator.matrices import Matrix, Value
+from derive.evaluator.matrices import Value, as_matrix
 from derive.evaluator.objects import Distribution, Family, Index, Member, Monomial, Polynomial
 from derive.evaluator.points import NO_VALUE, Point
 from derive.evaluator.scalars import Scalar
 from derive.evaluator.sequences import Generated
-from derive.terms import SCALAR, Symbol
+from derive.terms import ONE, SCALAR, Shape, Symbol
 
-MAX_DIGITS = 40
+MAX_BITS = 80
 
 
 def number(x: Scalar, digits: int = 6) -> str:
-    if type(x) is not fmpq:
-        return str(x.mid().str(digits, radius=False)) if x != 0 else "0"
-    if x.height_bits() > 3 * MAX_DIGITS:
-        return number(arb(x), digits)
-    return str(x)
+    if type(x) is not fmpq or x.height_bits() > MAX_BITS:
+        return str(arb(x).mid().str(digits, radius=False)) if x != 0 else "0"
+    places = next((k for k in range(2, 20) if 10**k % x.q == 0), None)
+    if x.q <= 16 or places is None:
+        return str(x)
+    return f"{Decimal(int((x * 10**places).p)).scaleb(-places, Context(prec=MAX_BITS)):f}"
 
 
-def written(value: Value, digits: int = 6, vector: bool = False) -> str:
-    if isinstance(value, bool):
-        return str(value).lower()
-    if type(value) is not Matrix:
-        return f"[{number(value, digits)}]" if vector else number(value, digits)
-    if value.columns == 1:
-        return _listed([number(x, digits) for x in value.entries])
-    return _listed([_listed([number(x, digits) for x in value.row(i)]) for i in range(value.rows)])
+def written(value: Value, shape: Shape, digits: int = 6) -> str:
+    matrix = as_matrix(value)
+    if shape == SCALAR:
+        return number(value, digits)
+    if shape.columns == ONE:
+        return _listed([number(x, digits) for x in matrix.entries])
+    return _listed([_listed([number(x, digits) for x in matrix.row(i)]) for i in range(matrix.rows)])
 
 
 def _listed(parts: Sequence[str]) -> str:
@@ -64,7 +65,7 @@ def _member(symbol: Symbol, member: Member, outcomes: int) -> str:
         return _polynomial(member)
     if type(member) is Distribution:
         return f"({', '.join(_member(symbol, member.at(k), outcomes) for k in range(outcomes))})"
-    return written(member, vector=symbol.shape != SCALAR)
+    return written(member, symbol.shape)
 
 
 def _indexed(symbol: Symbol, index: Sequence[object]) -> str:
@@ -89,7 +90,7 @@ def _family(symbol: Symbol, whole: Any, outcomes: int) -> Iterator[tuple[str, st
         return
     for lead in dict.fromkeys(index[:-1] for index in table.members):
         first = table.first[-1]
-        members = [shown((*lead, k)) for k in range(first, max(table.last[-1] + 2, first + 3))]
+        members = [shown((*lead, k)) for k in range(first, max(table.last[-1] + table.period + 1, first + 3))]
         while len(members) > 3 and members[-1] == members[-2] == members[-3]:
             members.pop()
         names = [_indexed(symbol, (*lead, k)) for k in (first, first + 1)]

@@ -135,9 +135,10 @@ class Drawer:
         elif members and pattern == "unit" and not (symbol.random or symbol.arguments):
             members = self._orthonormal(members)
         endless = tuple(high is None for high in highs)
+        period = 1 if symbol in self.hints.independent or len(first) > 1 else self.plan.period
         if any(endless) and members and (symbol in self.hints.independent or self.rng.random() < 0.3):
             members[-1] = self._settled(machine, symbol, members[-1])
-        return Family(first, last, endless, dict(zip(indices, members, strict=True)))
+        return Family(first, last, endless, dict(zip(indices, members, strict=True)), period)
 
     def _settled(self, machine: Machine, symbol: Symbol, member: Member) -> Member:
         """A last member that repeats without harm: it is not random, and is zero if it may be."""

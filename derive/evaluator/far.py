@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from functools import partial, reduce
+from itertools import compress
+from math import lcm
 from typing import TYPE_CHECKING, Any
 
 from flint import fmpq
@@ -11,7 +13,7 @@ from derive.evaluator.chance import realised
 from derive.evaluator.domains import contains, is_infinite
 from derive.evaluator.matrices import Value, add, entries_of, entrywise, multiply, shaped
 from derive.evaluator.objects import Altered, Distribution, Family, Member
-from derive.evaluator.scalars import OutOfRange, Scalar, Unknown, compare, count, is_whole
+from derive.evaluator.scalars import OutOfRange, Scalar, Undefined, Unknown, compare, count, is_whole
 from derive.evaluator.sequences import Generated
 from derive.evaluator.smt import Formula, Script, all_of, any_of
 from derive.evaluator.spans import limits
@@ -24,42 +26,42 @@ UNROLLED = -1  # a generated member is written out by its rule from this offset 
 
 
 class Late(Formula):
-    """t + `offset`, where t is any integer from `start` on."""
+    """t + `offset`, where t is `start` plus any natural multiple of `step`."""
 
-    __slots__ = ("root", "start", "offset")
+    __slots__ = ("root", "start", "step", "offset")
 
-    def __init__(self, root: Formula, start: int, offset: int) -> None:
+    def __init__(self, root: Formula, start: int, step: int, offset: int) -> None:
         super().__init__(root.script, (root + fmpq(offset)).text, integer=True)
-        self.root, self.start, self.offset = root, start, offset
+        self.root, self.start, self.step, self.offset = root, start, step, offset
 
     @classmethod
-    def fresh(cls, script: Script, start: int) -> Late:
+    def fresh(cls, script: Script, start: int, step: int = 1) -> Late:
         root = script.unknown(integer=True)
         script.assume(compare("ge", root, fmpq(start)))
-        return cls(root, start, 0)
+        return cls(root, start, step, 0)
 
     @property
     def least(self) -> int:
         return self.start + self.offset
 
     def __add__(self, other: Scalar) -> Scalar:
-        return (
-            Late(self.root, self.start, self.offset + count(other))
-            if is_whole(other)
-            else super().__add__(other)
-        )
+        if not is_whole(other):
+            return super().__add__(other)
+        return Late(self.root, self.start, self.step, self.offset + count(other))
 
 
-def _table(whole: Any) -> Any:
-    return whole.table if type(whole) is Generated else whole
+def _tables(machine: Machine) -> list[Family]:
+    wholes = (whole.table if type(whole) is Generated else whole for whole in machine.values.values())
+    return [whole for whole in wholes if type(whole) is Family and any(whole.endless)]
+
+
+def period(machine: Machine) -> int:
+    return lcm(*(table.period for table in _tables(machine)))
 
 
 def horizon(machine: Machine) -> int:
-    """An index past which no table changes, with a margin for members that look back."""
-    tables = [table for table in map(_table, machine.values.values()) if type(table) is Family]
-    ends = [
-        last for table in tables for last, endless in zip(table.last, table.endless, strict=True) if endless
-    ]
+    """An index past which every table repeats, with a margin for rules that look back."""
+    ends = [last for table in _tables(machine) for last in compress(table.last, table.endless)]
     return max(ends, default=0) + (3 if has_recurrence(machine) else 0)
 
 
@@ -93,7 +95,7 @@ def member(machine: Machine, symbol: Symbol, whole: Any, positions: list[Scalar]
             raise Unknown("an unknown index under a derivative")
         return member(machine, symbol, whole.family, positions) if any(gaps) else whole.member
     candidates = _candidates(script, whole, positions)
-    if len(candidates) == 1:
+    if all(one is candidates[0] for one in candidates):
         return candidates[0]
     if symbol.arguments:
         raise Unknown("a function with an unknown index")
@@ -114,13 +116,15 @@ def _gap(a: Scalar, b: Scalar) -> int | None:
 def _candidates(script: Script, family: Family, positions: list[Scalar]) -> list[Member]:
     indices = list(family.members)
     for axis, position in enumerate(positions):
-        first, last, endless = family.first[axis], family.last[axis], family.endless[axis]
         if not isinstance(position, Formula):
-            indices = [i for i in indices if i[axis] == (min(count(position), last) if endless else position)]
-        elif isinstance(position, Late) and endless and position.least >= first:
-            indices = [i for i in indices if i[axis] >= min(position.least, last)]
+            reached = [count(position)]
+        elif isinstance(position, Late) and family.endless[axis] and position.least >= family.first[axis]:
+            stop = max(position.least, family.last[axis]) + family.period * position.step
+            reached = list(range(position.least, stop, position.step))
         else:
             script.guesses += 1
+            continue
+        indices = [i for i in indices if i[axis] in [family.folded(axis, one) for one in reached]]
     if not indices:
         raise OutOfRange("an index is out of range")
     return [family.members[index] for index in indices]
@@ -186,3 +190,20 @@ def arbitrary_total(machine: Machine, term: Bind) -> Value:
     except OutOfRange as error:
         raise Unknown("the sum may be empty") from error
     return entrywise(lambda _: script.unknown(), body)
+
+
+def settled(machine: Machine, term: Bind, start: int) -> Value:
+    """The one value that the body takes at every integer from `start` on."""
+    if machine.script or term.where or not (term.symbol.domain.integer or term.kind == "sum"):
+        raise Unknown("no sample shows the value of a limit")
+    script = machine.script = Script()
+    try:
+        value = machine.value_at(term.body, term.symbol, Late.fresh(script, start))
+    except Undefined as error:
+        raise Unknown("a late term is undefined") from error
+    finally:
+        machine.script = None
+    moving = any(isinstance(x, Formula) or getattr(x, "encloses", False) for x in entries_of(value))
+    if moving or script.needs or script.guesses:
+        raise Unknown("no sample shows the value of a limit")
+    return value

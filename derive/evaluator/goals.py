@@ -12,7 +12,7 @@ from derive.evaluator.machine import Machine
 from derive.evaluator.points import NO_VALUE, Demand, Point, limits_of
 from derive.evaluator.scalars import Kink, Undefined
 from derive.outcome import Counterexample
-from derive.terms import SCALAR, Bind, Op, Symbol, Term
+from derive.terms import Bind, Op, Symbol, Term
 
 Finding = Literal["held", "failed", "undefined", "unknown"]
 
@@ -59,13 +59,15 @@ def is_wholly_defined(conclusion: Term, machine: Machine) -> bool:
 def _sides(conclusion: Term, machine: Machine) -> tuple[str, str]:
     """What the sides of the relation come to, with as many digits as it takes to tell them apart."""
     if isinstance(conclusion, Op) and conclusion.name == "and":
-        return _sides(next(part for part in conclusion.args if machine.value(part) is False), machine)
+        return _sides(min(conclusion.args, key=lambda part: machine.value(part) is not False), machine)
     if not (isinstance(conclusion, Op) and conclusion.name in RELATIONS):
         return "", ""
     left, right = map(machine.value, conclusion.args)
-    write = partial(display.written, vector=conclusion.args[0].shape != SCALAR)
-    digits = next((digits for digits in (6, 15, 30) if write(left, digits) != write(right, digits)), 6)
-    return write(left, digits), write(right, digits)
+    write = partial(display.written, shape=conclusion.args[0].shape)
+    digits = next(
+        (digits for digits in (6, 15, 30) if write(left, digits=digits) != write(right, digits=digits)), 6
+    )
+    return write(left, digits=digits), write(right, digits=digits)
 
 
 def describe(
@@ -75,5 +77,5 @@ def describe(
     if conclusion is None:
         return Counterexample(values)
     truths = at_each_outcome(machine, partial(machine.value, conclusion))
-    machine.outcome = truths.index(False) if False in truths else 0
-    return Counterexample(values, *(_sides(conclusion, machine) if False in truths else ("", "")))
+    machine.outcome = truths.index(False if False in truths else None)
+    return Counterexample(values, *_sides(conclusion, machine))

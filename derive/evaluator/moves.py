@@ -1,15 +1,16 @@
 """Ways to change a point so that it meets a demand: a linear solve, a root along a line, or Z3's model."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from random import Random
 
 from flint import arb, fmpq
 
-from derive.evaluator.affine import LinearSystem
+from derive.evaluator.affine import Curved, LinearSystem
 from derive.evaluator.constraints import Constraint, Reader
 from derive.evaluator.domains import admits, bounds
-from derive.evaluator.machine import Machine, Meter
+from derive.evaluator.machine import Meter
 from derive.evaluator.objects import Polynomial, cells_of, is_curved, map_cells, members_of, with_cells
 from derive.evaluator.points import NO_VALUE, Demand, Point
 from derive.evaluator.scalars import NOUGHT, UNIT, Extended, Scalar, Unknown, apply, compare, rational, sign
@@ -54,12 +55,13 @@ def solve_linear(
     constructed = []
     for demand in (failing, *others):
         system.branched = False
-        constraints = reader.constraints(demand)
+        read = reader.constraints(demand)
+        constraints = [constraint for constraint in read if type(constraint.gap) is not Curved]
         if demand is failing and not any(isinstance(gap, Extended) for _, gap in constraints):
             return None
         meter.spend(4 * len(constraints))
         met = [system.require(gap) for relation, gap in constraints if relation == "eq"]
-        if reader.faithful and not system.branched and met == [True] * len(constraints):
+        if reader.faithful and not system.branched and met == [True] * len(read):
             constructed.append(demand)
         limits += [constraint for constraint in constraints if constraint.relation != "eq"]
     _meet_inequalities(system, limits, rng)
@@ -163,26 +165,28 @@ def _quadratic_root(seen: dict[fmpq, Scalar], residual: Callable[[Scalar], Scala
 def solver_model(
     point: Point, symbols: list[Symbol], demands: Sequence[Demand], meter: Meter
 ) -> Point | None:
-    """Ask Z3 for all the real cells at once. Its answer is only a candidate."""
+    """Ask Z3 for all the cells of these symbols at once. Its answer is only a candidate."""
     script = Script()
     unknowns = {
-        symbol: map_cells(symbol, point.values[symbol], lambda _: script.unknown())
-        for symbol in symbols
-        if not symbol.domain.integer or symbol.domain.values
+        symbol: map_cells(symbol, point.values[symbol], lambda _: script.unknown()) for symbol in symbols
     }
     cells = [cell for symbol, whole in unknowns.items() for cell in cells_of(symbol, whole)]
     if not 0 < len(cells) <= MAX_SOLVER_UNKNOWNS:
         return None
-    machine: Machine = point.changed(unknowns).machine(meter)
+    machine = point.changed(unknowns).machine(meter)
     machine.script, machine.trusting = script, True
     truths = [admits(machine, symbol, whole) for symbol, whole in unknowns.items()]
+    stated_in_full = []
     for demand in demands:
-        try:
+        loose = script.loose + script.guesses
+        with suppress(Unknown):
             truths.append(demand.truth(machine) or False)
-        except Unknown:
-            continue
+            if script.loose + script.guesses == loose and not point.rules:
+                stated_in_full.append(demand)
     found = script.model(all_of(truths), cells)
+    meter.used += script.work
     if found is None:
         return None
     values = iter(found)
-    return point.changed({s: map_cells(s, whole, lambda _: next(values)) for s, whole in unknowns.items()})
+    solved = {symbol: map_cells(symbol, whole, lambda _: next(values)) for symbol, whole in unknowns.items()}
+    return point.changed(solved, tuple(stated_in_full))

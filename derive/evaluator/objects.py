@@ -64,17 +64,25 @@ class Distribution:
 
 @dataclass(frozen=True, slots=True)
 class Family:
-    """Members by index, from `first` to `last`. Along an `endless` index the last member repeats for ever."""
+    """Members by index, from `first` to `last`. Along an `endless` index the last `period` repeat."""
 
     first: Index
     last: Index
     endless: tuple[bool, ...]
     members: dict[Index, Member]
+    period: int = 1
+
+    def folded(self, axis: int, position: int) -> int:
+        """The position in the table that stands for this one."""
+        last = self.last[axis]
+        return last - (last - position) % self.period if self.endless[axis] and position > last else position
+
+    def repeats(self, axis: int, position: int) -> bool:
+        return self.endless[axis] and position > self.last[axis] - self.period
 
     def at(self, index: Index, outcome: int | None = None) -> Member:
         if index not in self.members:
-            ends = zip(index, self.last, self.endless, strict=True)
-            index = tuple(min(i, last) if endless else i for i, last, endless in ends)
+            index = tuple(self.folded(axis, position) for axis, position in enumerate(index))
         if index not in self.members:
             raise OutOfRange("an index is out of range")
         return self.members[index]

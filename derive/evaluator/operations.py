@@ -4,11 +4,8 @@ import operator
 from collections.abc import Callable
 from functools import partial, reduce
 
-from flint import arb
-
 from derive.build import ENTRYWISE
 from derive.evaluator import matrices
-from derive.evaluator.duals import Dual
 from derive.evaluator.matrices import Value, as_matrix, entries_of, entrywise, related, shaped
 from derive.evaluator.scalars import (
     HALF,
@@ -27,9 +24,10 @@ from derive.evaluator.smt import all_of, choose, implies, negate
 
 
 def larger(a: Scalar, b: Scalar) -> Scalar:
-    if arb in (type(a), type(b)) and Dual not in (type(a), type(b)) and compare("ge", a, b) is None:
-        return (a + b + abs(a - b)) * HALF
-    return choose(compare("ge", a, b), a, b)
+    truth = compare("ge", a, b)
+    if truth is None:
+        return (a + b + apply("abs", a - b)) * HALF
+    return choose(truth, a, b)
 
 
 def smaller(a: Scalar, b: Scalar) -> Scalar:

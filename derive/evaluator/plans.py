@@ -35,6 +35,7 @@ class Plan:
     rules: Literal["none", "equations", "all"] = "equations"
     notable: bool = False  # whether to draw the constants of the formulas too
     solver: bool = False
+    period: int = 1  # of the tail of a sequence
 
 
 SCHEDULE = (
@@ -53,8 +54,9 @@ SCHEDULE = (
     Plan(1, 1, GENERIC, notable=True),
     Plan(3, 4, GENERIC, 0.3),
     Plan(1, 2, WIDE, rules="none"),
+    Plan(1, 1, TINY, solver=True, rules="none", period=2),
     Plan(2, 2, SMALL, solver=True, rules="none"),
-    Plan(1, 3, TINY, 1.0, "none"),
+    Plan(1, 3, TINY, 1.0, "none", period=2),
     Plan(1, 1, NEAR_ZERO),
     Plan(1, 3, POSITIVE, 1.0),
     Plan(1, 3, SMALL, solver=True),
@@ -62,6 +64,12 @@ SCHEDULE = (
     Plan(5, 8),
     Plan(1, 3, SMALL),
     Plan(1, 8, SMALL, 0.5, notable=True),
+)
+# Where sampling has found nothing, Z3 gets more tries, at mixed sizes.
+SOLVING = (
+    *(Plan(1, largest, SMALL, solver=True, rules="none") for largest in (2, 3, 3)),
+    Plan(1, 2, SMALL, solver=True, rules="none", period=2),
+    *(Plan(1, largest, SMALL, solver=True) for largest in (2, 3, 3, 4)),
 )
 SHRINKING = (
     *(Plan(1, 1, numbers) for numbers in (TINY, SMALL, POSITIVE, GENERIC)),

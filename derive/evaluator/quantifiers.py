@@ -31,7 +31,7 @@ def _is_counted(term: Bind) -> bool:
     return span(term).integer and term.symbol.shape == SCALAR
 
 
-def _first_integers(machine: Machine, low: Scalar | None) -> range:
+def first_integers(machine: Machine, low: Scalar | None) -> range:
     """A first stretch of integers, past whose end every sequence has settled."""
     start = -3 if low is None or isinstance(low, Formula) else count(low)
     return range(start, max(far.horizon(machine), start) + INDUCTION_DEPTH + 1)
@@ -41,7 +41,7 @@ def samples(machine: Machine, term: Bind) -> list[Value]:
     """Some values of a bound symbol that has infinitely many."""
     domain = span(term)
     if _is_counted(term):
-        candidates = list(map(fmpq, _first_integers(machine, limits(machine, term)[0])))
+        candidates = list(map(fmpq, first_integers(machine, limits(machine, term)[0])))
     else:
         rows, columns = machine.size(term.symbol.shape)
         ends = [end for _, end in bounds(machine, domain)]
@@ -81,6 +81,8 @@ def for_all(machine: Machine, term: Bind) -> Truth:
     if truth is False:
         return False
     if machine.trusting:
+        if machine.script:
+            machine.script.loose += 1
         return truth
     if is_certain(machine, partial(generic_truth, machine, term)):
         return True
@@ -104,6 +106,7 @@ def is_certain(machine: Machine, question: Callable[[], Truth]) -> bool:
         return False
     finally:
         machine.script = None
+        machine.meter.used += script.work
 
 
 def generic_truth(machine: Machine, term: Term) -> Truth:
@@ -146,14 +149,16 @@ def _all_integers(machine: Machine, term: Bind) -> Iterator[Truth]:
     if low is None or isinstance(low, Formula):
         yield from _all_reals(machine, term)
         return
-    first = _first_integers(machine, low)
+    first = first_integers(machine, low)
     for value in map(fmpq, first):
         yield _where(contains(machine, span(term), value), machine, term, value)
-    late = far.Late.fresh(machine.script, first.stop)
-    if high is not None:
-        yield _where(compare("le", late, high), machine, term, late)
-    else:
-        yield _where(_induction_hypothesis(machine, term, first, late), machine, term, late)
+    step = far.period(machine)
+    for start in range(first.stop, first.stop + step):
+        late = far.Late.fresh(machine.script, start, step)
+        guard = (
+            _induction_hypothesis(machine, term, first, late) if high is None else compare("le", late, high)
+        )
+        yield _where(guard, machine, term, late)
 
 
 def _induction_hypothesis(machine: Machine, term: Bind, first: range, late: Scalar) -> Truth:

@@ -1,8 +1,9 @@
 """Read hypotheses as rules that generate a sequence, such that following the rules always ends."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from derive.build import filled, op, sub
+from derive.build import filled, num, op, sub
 from derive.evaluator.sequences import Offset, Rule
 from derive.evaluator.spans import span
 from derive.terms import ONE, SCALAR, Apply, At, Bind, Num, Op, Symbol, Tabulate, Term, Var
@@ -100,22 +101,19 @@ def _candidates(statement: Term) -> list[Rule]:
             continue
         if not target.symbol.random and any(symbol.random for symbol in free_symbols(value)):
             continue
-        if relation in ("lt", "gt"):
-            step = filled(ONE, value.shape)
-            value = op("add", value, step) if relation == "gt" else sub(value, step)
-        rules.append(
-            Rule(
-                statement,
-                symbols,
-                target.symbol,
-                pattern,
-                value,
-                tuple(quantifiers),
-                tuple(guards),
-                relation != "eq",
-            )
-        )
+        rule = Rule(statement, symbols, target.symbol, pattern, value, tuple(quantifiers), tuple(guards))
+        rules.append(rule if relation == "eq" else _at_edge(rule, relation))
     return sorted(rules, key=lambda rule: -sum(shift for _, shift in rule.pattern))
+
+
+def _at_edge(rule: Rule, relation: str) -> Rule:
+    """A rule for an inequality meets it as an equation or, if it is strict, with a step of one to spare."""
+    if relation in ("le", "ge"):
+        return replace(rule, tight=True)
+    step = filled(ONE, rule.value.shape)
+    value = op("add", rule.value, step) if relation == "gt" else sub(rule.value, step)
+    halved = op("div", value if relation == "gt" else rule.value, num(2))
+    return replace(rule, tight=True, value=value, gentle=replace(rule, statement=None, value=halved))
 
 
 def _least(rule: Rule, axis: int) -> int | None:

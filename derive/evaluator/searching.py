@@ -8,7 +8,7 @@ from flint import ctx, fmpq
 
 from derive.evaluator.goals import Failure, Finding, describe, failures, is_wholly_defined, judge
 from derive.evaluator.machine import Meter
-from derive.evaluator.plans import SCHEDULE
+from derive.evaluator.plans import SCHEDULE, SOLVING
 from derive.evaluator.points import NO_VALUE, Demand, Point
 from derive.evaluator.scalars import PRECISION
 from derive.evaluator.setting import Setting
@@ -22,10 +22,10 @@ from derive.walk import free_symbols, subterms
 
 Effort = Literal["quick", "thorough"]
 
-# The cases to test and the work to spend on them, and then the trials and the work to aim at a failure.
+# The cases to test and the work to spend on them, and then the work to aim at a failure.
 CASES = {"quick": 3, "thorough": 30}
 CASE_WORK = {"quick": 2_000, "thorough": 15_000}
-AIMED_TRIALS = 2 * len(SCHEDULE)
+SOLVING_WORK = 60_000
 AIMED_WORK = 40_000
 SEARCH_FOR_DEFINED_WORK = 60_000
 FINAL_WORK = 2_000_000
@@ -62,15 +62,21 @@ def _cases(hypotheses: tuple[Term, ...], goal: Setting) -> Iterator[tuple[Point 
         yield point, finding, work + min(meter.used, TRIAL_WORK) + 30
 
 
-def _aimed_points(setting: Setting, failure: Failure, budget: int) -> Iterator[Point]:
+def _aimed_points(setting: Setting, failure: Failure, share: int) -> Iterator[Point]:
     """Points that were built to meet the hypotheses and to make the conclusion false."""
     thin = setting.hypotheses or not _is_plain_identity(failure.conclusion)
-    for seed in range(AIMED_TRIALS):
-        plan, meter = SCHEDULE[seed % len(SCHEDULE)], Meter(TRIAL_WORK)
-        if budget < 0:
-            return
-        if thin or plan.notable:
-            point = Trial(setting, plan, seed + 500, meter).run(4 if thin else 0)
+    rounds = (
+        [(2 * SCHEDULE, AIMED_WORK), (3 * SOLVING, SOLVING_WORK)]
+        if setting.hypotheses
+        else [(SCHEDULE, AIMED_WORK)]
+    )
+    for plans, work in rounds:
+        budget = work // share
+        for seed, plan in enumerate(plans, start=len(plans) * 100):
+            if budget < 0 or not (thin or plan.notable):
+                continue
+            meter = Meter(TRIAL_WORK)
+            point = Trial(setting, plan, seed, meter).run(4 if thin else 0)
             budget -= min(meter.used, TRIAL_WORK) + 100
             if point:
                 yield point
@@ -119,7 +125,7 @@ def _refute(hypotheses: tuple[Term, ...], goal: Term) -> Counterexample | None:
     ways = list(failures(goal))
     for failure in ways:
         setting = Setting((*hypotheses, *failure.premises), failure.target)
-        for point in _aimed_points(setting, failure, AIMED_WORK // len(ways)):
+        for point in _aimed_points(setting, failure, len(ways)):
             if found := _counterexample(setting, failure, point):
                 return found
     return None

@@ -29,14 +29,15 @@ class Rule:
     A sequence that follows the rule meets `statement`, wherever `value` is defined.
     """
 
-    statement: Term
+    statement: Term | None
     symbols: tuple[Symbol, ...]
     symbol: Symbol
     pattern: tuple[Offset, ...]
     value: Term
     quantifiers: tuple[Bind, ...]
     guards: tuple[Term, ...]
-    tight: bool  # whether the statement is an inequality, which the rule meets at its edge
+    tight: bool = False  # whether the statement is an inequality, which the rule meets at its edge
+    gentle: Rule | None = None  # takes ever smaller steps, and has no statement that it is sure to meet
 
 
 class Generated:

@@ -1,20 +1,25 @@
 """Make a point that meets the demands small enough to check by hand."""
 
 from contextlib import suppress
+from dataclasses import replace
+from itertools import product
+from typing import Any
 
 from flint import fmpq
 
-from derive.evaluator.machine import Meter
-from derive.evaluator.objects import cells_of, with_cells
+from derive.evaluator.machine import Machine, Meter
+from derive.evaluator.matrices import Matrix, shaped
+from derive.evaluator.objects import Distribution, Family, cells_of, with_cells
 from derive.evaluator.plans import SHRINKING
 from derive.evaluator.points import NO_VALUE, Point
-from derive.evaluator.scalars import NOUGHT, UNIT, Scalar, midpoint
+from derive.evaluator.scalars import NOUGHT, UNIT, Scalar, Unknown, count, midpoint
 from derive.evaluator.setting import Setting
 from derive.evaluator.trials import Trial, certified
 from derive.terms import Symbol
 
 REDRAWING_WORK = 8_000
 SIMPLIFYING_WORK = 25_000
+PASSES = 10
 SIMPLEST = (NOUGHT, UNIT, -UNIT, fmpq(2), fmpq(1, 2), fmpq(-2))
 
 
@@ -45,10 +50,63 @@ def _redrawn(setting: Setting, point: Point) -> Point:
     return point
 
 
+def _without(value: Any, size: tuple[int, int], place: int) -> Any:
+    """A member made to fit a size that is one smaller, by dropping a row or a column."""
+    if type(value) is Distribution:
+        return replace(value, values=[_without(one, size, place) for one in value.values])
+    if type(value) is not Matrix:
+        return value
+    rows = [i for i in range(value.rows) if i != place or value.rows == size[0]][: size[0]]
+    columns = [j for j in range(value.columns) if j != place or value.columns == size[1]][: size[1]]
+    if (len(rows), len(columns)) != size:
+        raise Unknown("a size grew")
+    return shaped(*size, [value.row(i)[j] for i in rows for j in columns])
+
+
+def _cut(machine: Machine, symbol: Symbol, whole: Any, place: int) -> Any:
+    size = machine.size(symbol.shape)
+    if type(whole) is not Family:
+        return _without(whole, size, place)
+    ends = zip(symbol.ranges, whole.last, whole.endless, strict=True)
+    last = tuple(
+        old if endless else count(machine.value(axis.high))
+        for axis, old, endless in ends
+        if axis.high or endless
+    )
+    first = tuple(count(machine.value(axis.low)) for axis in symbol.ranges)
+    if first != whole.first or any(
+        old - new not in (0, 1) for old, new in zip(whole.last, last, strict=True)
+    ):
+        raise Unknown("a range moved")
+    members = {}
+    for index in product(*(range(low, high + 1) for low, high in zip(first, last, strict=True))):
+        source = tuple(i + (last[k] < whole.last[k] and i - first[k] >= place) for k, i in enumerate(index))
+        members[index] = _without(whole.members[source], size, place)
+    return replace(whole, last=last, members=members)
+
+
+def _smaller(setting: Setting, point: Point, size: Symbol, meter: Meter) -> Point:
+    """The point with this size lowered for as long as some row, column or member can be left out."""
+    users = [symbol for symbol in setting.symbols if size in setting.mentions[symbol]]
+    if type(point.values[size]) is not fmpq or any(symbol.arguments for symbol in users):
+        return point
+    machine = Machine(point.values | {size: point.values[size] - 1}, meter)
+    for place in range(min(count(point.values[size]), 8)):
+        with suppress(*NO_VALUE):
+            cut = {symbol: _cut(machine, symbol, point.values[symbol], place) for symbol in users}
+            candidate = point.changed(cut | {size: machine.values[size]})
+            if certified(setting, candidate, meter):
+                return _smaller(setting, candidate, size, meter)
+    return point
+
+
 def _simpler(x: Scalar) -> list[fmpq]:
     middle = midpoint(x)
     rounded = [fmpq((middle * scale).round(), scale) for scale in (1, 2, 10, 100, 10_000)]
-    smaller = [fmpq((middle / 2).trunc()), *([middle - 1] if middle > 2 else [])]
+    smaller = [
+        fmpq((middle / 2).trunc()),
+        *(fmpq(middle.trunc() - step) for step in (1, 4, 16) if middle > step),
+    ]
     options = dict.fromkeys([*SIMPLEST, *smaller, *rounded])
     return sorted((one for one in options if _length(one) < _length(x)), key=_length)
 
@@ -67,12 +125,14 @@ def _simplified(setting: Setting, point: Point, symbol: Symbol, place: int, mete
 def shrink(setting: Setting, point: Point) -> Point:
     point, meter = _redrawn(setting, point), Meter(SIMPLIFYING_WORK)
     loose = [symbol for symbol in setting.symbols if symbol not in setting.hints.sizes]
-    places = [(symbol, i) for symbol in loose for i in range(len(cells_of(symbol, point.values[symbol])))]
     with suppress(*NO_VALUE):
-        for _ in range(4):
+        for _ in range(PASSES):
             before = point
-            for symbol, place in places:
-                point = _simplified(setting, point, symbol, place, meter)
+            for size in setting.hints.sizes:
+                point = _smaller(setting, point, size, meter) if size in point.values else point
+            for symbol in loose:
+                for place in range(len(cells_of(symbol, point.values[symbol]))):
+                    point = _simplified(setting, point, symbol, place, meter)
             if point is before:
                 break
     return point

@@ -29,7 +29,9 @@ from derive.evaluator.scalars import (
 
 MAX_LINES = 2500
 WORK_LIMIT = 150_000
+WORK_OF_A_QUESTION = 1000
 BACKSTOP_MS = 1500  # Z3 counts some of its work too lightly for the limit above to stop it
+ALGEBRAIC_DIGITS = 40
 SIGNS = {"eq": "=", "ne": "distinct", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
 
 # What is known of y = f(x), and what x needs for it to be defined.
@@ -98,6 +100,7 @@ class Formula(Extended):
         script, rising, positive = self.script, compare("ge", exponent), compare("gt", base)
         allowed = compare("ne", base) if is_integer(exponent) else positive
         script.need(any_of([allowed, all_of([rising, is_integer(exponent) or compare("eq", base)])]))
+        script.loose += 1
         result = script.unknown(("power", script.text(base), script.text(exponent)))
         script.assume(implies(positive, result.test("gt")))
         script.assume(implies(compare("ge", base), result.test("ge")))
@@ -165,6 +168,8 @@ class Script:
         self.lines: list[str] = []
         self.needs: list[Truth] = []
         self.guesses = 0  # how often a member of a family was replaced by an arbitrary one
+        self.loose = 0  # how often something was stated by less than its definition
+        self.work = 0  # what Z3 has spent, in about the units of a Meter
         self.memory: dict[Hashable, Any] = {}
         self._guards: list[Truth] = []
 
@@ -213,17 +218,22 @@ class Script:
         if isinstance(x, Extended):
             raise Unknown("the solver takes plain numbers only")
         if type(x) is arb and not x.is_exact():
+            self.loose += 1
             return self._within(self.unknown(_Same(x)), x).text
         x = midpoint(x)
         return f"(/ {x.p}.0 {x.q}.0)" if x >= 0 else f"(- {self.text(-x)})"
 
     def function_value(self, name: str, x: Scalar) -> Formula:
         value = self.unknown((name, self.text(x)), integer=name in ("floor", "ceil"))
+        self.loose += name not in ("sqrt", "reciprocal")
         if name in FACTS:
             self.assume(Condition(self, FACTS[name].format(x=self.text(x), y=value.text)))
         return value
 
-    def _irrational(self, name: str, x: Scalar, ball: arb) -> Formula:
+    def _irrational(self, name: str, x: Scalar, ball: arb) -> Scalar:
+        if name == "log" and type(x) is fmpq and x.height_bits() < 40 and not (x.q == 1 and x.p.is_prime()):
+            factors = [*x.p.factor(), *((prime, -times) for prime, times in x.q.factor())]
+            return sum(apply("log", fmpq(prime)) * fmpq(times) for prime, times in factors)
         return self._within(self.function_value(name, x), ball)
 
     def _within(self, unknown: Formula, ball: arb) -> Formula:
@@ -238,8 +248,8 @@ class Script:
         claim = all_of([truth, *self.needs])
         return str(self._solve(negate(claim))[0]) == "unsat" if isinstance(claim, Condition) else bool(claim)
 
-    def model(self, truth: Truth, unknowns: list[Formula]) -> list[fmpq] | None:
-        """Rational values that make the truth hold, or nearly so where Z3 gave irrational ones."""
+    def model(self, truth: Truth, unknowns: list[Formula]) -> list[Scalar] | None:
+        """Values that make the truth hold. An irrational one comes as a ball."""
         claim = all_of([truth, *self.needs])
         if not isinstance(claim, Condition):
             return None
@@ -248,7 +258,7 @@ class Script:
             return None
         model = solver.model()
         found = {name.name(): model[name] for name in model.decls()}
-        return [_rational(found[unknown.text]) if unknown.text in found else UNIT for unknown in unknowns]
+        return [_number(found[unknown.text]) if unknown.text in found else UNIT for unknown in unknowns]
 
     def _solve(self, claim: Condition) -> tuple[Any, Any]:
         import z3
@@ -257,7 +267,9 @@ class Script:
         solver = z3.Tactic("qfnra-nlsat", z3.Context()).solver()
         solver.set(rlimit=WORK_LIMIT, timeout=BACKSTOP_MS)
         solver.from_string("\n".join([*self.lines, f"(assert {claim.text})"]))
-        return solver.check(), solver
+        answer = solver.check()
+        self.work += WORK_OF_A_QUESTION + solver.statistics().get_key_value("rlimit count") // 8
+        return answer, solver
 
 
 class _Same:
@@ -273,6 +285,7 @@ class _Same:
         return isinstance(other, _Same) and other.ball is self.ball
 
 
-def _rational(value: Any) -> fmpq:
-    number = value.approx(6) if hasattr(value, "approx") else value
-    return fmpq(number.numerator_as_long(), number.denominator_as_long())
+def _number(value: Any) -> Scalar:
+    if hasattr(value, "approx"):
+        return arb(_number(value.approx(ALGEBRAIC_DIGITS)), 10.0 ** (1 - ALGEBRAIC_DIGITS))
+    return fmpq(value.numerator_as_long(), value.denominator_as_long())

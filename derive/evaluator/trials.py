@@ -1,6 +1,7 @@
 """One attempt to build a point that meets every demand: draw it, then mend what fails."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from random import Random
 from typing import Any
 
@@ -14,12 +15,18 @@ from derive.evaluator.objects import cells_of, map_cells, with_cells
 from derive.evaluator.plans import PATTERNS, Plan
 from derive.evaluator.points import NO_VALUE, Demand, Point
 from derive.evaluator.scalars import HALF
+from derive.evaluator.sequences import Rule
 from derive.evaluator.setting import Setting
 from derive.evaluator.totality import rules_are_total
 from derive.terms import Bind, Op, Symbol, Term, Var
 
-SOLVER_WORK = 1500  # what one question to Z3 counts as
-DICE = ((HALF, HALF), (HALF, HALF), (fmpq(1, 5), fmpq(4, 5)), (fmpq(1, 4), HALF, fmpq(1, 4)))
+DICE = (
+    (HALF, HALF),
+    (HALF, HALF),
+    (fmpq(1, 5), fmpq(4, 5)),
+    (fmpq(1, 4), HALF, fmpq(1, 4)),
+    (fmpq(1, 6), fmpq(2, 3), fmpq(1, 6)),
+)
 FACTORS = tuple(map(fmpq, ("1/2", "1/8", "1/64", "0", "4", "32", "-1")))
 
 
@@ -38,7 +45,6 @@ def holds(demand: Demand, point: Point, machine: Machine) -> bool:
     try:
         truth = demand.truth(machine)
         if truth is None and demand not in point.constructed and _is_tie_worth_settling(demand):
-            machine.meter.spend(SOLVER_WORK)
             return demand.holds_exactly(machine)
     except NO_VALUE:
         return False
@@ -97,13 +103,21 @@ class Trial:
             demands = [*self.setting.helps, *self.setting.demands]
             movable = [symbol for symbol in self.setting.symbols if symbol not in self.setting.hints.sizes]
             if self.plan.solver:
-                self.meter.spend(SOLVER_WORK)
-                point = moves.solver_model(point, movable, demands, self.meter) or point
+                point = self._solved(point, demands, movable) or point
             point, failing = self.mended(point, demands, movable, rounds)
         except NO_VALUE:
             return None
         met = all(demand in self.setting.helps for demand in failing)
         return point if met and certified(self.setting, point, self.meter) else None
+
+    def _solved(self, point: Point, demands: list[Demand], movable: list[Symbol]) -> Point | None:
+        """Z3 gets all the real symbols if they are few, and else some: fixing the rest lowers the degree."""
+        symbols = [symbol for symbol in movable if not symbol.domain.integer or symbol.domain.values]
+        self.rng.shuffle(symbols)
+        room = self.rng.choice((8, 14, moves.MAX_SOLVER_UNKNOWNS))
+        while len(symbols) > 1 and sum(len(cells_of(one, point.values[one])) for one in symbols) > room:
+            symbols.pop()
+        return moves.solver_model(point, symbols, demands, self.meter)
 
     def _drawn(self) -> Point | None:
         """Sizes and other integers come first, as the rest depends on them."""
@@ -122,10 +136,12 @@ class Trial:
             return None
         self.drawer.reach = 0
         point = self.extended(point, setting.symbols)
+        return replace(point, rules=self._rules())
+
+    def _rules(self) -> tuple[Rule, ...]:
         wanted = {"none": (), "equations": (False,), "all": (False, True)}[self.plan.rules]
-        return Point(
-            point.values, self.die, tuple(r for r in setting.rules if r.tight in wanted), point.constructed
-        )
+        rules = [rule for rule in self.setting.rules if rule.tight in wanted]
+        return tuple(rule.gentle if rule.gentle and self.rng.random() < 0.5 else rule for rule in rules)
 
     def _bounds_curvature(self, symbol: Symbol) -> bool:
         return any(
