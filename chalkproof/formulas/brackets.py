@@ -6,14 +6,17 @@ from chalkproof.formulas.calculus import evaluated
 from chalkproof.formulas.dots import dotted_vector
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.functions import moment
+from chalkproof.formulas.indices import index_lists, range_of
 from chalkproof.formulas.lookup import TRANSPOSES
 from chalkproof.formulas.relations import is_proposition, proposition
 from chalkproof.formulas.scripts import raised, rewrapped
 from chalkproof.formulas.shapes import entry_of, fresh_indices, is_capital, matched, operation, promote
-from chalkproof.formulas.state import State
-from chalkproof.formulas.syntax import EMPTY, Node, is_mark, items, leaves, scripts, spelling
+from chalkproof.formulas.state import INTEGERS, State
+from chalkproof.formulas.syntax import EMPTY, Node, free_names, is_mark, items, leaves, scripts, spelling
 from derive import build
-from derive.terms import ONE, SCALAR, ZERO, Bind, Shape, Span, Symbol, Term, Var
+from derive.terms import ONE, SCALAR, ZERO, Bind, Range, Shape, Span, Symbol, Tabulate, Term, Var
+
+FROBENIUS = ("F", "\\mathrm{F}", "\\operatorname{Fro}", "\\operatorname{fro}")
 
 
 def bracketed(state: State, node: Node) -> Term:
@@ -38,11 +41,35 @@ def bracketed(state: State, node: Node) -> Term:
         return raised(state, _norm(state, state.term(inside), below, span), above, node.span)
     if group.text in ("()", "[]") and inside.kind == "list":
         return _tuple(state, node)
+    if group.text in ("()", "[]") and (table := _table(state, inside, below)):
+        return raised(state, table, above, node.span)
     value = _enclosed(state, group)
+    if group.text == "<>" and spelling(below) in FROBENIUS:
+        return raised(state, value, above, node.span)
     if spelling(below) == "+":
         positive = operation(state, "max", value, ZERO, span=span)
         return raised(state, positive, above, node.span)
     return rewrapped(state, value, node)
+
+
+def _table(state: State, entry: Node, below: Node) -> Term | None:
+    """A number in brackets, subscripted by its own indices, is the vector or matrix of its values."""
+    ways = index_lists(below, 1, 2)
+    if not ways or not all(node.kind == "name" and node.text in free_names(entry) for node in ways[0]):
+        return None
+    symbols = [Symbol(node.text, domain=INTEGERS) for node in ways[0]]
+    with state.binding({symbol.name: symbol for symbol in symbols}):
+        body = state.term(entry)
+    if body.shape != SCALAR:
+        return None
+    extents = [
+        range_of(state, symbol) or Range(ONE, state.size((below.span, symbol.name))) for symbol in symbols
+    ]
+    sizes = [extent.high for extent in extents if extent.low == ONE and extent.high]
+    if len(sizes) < len(symbols):
+        raise Unreadable("the entries of a vector or matrix count from 1", below.span)
+    row, column = (*symbols, fresh_indices()[1])[:2]
+    return Tabulate(row, column, body, Shape(*(*sizes, ONE)[:2]), span=(entry.span[0], below.span[1]))
 
 
 def _enclosed(state: State, group: Node) -> Term:
@@ -71,11 +98,7 @@ def _norm(state: State, value: Term, below: Node, span: Span) -> Term:
     if value.shape == SCALAR:
         promote(state, value)
         return build.op("abs", value, span=span)
-    if (
-        kind in ("F", "\\mathrm{F}", "\\operatorname{Fro}", "\\operatorname{fro}")
-        or kind in ("", "2")
-        and not is_matrix
-    ):
+    if kind in FROBENIUS or kind in ("", "2") and not is_matrix:
         return build.op("norm", value, span=span)
     if is_matrix and state.is_unknown(value.shape.columns) and kind == "2":
         matched(state, [value, Var(Symbol("v", Shape(value.shape.rows, ONE)))], span)

@@ -1,6 +1,6 @@
 """Limits, integrals, and a bar that evaluates an expression at a point."""
 
-from chalkproof.formulas.binders import INFINITY, bound_symbol
+from chalkproof.formulas.binders import bound_symbol
 from chalkproof.formulas.calls import Factors
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.indices import is_index_letter
@@ -8,6 +8,7 @@ from chalkproof.formulas.inference import is_bold, is_integer, opaque
 from chalkproof.formulas.lookup import entry_for, shape_of
 from chalkproof.formulas.shapes import fitted, operation
 from chalkproof.formulas.state import State
+from chalkproof.formulas.subscripts import INFINITY
 from chalkproof.formulas.syntax import EMPTY, Node, is_mark, items, joined, names, parts, scripts, spelling
 from derive import build
 from derive.terms import NATURALS, REALS, SCALAR, At, Bind, Symbol, Term, Var

@@ -83,7 +83,7 @@ def derivative_order(above: Node) -> int:
 
 
 def _arguments(state: State, entry: Entry, written: list[Node] | None, span: Span) -> tuple[Term, ...]:
-    """A defined function with no bracket stands at its parameters. A whole family can only be passed as it is."""
+    """A defined function with no bracket stands at its parameters. A family is passed only as itself."""
     if written is None:
         return tuple(_present_value(state, key, span) for key in entry.parameters if "#" not in key)
     count = len(entry.meaning.arguments) if isinstance(entry.meaning, Symbol) else len(entry.parameters)
@@ -98,7 +98,9 @@ def _arguments(state: State, entry: Entry, written: list[Node] | None, span: Spa
 
 
 def _argument(state: State, key: str, node: Node) -> Term:
-    r"""A parameter that is written `\sigma^2` stands for its root."""
+    r"""An argument may name its parameter, as in `p(y = 1)`. One for `\sigma^2` is passed as its root."""
+    if node.text == "eq" and spelling(node.children[0]) == key:
+        node = node.children[1]
     if not key.endswith("^2"):
         return state.term(node)
     if spelling(node) == key:

@@ -12,10 +12,21 @@ from chalkproof.formulas.indices import domain_range, integer_domain, is_index_l
 from chalkproof.formulas.inference import POSITIVE
 from chalkproof.formulas.lookup import shape_of
 from chalkproof.formulas.scope import Entry, Scope, family_key
-from chalkproof.formulas.sets import Type, counted, crossed, is_infinite, set_type
+from chalkproof.formulas.sets import Type, counted, crossed, is_infinite, is_run, set_type
 from chalkproof.formulas.state import State
 from chalkproof.formulas.statements import proposition
-from chalkproof.formulas.syntax import EMPTY, Chain, Node, is_group, is_mark, items, names, scripts, spelling
+from chalkproof.formulas.syntax import (
+    EMPTY,
+    Chain,
+    Node,
+    is_group,
+    is_mark,
+    items,
+    names,
+    scripts,
+    spelling,
+    unquantified,
+)
 from derive.terms import NATURALS, ONE, REALS, SCALAR, SIZES, ZERO, Domain, Num, Range, Symbol, Term
 from derive.walk import free_symbols
 
@@ -40,7 +51,7 @@ PLAIN = Adjectives()
 def declare(chains: Sequence[Chain], scope: Scope, infer: bool = False) -> Scope:
     """Declare all that one formula does, such as `x_i \\in R^d, i = 1, \\dots, n`."""
     nodes = [node for chain in chains for node in (proposition(chain), *chain.conditions)]
-    nodes = [node.children[0] if node.kind == "forall" else node for node in nodes]
+    nodes = [unquantified(node) for node in nodes]
     indices = {name for node in nodes for head in subjects(node) for name in script_names(head)}
     ranged = [
         node for node in nodes if subjects(node) and all(head.text in indices for head in subjects(node))
@@ -62,10 +73,8 @@ def subjects(node: Node) -> tuple[Node, ...]:
         if len(signs) > 2 or len({sign[0] for sign in signs}) > 1:
             return ()
     elif signs == ["eq"]:
-        is_run = sides[1].kind == "list" or any(is_mark(part, "\\dots") for part in sides[1].children)
-        if not (
-            is_run and all(item.kind == "name" for item in items(sides[0])) or spelling(sides[1]) == "\\pm 1"
-        ):
+        is_range = is_run(sides[1]) and all(item.kind == "name" for item in items(sides[0]))
+        if not is_range and spelling(sides[1]) != "\\pm 1":
             return ()
     elif signs not in ([], ["in"], ["colon", "to"]):
         return ()
@@ -275,7 +284,7 @@ def _symbol(
 
 
 def _added(scope: Scope, head: Head, entry: Entry) -> Scope:
-    """A size that is declared again stays the size of what has it. A new family or vector takes over its parts."""
+    """A repeated declaration keeps its symbol. A new family or vector takes over the names of its parts."""
     symbol, old = entry.meaning, scope.entries.get(head.key)
     assert isinstance(symbol, Symbol)
     if (

@@ -1,7 +1,7 @@
 """Give a name the meaning of a formula."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from chalkproof.formulas.attempts import Attempt, attempts, only
 from chalkproof.formulas.binders import bound_symbol
@@ -12,14 +12,11 @@ from chalkproof.formulas.indices import is_index_letter, range_domain
 from chalkproof.formulas.inference import is_integer
 from chalkproof.formulas.lookup import is_function, shape_of
 from chalkproof.formulas.quantifiers import quantified
-from chalkproof.formulas.relations import is_proposition
 from chalkproof.formulas.scope import Entry, Scope, family_key
 from chalkproof.formulas.state import INTEGERS, State
-from chalkproof.formulas.syntax import Node, core, free_names, spelling
-from derive.terms import REALS, SCALAR, Definition, Range, Symbol, Term, Var
+from chalkproof.formulas.syntax import Node, core, free_names, spelling, unquantified
+from derive.terms import REALS, SCALAR, Definition, Range, Symbol, Var
 from derive.walk import declaration_terms
-
-__all__ = ["define", "defined", "head_of"]
 
 
 def define(head: Node, body: Node, scope: Scope, infer: bool = False) -> Scope:
@@ -35,121 +32,122 @@ def defined(
     origin: object = None,
 ) -> tuple[Scope, str]:
     """The scope after one definition, and the key that it defined."""
-    remarks = [node.children[0] if node.kind == "forall" else node for node in remarks]
-    letters = script_names(written)
+    letters, remarks = script_names(written), [unquantified(node) for node in remarks]
     of_indices = [node for node in remarks if any(subject.text in letters for subject in subjects(node))]
     scope, ranges = index_ranges([node for node in of_indices if node.kind == "relation"], scope)
     said = {subject.text for node in of_indices for subject in subjects(node)}
-    head = head_of(written, [name for name in letters if name in said or _may_run(name, body, scope)])
-    if head is None or is_proposition(body):
-        raise Unreadable(f"${spelling(written)}$ is not a name that can be defined", written.span)
-    scope_inside = _with_parameter_types(head, [node for node in remarks if node not in of_indices], scope)
-    try:
-        found = _read(head, body, scope_inside, ranges, infer, use_declared=True)
-    except Unreadable as error:
-        try:
-            found = _read(head, body, scope_inside, ranges, infer, use_declared=False)
-        except Unreadable:
-            raise error from None
-    definition, keys = found.value
-    uses = found.state.uses - {key.removesuffix("^2") for key in keys} - set(head.indices)
-    if head.key in uses or not found.state.asserts or set(found.state.free) - set(head.indices):
+    head = _head(written, [name for name in letters if name in said or _may_run(name, body, scope)])
+    inside = _with_parameter_types(head, [node for node in remarks if node not in of_indices], scope)
+    draft = _Draft(head, body, ranges, infer)
+    found = draft.read(inside)
+    definition, state = found.value, found.state
+    uses = state.uses - {*draft.parameters, *head.indices}
+    if head.key in uses or not state.asserts or state.free.keys() - set(head.indices):
         raise Unreadable(f"the formula does not give ${head.name}$ one value", body.span)
     own = (*definition.indices, *definition.parameters)
     uses |= keys_of(found.scope, [term for symbol in own for term in declaration_terms(symbol)])
-    entries = {key: entry for key, entry in found.scope.entries.items() if entry.meaning not in own}
-    entries |= {key: entry for key, entry in scope.entries.items() if key not in entries}
-    entries = {key: entry for key, entry in entries.items() if key not in keys or key in scope.entries}
-    scope = replace(found.scope, entries=entries)
+    guessed = {key: entry for key, entry in state.inferred.items() if entry.meaning not in own}
+    scope = scope.following(state.scope)
+    scope = replace(scope, entries={**scope.entries, **guessed})
     scope = scope.without(*superseded(scope, head, definition.body.shape != SCALAR, origin))
-    entry = Entry(definition, frozenset(uses), keys, (written, body), origin=origin)
-    return scope.adding(head.key, entry), head.key
+    keys = tuple(draft.family(name, inside) or name for name in map(spelling, head.parameters))
+    return scope.adding(
+        head.key, Entry(definition, frozenset(uses), keys, (written, body), origin=origin)
+    ), head.key
+
+
+def _head(written: Node, indices: list[str]) -> Head:
+    r"""A variance may be defined under the name `\sigma^2`, which says nothing of `\sigma`."""
+    if unsquared(written) is not written:
+        return Head(spelling(written), spelling(written))
+    head = head_of(written, indices)
+    if head is None:
+        raise Unreadable(f"${spelling(written)}$ is not a name that can be defined", written.span)
+    return head
 
 
 def _may_run(name: str, body: Node, scope: Scope) -> bool:
     """Is a letter in the scripts of a head an index, although no remark gives its range?"""
-    entry = scope.entries.get(name)
-    if entry is not None:
-        return (
-            name in free_names(body)
-            and is_integer(entry)
-            and is_index_letter(name)
-            and not _is_size(name, scope)
-        )
-    return name in free_names(body) and (is_index_letter(name) or name in scope.indices or name in "abcpqrs")
-
-
-def _is_size(name: str, scope: Scope) -> bool:
-    return len(scope.dependents([name])) > 1
+    if name not in free_names(body):
+        return False
+    if name not in scope.entries:
+        return is_index_letter(name) or name in scope.indices or name in "abcpqrs"
+    is_size = len(scope.dependents([name])) > 1
+    return is_integer(scope.entries[name]) and is_index_letter(name) and not is_size
 
 
 def _with_parameter_types(head: Head, remarks: Sequence[Node], scope: Scope) -> Scope:
-    if not remarks:
-        return scope
     found = quantified([Node("forall", "", (node,)) for node in remarks], scope, ())
-    if not set(found.names) <= {spelling(parameter) for parameter in head.parameters}:
+    if not set(found.names) <= set(map(spelling, head.parameters)) or remarks and not found.names:
         raise Unreadable("the remark speaks of no index or parameter of the definition", remarks[0].span)
     return found.scope
 
 
-def _read(
-    head: Head, body: Node, scope: Scope, ranges: dict[str, Range], infer: bool, use_declared: bool
-) -> Attempt[tuple[Definition, tuple[str, ...]]]:
-    written = {spelling(unsquared(node)): unsquared(node) for node in head.parameters}
-    families = {name: key for name in written if (key := _family(name, body, scope))}
-    known = [name for name in written if use_declared and name in scope.entries and name not in families]
-    known = [name for name in known if not is_function(scope.entries[name])]
-    untyped = frozenset(written) - set(known) - set(families)
-    running = frozenset(head.indices) - set(ranges)
-    hidden = untyped | running
-    inside = replace(scope, entries={key: entry for key, entry in scope.entries.items() if key not in hidden})
+@dataclass(frozen=True, slots=True)
+class _Draft:
+    head: Head
+    body: Node
+    ranges: dict[str, Range]
+    infer: bool
 
-    def read(state: State) -> tuple[Definition, tuple[str, ...]]:
-        indices = {
-            name: Symbol(name, domain=range_domain(ranges[name])) for name in head.indices if name in ranges
-        }
-        parameters = {name: _parameter(state, name, body) for name in known}
-        with state.binding(indices | parameters):
-            value = state.term(body)
-            open_names = {name: written.get(name) or Node("name", name) for name in (*head.indices, *written)}
-            symbols = {
-                name: _symbol_of(state.term(node))
-                for name, node in open_names.items()
-                if name not in families
-            }
-        definition = Definition(
-            head.name,
-            value,
-            tuple(symbols[name] for name in head.indices),
-            tuple(symbols[name] for name in written if name not in families),
-            "superscript" if head.above else "subscript",
+    @property
+    def parameters(self) -> dict[str, Node]:
+        return {spelling(node): node for node in map(unsquared, self.head.parameters)}
+
+    def read(self, scope: Scope) -> Attempt[Definition]:
+        """A parameter has the shape of its declared namesake or, failing that, the one that its use shows."""
+        real = [name for name in self.parameters if not self.family(name, scope)]
+        typed = [name for name in real if name in scope.entries and not is_function(scope.entries[name])]
+        try:
+            return self._attempt(scope, real, typed)
+        except Unreadable as error:
+            try:
+                return self._attempt(scope, real, [])
+            except Unreadable:
+                raise error from None
+
+    def family(self, name: str, scope: Scope) -> str | None:
+        """The declared family that a parameter stands for, if the body uses its members."""
+        nodes = list(self.body.walk())
+        members = sum(node.kind == "script" and node.children[0].text == name for node in nodes)
+        is_also_bare = members < sum(node.text == name for node in nodes)
+        if not members or is_also_bare and name in scope.entries:
+            return None
+        keys = [key for count in (1, 2) if (key := family_key(name, count)) in scope.entries]
+        return next(
+            (key for key in keys if not is_also_bare or shape_of(scope.entries[key].meaning) == SCALAR), None
         )
-        return definition, tuple(families.get(name, name) for name in map(spelling, head.parameters))
 
-    guessable = untyped | {core(written[name]).text for name in untyped}
-    return only(attempts(read, inside, (body,), infer, guessable, running))
+    def _attempt(self, scope: Scope, real: list[str], typed: list[str]) -> Attempt[Definition]:
+        head, untyped = self.head, frozenset(real) - set(typed)
+        running = frozenset(head.indices) - set(self.ranges)
+        visible = {key: entry for key, entry in scope.entries.items() if key not in untyped | running}
+
+        def read(state: State) -> Definition:
+            given = {name: Symbol(name, domain=range_domain(extent)) for name, extent in self.ranges.items()}
+            with state.binding(given | {name: self._typed(state, name) for name in typed}):
+                value = state.term(self.body)
+                indices = tuple(_symbol(state, Node("name", name)) for name in head.indices)
+                parameters = tuple(_symbol(state, self.parameters[name]) for name in real)
+            return Definition(
+                head.name, value, indices, parameters, "superscript" if head.above else "subscript"
+            )
+
+        guessable = untyped | {core(self.parameters[name]).text for name in untyped}
+        return only(
+            attempts(read, replace(scope, entries=visible), (self.body,), self.infer, guessable, running)
+        )
+
+    def _typed(self, state: State, name: str) -> Symbol:
+        meaning = state.scope.entries[name].meaning
+        if isinstance(meaning, Symbol) and meaning.random:
+            return meaning
+        counts = isinstance(meaning, Symbol) and meaning.domain.integer and not meaning.domain.values
+        return bound_symbol(state, name, self.body, shape_of(meaning), INTEGERS if counts else REALS)
 
 
-def _family(name: str, body: Node, scope: Scope) -> str | None:
-    """The family that a parameter stands for, if the body uses its members and never the bare name."""
-    uses = [node for node in body.walk() if node.kind == "script" and node.children[0].text == name]
-    members = sum(node.children[1].kind != "empty" for node in uses)
-    if not members or members < sum(node.text == name for node in body.walk()) and name in scope.entries:
-        return None
-    keys = [key for count in (1, 2) if (key := family_key(name, count)) in scope.entries]
-    is_alone = members == sum(node.text == name for node in body.walk())
-    return next((key for key in keys if is_alone or shape_of(scope.entries[key].meaning) == SCALAR), None)
-
-
-def _parameter(state: State, name: str, body: Node) -> Symbol:
-    entry = state.scope.entries[name]
-    if isinstance(entry.meaning, Symbol) and entry.meaning.random:
-        return entry.meaning
-    counts = is_integer(entry) and isinstance(entry.meaning, Symbol) and not entry.meaning.domain.values
-    return bound_symbol(state, name, body, shape_of(entry.meaning), INTEGERS if counts else REALS)
-
-
-def _symbol_of(term: Term) -> Symbol:
+def _symbol(state: State, node: Node) -> Symbol:
+    term = state.term(node)
     if not isinstance(term, Var) or term.indices:
-        raise Unreadable("a parameter must be a plain name", term.span)
+        raise Unreadable("a parameter must be a plain name", node.span)
     return term.symbol

@@ -1,10 +1,10 @@
-"""Derivatives in each spelling: fractions, nabla, a subscripted partial."""
+"""What a derivative acts on, and at which point it is taken."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from chalkproof.formulas import inference
-from chalkproof.formulas.calculus import DIFFERENTIALS
 from chalkproof.formulas.calls import Factors, abstracted, derivative, derived
+from chalkproof.formulas.differentials import Operator, is_derivative, operator_of
 from chalkproof.formulas.differentiation import NotDependent, differentiated
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.functions import builtin
@@ -18,88 +18,19 @@ from chalkproof.formulas.syntax import (
     core,
     is_group,
     is_mark,
-    items,
     joined,
     names,
-    parts,
     scripts,
     spelling,
 )
 from derive import build
-from derive.terms import ONE, SCALAR, SIZES, Apply, At, Derivative, Span, Symbol, Term, Var
+from derive.terms import ONE, SCALAR, Apply, At, Derivative, Span, Symbol, Term, Var
 from derive.walk import free_symbols
-
-MAX_ORDER = 6
-
-
-@dataclass(frozen=True, slots=True)
-class Operator:
-    """`variables` are in the order of differentiation, and `operand` is what a fraction has in its numerator."""
-
-    variables: tuple[Node, ...]
-    order: int
-    operand: Factors
-    span: Span
-    is_nabla: bool = False
-
-
-def _is_d(node: Node) -> bool:
-    base, below, _ = scripts(node)
-    return below == EMPTY and (
-        is_mark(base, "\\partial") or base.kind == "name" and base.text in DIFFERENTIALS
-    )
-
-
-def _order(head: Node) -> int:
-    above = scripts(head)[2]
-    if above != EMPTY and not (above.text.isdigit() and 0 < int(above.text) <= MAX_ORDER):
-        raise Unreadable("the order of a derivative must be a small number", head.span)
-    return int(above.text or 1)
-
-
-def is_derivative(node: Node) -> bool:
-    """Is this factor a derivative, or its operator, if `d` has no other meaning?"""
-    node = core(node)
-    if node.kind != "frac":
-        return is_mark(node, "\\nabla", "\\partial")
-    top, bottom = (parts(child, "product") for child in node.children)
-    return _is_d(top[0]) and len(bottom) > 1 and _is_d(bottom[0]) and core(top[0]) == core(bottom[0])
-
-
-def without_slash(state: State, factors: Factors) -> Factors:
-    r"""Write a leading `\partial y / \partial x` as a fraction."""
-    if not _is_d(factors[0]) or core(factors[0]).text == "d" and state.declared("d"):
-        return factors
-    slash = next((k for k, factor in enumerate(factors[:-2]) if is_mark(factor, "/")), None)
-    if slash is None or core(factors[slash + 1]) != core(factors[0]):
-        return factors
-    stop = slash + 3
-    while stop + 1 < len(factors) and _is_d(factors[stop]) and _order(factors[0]) > 1:
-        stop += 2
-    halves = (joined("product", factors[:slash]), joined("product", factors[slash + 1 : stop]))
-    return (Node("frac", "", halves, (factors[0].span[0], halves[1].span[1])), *factors[stop:])
-
-
-def means_derivative(state: State, node: Node) -> bool:
-    """A declared number `d` leaves two readings of `dy/dx`. A dimension or a vector `d` does not."""
-    if not is_derivative(node):
-        return False
-    entry = state.declared("d")
-    if (
-        entry is None
-        or core(node).kind != "frac"
-        or core(parts(core(node).children[0], "product")[0]).text != "d"
-    ):
-        return True
-    is_plain = shape_of(entry.meaning) == SCALAR and getattr(entry.meaning, "domain", None) != SIZES
-    return not state.choose(
-        node.span, "a derivative", "a quotient with the number $d$", fallback=not is_plain
-    )
 
 
 def read_derivative(state: State, factors: Factors) -> tuple[Term, Factors]:
     head, rest = factors[0], factors[1:]
-    operator = _operator(head)
+    operator = operator_of(head)
     if operator.operand:
         body, rest = _numerator(state, operator, rest if head.kind == "frac" else ()), rest
         if len(body) > len(operator.operand):
@@ -107,35 +38,6 @@ def read_derivative(state: State, factors: Factors) -> tuple[Term, Factors]:
         return rewrapped(state, _taken(state, operator, body), head), rest
     body, outside, rest = _operand(state, operator, rest)
     return rewrapped(state, _taken(state, operator, body), outside), rest
-
-
-def _operator(head: Node) -> Operator:
-    base, below, _ = scripts(head)
-    if base.kind == "mark":
-        order, written = _order(head), items(below)
-        if below.kind == "product" and all(part.kind == "name" for part in below.children):
-            written = below.children
-        if len(written) > 1 and (order == 1 and base.text == "\\nabla" or order not in (1, len(written))):
-            raise Unreadable("a gradient by several variables at once is not read", head.span)
-        variables = written * order if len(written) == 1 else written
-        return Operator(variables, order, (), head.span, base.text == "\\nabla")
-    top, bottom = (parts(child, "product") for child in core(head).children)
-    order, pieces = _order(top[0]), [list[Node]()]
-    for factor in bottom[1:]:
-        if _is_d(factor) and pieces[-1]:
-            pieces.append([])
-        else:
-            pieces[-1].append(factor)
-    if not all(pieces):
-        raise Unreadable("the derivative lacks a variable", head.span)
-    written = tuple(joined("product", piece) for piece in pieces)
-    if len(written) == 1 and order > 1:
-        name, lower, upper = scripts(written[0])
-        bare = name if lower == EMPTY else replace(written[0], children=(name, lower, EMPTY))
-        written = (bare if upper.text == str(order) else written[0],) * order
-    if len(written) != order:
-        raise Unreadable("the order of the derivative does not match its variables", head.span)
-    return Operator(written, order, top[1:], core(head).span)
 
 
 def _bare_function(state: State, factors: Factors) -> bool:
@@ -199,8 +101,14 @@ def _acts_on_first(state: State, operator: Operator, first: Factors, others: Fac
     span, alone, whole = others[0].span, "the derivative of the first factor", "the derivative of the product"
     if not dependent & {name for node in others for name in names(node)}:
         return not state.choose(span, alone, whole, fallback=True)
-    is_plain = not operator.is_nabla and others[0].kind != "mark" and core(first[0]).text != "[]"
+    is_alone = sum(map(is_derivative, _side(state, span).walk())) == 1
+    is_plain = len(first) > 1 or is_group(core(first[0]), "()") and is_group(core(others[0]), "()")
+    is_plain = is_plain and is_alone and not operator.is_nabla and others[0].kind != "mark"
     return state.choose(span, whole, alone, fallback=is_plain)
+
+
+def _side(state: State, span: Span) -> Node:
+    return next((root for root in state.plan.roots if root.span[0] <= span[0] < root.span[1]), EMPTY)
 
 
 def _call_length(state: State, rest: Factors) -> int:
@@ -225,18 +133,15 @@ def _taken(state: State, operator: Operator, operand: Factors) -> Term:
         body = state.term(joined("product", _with_argument(state, operator, operand)))
         if any(name in state.hidden[hidden:] for node in operator.variables for name in names(node)):
             raise NotDependent("the operand depends on the variable in an unknown way", span)
-        value = (
-            _by_variables(state, operator, body, span)
-            if operator.variables
-            else _by_default(state, operator, body)
-        )
+        if not operator.variables:
+            return replace(_by_default(state, operator, body), span=span)
+        return replace(_by_variables(state, operator, body, span), span=span)
     except NotDependent:
         if not state.plan.infer:
             raise
         top = Node("product", "", (Node("mark", "\\partial"), *operand))
         by = [part for node in operator.variables for part in (Node("mark", "\\partial"), node)]
         return inference.opaque(state, Node("frac", "", (top, Node("product", "", tuple(by))), span))
-    return replace(value, span=span)
 
 
 def _with_argument(state: State, operator: Operator, operand: Factors) -> Factors:
@@ -252,12 +157,11 @@ def _with_argument(state: State, operator: Operator, operand: Factors) -> Factor
 
 def _by_default(state: State, operator: Operator, body: Term) -> Term:
     """A nabla with no subscript is by the one parameter of a function, or else the one vector that varies."""
-    if (
-        isinstance(body, Var | Apply)
-        and body.arguments
-        and (len(body.arguments) == 1 or not state.plan.infer)
-    ):
-        return derived(body, operator.order)
+    arguments = body.arguments if isinstance(body, Var | Apply) else ()
+    if len(arguments) == 1 or arguments and not state.plan.infer:
+        value = derived(body, operator.order)
+        is_jacobian = SCALAR not in (body.shape, arguments[0].shape)
+        return _jacobian(state, operator, value) if is_jacobian else value
     varying = [symbol for symbol in free_symbols(body) if symbol.shape != SCALAR or symbol.arguments]
     varying = [symbol for symbol in varying if not symbol.arguments and symbol.shape.columns == ONE]
     if len(varying) != 1 or varying[0].ranges or isinstance(body, Var):
@@ -294,10 +198,13 @@ def _oriented(state: State, operator: Operator, body: Term, variable: Term, is_r
     value = differentiated(state, body, variable, span)
     if body.shape == SCALAR or variable.shape == SCALAR:
         return build.op("transpose", value) if is_row else value
-    is_hessian = isinstance(body, Derivative | At) or is_row
-    if not is_hessian and state.choose(span, "a Jacobian", "its transpose", fallback=not operator.is_nabla):
-        return build.op("transpose", value)
-    return value
+    return value if isinstance(body, Derivative | At) or is_row else _jacobian(state, operator, value)
+
+
+def _jacobian(state: State, operator: Operator, value: Term) -> Term:
+    """Authors disagree on the layout of a nabla of a vector, and mostly agree on that of a fraction."""
+    is_transposed = state.choose(operator.span, "a Jacobian", "its transpose", fallback=not operator.is_nabla)
+    return build.op("transpose", value) if is_transposed else value
 
 
 def _slot(state: State, operator: Operator, call: Term, node: Node) -> int | None:
@@ -321,8 +228,5 @@ def _slot(state: State, operator: Operator, call: Term, node: Node) -> int | Non
     if not isinstance(meaning, Symbol) or meaning not in free_symbols(*call.arguments):
         return slot
     is_named = isinstance(argument, Apply) and not argument.arguments and meaning in free_symbols(argument)
-    return (
-        slot
-        if is_named and not state.choose(node.span, "the derivative at that point", "a total derivative")
-        else None
-    )
+    is_total = not is_named or state.choose(node.span, "the derivative at that point", "a total derivative")
+    return None if is_total else slot

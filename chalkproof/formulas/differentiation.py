@@ -1,4 +1,4 @@
-"""The derivative of a term by whatever stands as the variable: a symbol, an entry, a power or a defined name."""
+"""The derivative of a term by a symbol, an entry, a power or a defined name."""
 
 from chalkproof.formulas.calls import derivative, ranges_of
 from chalkproof.formulas.errors import Unreadable

@@ -1,31 +1,33 @@
 r"""Find the general term of a sum, product or list that is written with `\dots`.
 
-The term next to the dots is a pattern whose integers (indices, exponents, coefficients) each rise by a fixed step.
-A pattern counts only if it gives the other terms back, so a run that is not understood is refused.
+The term next to the dots is a pattern whose integers (indices, exponents, coefficients) each change by a
+fixed step. A pattern counts only if it gives the other terms back, so any other run is refused.
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import product
-from math import factorial
-from typing import NamedTuple
+from functools import reduce
+from itertools import product, takewhile
+from math import ceil, factorial
 
 from chalkproof.formulas.errors import Unreadable
-from chalkproof.formulas.linear import Linear, combined, gap, linear, written
+from chalkproof.formulas.linear import Linear, combined, linear, written
 from chalkproof.formulas.state import INTEGERS
 from derive import build
 from derive.terms import ONE, SCALAR, Bind, BindKind, Const, Num, Op, Shape, Span, Symbol, Tabulate, Term, Var
 from derive.walk import children, map_children, subterms
 
-MAX_SLOTS = 4
+MAX_SLOTS = 5
 STEPS = (0, 1, -1, 2)
 JOINS = {"sum": "add", "product": "mul", "max": "max", "min": "min"}
 
 
-class Progression(NamedTuple):
-    """`body` for `index` from `low` to `high`, which accounts for all but the terms `before` and `after`."""
+@dataclass(frozen=True, slots=True)
+class Progression:
+    """`body` as `counter` runs from `low` to `high` accounts for all but the terms `before` and `after`."""
 
-    index: Symbol
+    counter: Symbol
     body: Term
     low: Term
     high: Term
@@ -33,131 +35,137 @@ class Progression(NamedTuple):
     after: list[Term]
 
 
+@dataclass(frozen=True, slots=True)
+class Pattern:
+    """`anchor` is the term at `position`. `slots` holds, by identity, each part that changes and its step."""
+
+    anchor: Term
+    position: Linear
+    slots: dict[int, int]
+
+    def at(self, position: Linear) -> Term:
+        distance = combined(position, self.position, -1)
+
+        def filled(term: Term) -> Term:
+            if id(term) in self.slots:
+                return written(combined(linear(term), distance, self.slots[id(term)]))
+            return map_children(term, filled)
+
+        return filled(self.anchor)
+
+    def gives(self, terms: Sequence[Term], start: Linear, step: int) -> int:
+        """How many of the terms, one after the other, it gives from this position on."""
+        made = (_tidy(self.at(_moved(start, k * step))) == _tidy(term) for k, term in enumerate(terms))
+        return len(list(takewhile(bool, made)))
+
+
 def dotted(kind: BindKind, terms: Sequence[Term | None], span: Span) -> Term:
     """The value of terms in which None stands for the dots."""
-    run = _progression(terms, span)
-    value: Term = Bind(kind, run.index, run.body, run.low, run.high, span=span)
-    pieces = [*run.before, value, *run.after]
-    if any(piece.shape != value.shape for piece in pieces):
+    run = kind == "sum" and _alternating(terms, span) or _progression(terms, span)
+    pieces = [*run.before, Bind(kind, run.counter, run.body, run.low, run.high, span=span), *run.after]
+    if any(piece.shape != run.body.shape for piece in pieces):
         raise Unreadable("the terms around the dots differ in shape", span)
-    if kind == "sum":
-        return build.op("add", *pieces, span=span) if pieces[1:] else value
-    value = pieces[0]
-    for piece in pieces[1:]:
-        value = build.op(JOINS[kind], value, piece, span=span)
-    return value
+    return reduce(lambda left, right: build.op(JOINS[kind], left, right, span=span), pieces)
 
 
 def dotted_vector(terms: Sequence[Term | None], span: Span) -> Term:
     run = _progression(terms, span)
     if run.before or run.after or run.low != ONE or run.body.shape != SCALAR or isinstance(run.high, Const):
         raise Unreadable("dots are read only in a vector whose entries count from 1", span)
-    return Tabulate(run.index, Symbol("j", domain=INTEGERS), run.body, Shape(run.high, ONE), span=span)
+    return Tabulate(run.counter, Symbol("j", domain=INTEGERS), run.body, Shape(run.high, ONE), span=span)
+
+
+def _alternating(terms: Sequence[Term | None], span: Span) -> Progression | None:
+    shown = [term for term in terms if term]
+    if terms[-1] or len(shown) < 3 or any(_is_negated(term) != k % 2 for k, term in enumerate(shown)):
+        return None
+    run = _progression([*map(_unsigned, shown), None], span)
+    sign = build.op("pow", build.num(-1), written(combined(linear(Var(run.counter)), linear(run.low), -1)))
+    return replace(run, body=build.op("mul", sign, run.body))
+
+
+def _is_negated(term: Term) -> bool:
+    return isinstance(term, Op) and term.name == "neg"
+
+
+def _unsigned(term: Term) -> Term:
+    return children(term)[0] if _is_negated(term) else term
 
 
 def _progression(terms: Sequence[Term | None], span: Span) -> Progression:
     position = terms.index(None)
     head, tail = [term for term in terms[:position] if term], [term for term in terms[position:] if term]
-    if terms.count(None) == 1 and head:
-        index = Symbol("k", domain=INTEGERS)
-        found = [run for run in _candidates(head, tail, index) if run]
-        if found:
-            return min(found, key=lambda run: len(run.before) + len(run.after))
-    raise Unreadable("the pattern of the terms around the dots is not understood", span)
-
-
-def _candidates(head: list[Term], tail: list[Term], index: Symbol) -> Iterator[Progression | None]:
-    anchor = tail[0] if tail else head[-1]
-    slots = _slots(anchor)
-    if len(slots) > MAX_SLOTS + 2:
-        return
-    for steps in product(STEPS, repeat=len(slots)):
-        moving = [(slot, step) for slot, step in zip(slots, steps, strict=True) if step]
-        lead = next((slot for slot, step in moving if step == 1), None) or (moving[0][0] if moving else None)
-        if lead is None or len(moving) > MAX_SLOTS:
-            continue
-        step = next(step for slot, step in moving if slot is lead)
-        at_anchor = linear(lead) if step == 1 else _counter(linear(lead), step)
-        forms = {id(slot): (combined(linear(slot), at_anchor, -step), step) for slot, step in moving}
-        yield _verified(_Pattern(anchor, forms), at_anchor, head, tail, index)
-
-
-def _counter(form: Linear, step: int) -> Linear:
-    """The k at which a slot such as 2k + 1 has this value."""
-    scaled = combined({}, form, Fraction(1, step))
-    constant = scaled.get(ONE, Fraction(0))
-    return combined(scaled, {ONE: Fraction(-(-constant // 1)) - constant})
-
-
-class _Pattern(NamedTuple):
-    anchor: Term
-    forms: dict[int, tuple[Linear, int]]
-
-    def at(self, count: Linear) -> Term:
-        def filled(term: Term) -> Term:
-            if id(term) in self.forms:
-                offset, step = self.forms[id(term)]
-                return written(combined(offset, count, step))
-            return map_children(term, filled)
-
-        return filled(self.anchor)
-
-
-def _verified(
-    pattern: _Pattern, at_anchor: Linear, head: list[Term], tail: list[Term], index: Symbol
-) -> Progression | None:
-    def matches(term: Term, count: Linear, offset: int = 0) -> bool:
-        return _tidy(pattern.at(combined(count, {ONE: Fraction(offset)}))) == _tidy(term)
-
-    last = at_anchor
-    if tail:
-        starts = [combined({}, {ONE: Fraction(value)}) for value in range(5)]
-        starts += [linear(slot) for slot in _slots(head[-1])]
-        found = next((start for start in starts if matches(head[-1], start)), None)
-        distance = gap(written(at_anchor), written(found)) if found is not None else None
-        if found is None or found == at_anchor or distance is not None and distance < 1:
-            return None
-        if distance is None and all(
-            value < 0 for part, value in combined(at_anchor, found, -1).items() if part != ONE
-        ):
-            return None
-        last = found
-    taken = 1
-    while taken < len(head) and matches(head[-1 - taken], last, -taken):
-        taken += 1
-    more = 1
-    while more < len(tail) and matches(tail[more], at_anchor, more):
-        more += 1
-    before = head[: len(head) - taken]
-    if not tail and taken < 2 or any(_is_like(term, head[-1]) for term in before[-1:]):
-        return None
-    low = written(combined(last, {ONE: Fraction(1 - taken)}))
-    high = written(combined(at_anchor, {ONE: Fraction(more - 1)})) if tail else Const("infinity")
-    return Progression(index, pattern.at({Var(index): Fraction(1)}), low, high, before, tail[more:])
-
-
-def _is_like(first: Term, second: Term) -> bool:
-    """A term of the same build that the pattern does not give shows that the pattern is wrong."""
-    if _is_slot(first) and _is_slot(second):
-        return True
-    outlines = [
-        [(type(part), getattr(part, "name", getattr(part, "symbol", None))) for part in subterms(term)]
-        for term in (first, second)
+    patterns = _patterns(tail[0] if tail else head[-1]) if terms.count(None) == 1 and head else ()
+    found = [
+        run
+        for pattern in patterns
+        if (run := _finite(pattern, head, tail) if tail else _endless(pattern, head))
     ]
-    is_signed = [isinstance(term, Op) and term.name == "neg" for term in (first, second)]
-    return (
-        outlines[0] == outlines[1]
-        or is_signed[0] != is_signed[1]
-        and _is_like(*(children(t)[0] if s else t for t, s in zip((first, second), is_signed, strict=True)))
-    )
+    if not found:
+        raise Unreadable("the pattern of the terms around the dots is not understood", span)
+    return min(found, key=lambda run: len(run.before) + len(run.after))
+
+
+def _patterns(anchor: Term) -> Iterator[Pattern]:
+    slots = _slots(anchor)
+    for steps in product(STEPS, repeat=len(slots)) if len(slots) <= MAX_SLOTS else ():
+        if any(steps):
+            lead = steps.index(1) if 1 in steps else next(k for k, step in enumerate(steps) if step)
+            position = combined({}, linear(slots[lead]), Fraction(1, steps[lead]))
+            constant = position.get(ONE, Fraction(0))
+            moving = {id(slot): step for slot, step in zip(slots, steps, strict=True) if step}
+            yield Pattern(anchor, _moved(position, ceil(constant) - constant), moving)
+
+
+def _moved(position: Linear, by: Fraction | int) -> Linear:
+    return combined(position, {ONE: Fraction(by)})
+
+
+def _run(pattern: Pattern, low: Linear, high: Term, before: list[Term], after: list[Term]) -> Progression:
+    counter = Symbol("k", domain=INTEGERS)
+    return Progression(counter, pattern.at(linear(Var(counter))), written(low), high, before, after)
+
+
+def _endless(pattern: Pattern, head: list[Term]) -> Progression | None:
+    """With no last term, all the terms must fit, and two suffice only where one index or exponent rises."""
+    is_plain = list(pattern.slots.values()) == [1] or all(isinstance(term, Var) for term in head)
+    if pattern.gives(head[::-1], pattern.position, -1) < max(len(head), 2 if is_plain else 3):
+        return None
+    return _run(pattern, _moved(pattern.position, 1 - len(head)), Const("infinity"), [], [])
+
+
+def _finite(pattern: Pattern, head: list[Term], tail: list[Term]) -> Progression | None:
+    guesses = [*(_moved({}, value) for value in range(5)), *map(linear, _slots(head[-1]))]
+    last = next((guess for guess in guesses if pattern.gives(head[-1:], guess, 0)), None)
+    if last is None or not _is_before(last, pattern.position):
+        return None
+    taken, more = pattern.gives(head[::-1], last, -1), pattern.gives(tail, pattern.position, 1)
+    before = head[: len(head) - taken]
+    if before and _outline(before[-1]) == _outline(head[-1]):
+        return None  # a term of the same build that the pattern does not give shows that it is wrong
+    high = written(_moved(pattern.position, more - 1))
+    return _run(pattern, _moved(last, 1 - taken), high, before, tail[more:])
+
+
+def _is_before(first: Linear, second: Linear) -> bool:
+    distance = combined(second, first, -1)
+    growth = [value for part, value in distance.items() if part != ONE] or list(distance.values())
+    return any(value > 0 for value in growth)
+
+
+def _outline(term: Term) -> list[object]:
+    if _is_slot(_unsigned(term)):
+        return []
+    return [getattr(part, "name", getattr(part, "symbol", None)) for part in subterms(_unsigned(term))]
 
 
 def _is_slot(term: Term) -> bool:
+    """Is it an integer, made of numerals and integer names?"""
     if term.shape != SCALAR or isinstance(term, Num) and term.value.denominator > 1:
         return False
+    variables = [part for part in linear(term) if part != ONE]
     return all(
-        part == ONE or isinstance(part, Var) and part.symbol.domain.integer and not part.indices
-        for part in linear(term)
+        isinstance(part, Var) and part.symbol.domain.integer and not part.indices for part in variables
     )
 
 
@@ -166,11 +174,9 @@ def _slots(term: Term) -> list[Term]:
         return [term]
     inside = children(term)
     if isinstance(term, Op) and term.name == "entry":
-        inside = (
-            inside[0],
-            *(arg for arg, size in zip(inside[1:], inside[0].shape, strict=True) if size != ONE),
-        )
-    return [slot for child in inside for slot in _slots(child)]
+        sizes = zip(inside[1:], inside[0].shape, strict=True)
+        inside = (inside[0], *(position for position, size in sizes if size != ONE))
+    return [] if isinstance(term, Bind) else [slot for child in inside for slot in _slots(child)]
 
 
 def _tidy(term: Term) -> Term:
@@ -183,6 +189,8 @@ def _tidy(term: Term) -> Term:
             return base_term if power else ONE if term.shape == SCALAR else build.identity(term.shape.rows)
         case Op("mul", (left, right)) if ONE in (left, right):
             return right if left == ONE else left
+        case Op("mul", (Num(value), right)) if value == -1:
+            return _tidy(build.op("neg", right))
         case Op("div", (top, bottom)) if bottom == ONE:
             return top
         case Op("factorial", (Num(value),)) if value.denominator == 1 and 0 <= value <= 8:

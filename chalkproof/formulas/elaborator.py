@@ -8,16 +8,26 @@ from chalkproof.formulas.calculus import differential
 from chalkproof.formulas.dots import dotted
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.products import product
-from chalkproof.formulas.relations import proposition
 from chalkproof.formulas.scripts import rewrapped
 from chalkproof.formulas.shapes import operation
 from chalkproof.formulas.state import State
 from chalkproof.formulas.syntax import Node, core, free_names, introduced, is_mark, joined, parts, spelling
+from chalkproof.formulas.tokens import MAX_DEPTH
 from derive import build
 from derive.terms import ONE, Num, Term
 
 
 def elaborate(state: State, node: Node) -> Term:
+    if state.depth > 2 * MAX_DEPTH:
+        raise Unreadable("the formula is nested too deeply", node.span)
+    state.depth += 1
+    try:
+        return _by_kind(state, node)
+    finally:
+        state.depth -= 1
+
+
+def _by_kind(state: State, node: Node) -> Term:
     match node.kind:
         case "number":
             return Num(Fraction(node.text), span=node.span)
@@ -25,8 +35,6 @@ def elaborate(state: State, node: Node) -> Term:
             return _sum(state, node)
         case "signed":
             return _signed(state, node, fold=True)
-        case "relation" | "logic":
-            return proposition(state, node)
     return product(state, parts(node, "product"), _atom)
 
 
@@ -49,7 +57,7 @@ def _atom(state: State, node: Node) -> Term:
             return brackets.matrix(state, node)
         case "cases":
             return brackets.cases(state, node)
-    what = "a list" if node.kind == "list" else f"`{spelling(node)}`"
+    what = f"a {node.kind}" if node.kind in ("list", "relation") else f"`{spelling(node)}`"
     raise Unreadable(f"{what} is not a number, vector or matrix", node.span)
 
 

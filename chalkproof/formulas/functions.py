@@ -124,7 +124,8 @@ def _operand(state: State, name: str, rest: Factors) -> tuple[Node, Node | None,
 def _goes_past_bracket(state: State, name: str, rest: Factors) -> bool:
     """Is the bracket only the start of the operand, as in the logarithm of `(1 - p)^n`?"""
     above = scripts(rest[0])[2]
-    if above == EMPTY or name not in ("log", "trace"):
+    is_deviation = name == "expect" and core(rest[0]).children[0].kind == "sum" and above.kind == "number"
+    if above == EMPTY or name not in ("log", "trace") and not is_deviation:
         return False
     inside, outside = f"a power inside `{name}`", f"a power of the value of `{name}`"
     if name == "trace" and above.kind == "number":

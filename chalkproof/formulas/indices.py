@@ -19,7 +19,7 @@ def is_index_letter(name: str) -> bool:
 
 
 def index_lists(script: Node, least: int, most: int) -> list[tuple[Node, ...]]:
-    """The ways to take a script as `least` to `most` indices: `ij` is two where two fit, and `12` where two must."""
+    """The ways to take a script as so many indices: `ij` is two where two fit, and `12` where two must."""
     listed, factors = items(script), parts(script, "product")
     ways = [listed]
     if len(factors) > 1 and all(_is_single(factor) for factor in factors):
@@ -80,8 +80,14 @@ def index(state: State, node: Node, extent: Range | None) -> Term:
     if extent:
         state.indexings.append((term, extent))
         limits = state.limits.get(term.symbol) if isinstance(term, Var) else None
-        if limits and limits[0] == extent.low and state.is_unknown(extent.high) and extent.high:
-            _adopt(state, extent.high, limits[1])
+        if (
+            limits
+            and limits.high
+            and limits.low == extent.low
+            and extent.high
+            and state.is_unknown(extent.high)
+        ):
+            _adopt(state, extent.high, limits.high)
     return term
 
 
@@ -101,8 +107,8 @@ def range_of(state: State, symbol: Symbol) -> Range | None:
     for term, extent in state.indexings:
         offset = gap(term, Var(symbol))
         if offset is not None:
-            low = shifted(extent.low, max(-offset, 0))
-            usable = Range(low, extent.high and shifted(extent.high, -max(offset, 0)))
+            low = shifted(extent.low, -offset * (offset < 0))
+            usable = Range(low, extent.high and shifted(extent.high, -offset * (offset > 0)))
             found = _common(state, symbol, found, usable) if found else usable
     return found
 

@@ -82,7 +82,7 @@ def _in_words(symbol: Symbol) -> str:
 
 
 def guess_name(state: State, base: Node, below: Node, label: str, above: tuple[Node, ...]) -> None:
-    """Add the guess under which a lookup of this name, with this superscript label or indices, will succeed."""
+    """Add the guess under which a lookup of this name, with this label or upper indices, will succeed."""
     lower = _indices(state, base.text, below)
     name = scripted(base.text, "" if lower else spelling(below), label)
     key = family_key(name, len(lower), len(above))
@@ -157,7 +157,7 @@ def keep_in_range(state: State, key: str, indices: tuple[Term, ...]) -> None:
 
 
 def _is_random(state: State, name: str) -> bool:
-    """Of the names in an expectation, the usual capitals are random, or else those that stand nowhere outside."""
+    """Of the names in an expectation, the usual capitals are random, or else those seen nowhere outside."""
 
     def outside(node: Node) -> bool:
         if node.kind == "name":

@@ -72,7 +72,7 @@ def find(state: State, node: Node) -> Found | None:
     base, below, above = scripts(node)
     if node.kind == "name":
         entry = entry_for(state, node.text)
-        return entry and Found(node.text, entry, (), EMPTY, EMPTY)
+        return Found(node.text, entry, (), EMPTY, EMPTY) if entry else None
     for name in _spellings(state, base.text, below):
         for key, indices, lower, upper in _candidates(state, name, below, above):
             entry = entry_for(state, key)
@@ -82,7 +82,7 @@ def find(state: State, node: Node) -> Found | None:
 
 
 def _yields(state: State, key: str, base: Node) -> bool:
-    """With both a family `x_i` and a vector `x` declared, `x_i` is an entry only if a member makes no sense."""
+    """With both a family `x_i` and a vector `x` declared, `x_i` is an entry only if a member cannot fit."""
     whole = state.declared(base.text) if key.startswith(base.text + "_#") else None
     if whole is None or shape_of(whole.meaning) == SCALAR:
         return False

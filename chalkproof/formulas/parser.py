@@ -10,6 +10,7 @@ from chalkproof.formulas.tokens import MAX_DEPTH, Token, raw_spelling, tokenize
 
 MAX_FACTORS = 100
 MAX_DIGITS = 300
+MAX_SCRIPTS = 8
 
 SIGNS = frozenset(("+", "-", "\\pm", "\\mp"))
 BARS = frozenset(("|", "\\|"))
@@ -178,9 +179,10 @@ class _Parser:
 
     def evaluated(self, node: Node) -> Node:
         """A bar with a subscript, as in `f'(x)|_{x=0}`, makes a group that has no opening bracket."""
-        if self.next.text != "|" or self.inside == "|" or self.tokens[self.at + 1].text != "_":
-            return node
-        return self.scripted(Node("group", ".|", (node,), (node.span[0], self.take().end)))
+        for _ in range(MAX_SCRIPTS):
+            if self.next.text == "|" and self.inside != "|" and self.tokens[self.at + 1].text == "_":
+                node = self.scripted(Node("group", ".|", (node,), (node.span[0], self.take().end)))
+        return node
 
     def opens_bars(self, factors: list[Node]) -> bool:
         bar = self.next
@@ -236,8 +238,11 @@ class _Parser:
         return Node("group", GROUPS[opening.text, closing.text], (inside,), (opening.start, closing.end))
 
     def scripted(self, base: Node) -> Node:
+        first = self.at
         while self.next.text in ("_", "^", "'", "!", "\\%"):
             token = self.take()
+            if self.at - first > MAX_SCRIPTS:
+                raise Unreadable(f"a factor has more than {MAX_SCRIPTS} scripts", (token.start, token.end))
             span = (base.span[0], token.end)
             if token.text == "!":
                 base = Node("factorial", "", (base,), span)

@@ -6,12 +6,14 @@ from typing import Literal
 from chalkproof.formulas.binders import big_operator
 from chalkproof.formulas.calculus import integral, limit
 from chalkproof.formulas.calls import Factors
-from chalkproof.formulas.derivatives import means_derivative, read_derivative, without_slash
+from chalkproof.formulas.derivatives import read_derivative
+from chalkproof.formulas.differentials import means_derivative, respelled
 from chalkproof.formulas.dots import dotted
 from chalkproof.formulas.errors import Clash, Unreadable
-from chalkproof.formulas.names import indicator, named
+from chalkproof.formulas.names import named
 from chalkproof.formulas.scripts import rewrapped
 from chalkproof.formulas.shapes import entry_of, fresh_indices, is_capital, operation, promote
+from chalkproof.formulas.standard import indicator
 from chalkproof.formulas.state import Reader, State
 from chalkproof.formulas.syntax import Node, core, is_group, is_mark, items
 from chalkproof.formulas.vocabulary import BIG_OPERATORS, INFIX_MARKS
@@ -47,7 +49,7 @@ def product(state: State, factors: Factors, atom: Reader) -> Term:
 
 
 def _operand(state: State, factors: Factors, atom: Reader) -> tuple[Term, Factors]:
-    factors = without_slash(state, factors)
+    factors = respelled(state, factors)
     head, rest = factors[0], factors[1:]
     base = core(head)
     if base.kind == "name":
@@ -160,9 +162,9 @@ def _combined(state: State, left: Term, mark: Node, run: Run) -> Term:
         raise Unreadable(f"`{mark.text}` is not read", mark.span)
     if mark.text != "\\cdot" and left.shape != SCALAR and left.shape == _folded(state, run).shape:
         raise Unreadable(f"`{mark.text}` between vectors or matrices has no one meaning", mark.span)
-    if state.inferred and mark.text == "\\cdot" and len(run) == 1 and SCALAR in (left.shape, run[0].shape):
-        if left.shape.columns == run[0].shape.columns == ONE and left.shape != run[0].shape:
-            promote(state, left if left.shape == SCALAR else run[0], cautious=True, only=state.plan.guessable)
+    for vector, other in ((left, run[0]), (run[0], left)) if state.inferred and len(run) == 1 else ():
+        if vector.shape.rows != ONE == vector.shape.columns and other.shape == SCALAR:
+            promote(state, other, cautious=True, only=state.plan.guessable)
     if left.shape != SCALAR and left.shape.columns == ONE:
         for stop in range(1, len(run) + 1):
             right = _folded(state, run[:stop])

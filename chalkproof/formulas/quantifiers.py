@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from chalkproof.formulas.declarations import declared, subjects
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.scope import Scope
-from chalkproof.formulas.syntax import Node, is_mark, names, scripts, spelling
+from chalkproof.formulas.syntax import Node, is_mark, names, scripts, spelling, unquantified
 from derive.terms import NATURALS, REALS, SCALAR, Symbol
 
 
@@ -25,38 +25,36 @@ def quantified(
     remarks: Sequence[Node], scope: Scope, trees: Sequence[Node], infer: bool = False
 ) -> Quantified:
     found = Quantified(scope)
-    in_scripts = {name for tree in trees for node in tree.walk() for name in _index_names(node)}
+    indices = (
+        {name for tree in trees for node in tree.walk() for name in _index_names(node)} if remarks else set()
+    )
     for remark in remarks:
-        is_forall = remark.kind == "forall"
-        node = remark.children[0] if is_forall else remark
-        written = [spelling(subject) for subject in subjects(node)]
-        if node.text == "ne" and is_forall and node.children[0].kind == "name":
-            written = [node.children[0].text]
-        is_typed = node.kind == "relation" and node.text in ("in", "eq")
-        is_new = any(name not in found.scope.entries for name in written) and all(
-            s.kind == "name" for s in subjects(node)
-        )
-        is_index = any(name in in_scripts for name in written)
-        if infer and not is_forall and not is_index and node.kind == "relation" and not is_typed or not written or not (is_forall or is_new or is_index and (is_typed or node.kind != "relation")):
+        node = unquantified(remark)
+        bound = _bound_by(remark, found.scope, indices, infer)
+        is_new = any(name not in found.scope.entries for name in bound) and indices.isdisjoint(bound)
+        is_bound = node.kind == "relation" and node.text != "ne"
+        if bound and (node.text in ("in", "eq") or is_bound and is_new):
+            _declare(found, node, bound, infer)
+            continue
+        for name in bound:
+            _bind(found, name, name in indices)
+        if node.kind == "relation" or not bound:
             found.conditions.append(node)
-        elif (
-            is_typed
-            or is_new
-            and not is_index
-            and node.text not in ("", "ne", ",")
-            and node.kind == "relation"
-        ):
-            try:
-                _declare(found, node, written)
-            except Unreadable:
-                if not infer:
-                    raise
-                found.conditions.append(node)
-        else:
-            for name in written:
-                _bind(found, name, name in in_scripts)
-            found.conditions += [node] if node.kind == "relation" else []
     return found
+
+
+def _bound_by(remark: Node, scope: Scope, indices: set[str], infer: bool) -> list[str]:
+    """Without "for all", a remark binds only an index with its range or a new name."""
+    node = unquantified(remark)
+    written = subjects(node)
+    if remark is not node:
+        return [spelling(name) for name in (node.children[:1] if node.text == "ne" else written)]
+    if any(subject.kind != "name" for subject in written):
+        return []
+    found = [subject.text for subject in written]
+    is_index, is_typed = not indices.isdisjoint(found), node.kind != "relation" or node.text in ("in", "eq")
+    is_new = any(name not in scope.entries for name in found) and (is_index or is_typed or not infer)
+    return found if is_new or is_index and is_typed else []
 
 
 def _index_names(node: Node) -> list[str]:
@@ -66,16 +64,17 @@ def _index_names(node: Node) -> list[str]:
     return names(below) + (names(above) if above.kind == "group" or base.kind == "mark" else [])
 
 
-def _declare(found: Quantified, node: Node, written: list[str]) -> None:
-    if any(subject.kind != "name" for subject in subjects(node)) and node.text == "eq":
-        raise Unreadable("a quantifier binds plain names only", node.span)
+def _declare(found: Quantified, node: Node, written: list[str], infer: bool) -> None:
     entries = found.scope.entries
-    hidden = replace(
-        found.scope, entries={key: entry for key, entry in entries.items() if key not in written}
-    )
-    after, keys = declared(node, hidden, {})
-    restored = {key: entries[key] for key in keys if key in entries}
-    scope = replace(after, entries={**after.entries, **restored})
+    hidden = replace(found.scope, entries={key: entries[key] for key in entries if key not in written})
+    try:
+        after, keys = declared(node, hidden, {})
+    except Unreadable:
+        if not infer:
+            raise
+        found.conditions.append(node)
+        return
+    scope = replace(after, entries={**after.entries, **{key: entries[key] for key in keys if key in entries}})
     for key in keys:
         scope = scope.shadowing(key, after.entries[key])
     found.scope = scope
@@ -83,11 +82,12 @@ def _declare(found: Quantified, node: Node, written: list[str]) -> None:
 
 
 def _bind(found: Quantified, name: str, is_index: bool) -> None:
-    entry = found.scope.entries.get(name)
-    symbol = entry.meaning if entry else None
+    """A declared name keeps its type, but an index with no bounds of its own runs over what it indexes."""
     if name in found.names:
         return
     found.names.append(name)
+    entry = found.scope.entries.get(name)
+    symbol = entry.meaning if entry else None
     is_index = is_index or entry is None and name in found.scope.indices
     is_open = isinstance(symbol, Symbol) and symbol.shape == SCALAR and symbol.domain in (NATURALS, REALS)
     if is_index and (entry is None or is_open and len(found.scope.dependents([name])) == 1):

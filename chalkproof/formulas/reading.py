@@ -6,11 +6,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from chalkproof.formulas.attempts import attempts
-from chalkproof.formulas.definitions import define, head_of
+from chalkproof.formulas.definitions import define
 from chalkproof.formulas.errors import Clash, Unreadable
+from chalkproof.formulas.heads import head_of
 from chalkproof.formulas.parser import parse
 from chalkproof.formulas.quantifiers import Quantified, quantified
-from chalkproof.formulas.relations import conjunction, link, proposition
+from chalkproof.formulas.relations import conjunction, is_proposition, link, proposition
 from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.state import State
 from chalkproof.formulas.syntax import Chain, Node
@@ -25,8 +26,8 @@ class Reading:
     """`goals` holds a term for each reading, which `descriptions` name if there are two.
 
     It is empty if there is an `error`, or if the formula `asserts` nothing, as an approximation does not.
-    `scope` adds what was inferred and the free indices, which are among the `bound` symbols. `conditions` come
-    from side remarks. While there are `doubts` about what the notation means, the formula must not fail.
+    `scope` adds what was inferred and the free indices, which are among the `bound` symbols. `conditions`
+    come from side remarks. While there are `doubts` about the notation, the formula must not fail.
     """
 
     goals: tuple[Term, ...]
@@ -71,7 +72,8 @@ def read_term(source: str | Node, scope: Scope, infer: bool = False, remarks: Se
     except Unreadable as error:
         return Reading.failed(error, scope)
     roots = node.children if node.kind == "relation" else [node]
-    return read_with(lambda state: state.term(node), roots, remarks, scope, infer)
+    read = proposition if is_proposition(node) else State.term
+    return read_with(lambda state: read(state, node), roots, remarks, scope, infer)
 
 
 def read_with(

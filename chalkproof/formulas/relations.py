@@ -2,7 +2,7 @@
 
 from chalkproof.formulas import inference
 from chalkproof.formulas.errors import Unreadable
-from chalkproof.formulas.sets import counted, set_type
+from chalkproof.formulas.sets import counted, is_run, set_type
 from chalkproof.formulas.shapes import fitted, operation
 from chalkproof.formulas.state import State
 from chalkproof.formulas.syntax import Node, items, joined
@@ -45,7 +45,7 @@ def link(state: State, left: Node, name: str, right: Node) -> Term:
         return proposition(state, joined("logic", [left, right], name))
     if name in UNASSERTED:
         return _unasserted(state, left, name, right)
-    if name == "eq" and left.kind == "name" and right.kind == "list":
+    if name == "eq" and left.kind == "name" and is_run(right):
         return conjunction(membership(state.term(left), counted(state, right)))
     if name in ("in", "notin"):
         inside = conjunction([_member(state, item, right, span) for item in items(left)])

@@ -62,7 +62,7 @@ class Scope:
         return replace(base, entries={**base.entries, key: entry})
 
     def amended(self, old: Symbol, new: Symbol) -> Scope:
-        """Change the declaration of a symbol in all that mentions it, as when its use shows it to be a size."""
+        """Change the declaration of a symbol in all that mentions it, as when it turns out to be a size."""
         change = Substitution({old: new}, redeclare=True)
         return replace(self._changed(change), history=(*self.history, change))
 

@@ -104,6 +104,10 @@ def _listed(state: State, inside: Node) -> Domain:
     return Domain(all(value.denominator == 1 for value in values), values=tuple(sorted(set(values))))
 
 
+def is_run(node: Node) -> bool:
+    return node.kind == "list" or len(_around_dots(node)) > 1
+
+
 def counted(state: State, listing: Node) -> Domain:
     r"""The integers of `1, 2, \dots, n` or `0, 1, \dots`."""
     written = [piece for item in items(listing) for piece in _around_dots(item)]

@@ -1,7 +1,7 @@
 """The state of one attempt to give a tree a meaning.
 
-Use can reveal late what an early part of a formula needed: the size of an identity matrix, the range of a free
-index, that an undeclared name is a vector. The reader then notes it in the `Plan` and starts again.
+Use can reveal late what an early part of a formula needed: the size of an identity matrix, the range of a
+free index, that an undeclared name is a vector. The reader notes it in the `Plan` and starts again.
 """
 
 from __future__ import annotations
@@ -125,10 +125,11 @@ class State:
     free: dict[str, Symbol] = field(default_factory=dict)
     uses: set[str] = field(default_factory=set)
     indexings: list[tuple[Term, Range]] = field(default_factory=list)
-    limits: dict[Symbol, tuple[Term, Term]] = field(default_factory=dict)
+    limits: dict[Symbol, Range] = field(default_factory=dict)
     instances: dict[Hashable, Definition] = field(default_factory=dict)
     hidden: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
+    depth: int = 0
     asserts: bool = True
     in_expectation: bool = False
 

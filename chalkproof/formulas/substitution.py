@@ -24,8 +24,8 @@ from derive.walk import declaration_terms, map_children
 class Substitution:
     """What mentions no replaced symbol stays the very same object.
 
-    With `redeclare`, a free symbol whose declaration changes is replaced too. `rewrite` may give a replacement
-    for any use of a definition, whose indices and arguments it sees already substituted.
+    With `redeclare`, a free symbol whose declaration changes is replaced too. `rewrite` may replace
+    any use of a definition, whose indices and arguments it sees already substituted.
     """
 
     def __init__(

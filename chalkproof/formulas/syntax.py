@@ -9,7 +9,7 @@ r"""The untyped tree of a formula. It records what is written; only a scope can 
 | `sum` | | the terms |
 | `signed` | `+`, `-` or `\pm` | a term; the span starts at the sign |
 | `product` | | all that stands side by side in a term, marks too, with no application resolved |
-| `group` | both brackets: `()`, `[]`, `(]`, `{}`, `<>`, `\|\|`, `\Vert`, `floor`, `ceil`, `.\|` | the inside |
+| `group` | brackets: `()`, `[]`, `(]`, `{}`, `<>`, `\|\|`, `\Vert`, `floor`, `ceil`, `.\|` | the inside |
 | `list` | the separator: `,`, `;`, `\mid` or `\Vert` | the items |
 | `frac`, `binomial` | | top, bottom |
 | `root` | | the radicand, and perhaps the degree |
@@ -50,7 +50,7 @@ EMPTY = Node("empty")
 
 @dataclass(frozen=True, slots=True)
 class Sign:
-    r"""`name` is from `RELATIONS`, or `implies`, `implied_by` or `iff`. `label` is what `\overset` put on it."""
+    r"""`name` is from `RELATIONS` or `IMPLICATIONS`, or is `or`. `label` is what `\overset` put on it."""
 
     name: str
     span: Span
@@ -136,15 +136,21 @@ def introduced(factor: Node) -> list[str]:
     base, below, _ = scripts(factor)
     if base.kind != "mark" or base.text not in BIG_OPERATORS or base.text == "\\int":
         return []
-    found = []
+    found: list[str] = []
     for item in items(below):
         sides, signs = parts(item, "relation"), item.text.split() if item.kind == "relation" else []
+        if found and signs and signs[0] not in ("eq", "in"):
+            continue
         if signs and signs[0] in ("eq", "in", "to", "colon", "ge", "gt"):
             sides = sides[:1]
         elif signs and sides[0].kind == "number":
             sides = sides[1 : max(2, len(sides) - 1)]
         found += [part.text for side in sides for part in parts(side, "product") if part.kind == "name"]
     return found
+
+
+def unquantified(remark: Node) -> Node:
+    return remark.children[0] if remark.kind == "forall" else remark
 
 
 def leaves(node: Node) -> list[Node]:

@@ -1,4 +1,4 @@
-"""Cut a formula into what TeX would show: spacing and invisible braces go, and commands take their arguments."""
+"""Cut a formula into what TeX would show: spacing and invisible braces go, and commands take arguments."""
 
 from __future__ import annotations
 
@@ -151,7 +151,7 @@ class _Tokenizer:
         return [token]
 
     def covering(self, opening: Token, tokens: list[Token]) -> list[Token]:
-        """Widen the tokens over the command around them, so that an edit of their span keeps braces paired."""
+        """Widen the tokens over the command around them, so that an edit of them keeps braces paired."""
         if tokens:
             tokens[0].start, tokens[-1].end = opening.start, self.at
         return tokens

@@ -109,7 +109,8 @@ RELATIONS = _synonyms(
         "le": r"\le \leq \leqslant \leqq <= ≤",
         "gt": r"> \gt",
         "ge": r"\ge \geq \geqslant \geqq >= ≥",
-        "approx": r"\approx \simeq \cong \approxeq \thickapprox \lessapprox \gtrapprox \lesssim \gtrsim \ll \gg \asymp ≈",
+        "approx": r"\approx \simeq \cong \approxeq \thickapprox \lessapprox \gtrapprox "
+        r"\lesssim \gtrsim \ll \gg \asymp ≈",
         "propto": r"\propto",
         "sim": r"\sim",
         "in": r"\in ∈",

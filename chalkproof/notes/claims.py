@@ -1,6 +1,5 @@
 """Bind a `Claim` or `Erratum` to the formulas that follow it."""
 
-import re
 from dataclasses import dataclass, field, replace
 
 from chalkproof.documents.model import Link, Math, Section
@@ -8,18 +7,16 @@ from chalkproof.formulas.errors import Undeclared, Unreadable
 from chalkproof.formulas.reading import Reading, read_link
 from chalkproof.formulas.statements import RESTRICTS, split
 from chalkproof.formulas.syntax import Chain, Node, Side, Sign, spelling
-from chalkproof.notes.clauses import Phrase, nodes_of
 from chalkproof.notes.model import Context, Sentence, Step
+from chalkproof.notes.phrase import Phrase
 from chalkproof.notes.sentences import DISPLAY, FORMULA, INLINE, LINK
 from derive.terms import Symbol
 
-LABEL = re.compile(rf" ?(?:[0-9.]*[0-9])? ?(?:\((?!by |using )[^(){FORMULA[1:-1]}{LINK}]*\))?")
-INDUCTION = re.compile(rf"[,(]? ?(?:and )?by induction(?: (?:on|over|in) (?={INLINE}))?")
-CITATION = re.compile(rf"[,(]? ?(?:and )?(?:(?:using|by|from) )?(?:[A-Z]\w+ )?\(?(?={LINK})")
-METHOD = re.compile(rf"[,(]? ?(?:and )?(?:using|by) [^:,(){FORMULA[1:-1]}{LINK}]+")
-COMMENTARY = re.compile(
-    r",? ?(?:and )?(?:which|so|hence|thus|therefore|that is|i\.e|as (?:claimed|required|desired))\b"
-)
+LABEL = rf" ?(?:[0-9.]*[0-9])? ?(?:\((?!by |using )[^(){INLINE}{DISPLAY}{LINK}]*\))?"
+INDUCTION = rf"[,(]? ?(?:and )?by induction(?: (?:on|over|in) (?={INLINE}))?"
+CITATION = rf"[,(]? ?(?:and )?(?:(?:using|by|from) )?(?:[A-Z]\w+ )?\(?(?={LINK})"
+METHOD = rf"[,(]? ?(?:and )?(?:using|by) [^:,(){INLINE}{DISPLAY}{LINK}]+"
+COMMENTARY = r",? ?(?:and )?(?:which|so|hence|thus|therefore|that is|i\.e|as (?:claimed|required|desired))\b"
 
 
 @dataclass(slots=True)
@@ -39,10 +36,7 @@ def statement_of(phrase: Phrase) -> Statement:
     if not phrase.sees(f" ?{FORMULA}"):
         raise Unreadable("no formula follows it directly")
     while not statement.formulas or phrase.take(rf",? ?and(?= {FORMULA})|,(?= {FORMULA})"):
-        phrase.take(f" ?{FORMULA}")
-        part = phrase.part()
-        assert isinstance(part, Math)
-        statement.formulas.append(part)
+        statement.formulas.append(phrase.formula())
     trees = [side.tree for math in statement.formulas for chain in split(math.text) for side in chain.sides]
     is_display = phrase.words[phrase.at - 1] == DISPLAY
     statement.remarks += phrase.remarks([tree for tree in trees if tree])
@@ -53,10 +47,8 @@ def statement_of(phrase: Phrase) -> Statement:
 
 def _hint(phrase: Phrase, statement: Statement) -> bool:
     if phrase.take(INDUCTION):
-        statement.induction = spelling(nodes_of(phrase.formula())[0]) if phrase.sees(INLINE) else ""
-    elif phrase.take(CITATION) and phrase.take(LINK):
-        link = phrase.part()
-        assert isinstance(link, Link)
+        statement.induction = spelling(phrase.nodes()[0]) if phrase.sees(INLINE) else ""
+    elif phrase.take(CITATION) and isinstance(link := phrase.part(), Link):
         statement.cites.append(link.target)
     elif remarks := phrase.remarks([]):
         statement.remarks += remarks

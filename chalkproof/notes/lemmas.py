@@ -75,7 +75,7 @@ class _Transfer:
         return True
 
     def _adopt(self, wanted: Symbol, local: Symbol) -> bool:
-        """Can the local symbol stand for the wanted one, given conditions that the prover can be asked for?"""
+        """Can the local symbol stand for the wanted one, under conditions that the prover can show?"""
         fixed = ("shape", "ranges", "arguments")
         if (
             any(getattr(wanted, name) != getattr(local, name) for name in fixed)

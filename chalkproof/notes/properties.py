@@ -1,15 +1,16 @@
-"""Hypotheses that are stated in words: a matrix is invertible, variables are independent, a point minimises."""
+"""Hypotheses in words: a matrix is invertible, variables are independent, a point minimises."""
 
 from dataclasses import replace
 
 from chalkproof.formulas.calls import derived
+from chalkproof.formulas.declarations import Adjectives
 from chalkproof.formulas.errors import Undeclared, Unreadable
 from chalkproof.formulas.lookup import find
 from chalkproof.formulas.relations import conjunction, membership
 from chalkproof.formulas.shapes import fitted, operation
 from chalkproof.formulas.state import State
 from chalkproof.formulas.syntax import EMPTY, Node, core, items, parts, scripts, spelling
-from chalkproof.notes.clauses import Clause
+from chalkproof.notes.adjectives import Description
 from derive import build
 from derive.terms import MATRIX_PROPERTIES, SCALAR, ZERO, Apply, Bind, Num, Op, Symbol, Term, Var
 from derive.walk import subterms
@@ -17,12 +18,12 @@ from derive.walk import subterms
 KINKS = ("abs", "sign", "floor", "ceil", "max", "min", "norm1", "norm_inf", "sqrt", "cases", "indicator")
 
 
-def described(state: State, clause: Clause, subject: Node) -> Term:
-    """All that the adjectives of a clause say of an expression."""
-    adjectives, found = clause.adjectives, []
+def described(state: State, words: Description, subject: Node) -> Term:
+    """All that the words say of an expression."""
+    adjectives, found = words.adjectives, []
     for node in items(subject):
         if adjectives.properties & {"smooth", "convex"}:
-            found += _function_bounds(state, clause, node)
+            found += _function_bounds(state, adjectives, node)
             continue
         value = state.term(node)
         found += [
@@ -31,7 +32,7 @@ def described(state: State, clause: Clause, subject: Node) -> Term:
         found += membership(
             value, replace(adjectives.domain, integer=adjectives.integer or adjectives.domain.integer)
         )
-        found += [operation(state, "ne", value, ZERO)] if "nonzero" in clause.said else []
+        found += [operation(state, "ne", value, ZERO)] if "nonzero" in words.says else []
     if not found:
         raise Unreadable("the words say nothing that can be assumed")
     return conjunction(found)
@@ -88,19 +89,19 @@ def _everywhere(body: Term, *points: Term) -> Term:
     return body
 
 
-def _function_bounds(state: State, clause: Clause, node: Node) -> list[Term]:
+def _function_bounds(state: State, adjectives: Adjectives, node: Node) -> list[Term]:
     """The standard inequalities of a defined function that is assumed to be convex or smooth."""
     at_u = function_of(state, node)
     u, v = at_u.arguments[0], Var(Symbol("v", at_u.arguments[0].shape))
     at_v, step = replace(at_u, arguments=(v,)), build.sub(v, u)
     tangent = build.op("add", at_u, build.op("dot", derived(at_u, 1), step))
-    constants = {name: state.term(constant) for name, constant in clause.adjectives.constants}
+    constants = {name: state.term(constant) for name, constant in adjectives.constants}
 
     def curved(name: str) -> Term:
         half = build.op("div", constants[name], build.num(2))
         return build.op("add", tangent, build.op("mul", half, build.op("dot", step, step)))
 
-    bounds = [build.op("ge", at_v, tangent)] if "convex" in clause.adjectives.properties else []
+    bounds = [build.op("ge", at_v, tangent)] if "convex" in adjectives.properties else []
     bounds += [
         build.op("ge" if name == "strong_convexity" else "le", at_v, curved(name)) for name in constants
     ]

@@ -6,17 +6,19 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from chalkproof.documents.model import Document, Math, Message, Paragraph, Section
-from chalkproof.formulas.errors import Undeclared, Unreadable
+from chalkproof.formulas.errors import Clash, Undeclared, Unreadable
 from chalkproof.formulas.heads import head_of
 from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.statements import split
 from chalkproof.formulas.syntax import items
 from chalkproof.notes.claims import statement_of, steps_of
-from chalkproof.notes.clauses import Phrase, parse_clauses
-from chalkproof.notes.effects import Effects
+from chalkproof.notes.clauses import parse_clauses
+from chalkproof.notes.draft import Draft
+from chalkproof.notes.effects import apply_clauses
 from chalkproof.notes.model import Context, Loose, Notes, Sentence, Step
+from chalkproof.notes.phrase import Phrase
 from chalkproof.notes.sentences import Found, keyword_sentences, text_of
-from derive.terms import REALS, Symbol
+from derive.terms import REALS, SIZES, Op, Symbol, Var
 
 
 def read_notes(document: Document) -> Notes:
@@ -37,7 +39,7 @@ class _Region:
 
 @dataclass(slots=True)
 class _Reader:
-    """`shadows` holds, by key, a sentence that may still restrict a name although it is not used as a fact."""
+    """`shadows` holds, by key, a sentence that may still restrict a name but is not used as a fact."""
 
     notes: Notes
     context: Context = field(default_factory=Context)
@@ -47,7 +49,7 @@ class _Reader:
 
     @contextmanager
     def region(self, lingers: bool = False) -> Iterator[None]:
-        """An `Assume` that `lingers` may be meant for the rest of the outer region, so nothing may fail by it."""
+        """An `Assume` that `lingers` may be meant for the outer region too, so no step fails without it."""
         self.regions.append(_Region())
         yield
         region, context = self.regions.pop(), self.context
@@ -135,26 +137,27 @@ class _Reader:
     def _shadowed(self, step: Step) -> Step:
         scope, uses = step.context.scope, step.reading.uses
         more = [sentence for key, sentence in self.shadows.items() if uses & scope.dependents([key])]
+        more += _on_sizes(step.context) if isinstance(step.reading.error, Clash) else []
         unread = tuple(dict.fromkeys((*step.context.unread, *more)))
         return replace(step, context=replace(step.context, unread=unread)) if more else step
 
     def declaration(self, found: Found, section: Section) -> bool:
         """Put a `Let`, `Define` or `Assume` in force, and say if it was read whole."""
         sentence, phrase, region = found.sentence, Phrase(found.words, found.parts), self.regions[-1]
-        effects = Effects(self.context, sentence, region.declared)
+        draft = Draft(self.context, sentence, region.declared)
         region.sentences.add(sentence)
         try:
-            effects.apply(parse_clauses(phrase, sentence.keyword))
+            apply_clauses(draft, parse_clauses(phrase, sentence.keyword))
         except Unreadable as error:
             self._unread(sentence, error.message, self._forget(sentence, error.message))
             return False
-        self.context = effects.context
-        self._declared(effects.declared)
+        self.context = draft.context
+        self._declared(draft.declared)
         entries = self.context.scope.entries
-        region.amendments += [(key, before, entries[key].origin) for key, before in effects.amendments]
+        region.amendments += [(key, before, entries[key].origin) for key, before in draft.amended]
         self.notes.sentences.append((section, sentence))
         if phrase.partial:
-            self._unread(sentence, "some of its words are not understood", effects.declared)
+            self._unread(sentence, "some of its words are not understood", draft.declared)
         return not phrase.partial
 
     def _declared(self, keys: list[str]) -> None:
@@ -172,7 +175,7 @@ class _Reader:
             self.context = replace(self.context, unread=(*self.context.unread, sentence))
 
     def _forget(self, sentence: Sentence, reason: str) -> list[str]:
-        """What an unread `Let` or `Define` speaks of keeps at most its shape, since the rest may have changed."""
+        """What an unread `Let` or `Define` speaks of keeps at most its shape: the rest may have changed."""
         keys = _subject_keys(sentence) if sentence.keyword != "Assume" else []
         scope = self.context.scope
         for key in keys:
@@ -180,6 +183,16 @@ class _Reader:
             scope = _widened(scope, key) if sentence.keyword == "Let" else scope.without(key)
         self.context = self.context.moved_to(scope, keys)
         return keys
+
+
+def _on_sizes(context: Context) -> list[Sentence]:
+    """The sentences that assume an equation of a size, by which shapes may match although they differ."""
+    return [
+        hypothesis.sentence
+        for hypothesis in context.hypotheses
+        if hypothesis.sentence and isinstance(term := hypothesis.fact.statement, Op) and term.name == "eq"
+        if any(isinstance(side, Var) and side.symbol.domain == SIZES for side in term.args)
+    ]
 
 
 def _subject_keys(sentence: Sentence) -> list[str]:

@@ -11,6 +11,8 @@ from chalkproof.notes.model import Sentence
 # One character stands for each formula and link, so that a sentence can be matched as text.
 INLINE, DISPLAY, LINK = "\ue000", "\ue001", "\ue002"
 FORMULA = f"[{INLINE}{DISPLAY}]"
+PLACEHOLDER = f"[{INLINE}{DISPLAY}{LINK}]"
+PROSE = f"[^{INLINE}{DISPLAY}]"
 
 _LEAD = r"(?:Now|Also|Further|Furthermore|Next|Finally|Moreover|First|Then|Here|Additionally|In addition),? "
 KEYWORD = re.compile(
@@ -88,7 +90,7 @@ def keyword_sentences(text: Text) -> Iterator[Found]:
 
 
 def _end(text: Text, position: int, is_claim: bool) -> int:
-    """Where a sentence ends. It runs on to a display after it, and past a display into words in lower case."""
+    """Where a sentence ends. It runs on to a display after it, and past one into words in lower case."""
     string = text.string
     if is_claim and (
         label := re.compile(r"\s*(?:[0-9.]*[0-9])?\s*(?:\([^()\n]*\))?\.").match(string, position)
@@ -116,7 +118,7 @@ def _markdown(words: str, parts: Sequence[Math | Link]) -> str:
     shown = iter(
         f"${' '.join(part.latex.split())}$" if isinstance(part, Math) else part.markdown for part in parts
     )
-    return re.sub(f"[{INLINE}{DISPLAY}{LINK}]", lambda _: next(shown), " ".join(words.split()))
+    return re.sub(PLACEHOLDER, lambda _: next(shown), " ".join(words.split()))
 
 
 def _place(text: Text, offset: int, start: int, word: str) -> Place:

@@ -1,0 +1,77 @@
+"""Notation that needs no declaration: constants, identity matrices, vectors of ones, indicators."""
+
+from dataclasses import replace
+
+from chalkproof.formulas import inference
+from chalkproof.formulas.calls import Factors
+from chalkproof.formulas.errors import Unreadable
+from chalkproof.formulas.indices import index, index_lists, whole_number
+from chalkproof.formulas.lookup import is_label
+from chalkproof.formulas.relations import proposition
+from chalkproof.formulas.scope import family_key
+from chalkproof.formulas.scripts import raised, rewrapped
+from chalkproof.formulas.shapes import fresh_indices, operation
+from chalkproof.formulas.state import State
+from chalkproof.formulas.syntax import EMPTY, Node, core, is_group, items, scripts, spelling
+from derive import build
+from derive.terms import ONE, ZERO, Const, Range, Shape, Tabulate, Term, Var
+
+IDENTITIES = ("I", "\\mathbf{I}", "\\mathbb{I}", "\\mathrm{I}", "\\operatorname{Id}")
+ONES = ("\\mathbf{1}", "\\mathbb{1}")
+INDICATORS = (*IDENTITIES, *ONES, "1", "\\chi", "\\operatorname{ind}", "\\delta")
+CONSTANTS = {"e": Const("e"), "\\mathrm{e}": Const("e"), "\\pi": Const("pi"), "\\infty": Const("infinity")}
+
+
+def is_standard_before_bracket(head: Node) -> bool:
+    base, below, above = scripts(head)
+    return base.text in (*IDENTITIES, *ONES) or base.text == "e" and above != EMPTY and below == EMPTY
+
+
+def indicator(state: State, head: Node, rest: Factors) -> tuple[Term, Factors] | None:
+    base, below, above = scripts(head)
+    if base.text not in INDICATORS or above != EMPTY:
+        return None
+    holder, left = (below, rest) if below != EMPTY or not rest else (core(rest[0]), rest[1:])
+    condition = holder.children[0] if is_group(holder, "()", "[]", "{}") else holder
+    if condition.kind not in ("relation", "logic") or holder is condition and below == EMPTY:
+        return None
+    value = operation(state, "indicator", proposition(state, condition), span=(head.span[0], holder.span[1]))
+    return (value if left is rest else rewrapped(state, value, rest[0])), left
+
+
+def standard(state: State, head: Node) -> Term | None:
+    base, below, above = scripts(head)
+    text, span = base.text, head.span
+    value: Term | None = None
+    if text in CONSTANTS and below == EMPTY and not is_label(above) and not state.knows(family_key(text, 1)):
+        value = replace(CONSTANTS[text], span=base.span)
+    elif text in (*IDENTITIES, *ONES, "\\mathbf{0}", "\\vec{0}"):
+        if text in IDENTITIES and index_lists(below, 2, 2):
+            return _kronecker(state, below)
+        value = _fitting(state, text, below, base)
+    elif text == "\\delta" and index_lists(below, 2, 2) and below.kind != "number":
+        value = _kronecker(state, below)
+    elif inference.plain(text) == "e" and below != EMPTY and not state.plan.infer:
+        size, (row, column) = state.size(base.span), fresh_indices()
+        chosen = build.op("eq", Var(row), index(state, below, Range(ONE, size)))
+        value = Tabulate(row, column, build.op("indicator", chosen), Shape(size, ONE), span=span)
+    return value and raised(state, value, above, span)
+
+
+def _kronecker(state: State, below: Node) -> Term:
+    first, second = (index(state, node, None) for node in index_lists(below, 2, 2)[0])
+    return build.op("indicator", build.op("eq", first, second), span=below.span)
+
+
+def _fitting(state: State, text: str, below: Node, base: Node) -> Term:
+    written = [
+        part for item in items(below) for part in (item.children[::2] if item.kind == "product" else [item])
+    ]
+    if len(written) > 2 or below.kind == "product" and spelling(below.children[1]) != "\\times":
+        raise Unreadable(f"the size of ${text}$ is not understood", below.span)
+    sizes = [whole_number(state, node, size=True) for node in written]
+    rows = sizes[0] if sizes else state.size(base.span)
+    if text in IDENTITIES:
+        return build.identity(rows, base.span)
+    columns = sizes[1] if sizes[1:] else ONE if text in ONES else state.size((base.span, "columns"), True)
+    return build.filled(ONE if text in ONES else ZERO, Shape(rows, columns), base.span)

@@ -1,0 +1,97 @@
+"""The words after "be" or "is": symmetric, positive definite, L-smooth, independent random variables."""
+
+from dataclasses import dataclass, field, replace
+
+from chalkproof.formulas.declarations import PLAIN, Adjectives
+from chalkproof.formulas.inference import POSITIVE
+from chalkproof.formulas.syntax import EMPTY, Node
+from chalkproof.notes.phrase import Phrase
+from chalkproof.notes.sentences import FORMULA, INLINE
+from derive.terms import NATURALS, ZERO, Domain
+
+# What each word adds to a declaration, and what else it says.
+WORDS: dict[str, tuple[Adjectives, str]] = {
+    "symmetric": (Adjectives(frozenset({"symmetric"})), ""),
+    "invertible|non-?singular": (Adjectives(frozenset({"invertible"})), ""),
+    "positive[- ]definite": (Adjectives(frozenset({"positive_definite"})), ""),
+    "positive[- ]semi[- ]?definite|PSD": (Adjectives(frozenset({"positive_semidefinite"})), ""),
+    "orthogonal": (Adjectives(frozenset({"orthogonal"})), ""),
+    "diagonal": (Adjectives(frozenset({"diagonal"})), ""),
+    "smooth|(?:(?:twice|continuously|infinitely)[- ])*differentiable": (
+        Adjectives(frozenset({"smooth"})),
+        "",
+    ),
+    "convex": (Adjectives(frozenset({"convex"})), ""),
+    "positive": (Adjectives(domain=POSITIVE), "number"),
+    "non-?negative": (Adjectives(domain=Domain(low=ZERO)), "number"),
+    "negative": (Adjectives(domain=Domain(high=ZERO, high_open=True)), "number"),
+    "natural": (Adjectives(domain=NATURALS), "number"),
+    "integers?": (Adjectives(integer=True), "number"),
+    "random(?: variables?)?": (Adjectives(random=True), "number"),
+    "(?:mutually )?independent": (PLAIN, "independent"),
+    "non-?zero": (PLAIN, "nonzero"),
+    "real(?:-valued)?|numbers?|scalars?|constants?": (PLAIN, "number"),
+    "(?:column )?vectors?|(?:square )?matri(?:x|ces)|functions?|sequences?": (PLAIN, "array"),
+    "an?|any|two|three|some|both|arbitrary|fixed|given": (PLAIN, ""),
+}
+CONSTANTS = {
+    r" ?- ?smooth\b": ("smoothness", "smooth"),
+    r" ?- ?strongly[- ]convex\b": ("strong_convexity", "convex"),
+}
+
+
+@dataclass(slots=True)
+class Description:
+    """`says` holds the second column of `WORDS`. `within` is the set in words such as "vectors in R^n"."""
+
+    adjectives: Adjectives = PLAIN
+    says: set[str] = field(default_factory=set)
+    within: Node | None = None
+
+
+def description(phrase: Phrase) -> Description | None:
+    """As many known words as come next."""
+    found, start = Description(), phrase.at
+    while True:
+        before = phrase.at
+        phrase.take(r",? ?(?:and )?")
+        if not (_word(phrase, found) or _constant(phrase, found) or _set(phrase, found)):
+            phrase.at = before
+            return found if before > start else None
+
+
+def _word(phrase: Phrase, found: Description) -> bool:
+    for pattern, (adds, says) in WORDS.items():
+        if phrase.take(rf"(?:{pattern})\b"):
+            had = found.adjectives
+            found.adjectives = replace(
+                had,
+                properties=had.properties | adds.properties,
+                random=had.random or adds.random,
+                integer=had.integer or adds.integer,
+                domain=had.domain if adds.domain == PLAIN.domain else adds.domain,
+            )
+            found.says.add(says)
+            return True
+    return False
+
+
+def _constant(phrase: Phrase, found: Description) -> bool:
+    for pattern, (name, implied) in CONSTANTS.items():
+        if phrase.sees(INLINE + pattern):
+            had = found.adjectives
+            constants = (*had.constants, (name, phrase.nodes()[0]))
+            found.adjectives = replace(had, constants=constants, properties=had.properties | {implied})
+            return bool(phrase.take(pattern))
+    return False
+
+
+def _set(phrase: Phrase, found: Description) -> bool:
+    if found.says and phrase.take(f"in (?={FORMULA})"):
+        found.within = phrase.nodes()[0]
+    elif phrase.sees(rf"{INLINE} (?:\w+ )*?matri(?:x|ces)\b") and phrase.words[phrase.at - 2].isalpha():
+        sizes = phrase.nodes()[0]
+        found.within = Node("script", "", (Node("name", "\\mathbb{R}"), EMPTY, sizes), sizes.span)
+    else:
+        return False
+    return True

@@ -1,0 +1,71 @@
+import pytest
+
+from chalkproof.formulas.errors import Clash
+from chalkproof.formulas.reading import read_term
+from chalkproof.formulas.scope import Scope
+from derive.evaluator import search
+from derive.problem import Problem
+
+
+def inferred(text):
+    return read_term(text, Scope(), infer=True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"(y - X\beta)^T (y - X\beta) = y^T y - 2 \beta^T X^T y + \beta^T X^T X \beta",
+        r"\nabla_w \|Xw - y\|^2 = 2 X^T (Xw - y)",
+        r"\frac{\partial}{\partial w} \sum_i (y_i - w^T x_i)^2 = -2 \sum_i (y_i - w^T x_i) x_i",
+        r"\mathbf{w}^\top \mathbf{x} = \sum_{j=1}^d w_j x_j",
+        r"\mathrm{tr}(AB) = \mathrm{tr}(BA)",
+        r"(I_n - P)^T = I_n - P^T",
+        r"\mathrm{Var}(aX + b) = a^2 \mathrm{Var}(X)",
+        r"\sigma(\epsilon + 1) - \sigma \epsilon = \sigma",
+        r"\sum_{i=1}^n (x_i - c) = \sum_i x_i - n c",
+        r"x_1 + \dots + x_n = \sum_{i=1}^n x_i",
+        r"\nabla \sum_{i=1}^n f_i(\mathbf{x}) = \sum_{i=1}^n \nabla f_i(\mathbf{x})",
+    ],
+)
+def test_types_follow_from_convention_and_use(text):
+    (goal,) = inferred(text).goals
+    found = search(Problem(goal), "quick")
+    assert found.defined
+    assert found.counterexample is None
+
+
+def test_what_was_guessed_is_said():
+    assert set(inferred(r"\eta \, x^T A x").guesses) == {
+        r"$\eta$ is a number",
+        "$x$ is a vector",
+        "$A$ is a matrix",
+    }
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"p(x) = p(y)",
+        r"p(x \mid y) = p(x, y)",
+        r"\frac{dy}{dx} = 0",
+        r"\frac{\partial}{\partial \theta} \left( \theta + p_\theta(x) \right) = 1",
+        r"\mathbb{E}[X \, \mathbb{E}[Y \mid X]] = \mathbb{E}[X] \, \mathbb{E}[Y \mid X]",
+        r"\sum_{i=1}^n \mathbb{E}_q[x_i] = n \, \mathbb{E}_q[x_i]",
+    ],
+)
+def test_an_unknown_quantity_is_never_taken_for_a_constant_or_for_another(text):
+    reading = inferred(text)
+    assert reading.error or search(Problem(reading.goals[0])).counterexample
+
+
+def test_a_clash_says_whether_a_guess_took_part(scope):
+    declared, guessed = (
+        read_term(text, scope, infer=True).error for text in ("A + B", r"\mathbf{v} \mathbf{w}")
+    )
+    assert isinstance(declared, Clash) and not declared.guessed
+    assert isinstance(guessed, Clash) and guessed.guessed
+
+
+def test_broadcasting_is_read_with_a_doubt(scope):
+    reading = read_term("x + a", scope, infer=True)
+    assert reading.goals and reading.doubts

@@ -1,0 +1,93 @@
+from dataclasses import replace
+
+import pytest
+
+from chalkproof.notes.lemmas import cited_lemmas, earlier_lemma
+from derive.evaluator import search
+from derive.problem import Problem
+
+REAL = "Let $x \\in \\mathbb{R}$.\n\n"
+
+
+def test_each_link_is_a_step_on_the_line_of_its_sign(notes):
+    read = notes(REAL + "Claim:\n$$\\begin{aligned}\nx + x &= 2x \\\\\n&\\le x^2 + 1\n\\end{aligned}$$")
+    assert [(step.sign.name, step.place.line) for step in read.steps] == [("eq", 5), ("le", 6)]
+    assert read.loose == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Claim: With $x = 2$ classes it is easy.",
+        "Claim: $x = 2$ is the only solution.",
+        "Claim:\n$$x^2 < x$$\nif the input is small.",
+        "Claim, for small inputs: $x^2 < x$.",
+        "Claim: $x + 1$.",
+    ],
+)
+def test_a_claim_binds_only_a_formula_that_is_its_whole_statement(text, notes):
+    read = notes(REAL + text)
+    assert (read.steps, read.warnings, len(read.unbound)) == ([], [], 1)
+    assert read.loose[0].claim
+
+
+def test_a_claim_with_an_undeclared_name_warns_of_the_missing_let(notes):
+    read = notes(REAL + "Claim: $x + y = y + x$.")
+    (warning,) = read.warnings
+    assert "Let $y" in warning.text
+    assert (warning.place.line, read.steps, len(read.loose)) == (3, [], 1)
+
+
+def test_a_definition_goes_with_the_names_it_uses(notes):
+    assert "$z$" in notes(REAL + "Define $z = 2x$.\n" + REAL + "Claim: $z = 2x$.").warnings[0].text
+
+
+def test_hints_and_errata(notes):
+    text = r"Let $t \in \mathbb{N}$. Erratum, by induction on $t$, using [one] and [two](#b): $t > 0$."
+    (step,) = notes(text).steps
+    assert (step.role, step.cites, step.problems[0].induction.name) == ("erratum", ("one", "b"), "t")
+
+
+def test_an_edited_step_is_read_with_the_same_symbols(notes):
+    (step,) = notes(r"Let $v \in \mathbb{R}^n$. Claim: $v_i = 2 v_i$ for all $i$.").steps
+    edited = step.reread("v_i = v_i").goals[0]
+    assert edited.args == (step.reading.goals[0].args[0],) * 2
+
+
+def test_an_earlier_step_is_a_lemma_only_while_its_hypotheses_hold(notes):
+    first, second, third = notes(
+        "## A\n" + REAL + "Assume $x > 1$. Claim: $x > 0$. Claim: $x^3 > 0$.\n## B\nClaim: $x^3 > 0$."
+    ).steps
+    assert earlier_lemma(first, second).statement == first.reading.goals[0]
+    assert earlier_lemma(first, third) is None
+
+
+CITED = (
+    r"Let $\eta > 0$, $u \in \mathbb{R}^n$ and $S \in \mathbb{R}^{n \times n}$ be positive definite. "
+    r"Assume $u \ne 0$. Claim: $\eta u^T S u > 0$."
+)
+
+
+@pytest.mark.parametrize(
+    "citing",
+    [
+        r"Let $\eta \in \mathbb{R}$, $u \in \mathbb{R}^n$ and $S \in \mathbb{R}^{n \times n}$.",
+        r"Let $v \in \mathbb{R}^n$ and $S \in \mathbb{R}^{n \times n}$. Define $u = 2v$ and $\eta = -1$.",
+    ],
+)
+def test_a_cited_claim_stays_true_in_a_file_with_weaker_declarations(citing, notes):
+    (cited,), (step,) = notes(CITED).steps, notes(citing + r" Claim: $\eta u^T S u > 0$.").steps
+    lemma = cited_lemmas(cited, step, "[id]")[0]
+    found = search(Problem(lemma.statement))
+    assert found.defined and found.counterexample is None
+    assert search(replace(step.problems[0], hypotheses=(lemma,))).counterexample
+
+
+def test_a_cited_claim_gives_its_conclusion_where_its_hypotheses_hold(notes):
+    (cited,), (step,) = notes(REAL + "Claim: $x = 7$.").steps, notes(REAL + "Claim: $x = 7$.").steps
+    assert cited_lemmas(cited, step, "[id]")[0].statement == step.reading.goals[0]
+
+
+def test_a_claim_about_convex_functions_is_no_lemma_for_others(notes):
+    text = r"Let $f: \mathbb{R} \to \mathbb{R}$ be %s. Claim: $f(1) \ge f(0) + f'(0)$."
+    assert cited_lemmas(notes(text % "convex").steps[0], notes(text % "smooth").steps[0], "[id]") == ()
