@@ -21,8 +21,8 @@ def two_clouds(seed: int, each: int, offset: Sequence[float], spread: float) -> 
 
 
 def frame(ax: "Axes", window: Window, title: str = "") -> None:
-    ax.set(xlim=window[:2], ylim=window[2:], aspect="equal", xticks=[], yticks=[], title=title)
-    ax.grid(False)
+    ax.set(xlim=window[:2], ylim=window[2:], aspect="equal", title=title)
+    ax.set_axis_off()
 
 
 def labelled_points(ax: "Axes", X: Array, y: Array) -> None:

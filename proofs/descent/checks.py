@@ -137,22 +137,23 @@ def unrolled() -> derive.Derivation:
     return derive.unroll(sp.Eq(step[TIME + 1], -ETA * g[TIME] + ALPHA * step[TIME]), sp.Eq(step[0], 0))
 
 
-def closed_form_and_limit(gradient: Callable[[sp.Expr], sp.Expr]) -> tuple[derive.Derivation, ...]:
-    """Put the gradients into the unrolled sum, and take the limit of its factor on the latest of them."""
-    total = derive.closed_form(unrolled().result.replace(sp.Indexed, lambda _, time: gradient(time)))
-    return total, derive.limit(sp.powsimp(sp.expand(total.result / gradient(TIME))), TIME)
+def closed_form_and_limit(sign: int) -> tuple[derive.Derivation, ...]:
+    """The unrolled sum when the latest gradient is g, and each is `sign` times the one before."""
+    terms = unrolled().result.replace(sp.Indexed, lambda _, time: sign ** (TIME - time) * SLOPE)
+    total = derive.closed_form(terms)
+    return total, derive.limit(total.result, TIME)
 
 
 @derivation("momentum-steady")
 def steady() -> tuple[derive.Derivation, ...]:
-    """The computed sum with a constant gradient, and the limit of the factor on that gradient."""
-    return closed_form_and_limit(lambda _: SLOPE)
+    """The computed sum with a constant gradient $g$, and its limit."""
+    return closed_form_and_limit(1)
 
 
 @derivation("momentum-alternating")
 def alternating() -> tuple[derive.Derivation, ...]:
-    """The computed sum with the gradients $(-1)^t g$, and the limit of the factor on the latest."""
-    return closed_form_and_limit(lambda time: (-1) ** time * SLOPE)
+    """The computed sum with gradients that flip, the latest of which is $g$, and its limit."""
+    return closed_form_and_limit(-1)
 
 
 @cross_check("momentum-unroll", G=matrices((1, 8), (1, 3)), eta=RATES, alpha=numbers(-2, 2), cases=50)
@@ -167,12 +168,12 @@ def the_step_is_the_discounted_sum(note: Note, G: Array, eta: float, alpha: floa
 def steps_on_a_constant_slope(note: Note, g: Array, eta: float, alpha: float, t: int) -> None:
     """An early and a late step of `momentum`, against the note's formulas and the computed ones."""
     early, late = (last_step(g[None], eta, alpha, steps) for steps in (t + 1, 100))
-    total, factor = (Formula.from_sympy(found.result) for found in steady())
+    total, limit = (Formula.from_sympy(found.result) for found in steady())
     values = {"eta": eta, "alpha": alpha, "t": t}
-    assert_close(early, note.formula(r"1 - \alpha^{t+1}").right(g=g, **values))
+    assert_close(early, note.formula(r"\Delta w_{t+1}").right(g=g, **values))
     assert_close(late, note.formula().right(g=g, **values))
     assert_close(early[0], total(g=g[0], **values))
-    assert_close(late, factor(**values) * g)
+    assert_close(late[0], limit(g=g[0], **values))
 
 
 @cross_check("momentum-alternating", g=vectors((1, 3)), eta=RATES, alpha=MOMENTA, t=TIMES, cases=30)
@@ -180,12 +181,12 @@ def steps_on_a_flipping_slope(note: Note, g: Array, eta: float, alpha: float, t:
     """An early and a late step of `momentum`, against the note's formulas and the computed ones."""
     G = np.array([g, -g] * 5)
     early, late = (last_step(G, eta, alpha, steps) for steps in (t + 1, 101))
-    total, factor = (Formula.from_sympy(found.result) for found in alternating())
+    total, limit = (Formula.from_sympy(found.result) for found in alternating())
     values = {"eta": eta, "alpha": alpha, "t": t}
-    assert_close(early, note.formula(r"(-\alpha)^{t+1}").right(g=G, **values))
+    assert_close(early, note.formula(r"\Delta w_{t+1}").right(g=G, **values))
     assert_close(late, -eta * note.formula().right(**values) * g)
-    assert_close(early[0], total(g=g[0], **values))
-    assert_close(late, factor(**values) * g)
+    assert_close(early[0], total(g=G[t, 0], **values))
+    assert_close(late[0], limit(g=g[0], **values))
 
 
 @cross_check("momentum-rates", eta=RATES, alpha=numbers(0.25, 0.75), cases=20)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def four_learning_rates(note: Note, fig: "Figure") -> None:
     """Twelve steps in a well with the curvatures 1 (across the page) and 5 (up the page)."""
     H = np.diag([1.0, 5.0])
-    rates = {0.08: "creeps", 0.2: "steep axis in one step", 0.36: "oscillates", 0.42: "diverges"}
+    rates = {0.08: "creeps", 0.2: "steep axis in one step", 0.36: "oscillates", 0.412: "diverges"}
     for ax, (eta, behaviour) in zip(fig.subplots(2, 2).flat, rates.items(), strict=True):
         well(ax, H, (-5, 2.5, -2.2, 2.2), f"η = {eta}: {behaviour}")
         W = numeric.path(numeric.descent_iterates(H.dot, [-4.5, 1], eta), 12)

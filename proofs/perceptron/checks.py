@@ -131,7 +131,7 @@ def the_overlap_of_a_run(note: Note, data: Separable, eta: float) -> None:
 def the_length_that_an_update_adds(note: Note, data: Separable, eta: float) -> None:
     """The last update of a run changes the squared length by the middle of the chain."""
     Z, rows, W = train(data, eta)
-    chain, values = note.formula(r"\|w + \eta z\|^2"), {"w": W[-2], "z": Z[rows[-1]], "eta": eta}
+    chain, values = note.formula(r"\lVert w + \eta z"), {"w": W[-2], "z": Z[rows[-1]], "eta": eta}
     assert_close(W[-1] @ W[-1] - W[-2] @ W[-2], chain.sides[1](**values))
     chain.check(**values, R=radius(Z))
 
@@ -145,7 +145,7 @@ def the_length_of_a_run(note: Note, data: Separable, eta: float) -> None:
 
 @cross_check("mistake-bound", data=separable(), eta=RATES, cases=60)
 def updates_stay_below_the_bound(note: Note, data: Separable, eta: float) -> None:
-    """Train to the end, and take the widest separator for $w^*$, which gives the tightest bound."""
+    """Train to the end, and take the widest separator for $w^\\ast$, which gives the tightest bound."""
     w, M = numeric.perceptron(data.X, data.y, eta, 10_000)
     Z = data.y[:, None] * data.X
     values = {"w": w, "w_star": widest_separator(data.X, data.y), "z": Z, "M": M, "R": radius(Z)}

@@ -124,7 +124,7 @@ def a_feasible_pair_has_no_negative_gap(note: Note, data: Separable, scale: floa
     """The plane of `svm`, with its multipliers scaled so that they are feasible but no longer optimal."""
     pair = solved(data)
     pair["alpha"] *= scale
-    note.formula(r"\|w\|^2 - W").check(**pair)
+    note.formula(r"\rVert^2 - W").check(**pair)
 
 
 @cross_check("strong-duality", data=DATA, cases=25, part="The two optima are equal, at a saddle point.")
