@@ -1,4 +1,4 @@
-"""An expectation is a sum over outcomes with positive weights that add up to 1, so the rules of sums apply."""
+"""An expectation is a sum over outcomes whose positive weights add up to 1, so rules for sums apply."""
 
 from itertools import combinations
 

@@ -58,9 +58,7 @@ class Reader:
         rows, columns = self.declared(shape.rows), self.declared(shape.columns)
         if not (is_integer(rows) and is_integer(columns)):
             raise GaveUp("a size is not an integer")
-        for name in rows.free | columns.free:
-            if isinstance(name, Head):
-                name.is_size = True
+        _mark_sizes(rows, columns)
         return rows, columns
 
     @contextmanager
@@ -137,6 +135,7 @@ class Reader:
 
     def entries(self, head: Head, symbol: Symbol, arguments: list[Poly]) -> Value:
         rows, columns = self.sizes(symbol.shape)
+        _mark_sizes(*(self.declared(high) for _, high in symbol.ranges if high))
         outcome = (self.chance.outcome.poly,) if head.random else ()
         kind, rest = ("call", (*arguments, ONE)) if arguments else ("entry", ())
 
@@ -171,6 +170,12 @@ class Reader:
             return substitution.instantiate(self.context, body, places)
 
         return Matrix(rows, columns, at)
+
+
+def _mark_sizes(*sizes: Poly) -> None:
+    for name in (name for size in sizes for name in size.free):
+        if isinstance(name, Head):
+            name.is_size = True
 
 
 def _always(matrix: Matrix) -> Value:

@@ -1,4 +1,4 @@
-"""The statements that come with a declared adjective. Each is a textbook theorem, and proofs cite it by name."""
+"""The statements that come with a declared adjective. Each is a textbook theorem that proofs cite."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Guess useful values for quantified indices. A bad guess costs time only: every instance is checked for range."""
+"""Guess useful values for quantified indices. A bad guess costs only time: ranges are checked."""
 
 from __future__ import annotations
 

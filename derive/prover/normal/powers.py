@@ -69,7 +69,7 @@ def _base_sign(context: Context, base: Poly, times: Rational) -> int:
 
 
 def _inherits(context: Context, part: Poly, whole: Poly) -> bool:
-    """What holds of a product for each index says nothing of a factor without that index, if there is none."""
+    """A fact about a product at every index of an empty range says nothing of its constant factors."""
     return all(index in part.free or context.inhabited(index) for index in context.loose(whole.free))
 
 

@@ -1,4 +1,4 @@
-"""Quick rules of signs. They decide the side condition of every rewrite, so they claim only what is certain."""
+"""Quick rules of signs, which decide the side condition of every rewrite."""
 
 from __future__ import annotations
 
@@ -25,10 +25,12 @@ from derive.prover.normal.logic import (
 from derive.prover.normal.polynomial import (
     ONE,
     Atom,
+    Head,
     Index,
     Monomial,
     Poly,
     Rational,
+    all_atoms,
     constant,
     is_integer,
     linear_in,
@@ -187,26 +189,27 @@ def _bounds(context: Context, atom: Atom) -> list[tuple[Relation, Step | None]]:
     known = context.known_bounds
     if atom not in known:
         found = known[atom] = [(bound, None) for bound in declared_bounds(atom)]
-        for ground in (True, False):  # ground facts first, since they decide the ranges of the others
-            for step in context.bounds:
-                indices, body = unquantified(step.statement)
-                if (
-                    ground == (not indices)
-                    and isinstance(body, Relation)
-                    and _might_mention(body.poly, atom, ground)
-                ):
-                    for instance in matching.instances(context, step.statement, [atom]):
-                        if isinstance(instance, Relation) and atom in instance.poly.atoms:
-                            found.append((instance, step))
+        ground_first = sorted(context.bounds, key=lambda step: bool(unquantified(step.statement)[0]))
+        for step in ground_first:  # they decide the ranges of the others
+            indices, body = unquantified(step.statement)
+            if isinstance(body, Relation) and _might_mention(body.poly, atom, not indices):
+                for instance in matching.instances(context, step.statement, [atom]):
+                    if isinstance(instance, Relation) and atom in instance.poly.atoms:
+                        found.append((instance, step))
     return known[atom]
 
 
 def _might_mention(poly: Poly, atom: Atom, ground: bool) -> bool:
+    """A recurrence does not count: each instance would raise the same question of the next term."""
     if ground:
         return atom in poly.atoms
-    return not isinstance(atom, Index) and any(
-        o.kind == atom.kind and o.head == atom.head for o in poly.atoms
-    )
+    kin = sum(other.kind == atom.kind and other.head == atom.head for other in poly.atoms)
+    recurs = atom.head and sum(atom.head in other.free for other in poly.atoms) > 1 and _is_shifted(poly, atom.head)
+    return kin > 0 and not recurs and not isinstance(atom, Index)
+
+
+def _is_shifted(poly: Poly, head: Head) -> bool:
+    return len({atom.args[: head.family] for atom in all_atoms(poly) if atom.head == head}) > 1
 
 
 def _by_bounds(context: Context, poly: Poly) -> int:

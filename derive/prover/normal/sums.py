@@ -1,4 +1,4 @@
-"""Sums, products and minima over an index. A `sum` atom binds a connected product, with nothing to pull out."""
+"""Sums, products and minima over an index. A `sum` atom binds one connected product."""
 
 from __future__ import annotations
 
@@ -95,6 +95,7 @@ def _of_monomial(context: Context, indices: Sequence[Index], monomial: Monomial)
 def _connected(context: Context, indices: list[Index], monomial: Monomial) -> Poly:
     if not monomial:
         return count(context, indices[0])
+    context.spend(2 * len(indices) ** 2)
     for rule in (_without_delta, closed_forms.closed_form, _cancelled, _anchored):
         result = rule(context, indices, monomial)
         if result is not None:

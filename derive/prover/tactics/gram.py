@@ -1,6 +1,6 @@
 """Find the inner products among the sums, and state that squares are not negative, and Cauchy-Schwarz.
 
-Recognising a square only suggests a vector. Every lemma is built afresh from the vector and the inner product.
+Recognising a square only suggests a vector. Each lemma is built afresh from the inner product.
 """
 
 from collections.abc import Iterator, Sequence

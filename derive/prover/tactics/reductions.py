@@ -31,6 +31,7 @@ from derive.prover.normal.polynomial import (
     Monomial,
     Poly,
     add,
+    all_atoms,
     constant,
     is_integer,
     make_atom,
@@ -46,6 +47,8 @@ class Subgoal:
     assumed: Step | None = None
 
 
+COUNTING_KINDS = ("entry", "binomial", "gamma", "pow", "exp", "alternating", "matrix_power")
+POLYNOMIAL_KINDS = ("entry", "index", "sum", "weight", "call", "slot", "table")
 Reduction = tuple[str, list[Subgoal]]
 
 
@@ -56,6 +59,8 @@ def _supposing(context: Context, rule: str, assumption: Prop, goal: Prop) -> Sub
 
 def termwise(context: Context, goal: Relation) -> Iterator[Reduction]:
     """Gather the sums over one range into a single sum, and compare its typical term."""
+    if goal.signs == NIL and not _has_functions(goal.poly) and not _speaks_of(context, goal.poly):
+        return  # the normal form has said all that there is to say
     ranges = dict.fromkeys(ends for atom in goal.poly.atoms if atom.kind == "sum" for ends in limits(atom))
     for ends in list(ranges)[:3] if goal.signs != NONZERO else ():
         index = context.index(*ends)
@@ -82,6 +87,16 @@ def termwise(context: Context, goal: Relation) -> Iterator[Reduction]:
             each = for_all([index], relation(add(bodies), goal.signs))
             others = relation(Poly(rest), NIL if goal.signs == NIL else NONNEGATIVE)
             yield "term by term", [Subgoal(context, others), Subgoal(context, each)][not rest :]
+
+
+def _has_functions(poly: Poly) -> bool:
+    inside = (atom for total in poly.atoms if total.kind == "sum" for atom in all_atoms(total.args[-1]))
+    return any(atom.kind not in POLYNOMIAL_KINDS or (atom.head and atom.head.values) for atom in inside)
+
+
+def _speaks_of(context: Context, poly: Poly) -> bool:
+    quantified = (fact.statement for fact in context.facts if isinstance(fact.statement, Quantified))
+    return any(not free_in(statement).isdisjoint(poly.free) for statement in quantified)
 
 
 def _typical_term(context: Context, monomial: Monomial, ends: Limits, index: Index) -> Poly | None:
@@ -212,36 +227,39 @@ def by_cases(context: Context, goal: Relation) -> Iterator[Reduction]:
             return
 
 
-def by_induction(context: Context, goal: Prop, hinted: Atom | None) -> Iterator[Reduction]:
-    """Climb from the least value to the variable's own, so that the hypotheses stay as they are."""
+def counters(context: Context, goal: Prop) -> list[Atom]:
+    """The integers that are worth an induction: those that do more than say how many entries there are."""
     atoms = opened_atoms(context, polys_of(goal))
-    places = [
-        end for atom in atoms if atom.kind in ("sum", "product") for pair in limits(atom) for end in pair
-    ]
-    places = [end for end in places if not any(a.head and a.head.is_size for a in end.atoms)] + places
-    places[:0] = [
-        arg
-        for atom in atoms
-        if atom.kind in ("entry", "binomial", "gamma", "pow", "exp")
-        for arg in atom.args
-    ]
-    names = [
-        a
-        for a in dict.fromkeys(a for place in places for a in _integer_names(place))
-        if not context.loose(a.free)
-    ]
-    names = [name for name in names if not (name.head and name.head.sample_space)]
-    for name in [hinted] if hinted else names[:2]:
+    places = [arg for atom in atoms if atom.kind in COUNTING_KINDS for arg in atom.args]
+    for atom in atoms:
+        if atom.kind in ("sum", "product"):
+            ends = [end for pair in limits(atom) for end in pair]
+            sizes = all(name.head and name.head.is_size for end in ends for name in end.atoms)
+            bare = any(name.kind == "index" for name in atom.args[-1].atoms)
+            if bare or not sizes or any(end.offset and end.atoms for end in ends) or _has_shift(atom):
+                places += ends
+    names = dict.fromkeys(name for place in places for name in _integer_names(place))
+    return [n for n in names if not context.loose(n.free) and not (n.head and n.head.sample_space)]
+
+
+def _has_shift(binder: Atom) -> bool:
+    inside = [atom for atom in all_atoms(binder.args[-1]) if not atom.free.isdisjoint(binder.bound)]
+    return any(
+        atom.kind == "sum" and any(not end.free.isdisjoint(binder.bound) for end in atom.args[:-1])
+        or not atom.bound and any(len(arg.terms) > 1 or atom.kind != "entry" for arg in atom.args if set(arg.atoms) & set(binder.bound))
+        for atom in inside
+    )
+
+
+def by_induction(context: Context, goal: Prop, names: list[Atom]) -> Iterator[Reduction]:
+    """Climb from the least value to the variable's own, so that the hypotheses stay as they are."""
+    for name in names[:2]:
         start = least_value(context, name.poly)
         if start is None:
             continue
         yield _induction(context, goal, name, start)
-        others = {other: least_value(Context(context.ledger), other.poly) for other in names if other != name}
-        general = {
-            other: context.index(constant(low), None)
-            for other, low in others.items()
-            if low is not None and not (other.head and other.head.is_size)
-        }
+        others = {o: least_value(Context(context.ledger), o.poly) for o in counters(context, goal) if o != name}
+        general = {other: context.index(constant(low), None) for other, low in others.items() if low is not None}
         if general:
             body = substitution.instance(context, goal, {a: i.poly for a, i in general.items()}, wary=True)
             yield _induction(context, for_all(list(general.values()), body), name, start)

@@ -157,12 +157,16 @@ def _directly(context: Context, goal: Prop, rewriter: Rewriter | None, depth: in
 
 def by_any_means(context: Context, goal: Prop, depth: int, hinted: Atom | None) -> Step | None:
     """Induction comes first if the author asks for it, and otherwise before the costlier reductions."""
+    proof = settle(context, goal, ALGEBRA)
+    if proof or depth == ALGEBRA:
+        return proof
+    names = [hinted] if hinted else reductions.counters(context, goal)
 
     def induction(inner: int) -> Step | None:
-        return _first(reductions.by_induction(context, goal, hinted), goal, inner)
+        return _first(reductions.by_induction(context, goal, names), goal, inner)
 
-    if depth <= DIRECT:
+    if depth == DIRECT or not names:
         return settle(context, goal, depth)
     if hinted:
-        return settle(context, goal, ALGEBRA) or induction(2) or settle(context, goal, depth)
-    return settle(context, goal, 1) or induction(DIRECT) or settle(context, goal, depth) or induction(2)
+        return induction(2) or settle(context, goal, depth)
+    return settle(context, goal, DIRECT) or induction(DIRECT) or settle(context, goal, depth) or induction(2)

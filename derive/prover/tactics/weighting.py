@@ -147,6 +147,8 @@ class Weighting:
         context = self.context
         variables, body = unquantified(fact.statement)
         assert isinstance(body, Relation)
+        if any(index not in binding for index in (*variables, *pattern.indices)):
+            return None
         values = {index: binding[index] for index in variables}
         absorbed = [binding[index].atom for index in pattern.indices]
         remaining = [index for index in goal.indices if index not in absorbed]
