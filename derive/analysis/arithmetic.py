@@ -55,6 +55,18 @@ def power(base: Term, exponent: Term) -> Term:
     return ONE if exponent == ZERO or base == ONE else base if exponent == ONE else op("pow", base, exponent)
 
 
+def contracts(ratio: Term) -> Term:
+    return op("lt", op("abs", negated(ratio) if _is_negation(ratio) else ratio), ONE)
+
+
+def differs_from_one(ratio: Term) -> Term:
+    return op("ne", negated(ratio), num(-1)) if _is_negation(ratio) else op("ne", ratio, ONE)
+
+
+def _is_negation(term: Term) -> bool:
+    return isinstance(term, Op) and term.name == "neg"
+
+
 def put(term: Term, symbol: Symbol, value: Term) -> Term:
     return unfold(term, {symbol: value})
 

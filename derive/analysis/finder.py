@@ -76,11 +76,24 @@ def tidy(context: Context, value: Term) -> Term:
 
     def shortest(expression: sp.Expr) -> sp.Expr:
         inner = expression.replace(sp.exp, lambda argument: sp.exp(sp.expand(argument)))
-        return min(expression, sp.factor(inner), sp.expand(inner, power_exp=False), key=sp.count_ops)
+        factored = _one_first(sp.powsimp(sp.factor(inner), deep=True))
+        return min(factored, expression, sp.expand(inner, power_exp=False), key=sp.count_ops)
 
     if value.shape != SCALAR:
         return map_children(value, lambda part: tidy(context, part)) if isinstance(value, Op) else value
     return context.attempt(shortened, shortest) or context.attempt(shortened, lambda same: same) or value
+
+
+def _one_first(product_: sp.Expr) -> sp.Expr:
+    """(1 - r^n) / (1 - r), where SymPy has (r^n - 1) / (r - 1)."""
+    factors = [factor.as_base_exp() for factor in sp.Mul.make_args(product_)]
+    turned = [
+        b.is_Add and b.as_coeff_Add()[0] == -1 and not b.is_integer and e.is_Integer for b, e in factors
+    ]
+    if not any(turn and e < 0 for turn, (_, e) in zip(turned, factors, strict=True)):
+        return product_
+    pairs = zip(turned, factors, strict=True)
+    return sp.Mul(*(part for turn, (b, e) in pairs for part in (((-1) ** e, (-b) ** e) if turn else (b**e,))))
 
 
 @dataclass(frozen=True)
@@ -114,7 +127,7 @@ def summands(expression: sp.Expr, x: sp.Symbol) -> list[sp.Expr]:
         return [sp.Mul(*parts) for parts in product(*(summands(arg, x) for arg in expression.args))]
     if expression.is_Pow and expression.exp.is_Integer and 1 < expression.exp <= HIGHEST_POWER:
         return list(sp.Add.make_args(sp.expand_multinomial(expression, deep=False)))
-    if expression.is_Pow and expression.base.is_Add:
+    if expression.is_Pow and expression.base.is_Add and expression.exp == -1:
         return [sp.factor_terms(expression.base) ** expression.exp]
     return [expression]
 

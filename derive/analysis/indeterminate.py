@@ -5,7 +5,17 @@ from dataclasses import replace
 
 import sympy as sp
 
-from derive.analysis.arithmetic import INFINITY, depends, infinite_sign, over, plus, put, times
+from derive.analysis.arithmetic import (
+    INFINITY,
+    contracts,
+    depends,
+    differs_from_one,
+    infinite_sign,
+    over,
+    plus,
+    put,
+    times,
+)
 from derive.analysis.context import Stuck
 from derive.analysis.finder import Finder, Form, asking, forms, summands
 from derive.analysis.limits import Approach, neighbourhood
@@ -56,9 +66,9 @@ def _check_decays(approach: Approach, finder: Finder, part: Form) -> None:
         raise Stuck
     if part.exponent == 0:
         # Without a growing factor, a ratio of 1 converges too, and the condition would ask too much.
-        if not (part.degree.is_positive or context.holds(op("ne", ratio, ONE))):
+        if not (part.degree.is_positive or context.holds(differs_from_one(ratio))):
             raise Stuck
-        context.require(op("lt", op("abs", ratio), ONE))
+        context.require(contracts(ratio))
         return
     context.check(op("le", op("abs", ratio), ONE))
     rate = finder.term(sp.expand(part.exponent / finder.x))

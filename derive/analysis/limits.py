@@ -8,7 +8,9 @@ from derive.analysis import is_limit
 from derive.analysis.arithmetic import (
     INFINITY,
     MINUS_INFINITY,
+    contracts,
     depends,
+    differs_from_one,
     infinite_sign,
     infinity,
     minus,
@@ -261,8 +263,8 @@ def _geometric(context: Context, term: Op) -> Term:
         return INFINITY
     if not is_whole(exponent):
         context.check(op("ge", ratio, ZERO))
-    if context.holds(op("ne", ratio, ONE)):
-        context.require(op("lt", op("abs", ratio), ONE))
+    if context.holds(differs_from_one(ratio)):
+        context.require(contracts(ratio))
         return ZERO
     context.require(op("gt", ratio, num(-1)), op("le", ratio, ONE))
     return op("indicator", op("eq", ratio, ONE))

@@ -4,7 +4,18 @@ from collections.abc import Iterator
 
 import sympy as sp
 
-from derive.analysis.arithmetic import depends, minus, over, plus, power, put, times, zero_like
+from derive.analysis.arithmetic import (
+    contracts,
+    depends,
+    differs_from_one,
+    minus,
+    over,
+    plus,
+    power,
+    put,
+    times,
+    zero_like,
+)
 from derive.analysis.context import Context, Stuck
 from derive.analysis.finder import asking, tidy
 from derive.build import num, op
@@ -77,8 +88,8 @@ def _solved(context: Context, sequence: Symbol, t: Symbol, start: Term, followin
     elif context.holds(op("eq", ratio, ONE)):
         closed = plus(first, times(minus(Var(t), start), drift))
     else:
-        if not context.holds(op("ne", ratio, ONE)):
-            context.require(op("lt", op("abs", ratio), ONE))
+        if not context.holds(differs_from_one(ratio)):
+            context.require(contracts(ratio))
         fixed_point = tidy(context, over(drift, minus(ONE, ratio)))
         closed = plus(fixed_point, times(decay, minus(first, fixed_point)))
     following_closed = put(closed, t, plus(Var(t), ONE))

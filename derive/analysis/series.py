@@ -5,6 +5,8 @@ from sympy.concrete.gosper import gosper_term
 
 from derive.analysis.arithmetic import (
     INFINITY,
+    contracts,
+    differs_from_one,
     infinity,
     minus,
     negated,
@@ -70,7 +72,7 @@ def _antidifference(context: Context, total: Bind, conditional: bool = False) ->
     primitive = finder.term(found)
     if conditional:
         ratios = [finder.term(part.ratio) for part in forms(expression, finder.x) if part.ratio != 1]
-        context.require(*(op("ne", ratio, ONE) for ratio in ratios))
+        context.require(*(differs_from_one(ratio) for ratio in ratios))
     inside.confirm("induction step", minus(put(primitive, k, plus(Var(k), ONE)), primitive), summand)
     return put(primitive, k, Var(total.symbol))
 
@@ -157,7 +159,7 @@ def _tabulated(context: Context, finder: Finder, part: Form) -> tuple[str, int, 
     if part.rest != 1:
         raise Stuck
     if natural:
-        context.require(op("lt", op("abs", ratio), ONE))
+        context.require(contracts(ratio))
         inside, k = context.binding(finder.symbol.name, Domain(integer=True, low=ZERO))
         core = put(part.core(finder), finder.symbol, Var(k))
         return "geometric series", 0, _telescoping(inside, Bind("sum", k, core, ZERO, INFINITY))

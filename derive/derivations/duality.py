@@ -209,8 +209,6 @@ def _dual_constraints(
         below = -sp.Add(*(part for part in sp.Add.make_args(value) if part.could_extract_minus_sign()))
         bound = Condition("le", below, value + below, sign.ranges)
         same = op("iff", sheet.relation("ge", multiplier, 0), sheet.relation("le", bound.left, bound.right))
-        sheet.confirm(
-            f"eliminate {head(multiplier)}", sheet.for_all(same, sign.ranges), [equation.term(sheet)]
-        )
+        sheet.confirm("eliminate a multiplier", sheet.for_all(same, sign.ranges), [equation.term(sheet)])
         conditions = [bound if c is sign else c for c in conditions if c is not equation]
     return conditions

@@ -9,6 +9,8 @@ from derive.symbolic.calculus import differentiate
 from derive.symbolic.expansion import expand, in_matrix_form, replaced
 from derive.symbolic.vectors import Member, head, indices, zero_like
 from derive.terms import At, Derivative, Term, Var
+from derive.typesetting import script
+from derive.unfold import unfold
 
 
 @explained
@@ -49,9 +51,8 @@ def newton_step(function: sp.Expr, variable: sp.Expr, assume: Assumptions = ()) 
     first = slope(sheet, function, variable)
     second = _curvature(sheet, first, variable)
     step = -_inverse(sheet, second) * first
-    sheet.confirm(
-        "the model's gradient vanishes after the step", sheet.relation("eq", first + second * step, 0)
-    )
+    after = op("add", sheet.term(first), op("mul", sheet.term(second), sheet.term(step)))
+    sheet.confirm("the model's gradient vanishes after the step", sheet.relation("eq", after, 0))
     landing = variable + step
     if not second.has(head(variable)):
         point = _root(second, first, variable, sheet)
@@ -105,7 +106,9 @@ def slope(sheet: Worksheet, function: sp.Expr, variable: sp.Expr, name: str = "f
     found = differentiate(in_matrix_form(function), variable, sheet.symmetric)
     by = sheet.latex(variable)
     written = (
-        rf"\nabla_{{{by}}} {name}" if variable.is_Matrix else rf"\frac{{\partial {name}}}{{\partial {by}}}"
+        rf"\nabla{script('_', by)} {name}"
+        if variable.is_Matrix
+        else rf"\frac{{\partial {name}}}{{\partial {by}}}"
     )
     statement = sheet.relation("eq", _derivative(sheet, function, variable), found)
     within = [bound for i, low, high in ranges_of(variable, function) for bound in (i >= low, i <= high)]
@@ -143,7 +146,9 @@ def _root(factor: sp.Expr, linear: sp.Expr, variable: sp.Expr, sheet: Worksheet)
 
 
 def _vanishes_at(sheet: Worksheet, first: sp.Expr, variable: sp.Expr, point: sp.Expr) -> Term:
-    return sheet.relation("eq", replaced(first, variable, point), 0)
+    by = sheet.term(variable)
+    assert isinstance(by, Var)
+    return sheet.relation("eq", unfold(sheet.term(first), {by.symbol: sheet.term(point)}), 0)
 
 
 def solve_for(

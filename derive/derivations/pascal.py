@@ -47,8 +47,7 @@ def solve_pascal(recurrence: sp.Eq, base_cases: list[sp.Eq], assume: Assumptions
     def at(row_index: sp.Expr, column_index: sp.Expr) -> sp.Expr:
         if lowest > left and column_index == left:
             return column.subs(p, row_index)
-        with sp.evaluate(False):
-            return closed.xreplace({p: row_index, n: column_index})
+        return closed.xreplace({p: row_index, n: column_index})
 
     sheet.confirm("it meets the first row", sheet.relation("eq", at(top, n), row), [n >= left + 1])
     if lowest == left:

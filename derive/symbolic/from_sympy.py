@@ -13,7 +13,7 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 from derive.build import filled, identity, matrix, num, op
 from derive.symbolic import vocabulary
 from derive.symbolic.usage import Usage, latex_name
-from derive.symbolic.vectors import Extremum, MatrixSum, Member, Shaped
+from derive.symbolic.vectors import Dot, Extremum, MatrixSum, Member, Shaped
 from derive.symbolic.vocabulary import Untranslatable
 from derive.terms import (
     ONE,
@@ -73,6 +73,18 @@ def _is_negative(expression: sp.Expr) -> bool:
     return bool(factors[0].is_Number and factors[0] < 0)
 
 
+def _weight(factor: Term) -> int:
+    """Heavier factors are written later, and the heaviest stand beside a fraction, not in it."""
+    match factor:
+        case Bind():
+            return 3
+        case Op("dot") | Op("pow", (Op("norm"), _)):
+            return 2
+        case Op("add"):
+            return 1
+    return 0
+
+
 def _product(factors: Iterable[Term]) -> Term:
     return reduce(partial(op, "mul"), list(factors) or [ONE])
 
@@ -96,6 +108,8 @@ class FromSympy:
         head, args = expression.func, expression.args
         if expression in CONSTANTS:
             return CONSTANTS[expression]
+        if head is Dot and args[0] == args[1]:
+            return op("pow", op("norm", self(args[0])), num(2))
         if head in OPERATIONS:
             return op(OPERATIONS[head], *map(self, args[:1] if head is sp.Inverse else args))
         if head in REWRITTEN:
@@ -201,10 +215,8 @@ class FromSympy:
                 bottom.append(self._power(base, -power))
             else:
                 top.append(self._power(base, power))
-        top.sort(
-            key=lambda factor: (isinstance(factor, Bind), isinstance(factor, Op) and factor.name == "dot")
-        )
-        if bottom and top and isinstance(top[-1], Bind):
+        top.sort(key=_weight)
+        if bottom and top and _weight(top[-1]) > 1:
             return op("mul", op("div", _product(top[:-1]), _product(bottom)), top[-1])
         return op("div", _product(top), _product(bottom)) if bottom else _product(top)
 
