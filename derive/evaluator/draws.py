@@ -62,6 +62,8 @@ class Drawer:
         if pattern is None:
             special = self.plan.special and self.rng.random() < self.plan.special
             pattern = self.rng.choice(PATTERNS) if special else "free"
+            if symbol.random and symbol.ranges and self.rng.random() < 0.4:
+                pattern = "alike"
         for attempt in (pattern, "free", "free", "unit"):
             outcomes = self.outcomes
             whole = self._whole(machine, symbol, attempt)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from itertools import filterfalse
 from random import Random
 
 from flint import arb, fmpq
@@ -108,18 +109,12 @@ def find_root(point: Point, symbol: Symbol, demand: Demand, rng: Random, meter: 
             raise Unknown("the equation is undefined here")
         return constraints[wrong[0]].gap
 
-    root = _root(residual) if wrong else None
-    if root is None:
-        return None
-    # A ball holds the root of one equation only.
-    enclosed = type(root) is arb and len(present) == 1
-    return (
-        point.changed(moved(root), (demand,) if enclosed else ()) if enclosed or type(root) is fmpq else None
-    )
+    root = _root(residual, enclosing=len(present) == 1) if wrong else None
+    return None if root is None else point.changed(moved(root), (demand,) if type(root) is arb else ())
 
 
-def _root(residual: Callable[[Scalar], Scalar]) -> Scalar | None:
-    """An exact root of a quadratic residual, or else a narrow ball around a change of sign."""
+def _root(residual: Callable[[Scalar], Scalar], enclosing: bool) -> Scalar | None:
+    """An exact root of a quadratic residual or else, if `enclosing`, a ball around a change of sign."""
     seen: dict[fmpq, Scalar] = {}
     for stop in STOPS:
         try:
@@ -130,9 +125,11 @@ def _root(residual: Callable[[Scalar], Scalar]) -> Scalar | None:
             seen.pop(stop, None)
         if len(seen) == 3 and stop in seen and (root := _quadratic_root(seen, residual)) is not None:
             return root
+        if len(seen) >= 3 and not enclosing:
+            return None
     stops = sorted(seen)
     brackets = [(a, b) for a, b in zip(stops, stops[1:], strict=False) if sign(seen[a]) != sign(seen[b])]
-    if not brackets:
+    if not (brackets and enclosing):
         return None
     low, high = brackets[-1]
     side = sign(seen[low])
@@ -177,7 +174,7 @@ def solver_model(
     machine.script, machine.trusting = script, True
     truths = [admits(machine, symbol, whole) for symbol, whole in unknowns.items()]
     stated_in_full = []
-    for demand in demands:
+    for demand in filterfalse(point.generates, demands):
         loose = script.loose + script.guesses
         with suppress(Unknown):
             truths.append(demand.truth(machine) or False)

@@ -70,6 +70,7 @@ SOLVING = (
     *(Plan(1, largest, SMALL, solver=True, rules="none") for largest in (2, 3, 3)),
     Plan(1, 2, SMALL, solver=True, rules="none", period=2),
     *(Plan(1, largest, SMALL, solver=True) for largest in (2, 3, 3, 4)),
+    Plan(2, 2, SMALL, solver=True, rules="none", period=2),
 )
 SHRINKING = (
     *(Plan(1, 1, numbers) for numbers in (TINY, SMALL, POSITIVE, GENERIC)),

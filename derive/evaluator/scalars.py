@@ -18,6 +18,7 @@ Truth = Any  # True, False, None where balls cannot decide, or a formula for the
 
 PRECISION = 160
 MAX_EXACT_BITS = 8192  # a longer rational goes on as a ball
+TIE_WIDTH = 1e-9  # balls that are wider than this, for their size, say nothing by overlapping
 MAX_COUNT = 100_000  # the largest argument of a factorial or a binomial
 NOUGHT, UNIT, HALF = fmpq(0), fmpq(1), fmpq(1, 2)
 
@@ -123,7 +124,8 @@ def compare(relation: str, left: Scalar, right: Scalar = NOUGHT) -> Truth:
         return True
     if COMPARISONS[OPPOSITES[relation]](gap, 0):
         return False
-    if not arb(gap).rad() < 1e-9 * (1 + abs(arb(left).mid())):
+    scale = abs(left.mid()) if type(left) is arb else 0
+    if not gap.rad() < TIE_WIDTH * (1 + scale):
         raise Unknown("too much precision was lost")
     return None
 

@@ -28,8 +28,8 @@ from derive.evaluator.scalars import (
 )
 
 MAX_LINES = 2500
-WORK_LIMIT = 150_000
-WORK_OF_A_QUESTION = 1000
+VALIDITY_WORK, MODEL_WORK = 150_000, 50_000
+WORK_OF_A_QUESTION = 600
 BACKSTOP_MS = 1500  # Z3 counts some of its work too lightly for the limit above to stop it
 ALGEBRAIC_DIGITS = 40
 SIGNS = {"eq": "=", "ne": "distinct", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
@@ -246,29 +246,33 @@ class Script:
     def is_valid(self, truth: Truth) -> bool:
         """Is the truth certainly defined and true, whatever the unknowns are?"""
         claim = all_of([truth, *self.needs])
-        return str(self._solve(negate(claim))[0]) == "unsat" if isinstance(claim, Condition) else bool(claim)
+        return (
+            str(self._solve(negate(claim), VALIDITY_WORK)[0]) == "unsat"
+            if isinstance(claim, Condition)
+            else bool(claim)
+        )
 
     def model(self, truth: Truth, unknowns: list[Formula]) -> list[Scalar] | None:
         """Values that make the truth hold. An irrational one comes as a ball."""
         claim = all_of([truth, *self.needs])
         if not isinstance(claim, Condition):
             return None
-        answer, solver = self._solve(claim)
+        answer, solver = self._solve(claim, MODEL_WORK)
         if str(answer) != "sat":
             return None
         model = solver.model()
         found = {name.name(): model[name] for name in model.decls()}
         return [_number(found[unknown.text]) if unknown.text in found else UNIT for unknown in unknowns]
 
-    def _solve(self, claim: Condition) -> tuple[Any, Any]:
+    def _solve(self, claim: Condition, work: int) -> tuple[Any, Any]:
         import z3
 
         # A context of its own keeps the answer independent of the questions asked before.
         solver = z3.Tactic("qfnra-nlsat", z3.Context()).solver()
-        solver.set(rlimit=WORK_LIMIT, timeout=BACKSTOP_MS)
+        solver.set(rlimit=work, timeout=BACKSTOP_MS)
         solver.from_string("\n".join([*self.lines, f"(assert {claim.text})"]))
         answer = solver.check()
-        self.work += WORK_OF_A_QUESTION + solver.statistics().get_key_value("rlimit count") // 8
+        self.work += WORK_OF_A_QUESTION + solver.statistics().get_key_value("rlimit count") // 16
         return answer, solver
 
 

@@ -27,6 +27,7 @@ DICE = (
     (fmpq(1, 4), HALF, fmpq(1, 4)),
     (fmpq(1, 6), fmpq(2, 3), fmpq(1, 6)),
 )
+FEW_UNKNOWNS, SOME_UNKNOWNS, SUBSETS = 9, 6, 3
 FACTORS = tuple(map(fmpq, ("1/2", "1/8", "1/64", "0", "4", "32", "-1")))
 
 
@@ -103,21 +104,37 @@ class Trial:
             demands = [*self.setting.helps, *self.setting.demands]
             movable = [symbol for symbol in self.setting.symbols if symbol not in self.setting.hints.sizes]
             if self.plan.solver:
-                point = self._solved(point, demands, movable) or point
+                point = self._solved(point, movable)
             point, failing = self.mended(point, demands, movable, rounds)
         except NO_VALUE:
             return None
         met = all(demand in self.setting.helps for demand in failing)
         return point if met and certified(self.setting, point, self.meter) else None
 
-    def _solved(self, point: Point, demands: list[Demand], movable: list[Symbol]) -> Point | None:
-        """Z3 gets all the real symbols if they are few, and else some: fixing the rest lowers the degree."""
-        symbols = [symbol for symbol in movable if not symbol.domain.integer or symbol.domain.values]
-        self.rng.shuffle(symbols)
-        room = self.rng.choice((8, 14, moves.MAX_SOLVER_UNKNOWNS))
-        while len(symbols) > 1 and sum(len(cells_of(one, point.values[one])) for one in symbols) > room:
-            symbols.pop()
-        return moves.solver_model(point, symbols, demands, self.meter)
+    def _solved(self, point: Point, movable: list[Symbol]) -> Point:
+        """Z3 gets all the real symbols if they are few. If not, it gets some, at a point that nearly fits."""
+        setting = self.setting
+        cells = {
+            s: len(cells_of(s, point.values[s])) for s in movable if s.domain.values or not s.domain.integer
+        }
+        demands, total = [*setting.helps, *setting.demands], sum(cells.values())
+        if total <= FEW_UNKNOWNS or self.rng.random() < 0.3:
+            solved = moves.solver_model(point, list(cells), demands, self.meter)
+            if solved or total <= SOME_UNKNOWNS:
+                return solved or point
+        point, failing = self.mended(point, [*setting.helps, *setting.hypotheses], movable, 4)
+        for _ in range(SUBSETS):
+            wanted = self.rng.choice(failing or demands[-1:])
+            chosen: list[Symbol] = []
+            for symbol in sorted(
+                self.rng.sample(list(cells), len(cells)), key=lambda s: s not in wanted.symbols
+            ):
+                if not chosen or sum(map(cells.__getitem__, [*chosen, symbol])) <= SOME_UNKNOWNS:
+                    chosen.append(symbol)
+            touched = [demand for demand in demands if self._shapes(point, demand, chosen)]
+            if solved := moves.solver_model(point, chosen, touched, self.meter):
+                return solved
+        return point
 
     def _drawn(self) -> Point | None:
         """Sizes and other integers come first, as the rest depends on them."""

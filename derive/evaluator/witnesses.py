@@ -13,7 +13,7 @@ from derive.terms import Symbol, Term
 from derive.walk import free_symbols
 
 TRIAL_WORK = 25_000
-PERSISTENCE = 150_000  # the work after which hypotheses are taken to have no witness within reach
+PERSISTENCE = 350_000  # the work after which hypotheses are taken to have no witness within reach
 MAX_TRIALS = 5 * len(SCHEDULE)
 
 
