@@ -6,13 +6,23 @@ from chalkproof.formulas.calculus import evaluated
 from chalkproof.formulas.dots import dotted_vector
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.functions import moment
-from chalkproof.formulas.indices import index_lists, range_of
+from chalkproof.formulas.indices import index_lists, is_index_letter, range_of
 from chalkproof.formulas.lookup import TRANSPOSES
 from chalkproof.formulas.relations import is_proposition, proposition
 from chalkproof.formulas.scripts import raised, rewrapped
 from chalkproof.formulas.shapes import entry_of, fresh_indices, is_capital, matched, operation, promote
 from chalkproof.formulas.state import INTEGERS, State
-from chalkproof.formulas.syntax import EMPTY, Node, free_names, is_mark, items, leaves, scripts, spelling
+from chalkproof.formulas.syntax import (
+    EMPTY,
+    Node,
+    free_names,
+    is_mark,
+    items,
+    leaves,
+    names,
+    scripts,
+    spelling,
+)
 from derive import build
 from derive.terms import ONE, SCALAR, ZERO, Bind, Range, Shape, Span, Symbol, Tabulate, Term, Var
 
@@ -26,14 +36,11 @@ def bracketed(state: State, node: Node) -> Term:
         inner = bracketed(state, group if node.kind == "script" else node.children[0])
         return rewrapped(state, inner, replace(node, children=(EMPTY, *node.children[1:])))
     inside, span = group.children[0], group.span
-    is_evaluation = (
-        below.kind == "relation"
-        or below != EMPTY
-        and above.kind in ("number", "name")
-        and below.kind == "number"
-    )
-    if group.text == ".|" or group.text == "[]" and is_evaluation:
-        return evaluated(state, inside, below, above)
+    may_evaluate = below.kind == "relation" or EMPTY not in (below, above) and not _is_entry(below)
+    if (group.text == ".|" or group.text == "[]" and may_evaluate) and (
+        value := evaluated(state, inside, below, above)
+    ):
+        return value
     if group.text == "<>" and inside.kind != "list" and state.plan.infer:
         head = Node("script", "", (Node("name", "\\mathbb{E}"), below, EMPTY), span)
         return raised(state, moment(state, "expect", head, inside, span), above, node.span)
@@ -50,6 +57,10 @@ def bracketed(state: State, node: Node) -> Term:
         positive = operation(state, "max", value, ZERO, span=span)
         return raised(state, positive, above, node.span)
     return rewrapped(state, value, node)
+
+
+def _is_entry(below: Node) -> bool:
+    return below.kind == "mark" or any(map(is_index_letter, names(below)))
 
 
 def _table(state: State, entry: Node, below: Node) -> Term | None:
@@ -81,7 +92,7 @@ def _enclosed(state: State, group: Node) -> Term:
         return operation(state, "dot", left, right, span=span)
     if group.text == "[]" and is_proposition(inside):
         return operation(state, "indicator", proposition(state, inside), span=span)
-    if group.text in ("<>", "(]", "[)") or inside.kind == "list" or is_proposition(inside):
+    if group.text in ("<>", "(]", "[)", ".|") or inside.kind == "list" or is_proposition(inside):
         raise Unreadable(f"${spelling(group)}$ is not a number, vector or matrix", span)
     value = state.term(inside)
     if group.text in ("floor", "ceil"):

@@ -1,15 +1,20 @@
 """Limits, integrals, and a bar that evaluates an expression at a point."""
 
+from itertools import pairwise
+
 from chalkproof.formulas.binders import bound_symbol
 from chalkproof.formulas.calls import Factors
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.indices import is_index_letter
-from chalkproof.formulas.inference import is_bold, is_integer, opaque
+from chalkproof.formulas.inference import is_bold, is_integer
 from chalkproof.formulas.lookup import entry_for, shape_of
+from chalkproof.formulas.sets import is_infinite
 from chalkproof.formulas.shapes import fitted, operation
 from chalkproof.formulas.state import State
 from chalkproof.formulas.subscripts import INFINITY
 from chalkproof.formulas.syntax import EMPTY, Node, is_mark, items, joined, names, parts, scripts, spelling
+from chalkproof.formulas.unknowns import opaque
+from chalkproof.formulas.vocabulary import FUNCTION_COMMANDS
 from derive import build
 from derive.terms import NATURALS, REALS, SCALAR, At, Bind, Symbol, Term, Var
 
@@ -114,34 +119,44 @@ def _differential_out_of_fraction(factors: Factors) -> Factors:
     return factors
 
 
-def evaluated(state: State, body: Node, below: Node, above: Node) -> Term:
-    """`f|_{x=a}` is the value at a point, and `[f]_{x=a}^{b}` the difference of two."""
+def evaluated(state: State, body: Node, below: Node, above: Node) -> Term | None:
+    """`f|_{x=a}` is the value at a point, and `[f]_a^b` the difference of two, if the variable is clear."""
     settings = [item.children for item in items(below) if item.kind == "relation" and item.text == "eq"]
-    if len(settings) != len(items(below)):
-        free = [
-            name
-            for name in names(body)
-            if not state.declared(name) and name not in ("e", "\\pi") and "\\" not in name
-        ]
-        if len(free) != 1 or above == EMPTY:
-            raise Unreadable("the bar does not say which variable it sets", below.span)
-        settings = [(Node("name", free[0]), below)]
+    if not settings and above != EMPTY and (variable := _antiderivative_variable(state, body)):
+        settings = [(Node("name", variable), below)]
+    if not settings or len(settings) != len(items(below)) or above != EMPTY and len(settings) > 1:
+        return None
     values = {spelling(name): state.term(value) for name, value in settings}
     symbols: dict[str, Symbol] = {}
     for name, value in values.items():
         entry = entry_for(state, name)
         symbols[name] = bound_symbol(state, name, body, shape_of(entry.meaning) if entry else value.shape)
     with state.binding(symbols):
-        inside = state.term(body)
-    result = inside
+        inside = result = state.term(body)
     for name, symbol in symbols.items():
-        result = At(result, symbol, fitted(state, values[name], symbol.shape, below.span, "an evaluation"))
+        result = _at(state, result, symbol, values[name])
     if above == EMPTY:
         return result
-    if len(symbols) > 1:
-        raise Unreadable("the bar does not say which variable it sets", below.span)
-    end = state.term(above.children[1] if above.kind == "relation" else above)
-    if INFINITY in (end, *values.values()) or build.op("neg", INFINITY) in values.values():
-        raise Unreadable("a value at infinity must be written as a limit", above.span)
-    upper = At(inside, symbol, fitted(state, end, symbol.shape, above.span, "an evaluation"))
+    upper = _at(state, inside, symbol, state.term(above.children[1] if above.kind == "relation" else above))
     return operation(state, "add", upper, build.op("neg", result), span=(body.span[0], above.span[1]))
+
+
+def _antiderivative_variable(state: State, body: Node) -> str | None:
+    """That of an integral in the same formula, or else the one name that has no value, or else `x`."""
+    written = [name for name in names(body) if name not in ("e", "\\pi", *FUNCTION_COMMANDS)]
+    products = [node.children for node in state.plan.nodes if node.kind == "product"]
+    integrated = [
+        name.text for factors in products for d, name in pairwise(factors) if d.text in DIFFERENTIALS
+    ]
+    unknown = [name for name in written if not state.declared(name)]
+    usual = ["x"] if "x" in unknown else []
+    for candidates in ([name for name in written if name in integrated], unknown, usual):
+        if len(candidates) == 1:
+            return candidates[0]
+    return None
+
+
+def _at(state: State, body: Term, symbol: Symbol, point: Term) -> Term:
+    if is_infinite(point):
+        return Bind("limit", symbol, body, None, point)
+    return At(body, symbol, fitted(state, point, symbol.shape, point.span, "an evaluation"))

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from chalkproof.formulas import inference
+from chalkproof.formulas import unknowns
 from chalkproof.formulas.calls import Factors, abstracted, derivative, derived
 from chalkproof.formulas.differentials import Operator, is_derivative, operator_of
 from chalkproof.formulas.differentiation import NotDependent, differentiated
@@ -117,13 +117,15 @@ def _call_length(state: State, rest: Factors) -> int:
         return 1
     if scripts(rest[0])[0].kind != "name":
         return 0
+    if rest[1:] and (rest[0], core(rest[1])) in state.scope.phrases:
+        return 2
     found = find(state, rest[0])
     has_bracket = len(rest) > 1 and is_group(core(rest[1]), "()")
     if found:
         is_named = is_function(found.entry) or found.entry.source and shape_of(found.entry.meaning) == SCALAR
         return 1 + (has_bracket and is_function(found.entry)) if is_named else 0
     is_unknown = state.plan.infer and has_bracket and not builtin(rest[0], rest[1:])
-    return 2 if is_unknown and inference.is_call(state, rest[0], rest[1]) else 0
+    return 2 if is_unknown and unknowns.is_call(state, rest[0], rest[1]) else 0
 
 
 def _taken(state: State, operator: Operator, operand: Factors) -> Term:
@@ -141,7 +143,7 @@ def _taken(state: State, operator: Operator, operand: Factors) -> Term:
             raise
         top = Node("product", "", (Node("mark", "\\partial"), *operand))
         by = [part for node in operator.variables for part in (Node("mark", "\\partial"), node)]
-        return inference.opaque(state, Node("frac", "", (top, Node("product", "", tuple(by))), span))
+        return unknowns.opaque(state, Node("frac", "", (top, Node("product", "", tuple(by))), span))
 
 
 def _with_argument(state: State, operator: Operator, operand: Factors) -> Factors:

@@ -9,17 +9,32 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import reduce
 from itertools import product, takewhile
-from math import ceil, factorial
+from math import ceil, factorial, prod
 
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.linear import Linear, combined, linear, written
 from chalkproof.formulas.state import INTEGERS
 from derive import build
-from derive.terms import ONE, SCALAR, Bind, BindKind, Const, Num, Op, Shape, Span, Symbol, Tabulate, Term, Var
+from derive.terms import (
+    ONE,
+    SCALAR,
+    Apply,
+    Bind,
+    BindKind,
+    Const,
+    Num,
+    Op,
+    Shape,
+    Span,
+    Symbol,
+    Tabulate,
+    Term,
+    Var,
+)
 from derive.walk import children, map_children, subterms
 
-MAX_SLOTS = 5
-STEPS = (0, 1, -1, 2)
+MAX_PATTERNS = 256
+STEPS = (1, -1, 2)
 JOINS = {"sum": "add", "product": "mul", "max": "max", "min": "min"}
 
 
@@ -93,7 +108,7 @@ def _unsigned(term: Term) -> Term:
 
 
 def _progression(terms: Sequence[Term | None], span: Span) -> Progression:
-    position = terms.index(None)
+    position = terms.index(None) if None in terms else 0
     head, tail = [term for term in terms[:position] if term], [term for term in terms[position:] if term]
     patterns = _patterns(tail[0] if tail else head[-1]) if terms.count(None) == 1 and head else ()
     found = [
@@ -108,13 +123,30 @@ def _progression(terms: Sequence[Term | None], span: Span) -> Progression:
 
 def _patterns(anchor: Term) -> Iterator[Pattern]:
     slots = _slots(anchor)
-    for steps in product(STEPS, repeat=len(slots)) if len(slots) <= MAX_SLOTS else ():
+    indices = {id(index) for part in subterms(anchor) for index in _indices(part)}
+    is_symbolic = any(not isinstance(slot, Num) for slot in slots)
+    options = [_steps(slot, id(slot) in indices or not is_symbolic) for slot in slots]
+    for steps in product(*options) if prod(map(len, options)) <= MAX_PATTERNS else ():
         if any(steps):
             lead = steps.index(1) if 1 in steps else next(k for k, step in enumerate(steps) if step)
             position = combined({}, linear(slots[lead]), Fraction(1, steps[lead]))
             constant = position.get(ONE, Fraction(0))
             moving = {id(slot): step for slot, step in zip(slots, steps, strict=True) if step}
             yield Pattern(anchor, _moved(position, ceil(constant) - constant), moving)
+
+
+def _steps(slot: Term, may_move: bool) -> list[int]:
+    """A name changes as its coefficient says. Beside names, a numeral changes only if it is an index."""
+    coefficients = [int(value) for part, value in linear(slot).items() if part != ONE]
+    return [0, *dict.fromkeys(coefficients or (STEPS if may_move else ()))]
+
+
+def _indices(term: Term) -> tuple[Term, ...]:
+    if isinstance(term, Op) and term.name == "entry":
+        return tuple(
+            index for index, size in zip(term.args[1:], term.args[0].shape, strict=True) if size != ONE
+        )
+    return term.indices if isinstance(term, Var | Apply) else ()
 
 
 def _moved(position: Linear, by: Fraction | int) -> Linear:
@@ -172,10 +204,8 @@ def _is_slot(term: Term) -> bool:
 def _slots(term: Term) -> list[Term]:
     if _is_slot(term):
         return [term]
-    inside = children(term)
-    if isinstance(term, Op) and term.name == "entry":
-        sizes = zip(inside[1:], inside[0].shape, strict=True)
-        inside = (inside[0], *(position for position, size in sizes if size != ONE))
+    is_entry = isinstance(term, Op) and term.name == "entry"
+    inside = (children(term)[0], *_indices(term)) if is_entry else children(term)
     return [] if isinstance(term, Bind) else [slot for child in inside for slot in _slots(child)]
 
 
@@ -183,7 +213,9 @@ def _tidy(term: Term) -> Term:
     """Drop what nobody writes: an exponent of 0 or 1, a factor of 1, the factorial of a small number."""
     term = map_children(term, _tidy)
     match term:
-        case Op("pow", (Num(base), Num(power))) if power.denominator == 1 and 0 <= power <= 8:
+        case Op("pow", (Num(base), Num(power))) if (
+            power.denominator == 1 and 0 <= power <= 8 and abs(base) < 1000
+        ):
             return Num(base ** int(power))
         case Op("pow", (base_term, Num(power))) if power in (0, 1):
             return base_term if power else ONE if term.shape == SCALAR else build.identity(term.shape.rows)

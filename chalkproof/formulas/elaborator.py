@@ -13,6 +13,7 @@ from chalkproof.formulas.shapes import operation
 from chalkproof.formulas.state import State
 from chalkproof.formulas.syntax import Node, core, free_names, introduced, is_mark, joined, parts, spelling
 from chalkproof.formulas.tokens import MAX_DEPTH
+from chalkproof.formulas.unknowns import opaque
 from derive import build
 from derive.terms import ONE, Num, Term
 
@@ -49,6 +50,8 @@ def _atom(state: State, node: Node) -> Term:
             return elaborate(state, node)
         case "frac":
             return operation(state, "div", *map(state.term, node.children), span=node.span)
+        case "binomial" if state.plan.infer and node.children[1].kind == "list":
+            return opaque(state, node)
         case "binomial":
             return operation(state, "binomial", *map(state.term, node.children), span=node.span)
         case "root":

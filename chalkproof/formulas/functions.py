@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from chalkproof.formulas import inference
+from chalkproof.formulas import inference, unknowns
 from chalkproof.formulas.calls import Factors, derivative_order, derived
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.parser import parse
@@ -105,7 +105,7 @@ def apply_builtin(state: State, name: str, head: Node, rest: Factors) -> tuple[T
         if not state.plan.infer:
             raise Unreadable(f"the superscript of `{name}` is not understood", head.span)
         value, below, above = (
-            inference.unknown_call(state, head, Node("group", "()", (operand,), span)),
+            unknowns.unknown_call(state, head, Node("group", "()", (operand,), span)),
             EMPTY,
             EMPTY,
         )
@@ -148,9 +148,10 @@ def moment(state: State, name: str, head: Node, operand: Node, span: Span) -> Te
     is_conditional = any(
         node.kind == "list" and node.text == "\\mid" for node in (operand, *operand.children)
     )
-    if is_conditional or scripts(head)[1] != EMPTY and state.plan.infer:
+    is_partial = scripts(head)[1] != EMPTY and not inference.averaged_names(state)
+    if is_conditional or is_partial and state.plan.infer:
         if state.plan.infer:
-            return inference.opaque(state, whole)
+            return unknowns.opaque(state, whole)
         raise Unreadable("a conditional expectation is not read", span)
     outer, state.in_expectation, hidden = state.in_expectation, True, len(state.hidden)
     try:
@@ -159,9 +160,13 @@ def moment(state: State, name: str, head: Node, operand: Node, span: Span) -> Te
         state.in_expectation = outer
     if state.hidden[hidden:] or not any(symbol.random for symbol in free_symbols(*arguments)):
         if state.plan.infer:
-            return inference.opaque(state, whole)
+            return unknowns.opaque(state, whole)
         state.doubts.append("nothing in the expectation is declared to be a random variable")
-    if scripts(head)[1] != EMPTY and sum(symbol.random for symbol in free_symbols(*arguments)) != 1:
+    if (
+        scripts(head)[1] != EMPTY
+        and not state.plan.infer
+        and sum(symbol.random for symbol in free_symbols(*arguments)) != 1
+    ):
         raise Unreadable("an expectation over only some of its variables is not read", span)
     return _value(
         state, "variance" if name == "covariance" and len(arguments) == 1 else name, arguments, span

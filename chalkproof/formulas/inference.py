@@ -4,27 +4,22 @@ import re
 from dataclasses import replace
 
 from chalkproof.formulas.errors import Unreadable
-from chalkproof.formulas.indices import index, index_lists, is_index_letter
+from chalkproof.formulas.indices import index_lists, is_index_letter
 from chalkproof.formulas.scope import Entry, family_key
-from chalkproof.formulas.shapes import described, fitted, is_capital
+from chalkproof.formulas.shapes import described, is_capital
 from chalkproof.formulas.state import Guess, State
 from chalkproof.formulas.syntax import (
     EMPTY,
     Node,
     core,
     is_group,
-    leaves,
     names,
     parts,
     scripted,
-    scripts,
     spelling,
 )
-from derive.terms import ONE, REALS, SCALAR, ZERO, Domain, Range, Shape, Symbol, Term, Var
+from derive.terms import ONE, SCALAR, ZERO, Domain, Range, Shape, Symbol, Term, Var
 
-FUNCTION_LETTERS = re.compile(
-    r"[fghpqFGLJPKH]|\\(ell|phi|varphi|psi|sigma|Phi|Pr|mathcal|mathbb|operatorname|text)\b"
-)
 PROBABILITY = re.compile(r"[pqP]($|[_^])|\\(Pr|mathbb\{P\}|mathrm\{[pP]\}|operatorname\{Pr\})")
 EXPECTATIONS = re.compile(r"E|\\math\w+\{[EV]\}|\\operatorname\{([Vv]ar|[Cc]ov)\}")
 RANDOM_LETTERS = ("X", "Y", "Z")
@@ -83,7 +78,7 @@ def _in_words(symbol: Symbol) -> str:
 
 def guess_name(state: State, base: Node, below: Node, label: str, above: tuple[Node, ...]) -> None:
     """Add the guess under which a lookup of this name, with this label or upper indices, will succeed."""
-    lower = _indices(state, base.text, below)
+    lower = lower_indices(state, base.text, below)
     name = scripted(base.text, "" if lower else spelling(below), label)
     key = family_key(name, len(lower), len(above))
     if key in state.plan.guesses:
@@ -114,7 +109,7 @@ def _drop_superseded(state: State, key: str, guess: Guess) -> None:
         state.start_again()
 
 
-def _indices(state: State, name: str, script: Node) -> tuple[Node, ...]:
+def lower_indices(state: State, name: str, script: Node) -> tuple[Node, ...]:
     """The indices in a subscript, or none if it is a label such as `0`, `x` or `new`."""
     ways = index_lists(script, 1, 3)
     if ways and _is_listed(state, name):
@@ -156,6 +151,24 @@ def keep_in_range(state: State, key: str, indices: tuple[Term, ...]) -> None:
             state.revise(key, replace(guess, endless=True))
 
 
+def averaged_names(state: State) -> list[str]:
+    """The variables that a subscript such as `x ~ P` or `q(x)` names, if every expectation has the same."""
+    scripted_nodes = [node.children for node in state.plan.nodes if node.kind == "script"]
+    subscripts = {
+        below for base, below, _ in scripted_nodes if EXPECTATIONS.fullmatch(base.text) or base.text == "<>"
+    }
+    operators = sum(bool(EXPECTATIONS.fullmatch(node.text)) or node.text == "<>" for node in state.plan.nodes)
+    is_uniform = operators == sum(below in subscripts for _, below, _ in scripted_nodes)
+    if len(subscripts) != 1 or not is_uniform:
+        return []
+    (below,) = subscripts
+    if below.kind == "relation":
+        return names(below.children[0]) if below.text == "sim" else []
+    bracket = parts(below, "product")[-1]
+    inside = bracket.children[0] if is_group(bracket, "()") else EMPTY
+    return names(inside.children[0] if inside.text in ("\\mid", ";") else inside)
+
+
 def _is_random(state: State, name: str) -> bool:
     """Of the names in an expectation, the usual capitals are random, or else those seen nowhere outside."""
 
@@ -169,6 +182,8 @@ def _is_random(state: State, name: str) -> bool:
             if not (node.kind == "product" and previous and EXPECTATIONS.fullmatch(core(previous).text))
         )
 
+    if averaged := averaged_names(state):
+        return name in averaged
     if plain(name) in RANDOM_LETTERS:
         return True
     has_capitals = any(plain(node.text) in RANDOM_LETTERS for node in state.plan.nodes if node.kind == "name")
@@ -176,96 +191,6 @@ def _is_random(state: State, name: str) -> bool:
         is_index_letter(name) or name in "abc" or has_capitals and not is_capital(name) and "{" not in name
     )
     return (not is_constant or "epsilon" in name) and not any(map(outside, state.plan.roots))
-
-
-def is_call(state: State, head: Node, following: Node) -> bool:
-    """Is an undeclared name before a bracket a function, rather than a factor?"""
-    bracket, name = core(following), core(head).text
-    is_word = name.startswith(("\\operatorname", "\\mathbb", "\\mathrm", "\\Pr", "\\text"))
-    if not is_group(bracket, "()") and not (is_word and is_group(bracket, "[]", "{}")):
-        return False
-    inside, above = bracket.children[0], scripts(head)[2]
-    if inside.kind in ("list", "relation"):
-        return True
-    if above.kind in ("number", "signed") and not is_word or spelling(above) in ("T", "\\top", "\\mathrm{T}"):
-        return False
-    calls = [_argument(node, k) for node, k in _occurrences(state, scripts(head)[:2])]
-    if None in calls and not is_word:
-        return inside.kind == "name" and bool(FUNCTION_LETTERS.match(name))
-    simple = [call for call in calls if call and scripts(call)[0].kind in ("name", "number")]
-    return bool(simple or FUNCTION_LETTERS.match(name) and not is_bold(name))
-
-
-def _occurrences(state: State, name: tuple[Node, ...]) -> list[tuple[Node, int]]:
-    nodes = [Node("root", "", state.plan.roots), *state.plan.nodes]
-    return [
-        (node, k)
-        for node in nodes
-        for k, child in enumerate(node.children)
-        if scripts(child)[:2] == name and (node.kind != "script" or k)
-    ]
-
-
-def _argument(parent: Node, position: int) -> Node | None:
-    following = parent.children[position + 1 : position + 2] if parent.kind == "product" else ()
-    return core(following[0]).children[0] if following and is_group(core(following[0]), "()", "[]") else None
-
-
-def unknown_call(state: State, head: Node, bracket: Node) -> Term:
-    """A function of which nothing is known. A probability is a different one for each list of variables."""
-    base, below, above = scripts(head)
-    inside = bracket.children[0]
-    written = [side for leaf in leaves(inside) for side in parts(leaf, "relation")]
-    lower = _indices(state, base.text, below)
-    name = scripted(base.text, "" if lower else spelling(below), spelling(above))
-    labels = [label for script in (EMPTY if lower else below, above) for label in names(script)]
-    try:
-        if any(label in state.local for label in labels):
-            raise Unreadable("the name of the function varies", head.span)
-        arguments = tuple(state.term(node) for node in written)
-    except Unreadable:
-        return opaque(state, Node("product", "", (head, bracket), (head.span[0], bracket.span[1])))
-    is_probability = bool(PROBABILITY.match(name))
-    outline = [
-        node.text
-        for node in inside.walk()
-        if node.kind == "relation" or node.kind == "list" and node.text != ","
-    ]
-    outline += [" ".join(names(core(node))) for node in written if is_probability]
-    outline += [described(argument.shape).partition(" of")[0][:8].partition("$")[0] for argument in arguments]
-    key = f"{family_key(name, len(lower))}({';'.join(outline)})"
-    state.hidden += labels
-    rank = (2 if is_capital(name) else 1) if is_bold(name) else 0
-    guess = Guess(name, rank, len(lower), domain=POSITIVE if is_probability else REALS)
-    call = _applied(state, key, guess, arguments)
-    indices = tuple(
-        index(state, node, extent) for node, extent in zip(lower, call.symbol.ranges, strict=True)
-    )
-    keep_in_range(state, key, indices)
-    return replace(call, indices=indices, span=(head.span[0], bracket.span[1]))
-
-
-def opaque(state: State, node: Node) -> Term:
-    """An unknown quantity that depends on each bound name in it, for notation that has no other reading."""
-    bound = [name for name in names(node) if name in state.local or name in state.plan.guessable]
-    state.hidden += [name for name in names(node) if name not in bound]
-    arguments = tuple(state.term(Node("name", name, (), node.span)) for name in bound)
-    name = spelling(node)
-    return _applied(state, f"({name})", Guess(f"\\left[{name}\\right]"), arguments)
-
-
-def _applied(state: State, key: str, guess: Guess, arguments: tuple[Term, ...]) -> Var:
-    known = state.scope.entries.get(key)
-    if known is None:
-        state.plan.guesses.setdefault(key, guess)
-        known = entry(state, key, tuple(argument.shape for argument in arguments))
-    state.uses.add(key)
-    symbol = known.meaning
-    assert isinstance(symbol, Symbol)
-    if len(symbol.arguments) != len(arguments):
-        raise Unreadable(f"${symbol.name}$ is used in ways that do not agree")
-    pairs = zip(arguments, symbol.arguments, strict=True)
-    return Var(symbol, (), tuple(fitted(state, term, shape, term.span, "a call") for term, shape in pairs))
 
 
 def indexed_guess(state: State, base: Node, below: Node) -> Guess:

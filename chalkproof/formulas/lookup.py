@@ -92,7 +92,7 @@ def _yields(state: State, key: str, base: Node) -> bool:
 def _spellings(state: State, name: str, below: Node) -> Iterator[str]:
     """An entry of a bold vector or matrix is usually written in plain type."""
     yield name
-    if below != EMPTY and not inference.is_bold(name):
+    if below != EMPTY and name and state.plan.has_bold and not inference.is_bold(name):
         letters = [name, name.upper()] if state.plan.infer and index_lists(below, 2, 2) else [name]
         for letter in letters:
             inner = letter.rpartition("{")[2].rstrip("}")

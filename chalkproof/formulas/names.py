@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from chalkproof.formulas import inference
+from chalkproof.formulas import inference, unknowns
 from chalkproof.formulas.calls import Factors, derivative_order, derived, used, whole_family
 from chalkproof.formulas.errors import Undeclared
 from chalkproof.formulas.functions import apply_builtin, builtin
@@ -20,6 +20,10 @@ LAYER_LETTERS = (*"ijklmnstLNT", "\\ell", "\\tau")
 
 def named(state: State, factors: Factors) -> tuple[Term, Factors]:
     """The value that the first factors stand for, and the factors that are left."""
+    phrases = state.scope.phrases
+    if phrases and factors[1:] and (phrase := phrases.get((factors[0], core(factors[1])))):
+        value = replace(state.term(phrase), span=(factors[0].span[0], core(factors[1]).span[1]))
+        return rewrapped(state, value, factors[1]), factors[2:]
     head, rest = _with_prefix(state, factors)
     head = unfolded(head)
     if head.kind == "factorial" or head.kind == "script" and head.children[0].kind != "name":
@@ -36,7 +40,7 @@ def named(state: State, factors: Factors) -> tuple[Term, Factors]:
     if rest and head.text in ORDERS and is_group(rest[0], "()") and rest[0].children[0].kind != "list":
         state.asserts = False
         return ZERO, rest[1:]
-    if may_be_call and not is_standard_before_bracket(head) and inference.is_call(state, head, rest[0]):
+    if may_be_call and not is_standard_before_bracket(head) and unknowns.is_call(state, head, rest[0]):
         return rewrapped(state, _unknown_call(state, head, core(rest[0])), rest[0]), rest[1:]
     return standard(state, head) or _undeclared(state, head), rest
 
@@ -46,7 +50,7 @@ def _is_reused(state: State, key: str, head: Node, following: Node) -> bool:
     if not is_group(core(following), "()") or key in state.local:
         return False
     inside = core(following).children[0]
-    is_applied = inside.kind == "name" and inference.is_call(state, head, following)
+    is_applied = inside.kind == "name" and unknowns.is_call(state, head, following)
     return is_applied or inside.kind in ("list", "relation")
 
 
@@ -54,9 +58,9 @@ def _unknown_call(state: State, head: Node, bracket: Node) -> Term:
     base, below, above = scripts(head)
     order = derivative_order(above) if above.kind == "mark" else 0
     if not order and above.kind != "number":
-        return inference.unknown_call(state, head, bracket)
+        return unknowns.unknown_call(state, head, bracket)
     bare = base if below == EMPTY else Node("script", "", (base, below, EMPTY), head.span)
-    call = inference.unknown_call(state, bare, bracket)
+    call = unknowns.unknown_call(state, bare, bracket)
     return derived(call, order) if order else raised(state, call, above, head.span)
 
 
@@ -93,7 +97,7 @@ def _undeclared(state: State, head: Node) -> Term:
         label, upper = spelling(above) if above.children[0].kind == "name" else "", ()
     inference.guess_name(state, base, below, label, upper)
     found = find(state, head)
-    return used(state, found, head, ())[0] if found else inference.opaque(state, head)
+    return used(state, found, head, ())[0] if found else unknowns.opaque(state, head)
 
 
 def _free_index(state: State, name: str, node: Node) -> Term | None:

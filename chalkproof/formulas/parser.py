@@ -39,6 +39,8 @@ def parse_tokens(tokens: list[Token], depth: int = 0) -> Node:
     tokens = [token for token in tokens if token.text not in LAYOUT]
     if not tokens:
         raise Unreadable("an expression is missing")
+    if len(tokens) == 1 and tokens[0].kind == "name":
+        return Node("name", tokens[0].text, (), (tokens[0].start, tokens[0].end))
     doubled = _with_double_bars(tokens)
     if len(doubled) < len(tokens):
         try:
@@ -179,7 +181,7 @@ class _Parser:
 
     def evaluated(self, node: Node) -> Node:
         """A bar with a subscript, as in `f'(x)|_{x=0}`, makes a group that has no opening bracket."""
-        for _ in range(MAX_SCRIPTS):
+        for _ in range(MAX_SCRIPTS if self.next.text == "|" else 0):
             if self.next.text == "|" and self.inside != "|" and self.tokens[self.at + 1].text == "_":
                 node = self.scripted(Node("group", ".|", (node,), (node.span[0], self.take().end)))
         return node
@@ -260,8 +262,8 @@ class _Parser:
         except Unreadable:
             if any(part.arguments for part in tokens):
                 raise
-        text = raw_spelling(tokens)
-        return Node("mark", text if text.strip("' ") else "'" * len(tokens), (), (tokens[0].start, token.end))
+        text = raw_spelling(tokens) or "{}"
+        return Node("mark", text if text.strip("' ") else "'" * len(tokens), (), (token.start, token.end))
 
     def environment(self, token: Token) -> Node:
         rows = [row for row in map(trimmed, cut(token.arguments[0], "\\\\")) if row]

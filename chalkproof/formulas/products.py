@@ -64,7 +64,7 @@ def _operand(state: State, factors: Factors, atom: Reader) -> tuple[Term, Factor
         return rewrapped(state, _extreme(state, head, core(rest[0])), rest[0]), rest[1:]
     if is_mark(base, *BIG_OPERATORS):
         return big_operator(state, head, rest)
-    if head.kind == "script" and base.text in ("0", "1") and head.children[1].kind == "name":
+    if head.kind == "script" and base.text in ("0", "1") and core(head.children[1]).kind == "name":
         bold = replace(base, kind="name", text=f"\\mathbf{{{base.text}}}")
         return named(state, (replace(head, children=(bold, *head.children[1:])), *rest))
     return base.kind == "number" and indicator(state, head, rest) or (atom(state, head), rest)

@@ -7,7 +7,7 @@ from chalkproof.formulas.declarations import declared, subjects
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.syntax import Node, is_mark, names, scripts, spelling, unquantified
-from derive.terms import NATURALS, REALS, SCALAR, Symbol
+from derive.terms import NATURALS, SCALAR, SIZES, Symbol
 
 
 @dataclass(slots=True)
@@ -25,9 +25,9 @@ def quantified(
     remarks: Sequence[Node], scope: Scope, trees: Sequence[Node], infer: bool = False
 ) -> Quantified:
     found = Quantified(scope)
-    indices = (
-        {name for tree in trees for node in tree.walk() for name in _index_names(node)} if remarks else set()
-    )
+    if not remarks and scope.indices.keys().isdisjoint(scope.entries):
+        return found
+    indices = {name for tree in trees for node in tree.walk() for name in _index_names(node)}
     for remark in remarks:
         node = unquantified(remark)
         bound = _bound_by(remark, found.scope, indices, infer)
@@ -40,6 +40,10 @@ def quantified(
             _bind(found, name, name in indices)
         if node.kind == "relation" or not bound:
             found.conditions.append(node)
+    for name in sorted(indices & scope.indices.keys()):
+        entry = found.scope.entries.get(name)
+        if entry and isinstance(entry.meaning, Symbol) and min(entry.meaning.domain.values, default=0) < 0:
+            _free(found, name)  # the letter of a label, say, that a later family took for its index
     return found
 
 
@@ -81,18 +85,27 @@ def _declare(found: Quantified, node: Node, written: list[str], infer: bool) -> 
     found.names += keys
 
 
+def _may_index(symbol: Symbol) -> bool:
+    return symbol.shape == SCALAR and symbol.domain.integer and not symbol.domain.values
+
+
+def _free(found: Quantified, name: str) -> None:
+    entries = found.scope.entries
+    found.scope = replace(found.scope, entries={key: entries[key] for key in entries if key != name})
+    found.indices.add(name)
+
+
 def _bind(found: Quantified, name: str, is_index: bool) -> None:
-    """A declared name keeps its type, but an index with no bounds of its own runs over what it indexes."""
+    """A declared name keeps its type, but the index of a family runs over what it indexes."""
     if name in found.names:
         return
     found.names.append(name)
     entry = found.scope.entries.get(name)
     symbol = entry.meaning if entry else None
     is_index = is_index or entry is None and name in found.scope.indices
-    is_open = isinstance(symbol, Symbol) and symbol.shape == SCALAR and symbol.domain in (NATURALS, REALS)
-    if is_index and (entry is None or is_open and len(found.scope.dependents([name])) == 1):
-        found.scope = found.scope.without(name)
-        found.indices.add(name)
+    is_bounded = isinstance(symbol, Symbol) and _may_index(symbol) and symbol.domain not in (NATURALS, SIZES)
+    if is_index and (not is_bounded or name in found.scope.indices):
+        _free(found, name)
     elif not isinstance(symbol, Symbol):
         found.scope = found.scope.without(name)
         found.untyped.add(name)

@@ -1,6 +1,6 @@
 """Propositions: relations between terms, membership of a set, and their connectives."""
 
-from chalkproof.formulas import inference
+from chalkproof.formulas import unknowns
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.sets import counted, is_run, set_type
 from chalkproof.formulas.shapes import fitted, operation
@@ -103,7 +103,7 @@ def _member(state: State, item: Node, written: Node, span: Span) -> Term:
     except Unreadable:
         if not state.plan.infer:
             raise
-        return build.op("gt", inference.opaque(state, Node("relation", "in", (item, written), span)), ZERO)
+        return build.op("gt", unknowns.opaque(state, Node("relation", "in", (item, written), span)), ZERO)
     value = fitted(state, state.term(item), kind.shape, span, "a membership")
     properties = [operation(state, name, value, span=span) for name in sorted(kind.properties)]
     return conjunction(properties or membership(value, kind.domain))

@@ -38,11 +38,13 @@ class Scope:
 
     A key is the `spelling` of a name (`w`, `w_0`, `w^*`) or a `family_key`. `indices` holds the range over
     which each letter last indexed a family. `history` holds the changes of symbols that `amended` made.
+    `phrases` holds a tree to read in place of a name and the bracket after it, as a macro would be.
     """
 
     entries: Mapping[str, Entry] = field(default_factory=dict)
     indices: Mapping[str, Range] = field(default_factory=dict)
     history: tuple[Substitution, ...] = ()
+    phrases: Mapping[tuple[Node, Node], Node] = field(default_factory=dict)
 
     def dependents(self, keys: Iterable[str]) -> set[str]:
         """The keys, and those of all that was built from them."""

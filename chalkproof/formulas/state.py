@@ -13,7 +13,7 @@ from functools import cached_property
 from typing import NamedTuple, NoReturn
 
 from chalkproof.formulas.scope import Entry, Scope
-from chalkproof.formulas.syntax import Node, free_names, is_mark, names
+from chalkproof.formulas.syntax import Node, core, free_names, is_mark, names, scripts
 from derive.terms import REALS, SIZES, Definition, Domain, Range, Span, Symbol, Term, Var
 
 INTEGERS = Domain(integer=True)
@@ -100,11 +100,28 @@ class Plan:
         scripted = [
             node.children for node in self.nodes if node.kind == "script" and node.children[0].kind != "mark"
         ]
-        scripted = [parts for parts in scripted if not (parts[0].text in SIZED and parts[1].kind == "name")]
+        scripted = [
+            parts for parts in scripted if not (parts[0].text in SIZED and core(parts[1]).kind == "name")
+        ]
         holders = [below for _, below, _ in scripted] + [
             above for _, _, above in scripted if above.kind == "group"
         ]
         return {name for holder in holders for name in names(holder)}
+
+    @cached_property
+    def has_bold(self) -> bool:
+        written = " ".join((*self.scope.entries, *(node.text for node in self.nodes)))
+        return any(font in written for font in ("\\mathbf", "\\boldsymbol", "\\vec"))
+
+    @cached_property
+    def places(self) -> dict[str, list[tuple[Node, int]]]:
+        """For each name, the parent of every factor that it heads and the position of that factor."""
+        found: dict[str, list[tuple[Node, int]]] = {}
+        for parent in (Node("root", "", self.roots), *self.nodes):
+            for position, child in enumerate(parent.children):
+                if parent.kind != "script" or position:
+                    found.setdefault(scripts(child)[0].text, []).append((parent, position))
+        return found
 
     @cached_property
     def free(self) -> set[str]:

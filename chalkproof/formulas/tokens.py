@@ -61,7 +61,8 @@ class _Tokenizer:
         text, (start, self.at) = found.group(), found.span()
         if text[0] in "0123456789" or text[0] == "." and text[-1].isdigit():
             if one_digit:
-                text, self.at = text[0], start + 1
+                self.at = start + 1
+                return Token("symbol" if text[0] == "." else "number", text[0], start, self.at)
             return Token("number", text.replace("{,}", "").replace("\\,", ""), start, self.at)
         text = "\\\\" if text.startswith("\\\\") else "..." if text.startswith("...") else text
         text = words.SYNONYMS.get(text) or (text if text.isascii() else _typed_greek(text))

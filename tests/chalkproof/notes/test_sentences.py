@@ -39,6 +39,8 @@ def outcome(read):
         r"Let $X$ and $Y$ be independent random variables. Claim: $\operatorname{Cov}(X, Y) = 0$.",
         r"Let $\mu \in \mathbb{R}$. Let $X$ be a random variable with mean $\mu$. Claim: $E[2X] = 2\mu$.",
         r"Let $X$ be a random variable. Define $\sigma^2 = \mathrm{Var}(X)$. Claim: $\sigma^2 \le E[X^2]$.",
+        r"Let $t \in \{-1, 1\}$. Let $w_t \in \mathbb{R}$ for $t \in \mathbb{N}$. "
+        r"Assume $w_0 = 0$ and $w_{t+1} = w_t + 1$ for all $t$. Claim: $w_t = t$.",
         REAL + r"Define the square $s(a) := a^2$. Claim: $s(x) \ge 0$.",
         REAL + r"Define $f: \mathbb{R} \to \mathbb{R}$ by $f(a) = a^2$. Claim: $f(x) \ge 0$.",
         REAL + r"Define $\ell(\mu, \sigma^2) = \mu + \sigma^2$. Claim: $\ell(x, 4) = x + 4$.",

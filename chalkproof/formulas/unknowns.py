@@ -1,0 +1,110 @@
+"""Functions and quantities of which free prose says nothing, each read as a symbol of its own."""
+
+import re
+from dataclasses import replace
+
+from chalkproof.formulas.errors import Unreadable
+from chalkproof.formulas.indices import index
+from chalkproof.formulas.inference import POSITIVE, PROBABILITY, entry, is_bold, keep_in_range, lower_indices
+from chalkproof.formulas.scope import family_key
+from chalkproof.formulas.shapes import fitted, is_capital
+from chalkproof.formulas.state import Guess, State
+from chalkproof.formulas.syntax import (
+    EMPTY,
+    Node,
+    core,
+    is_group,
+    leaves,
+    names,
+    parts,
+    scripted,
+    scripts,
+    spelling,
+)
+from derive.terms import ONE, REALS, Symbol, Term, Var
+
+FUNCTION_LETTERS = re.compile(
+    r"[fghpqFGLJPKH]|\\(ell|phi|varphi|psi|sigma|Phi|Pr|mathcal|mathbb|operatorname|text)\b"
+)
+
+
+def is_call(state: State, head: Node, following: Node) -> bool:
+    """Is an undeclared name before a bracket a function, rather than a factor?"""
+    bracket, name = core(following), core(head).text
+    is_word = name.startswith(("\\operatorname", "\\mathbb", "\\mathrm", "\\Pr", "\\text"))
+    if not is_group(bracket, "()") and not (is_word and is_group(bracket, "[]", "{}")):
+        return False
+    inside, above = bracket.children[0], scripts(head)[2]
+    if inside.kind in ("list", "relation"):
+        return True
+    if above.kind in ("number", "signed") and not is_word or spelling(above) in ("T", "\\top", "\\mathrm{T}"):
+        return False
+    places = state.plan.places.get(name, [])
+    calls = [_argument(node, k) for node, k in places if scripts(node.children[k])[1] == scripts(head)[1]]
+    if None in calls and not is_word:
+        return inside.kind == "name" and bool(FUNCTION_LETTERS.match(name))
+    simple = [call for call in calls if call and scripts(call)[0].kind in ("name", "number")]
+    return bool(simple or FUNCTION_LETTERS.match(name) and not is_bold(name))
+
+
+def _argument(parent: Node, position: int) -> Node | None:
+    following = parent.children[position + 1 : position + 2] if parent.kind == "product" else ()
+    return core(following[0]).children[0] if following and is_group(core(following[0]), "()", "[]") else None
+
+
+def unknown_call(state: State, head: Node, bracket: Node) -> Term:
+    """A function of which nothing is known. A probability is a different one for each list of variables."""
+    base, below, above = scripts(head)
+    inside = bracket.children[0]
+    written = [side for leaf in leaves(inside) for side in parts(leaf, "relation")]
+    lower = lower_indices(state, base.text, below)
+    name = scripted(base.text, "" if lower else spelling(below), spelling(above))
+    labels = [label for script in (EMPTY if lower else below, above) for label in names(script)]
+    try:
+        if any(label in state.local for label in labels):
+            raise Unreadable("the name of the function varies", head.span)
+        arguments = tuple(state.term(node) for node in written)
+    except Unreadable:
+        return opaque(state, Node("product", "", (head, bracket), (head.span[0], bracket.span[1])))
+    is_probability = bool(PROBABILITY.match(name))
+    outline = [
+        node.text
+        for node in inside.walk()
+        if node.kind == "relation" or node.kind == "list" and node.text != ","
+    ]
+    outline += [" ".join(names(core(node))) for node in written if is_probability]
+    outline += [str(sum(size != ONE for size in argument.shape)) for argument in arguments]
+    key = f"{family_key(name, len(lower))}({';'.join(outline)})"
+    state.hidden += labels
+    rank = (2 if is_capital(name) else 1) if is_bold(name) else 0
+    guess = Guess(name, rank, len(lower), domain=POSITIVE if is_probability else REALS)
+    call = _applied(state, key, guess, arguments)
+    indices = tuple(
+        index(state, node, extent) for node, extent in zip(lower, call.symbol.ranges, strict=True)
+    )
+    keep_in_range(state, key, indices)
+    return replace(call, indices=indices, span=(head.span[0], bracket.span[1]))
+
+
+def opaque(state: State, node: Node, rank: int = 0) -> Term:
+    """An unknown quantity that depends on each bound name in it, for notation that has no other reading."""
+    varying = state.local.keys() | state.plan.guessable | state.plan.quantified
+    bound = [name for name in names(node) if name in varying]
+    state.hidden += [name for name in names(node) if name not in bound]
+    arguments = tuple(state.term(Node("name", name, (), node.span)) for name in bound)
+    name = spelling(node)
+    return _applied(state, f"({name})", Guess(f"\\left[{name}\\right]", rank), arguments)
+
+
+def _applied(state: State, key: str, guess: Guess, arguments: tuple[Term, ...]) -> Var:
+    known = state.scope.entries.get(key)
+    if known is None:
+        state.plan.guesses.setdefault(key, guess)
+        known = entry(state, key, tuple(argument.shape for argument in arguments))
+    state.uses.add(key)
+    symbol = known.meaning
+    assert isinstance(symbol, Symbol)
+    if len(symbol.arguments) != len(arguments):
+        raise Unreadable(f"${symbol.name}$ is used in ways that do not agree")
+    pairs = zip(arguments, symbol.arguments, strict=True)
+    return Var(symbol, (), tuple(fitted(state, term, shape, term.span, "a call") for term, shape in pairs))
