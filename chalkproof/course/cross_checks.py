@@ -46,7 +46,7 @@ def try_cases(check: CrossCheck, note: Note, seed: int) -> Trial:
     def attempt(values: tuple[Any, ...]) -> None:
         drawn = dict(zip(check.strategies, values, strict=True))
         try:
-            check.function(note, **deepcopy(drawn))
+            _require_nothing_or_true(check.function(note, **deepcopy(drawn)))
         except UnsatisfiedAssumption:
             raise
         except Exception:
@@ -69,6 +69,16 @@ def try_cases(check: CrossCheck, note: Note, seed: int) -> Trial:
         except Exception as error:
             trial.error = error
     return trial
+
+
+def _require_nothing_or_true(returned: object) -> None:
+    """A check that returns its comparison, where it should assert it, must not pass whatever happens."""
+    if returned is not None and not isinstance(returned, bool | np.bool_):
+        raise TypeError(
+            f"a cross-check asserts and returns nothing, but this gave a {type(returned).__name__}"
+        )
+    if returned is not None and not returned:
+        raise AssertionError("it returned False")
 
 
 @contextmanager

@@ -38,6 +38,10 @@ class Evidence:
     claim: str
     function: Callable[..., Any]
 
+    def __post_init__(self) -> None:
+        if not inspect.isfunction(inspect.unwrap(self.function)):
+            raise TypeError("evidence is a function with one decorator; write another for a second claim")
+
     @property
     def name(self) -> str:
         return self.function.__name__

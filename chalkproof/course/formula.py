@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from chalkproof.course.comparison import record_formula
 from chalkproof.course.tolerance import at_every_index, function_of, is_bounded_index, require
-from chalkproof.course.values import Values, names_of, sizes_in
+from chalkproof.course.values import Values, names_of
 from derive.build import RELATIONS, op
+from derive.evaluator.arrays import sizes_in
 from derive.latex import latex
 from derive.terms import SCALAR, Op, Symbol, Term, Var
 from derive.walk import free_symbols, subterms

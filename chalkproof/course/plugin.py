@@ -19,11 +19,14 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Any:
 
 def _course_of(path: Path) -> Path | None:
     """The nearest folder with settings, or else the file's own, if it is beside notes and uses chalkproof."""
-    if path.suffix != ".py":
+    if path.suffix != ".py" or b"from chalkproof import" not in path.read_bytes():
         return None
-    from chalkproof.course.files import may_hold_evidence
+    from chalkproof.course.files import SUFFIXES, may_hold_evidence
 
-    if not may_hold_evidence(path) or b"from chalkproof import" not in path.read_bytes():
+    beside = (file for file in path.parent.iterdir() if file.stem.lower() != "readme")
+    if not may_hold_evidence(path) or not any(
+        file.suffix in SUFFIXES or file.name == SETTINGS for file in beside
+    ):
         return None
     path = path.resolve()
     return next((folder for folder in path.parents if (folder / SETTINGS).exists()), path.parent)

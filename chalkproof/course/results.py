@@ -8,13 +8,17 @@ from derive.outcome import Line
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    """`place` is the file and line of the function, within the course. `failure` is plain text."""
+    """`place` is the file and line of the function, within the course. `failure` is plain text.
+
+    A `lost` one ran out of time or memory, or crashed, and might not another time.
+    """
 
     name: str
     claim: str
     description: str
     place: str
     failure: str = ""
+    lost: bool = False
 
     @property
     def passed(self) -> bool:

@@ -10,7 +10,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from chalkproof.course.certificates import settle
 from chalkproof.course.evidence import Computed, CrossCheck, Drawing, Evidence, Exact, Instances
 from chalkproof.course.files import place_in
 from chalkproof.course.loading import Course
@@ -98,10 +97,14 @@ def _run_cross_check(check: CrossCheck, note: Note, blank: CheckResult, root: Pa
 
 
 def _run_exact(exact: Exact, note: Note, blank: ExactResult, _: Path) -> ExactResult:
+    from chalkproof.course.certificates import settle
+
     return replace(blank, certificate=settle(exact.function(note)))
 
 
 def _run_instances(instances: Instances, note: Note, blank: InstancesResult, _: Path) -> InstancesResult:
+    from chalkproof.course.certificates import settle
+
     certificates = tuple(map(settle, instances.function(note)))
     if not certificates:
         raise AssertionError("it gave no instance, so nothing was tested")

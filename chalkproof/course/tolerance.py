@@ -8,6 +8,7 @@ import numpy as np
 
 from chalkproof.course.comparison import assert_at_most, assert_close
 from chalkproof.course.values import Values
+from derive.evaluator.arrays import as_function
 from derive.latex import latex
 from derive.terms import SCALAR, Op, Symbol, Term
 
@@ -16,8 +17,6 @@ DIRECTIONS = {"le": 1, "lt": 1, "ge": -1, "gt": -1}
 
 @cache
 def function_of(term: Term, exact: bool = False) -> Callable[[Values], Any]:
-    from derive.evaluator import as_function
-
     return as_function(term, exact=exact)
 
 

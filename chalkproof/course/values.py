@@ -5,9 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
-
-from derive.terms import ONE, Symbol, Term, Var
+from derive.terms import Symbol
 
 Values = dict[Symbol, Any]
 
@@ -35,21 +33,3 @@ def names_of(symbols: Iterable[Symbol]) -> dict[Symbol, str]:
         symbol: f"{name.rstrip('_')}_i" if symbol.ranges and name in singles else name
         for symbol, name in names.items()
     }
-
-
-def axes_of(symbol: Symbol) -> list[Term | None]:
-    """The length of each axis of its array: the indices of a family, and then rows and columns."""
-    indices = [high if low == ONE else None for low, high in symbol.ranges]
-    return [*indices, *(size for size in symbol.shape if size != ONE)]
-
-
-def sizes_in(values: Values) -> dict[Symbol, int]:
-    """The symbols whose values the shapes of the arrays give away."""
-    sizes: dict[Symbol, int] = {}
-    for symbol, value in values.items():
-        axes = axes_of(symbol)
-        if axes and not callable(value) and len(shape := np.shape(value)) == len(axes):
-            sizes = {
-                axis.symbol: n for axis, n in zip(axes, shape, strict=True) if isinstance(axis, Var)
-            } | sizes
-    return sizes

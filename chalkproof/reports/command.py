@@ -27,6 +27,10 @@ class Finished:
     inputs: Stamps
     reusable: bool
 
+    @property
+    def is_stale(self) -> bool:
+        return any(stamp(path) != known for path, known in self.inputs.items())
+
 
 def report(
     course: Annotated[
@@ -53,8 +57,8 @@ def report(
     cache = open_cache("report", enabled=not no_cache)
     key = key_of(root, Path.cwd(), command, only)
     state = key_of(load_settings(root), [(path, stamp(path)) for path in files_in(root)])
-    stored_state, finished = cache.get(key) or (None, None)
-    if stored_state != state or any(stamp(path) != known for path, known in finished.inputs.items()):
+    stored_state, finished = cache.get(key) or ("", None)
+    if finished is None or stored_state != state or finished.is_stale:
         finished = _run(root, command, only or [], seed, use_cache=not no_cache)
         if finished.reusable:
             cache.put(key, (state, finished))
@@ -91,6 +95,6 @@ def _run(root: Path, command: str, only: list[str], seed: int, use_cache: bool) 
         {} if only else pages.markdown_files(checked.report),
         {} if only else pages.site_files(checked.report),
         checked.inputs,
-        # A failure may be only a lack of time, as a lost step is.
-        reusable=not status and not any(step.lost for step in checked.steps.steps),
+        reusable=not any(step.lost for step in checked.steps.steps)
+        and not any(result.lost for entry in entries for result in entry.results),
     )

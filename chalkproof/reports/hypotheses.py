@@ -33,6 +33,7 @@ def _trimmed(sentence: Sentence, letters: set[str]) -> str:
     """Without the declarations that play no part, which may since have been replaced."""
     if LIST_OF_DECLARATIONS.fullmatch(" ".join(sentence.markdown.split())):
         subjects = {math: re.split(r"\\in\b|:", math.text)[0] for math in sentence.formulas}
-        if kept := [math.markdown for math, names in subjects.items() if letters & {*LETTER.findall(names)}]:
+        kept = [math.markdown for math, names in subjects.items() if letters & {*LETTER.findall(names)}]
+        if 0 < len(kept) < len(subjects):
             return f"Let {' and '.join(kept)}."
     return sentence.markdown

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import networkx as nx
@@ -59,7 +60,7 @@ def _combined(verdicts: list[Verdict], erratum: bool) -> Verdict:
 class Entry:
     """A passage of the notes. It is a claim if it has a `page`. Text is Markdown.
 
-    `unbound` holds why each `Claim` that binds no formula does not.
+    `unbound` holds why each `Claim` that binds no formula does not. `suspects` are steps outside any.
     """
 
     id: str
@@ -75,6 +76,7 @@ class Entry:
     uses: list[str] = field(default_factory=list)
     statements: list[Statement] = field(default_factory=list)
     unbound: list[tuple[str, bool]] = field(default_factory=list)
+    suspects: list[StepResult] = field(default_factory=list)
     images: dict[str, bytes] = field(default_factory=dict)
     results: list[Result] = field(default_factory=list)
 
@@ -120,7 +122,8 @@ class Entry:
                 verdict = "proved" if exact.certificate.holds else "refuted"
             parts.append(Part(exact.description or self.title, verdict, "exact computation", exact.erratum))
         unsupported = not parts
-        for sampled in (*self.instances, *self.cross_checks):
+        samples: list[CheckResult | InstancesResult] = [*self.instances, *self.cross_checks]
+        for sampled in samples:
             verdict = _sampled_verdict(sampled)
             if sampled.part or unsupported or verdict == "refuted":
                 evidence = "cross-check" if isinstance(sampled, CheckResult) else "exact instances"
@@ -171,13 +174,15 @@ def _sampled_verdict(result: CheckResult | InstancesResult) -> Verdict:
 
 @dataclass(eq=False)
 class Topic:
-    """One file of notes."""
+    """One file of notes. `other_steps` counts the verdicts on its steps that no `Claim` states."""
 
     title: str
     page: str
+    path: Path
     entries: list[Entry]
+    other_steps: Counter[str] = field(default_factory=Counter)
 
-    @property
+    @cached_property
     def claims(self) -> list[Entry]:
         return [entry for entry in self.entries if entry.page]
 

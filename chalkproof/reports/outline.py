@@ -77,7 +77,7 @@ def _topic(
     title = head.sections[0].title or _topic_name(path, course.root)
     for passage in (passages[0], head):
         entries[passage].level = 0
-    return Topic(title, page, [entries[passage] for passage in passages])
+    return Topic(title, page, path.resolve(), [entries[passage] for passage in passages])
 
 
 def _claims(passages: list[Passage], course: Course) -> dict[str, Passage]:
@@ -125,7 +125,7 @@ def _links(
     files: dict[Path, list[Passage]], pages: dict[Passage, str], topic_pages: dict[Path, str]
 ) -> dict[str, tuple[str, str]]:
     """Claims take precedence over other sections, those over equations, and those over any other label."""
-    links = {}
+    links: dict[str, tuple[str, str]] = {}
     for path, passages in files.items():
         sources = passages[0].notes.document.sources
         links |= {

@@ -16,6 +16,7 @@ from chalkproof.reports.model import Report
 from chalkproof.reports.text import Text, github_math, html_math, plain
 
 FORMAT_VERSION = 1
+NEARBY = 40  # Claims in the sidebar. With them all, the site would grow as the square of the course.
 MARKS = {"proved": "✓", "conditional": "◐", "tested": "≈", "unchecked": "?", "refuted": "✗"}
 MEANINGS = {
     "proved": "holds for every value and every size",
@@ -85,10 +86,14 @@ def _pages(report: Report, templates: Environment, folder: str, suffix: str) -> 
     claims = [None, *report.claims.values(), None]
     neighbours = dict(zip(claims[1:], zip(claims, claims[2:], strict=False), strict=False))
     for topic in report.topics:
-        yield page("topic", topic.page, topic=topic)
-        for claim in topic.claims:
+        yield page("topic", topic.page, topic=topic, nearby=topic.claims[:NEARBY])
+        for position, claim in enumerate(topic.claims):
+            start = max(0, min(position - NEARBY // 2, len(topic.claims) - NEARBY))
+            nearby = topic.claims[start : start + NEARBY]
             before, after = neighbours[claim]
-            yield page("claim", claim.page, topic=topic, claim=claim, before=before, after=after)
+            yield page(
+                "claim", claim.page, topic=topic, claim=claim, nearby=nearby, before=before, after=after
+            )
 
 
 def _sentence(reason: str) -> str:

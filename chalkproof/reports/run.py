@@ -59,6 +59,7 @@ def check_course(
         if notice.unusable:
             raise UserError(notice.message, notice.place.path, notice.place.line)
     _attach_steps(wanted, steps)
+    _attach_other_steps(report, steps)
     inputs = {source: stamp(source) for file in steps.files for source in map(_absolute, file.sources)}
     homes = {entry.id: entry for entry in reversed(wanted.values())} | {claim.id: claim for claim in claims}
     for results, imported in _run_evidence(course, set(homes), seed, progress):
@@ -88,6 +89,17 @@ def _attach_steps(entries: dict[Passage, Entry], steps: Run) -> None:
         entry.statements = list(statements.values())
 
 
+def _attach_other_steps(report: Report, steps: Run) -> None:
+    topics = {topic.path: topic for topic in report.topics}
+    for file in steps.files:
+        topic = topics[Path(file.path).resolve()]
+        by_id = {entry.id: entry for entry in topic.entries}
+        for step in (step for step in file.steps if step.role == "prose"):
+            topic.other_steps[step.verdict] += 1
+            if step.fails:
+                by_id.get(step.section, topic.entries[0]).suspects.append(step)
+
+
 def _written(step: Step) -> str:
     """The checker quotes the author's macros, which a page could not typeset."""
     return as_written(step.math, step.left.span, step.sign.span, step.right.span)
@@ -111,7 +123,7 @@ def _run_evidence(
     def job(number: int) -> Job:
         [answer] = yield [Task(_run_in_worker, (number, seed), EVIDENCE_SECONDS)]
         if isinstance(answer, Lost):
-            return [replace(blank, failure=answer.reason) for blank in blanks[number]], {}
+            return [replace(blank, failure=answer.reason, lost=True) for blank in blanks[number]], {}
         return answer
 
     _inherited.set(course)

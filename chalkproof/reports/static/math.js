@@ -8,6 +8,7 @@ function typesetOpenFormulas() {
     const style = element.parentElement.classList.contains("formula") ? "\\displaystyle " : "";
     const latex = element.textContent;
     element.replaceChildren(MathJax.tex2svg(style + latex, { display }));
+    element.style.setProperty("--least", `calc(0.7 * ${element.querySelector("svg").getAttribute("width")})`);
     element.dataset.latex = latex;
     element.classList.add("typeset");
   }

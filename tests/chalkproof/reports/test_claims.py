@@ -88,6 +88,7 @@ def test_a_failing_cross_check_fails_the_run_with_its_shrunk_input(report):
         ('instances("counting")', 'yield from [Certificate(True, ""), Certificate(False, "")]', "refuted", 1),
         ('instances("counting")', "return []", "unchecked", 1),
         ('cross_check("counting")', "assume(False)", "unchecked", 1),
+        ('cross_check("counting")', "return 1 > 2", "unchecked", 1),
     ],
 )
 def test_python_evidence_alone(report, decorator, body, verdict, status):
@@ -98,7 +99,8 @@ def test_python_evidence_alone(report, decorator, body, verdict, status):
 
 
 def test_a_proof_says_that_it_rests_on_a_tested_claim_at_any_depth(report):
-    later = "## Middle\n\nBy [counting](#counting).\nClaim:\n$$1 + 1 = 2$$\n\n## Top\n\nBy [middle].\nClaim:\n$$2 > 1$$\n"
+    later = "## Middle\n\nBy [counting](#counting).\nClaim:\n$$1 + 1 = 2$$\n\n"
+    later += "## Top\n\nBy [middle].\nClaim:\n$$2 > 1$$\n"
     checks = f'{IMPORTS}\n@instances("counting")\ndef few(note):\n    yield Certificate(True, "")\n'
     run = report({"a/notes.md": SQUARE, "a/checks.py": checks, "b/notes.md": later})
     assert (run.claims["top"]["verdict"], run.claims["top"]["uses"]) == ("proved", ["middle"])
@@ -108,7 +110,8 @@ def test_a_proof_says_that_it_rests_on_a_tested_claim_at_any_depth(report):
 
 @pytest.mark.parametrize(("formula", "verdict", "status"), [("a + 1", "refuted", 0), ("a", "proved", 1)])
 def test_an_erratum_is_expected_to_fail(report, formula, verdict, status):
-    erratum = f"## Printed\n\nErratum:\n$$a = {formula}$$\n\nCorrection: see [the square](#square).\n\nSlip: a typo.\n"
+    erratum = f"## Printed\n\nErratum:\n$$a = {formula}$$\n\n"
+    erratum += "Correction: see [the square](#square).\n\nSlip: a typo.\n"
     run = report({"notes.md": f"{SQUARE}\n{erratum}"})
     assert (run.status, run.claims["printed"]["verdict"], run.claims["printed"]["erratum"]) == (
         status,
@@ -134,6 +137,13 @@ def test_a_theorem_owns_its_proof_and_any_id_gives_a_safe_page(report):
     claims = report({"notes.tex": notes}).claims
     assert claims["thm:main"]["uses"] == ["../Index"]
     assert [claim["page"] for claim in claims.values()] == ["Index-2.md", "thm-main.md"]
+
+
+def test_a_suspect_step_outside_any_claim_fails_the_run_and_is_shown(report):
+    run = report({"notes.md": "# Loose\n\n$$(a + b)^2 = (a + b)(a + b) = a^2 - 2ab + b^2$$\n"})
+    assert (run.status, run.claims) == (1, {})
+    assert "Line 3 is suspect" in run.page("topic-notes.md")
+    assert "1 proved, 1 suspect" in run.page("index.md")
 
 
 def test_only_checks_one_claim_and_writes_nothing(report):

@@ -76,7 +76,8 @@ def test_a_crash_costs_only_its_own_check(report):
 
 
 def test_each_topic_imports_its_own_helpers(report):
-    code = 'from chalkproof import *\nimport helpers\n@exact("{0}")\ndef f(note):\n    return Certificate(helpers.NAME == "{0}", "")\n'
+    code = 'from chalkproof import *\nimport helpers\n@exact("{0}")\n'
+    code += 'def f(note):\n    return Certificate(helpers.NAME == "{0}", "")\n'
     files = {}
     for name in ("a", "b"):
         files |= {

@@ -35,7 +35,8 @@ INSPECT = """() => {
             .map((m) => m.dataset.latex ?? m.textContent),
         dollars: all("main :not(.math, .math *, pre, code)").flatMap((e) => [...e.childNodes])
             .filter((n) => n.nodeType === Node.TEXT_NODE && /[$\\\\]/.test(n.data)).map((n) => n.data),
-        links: all("[href]").map((a) => a.getAttribute("href")).concat(window.searchIndex.map((e) => e.address)),
+        links: all("[href]").map((a) => a.getAttribute("href"))
+            .concat(window.searchIndex.map((e) => e.address)),
         ids: all("[id]").map((element) => element.id),
         overflow: document.documentElement.scrollWidth - innerWidth,
     };
