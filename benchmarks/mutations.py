@@ -1,6 +1,6 @@
 """Change a sign, factor, exponent or transpose in steps that are proved, and see what `check` makes of it.
 
-    python benchmarks/mutations.py PATH... [--per-file 6] [--show]
+    python -m benchmarks.mutations PATH... [--per-file 6] [--show]
 
 The changes are made on the author's text by patterns that share nothing with the repair search. A change
 after which the step still holds is no slip, and is not counted. A repair restores a step if the repaired
@@ -10,20 +10,21 @@ formula is the original but for spaces and braces, or is read as the same term.
 import argparse
 import random
 import re
-import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from chalkproof.cache import Cache
+from chalkproof.checking import tasks
 from chalkproof.checking.discovery import find_notes
 from chalkproof.checking.patch import changed
-from chalkproof.checking.plan import File
+from chalkproof.checking.plan import File, Outline
 from chalkproof.checking.results import StepResult
 from chalkproof.checking.run import check_files
-from chalkproof.checking.tasks import read_steps
+from chalkproof.workers import Lost, Task, run_tasks
 
+SECONDS = 10
 TRANSPOSE = r"\^(?:\{?\\(?:top|intercal)\}?|T|\{T\}|\{?\\math(?:rm|sf)\{T\}\}?)"
 CHANGES = [
     ("sign", r"\+", "-"),
@@ -49,7 +50,7 @@ class Mutant(NamedTuple):
 
 def mutants(file: File, proved: list[StepResult], count: int, rng: random.Random) -> Iterator[Mutant]:
     """Up to `count`, each in another step, with the kinds of change equally likely."""
-    steps = read_steps(file)
+    steps = tasks.read_steps(file)
     for result in rng.sample(proved, min(count, len(proved))):
         step = steps[result.index]
         options: dict[str, list[tuple[int, int, str]]] = {}
@@ -69,9 +70,9 @@ def mutants(file: File, proved: list[StepResult], count: int, rng: random.Random
             )
 
 
-def outcome(mutant: Mutant, cache: Cache) -> tuple[str, StepResult | None]:
+def outcome(mutant: Mutant) -> tuple[str, StepResult | None]:
     """One of holds, missed, flagged and restored, with the result of the changed step."""
-    step = _at_place(mutant.file, mutant.step, cache)
+    step = _at_place(mutant.file, mutant.step)
     if step is None or step.verdict == "unchecked":
         return "missed", step
     if step.verdict not in ("refuted", "suspect"):
@@ -81,13 +82,21 @@ def outcome(mutant: Mutant, cache: Cache) -> tuple[str, StepResult | None]:
     repaired = changed(mutant.file.text or "", list(step.repair.changes))
     if _bare(repaired) == _bare(mutant.original):
         return "restored", step
-    again = _at_place(mutant.file._replace(text=repaired), mutant.step, cache)
+    again = _at_place(mutant.file._replace(text=repaired), mutant.step)
     return "restored" if again and again.reading == mutant.step.reading else "flagged", step
 
 
-def _at_place(file: File, original: StepResult, cache: Cache) -> StepResult | None:
-    steps = [step for step in check_files([file], cache).steps if step.place.line == original.place.line]
-    return min(steps, key=lambda step: abs(step.index - original.index), default=None)
+def _at_place(file: File, original: StepResult) -> StepResult | None:
+    """Check this one step of a changed file."""
+    outline = tasks.outline(file)
+    assert isinstance(outline, Outline)
+    near = [step for step in outline.steps if step.place.line == original.place.line]
+    if not near:
+        return None
+    step = tasks.judge(
+        outline.file, min(near, key=lambda step: abs(step.index - original.index)).index, Cache()
+    )
+    return tasks.repair(outline.file, step, Cache()) if step.verdict == "refuted" else step
 
 
 def _bare(text: str) -> str:
@@ -98,37 +107,31 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("paths", nargs="+", type=Path)
     parser.add_argument("--per-file", type=int, default=6)
+    parser.add_argument("--every", type=int, default=1, help="take only every nth file")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--show", action="store_true", help="list the slips that were not restored")
     options = parser.parse_args()
-    rng, counts = random.Random(options.seed), Counter[tuple[str, str]]()
-    with tempfile.TemporaryDirectory() as folder:
-        cache = Cache(Path(folder))
-        for path, settings in find_notes(options.paths).items():
-            file = File(path, settings)
-            proved = [step for step in check_files([file], cache).steps if step.verdict == "proved"]
-            for mutant in mutants(file, proved, options.per_file, rng) if proved else ():
-                result, step = outcome(mutant, cache)
-                counts[mutant.kind, result] += 1
-                if options.show and result in ("missed", "flagged"):
-                    print(f"{result} {mutant.kind} {mutant.step.place}\n   was {mutant.step.written}")
-                    print(
-                        f"   now {step.written}\n   got {step.repair.formula if step.repair else step.reason}"
-                        if step
-                        else ""
-                    )
-    for kinds in [
-        *([kind] for kind in dict.fromkeys(kind for kind, _, _ in CHANGES)),
-        [kind for kind, _, _ in CHANGES],
-    ]:
-        missed, flagged, restored = (
-            sum(counts[kind, result] for kind in set(kinds)) for result in ("missed", "flagged", "restored")
-        )
-        if slips := missed + flagged + restored:
-            name = kinds[0] if len(kinds) == 1 else "all"
+    rng, chosen = random.Random(options.seed), list[Mutant]()
+    for path, settings in list(find_notes(options.paths).items())[:: options.every]:
+        file = File(path, settings)
+        proved = [step for step in check_files([file], Cache()).steps if step.verdict == "proved"]
+        chosen += mutants(file, proved, options.per_file, rng) if proved else ()
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    answers = run_tasks(Task(outcome, (mutant,), SECONDS) for mutant in chosen)
+    for mutant, answer in zip(chosen, answers, strict=True):
+        result, step = ("missed", None) if isinstance(answer, Lost) else answer
+        counts[mutant.kind][result] += 1
+        if options.show and result in ("missed", "flagged"):
+            print(f"{result} {mutant.kind} {mutant.step.place}\n  was {mutant.step.written}")
             print(
-                f"{name}: {slips} slips, {(flagged + restored) / slips:.0%} flagged, {restored / slips:.0%} restored"
+                f"  now {step.written}\n  got {step.repair.formula if step.repair else step.reason}"
+                if step
+                else ""
             )
+    for kind, count in [*sorted(counts.items()), ("all", sum(counts.values(), Counter[str]()))]:
+        if slips := count.total() - count["holds"]:
+            flagged, restored = 1 - count["missed"] / slips, count["restored"] / slips
+            print(f"{kind}: {slips} slips, {flagged:.0%} flagged, {restored:.0%} restored")
 
 
 if __name__ == "__main__":

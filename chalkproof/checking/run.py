@@ -17,6 +17,8 @@ from chalkproof.documents.parents import parent_paths
 from chalkproof.workers import Job, Lost, Task, run_jobs
 
 READ_SECONDS = 120
+# Nobody asked for a step outside a Claim, and a course has thousands, so it gets less time.
+PROSE_SHARE = 0.25
 Progress = Callable[[int, int], None]
 
 
@@ -71,7 +73,10 @@ def _check_file(file: File, parents: list[Path], cache: Cache) -> Job:
     if isinstance(outline, Notice):
         return Checked(Outline(file, (), notices=(outline,)), [])
     file, seconds = outline.file, file.settings.step_seconds
-    answers = yield [Task(tasks.judge, (file, step.index, cache), seconds) for step in outline.steps]
+    answers = yield [
+        Task(tasks.judge, (file, step.index, cache), seconds * (PROSE_SHARE if step.role == "prose" else 1))
+        for step in outline.steps
+    ]
     steps = [
         replace(bare, reason=answer.reason, lost=True) if isinstance(answer, Lost) else answer
         for bare, answer in zip(outline.steps, answers, strict=True)

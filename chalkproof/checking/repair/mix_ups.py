@@ -18,12 +18,13 @@ CONFUSED = (
 )
 CONFUSED_WITH = {one: other for pair in CONFUSED for one, other in (pair, pair[::-1])}
 # An equation that is only a bound is rarely what was meant, so that edit costs most.
+LAST_RESORT = 5
 OTHER_RELATIONS = {
     "lt": (("\\le", 0.9), (">", 1.1), ("\\ge", 1.5)),
     "gt": (("\\ge", 0.9), ("<", 1.1), ("\\le", 1.5)),
     "le": (("\\ge", 1.35),),
     "ge": (("\\le", 1.35),),
-    "eq": (("\\le", 5), ("\\ge", 5)),
+    "eq": (("\\le", LAST_RESORT), ("\\ge", LAST_RESORT)),
     "iff": (("\\implies", 1), ("\\impliedby", 1.5)),
     "implies": (("\\impliedby", 1.5),),
 }

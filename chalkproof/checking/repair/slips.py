@@ -20,15 +20,6 @@ from chalkproof.formulas.syntax import Node, is_mark, items, parts, scripts
 
 Rule = Callable[[Site, Vocabulary], Iterator[Edit]]
 
-FACTORS = (
-    ("2", 1.25),
-    ("\\frac{1}{2}", 1.3),
-    ("4", 1.8),
-    ("\\frac{1}{4}", 1.8),
-    ("3", 1.9),
-    ("\\frac{1}{3}", 1.9),
-)
-
 
 def wrong_sign(site: Site, words: Vocabulary) -> Iterator[Edit]:
     node = site.node
@@ -78,10 +69,14 @@ def missing_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
     if not (site.is_term or whole_sum) or parts(node, "product")[0].kind == "number":
         return
     kept: tuple[Piece, ...] = ("(", node.span, ")") if whole_sum else (node.span,)
-    for factor, cost in FACTORS:
-        yield site.edit(
-            "constant", f"a factor {factor} is missing", cost + 0.3 * whole_sum, factor, " ", *kept
-        )
+    others = [
+        number for number in words.numbers if number.isdecimal() and len(number) < 3 and int(number) > 2
+    ]
+    for number, cost in (("2", 1.25), *((number, 1.8) for number in others[:3])):
+        for factor in (number, f"\\frac{{1}}{{{number}}}"):
+            yield site.edit(
+                "constant", f"a factor {factor} is missing", cost + 0.5 * whole_sum, factor, " ", *kept
+            )
 
 
 def missing_named_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:

@@ -43,6 +43,8 @@ def patched(check, files, name="notes.md"):
         (r"(a + 1)^2 = a^2 + 2a", r"(a + 1)^2 = a^2 + 2a + 1"),
         (r"(a + b)(a - b) = a^2 - ab - b^2", r"(a + b)(a - b) = a^2 - b^2"),
         (r"2 a b \ge a^2 + b^2", r"2 a b \le a^2 + b^2"),
+        (r"\int_0^1 a c^2 \, dc = \frac{a}{2}", r"\int_0^1 a c^2 \, dc = \frac{a}{3}"),
+        (r"a b \le \frac12 a^2 + \frac12 b", r"a b \le \frac12 a^2 + \frac12 b^2"),
         (r"\|u\|^2 > 0", r"\|u\|^2 \ge 0"),
         (r"\frac{d}{dc} (c^2 a + c^2 b) = 3 c a + 3 c b", r"\frac{d}{dc} (c^2 a + c^2 b) = 2 c a + 2 c b"),
     ],
@@ -68,6 +70,11 @@ def test_a_wrong_middle_row_without_a_repair_is_one_finding(check):
 def test_the_slip_may_be_in_a_definition(check):
     formula, define = r"u^\top (v - s u) = 0", r"Assume $u \ne 0$. Define $s = \frac{u^\top v}{%s}$."
     assert patched(check, claim(formula, define % r"\|u\|")) == claim(formula, define % r"\|u\|^2")
+
+
+def test_an_edit_that_leaves_the_step_undefined_is_no_repair(check):
+    [step] = check(claim(r"\sqrt{a^2} = a"), "--format", "json").steps
+    assert step["repair"] in ("|a|", r"Assume $a \ge 0$.")
 
 
 def test_a_missing_hypothesis_is_named(check):

@@ -1,0 +1,71 @@
+"""Judge the edited forms of one step: quickly by the evaluator, and in the end by a proof."""
+
+from dataclasses import replace
+from functools import cached_property
+
+from chalkproof.notes.model import Step
+from derive.analysis import has_limit, reduce_limits
+from derive.build import op, sub
+from derive.decide import decide
+from derive.evaluator import Sieve
+from derive.latex import latex
+from derive.terms import SCALAR, ZERO, Op, Term
+
+
+class Trial:
+    def __init__(self, step: Step) -> None:
+        self.original = step.reading.goals[0] if step.reading.goals else None
+        # A step whose shapes clash has no goal, but it has its hypotheses.
+        self.problem = replace(step, reading=replace(step.reading, goals=(self.original or ZERO,))).problems[
+            0
+        ]
+        reduction = reduce_limits(self.problem)
+        self.sieve = Sieve((reduction.problem if reduction else self.problem).hypotheses)
+        written, worked_out = _sides(self.original), _sides(reduction.problem.goal if reduction else None)
+        self.values = dict(zip(map(latex, written), worked_out, strict=False))
+
+    def holds(self, goal: Term | None) -> bool:
+        """On a few points. A side with a limit or an integral has a value only as the step wrote it."""
+        if self.values and isinstance(goal, Op):
+            sides = [self.values.get(latex(side), side) if has_limit(side) else side for side in goal.args]
+            goal = replace(goal, args=tuple(sides))
+        return goal is not None and not has_limit(goal) and self.sieve.passes(goal)
+
+    def is_proved(self, goal: Term, may_divide: bool) -> bool:
+        """An edit must not make a step hold by leaving it undefined wherever it would fail."""
+        verdict = decide(replace(self.problem, goal=goal)).verdict
+        return verdict == "proved" or (
+            verdict == "conditional" and (may_divide or not self._was_always_defined)
+        )
+
+    def holds_by_signs(self, goal: Term) -> bool:
+        """A minus sign before the smaller side mends almost any bound, and tells nothing."""
+        ends = _small_and_large(goal)
+        return (
+            bool(ends)
+            and ZERO not in ends
+            and self.holds(op("and", op("le", ends[0], ZERO), op("ge", ends[1], ZERO)))
+        )
+
+    def is_tighter(self, goal: Term, other: Term) -> bool:
+        """Are both inequalities, of which the first leaves less room?"""
+        ends, others = _small_and_large(goal), _small_and_large(other)
+        if not ends or not others:
+            return False
+        room, other_room = sub(ends[1], ends[0]), sub(others[1], others[0])
+        return self.holds(op("le", room, other_room)) and not self.holds(op("eq", room, other_room))
+
+    @cached_property
+    def _was_always_defined(self) -> bool:
+        sides = [op("eq", side, side) for side in _sides(self.original) if not has_limit(side)]
+        return len(sides) == 2 and decide(replace(self.problem, goal=op("and", *sides))).verdict == "proved"
+
+
+def _sides(goal: Term | None) -> tuple[Term, ...]:
+    return goal.args if isinstance(goal, Op) and goal.name in ("eq", "ne", "lt", "le", "gt", "ge") else ()
+
+
+def _small_and_large(goal: Term) -> tuple[Term, ...]:
+    if not isinstance(goal, Op) or goal.name not in ("le", "lt", "ge", "gt") or goal.args[0].shape != SCALAR:
+        return ()
+    return goal.args if goal.name in ("le", "lt") else goal.args[::-1]
