@@ -6,7 +6,7 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
+Array = NDArray[Any]
 Data = dict[str, Any]
 
 seeded = st.integers(0, 2**16).map(np.random.default_rng)

@@ -58,7 +58,8 @@ def plain(value: Any, depth: int = 6) -> Any:
     if isinstance(value, str):
         return value[:80]
     if isinstance(value, numbers.Rational) and value.denominator == 1:
-        return int(value) if int(value).bit_length() <= MOST_BITS else "<a huge integer>"
+        whole = int(value.numerator)
+        return whole if whole.bit_length() <= MOST_BITS else "<a huge integer>"
     if depth and isinstance(value, list | tuple | deque) and len(value) <= MOST_ENTRIES:
         return [plain(part, depth - 1) for part in value]
     if depth and hasattr(value, "tolist") and np.size(value) <= MOST_ENTRIES:

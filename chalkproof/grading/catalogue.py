@@ -12,7 +12,7 @@ from chalkproof.errors import UserError
 from chalkproof.grading.exercise import Exercise
 from chalkproof.settings import Settings, load_settings
 
-FILE = "exercises.py"
+FILES = "exercises*.py"
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +43,7 @@ def load_catalogue(root: Path) -> Catalogue:
     exercises: dict[str, Exercise] = {}
     files: dict[str, Path] = {}
     for path in sorted(python, key=lambda path: rank.get(path.parent.name, len(rank))):
-        for exercise in _defined_in(path, root) if path.name == FILE else ():
+        for exercise in _defined_in(path, root) if path.match(FILES) else ():
             if exercises.setdefault(exercise.name, exercise) is not exercise:
                 raise UserError(
                     f"the exercise {exercise.name} is also defined in {files[exercise.name]}", path
@@ -52,7 +52,7 @@ def load_catalogue(root: Path) -> Catalogue:
                 raise UserError(f"the exercise {exercise.name} has no property, so anything would pass", path)
             files.setdefault(exercise.name, path)
     if not exercises:
-        raise UserError(f"has no exercise; define them in a file `{FILE}` beside the notes", root)
+        raise UserError("has no exercise; define them in a file `exercises.py` beside the notes", root)
     contents = (path.read_bytes() for path in [*python, *notes_files(root, settings)])
     return Catalogue(root, settings, exercises, files, key_of(*contents))
 

@@ -42,7 +42,7 @@ def grade(
     no_cache: Annotated[bool, Option("--no-cache", help="Grade everything again.")] = False,
 ) -> int:
     """Property-test student code against the claims of a course."""
-    from chalkproof.grading.outputs import files, formats, sheets, terminal
+    from chalkproof.grading.outputs import formats, sheets, terminal
     from chalkproof.grading.run import Options, Run
     from chalkproof.grading.submissions import as_one, find_submissions
 
@@ -52,8 +52,9 @@ def grade(
     options = Options(
         course, exercise or [], seed, inputs, seconds, megabytes, jobs, scheduler, trust, no_cache
     )
-    submissions = [as_one(paths)] if format is Format.gradescope else find_submissions(paths)
-    run = Run(submissions, options, [*paths, out] if out else paths)
+    ours = [path.resolve() for path in (out, worksheet, inputs) if path]
+    submissions = [as_one(paths)] if format is Format.gradescope else find_submissions(paths, ours)
+    run = Run(submissions, options, [*paths, *ours])
     with terminal.progress(len(run.submissions)) as advance:
         book = run.grade(advance)
     printers = {
@@ -66,7 +67,9 @@ def grade(
     for warning in terminal.warnings(book, sheet):
         echo(f"warning: {warning}", err=True)
     if out:
-        files.write_all(book, out, column, sheet)
+        from chalkproof.grading.outputs.files import write_all
+
+        write_all(book, out, column, sheet)
         echo(f"Wrote {out / 'index.html'}, with a page for each student and the grade sheets.", err=True)
     return 0 if all(entry.graded.passed for entry in book.entries) else 1
 

@@ -1,7 +1,7 @@
 """Draw the inputs that a whole class gets, store them, and shrink one that fails.
 
 Each input is what a strategy makes of seeded random bytes. Hypothesis's own search would not do: its draws
-change with the modules that happen to be imported, and it repeats itself, where we want few calls that differ.
+change with the modules that happen to be imported, and it repeats itself, where we want calls that differ.
 """
 
 import json
@@ -61,7 +61,7 @@ def size(data: Data) -> tuple[int, int]:
 
 
 def shrink(exercise: Exercise, case: Case, fails: Callable[[Data], bool]) -> None:
-    """Call `fails` on ever simpler inputs, starting from a case on which it holds, a fixed number of times."""
+    """Call `fails` on ever simpler inputs, from a case on which it holds, a fixed number of times."""
     if case.origin is None:
         return
     calls = count()

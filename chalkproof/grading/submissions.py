@@ -35,17 +35,20 @@ class Submission:
     sources: list[tuple[str, Source]]
 
 
-def find_submissions(paths: Iterable[Path]) -> list[Submission]:
-    """Each entry of a folder is one, and so is any other path but a course system's download."""
-    found: dict[str, Submission] = {}
-    for path in paths:
+def find_submissions(paths: Iterable[Path], ours: list[Path]) -> list[Submission]:
+    """Each entry of a folder is one, and so is any other path but a course system's download.
+
+    `ours` are the instructor's files, such as the folder for the output, which may lie among them.
+    """
+    found = []
+    for path in dict.fromkeys(paths):
         if not path.exists():
             raise UserError("no such file or folder", path)
-        here = _in_folder(path) if path.is_dir() else _in_download(path) or [_single(path)]
+        here = _in_folder(path, ours) if path.is_dir() else _in_download(path) or [_single(path)]
         if not here:
             raise UserError("holds no submission", path)
-        found |= {submission.path: submission for submission in here}
-    return list(found.values())
+        found += here
+    return found
 
 
 def as_one(paths: list[Path]) -> Submission:
@@ -62,9 +65,9 @@ def _single(path: Path) -> Submission:
     return Submission(printable(str(path)), Student(printable(name)), [(inside, path)])
 
 
-def _in_folder(folder: Path) -> list[Submission]:
+def _in_folder(folder: Path, ours: list[Path]) -> list[Submission]:
     students, others = group_by_student(_entries(folder))
-    loose = [Path(str(entry)) for entry in others]
+    loose = [path for path in map(Path, map(str, others)) if path.resolve() not in ours]
     return _named(folder, students) + [one for path in loose for one in _in_download(path) or [_single(path)]]
 
 

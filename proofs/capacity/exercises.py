@@ -12,8 +12,8 @@ EDGES = [(1, 200), (200, 1), (200, 200), (200, 199), (200, 100), (199, 30), (56,
 
 cover_count = Exercise(
     "cover_count(P, N)",
-    contract="""Return Cover's C(P, N) as an exact integer, for P and N from 1 to 200: how many labellings of P
-    points in general position in R^N a plane through the origin separates.""",
+    contract="""Return Cover's C(P, N) as an exact integer, for P and N from 1 to 200: how many labellings
+    of P points in general position in R^N a plane through the origin separates.""",
     inputs=[
         st.fixed_dictionaries({"P": st.integers(1, most), "N": st.integers(1, most // 2)})
         for most in (24, 200)

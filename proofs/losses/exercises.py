@@ -9,7 +9,7 @@ from proofs.inputs import Array, Data, example, seeded
 
 notes = Notes(__file__)
 LIKE_THE_SCORES = array(lambda Y: Y.shape)
-EDGES = [
+EDGES: list[list[list[float]]] = [
     [[0]],
     [[0, 1]],
     [[1, 1, 0]],
@@ -29,9 +29,11 @@ EDGES = [
 @st.composite
 def far_scores(draw: st.DrawFn) -> Array:
     """Each row has a spread and a level of its own."""
-    random, rows, classes = draw(seeded), draw(st.integers(1, 12)), draw(st.integers(2, 12))
-    spread, level = random.choice([1, 5, 400], (rows, 1)), random.choice([0, 720, -9600, 9600], (rows, 1))
-    return (level + spread * random.uniform(-1, 1, (rows, classes))).round(2)
+    random, classes = draw(seeded), draw(st.integers(2, 12))
+    row = st.tuples(st.sampled_from([0, 720, -9600, 9600]), st.sampled_from([1, 5, 400]))
+    rows = draw(st.lists(row, min_size=1, max_size=12))
+    scores = [level + spread * random.uniform(-1, 1, classes) for level, spread in rows]
+    return np.round(scores, draw(st.integers(0, 2))) + 0.0
 
 
 SCORES = [matrices((1, 4), (1, 4)), far_scores()]
@@ -102,8 +104,8 @@ def with_targets(draw: st.DrawFn, scores: st.SearchStrategy[Array]) -> Data:
 
 cross_entropy = Exercise(
     "cross_entropy(Y, T)",
-    contract="""Return (loss, gradient): the summed cross-entropy of softmax(Y) against the one-hot rows of T,
-    and its gradient in Y. Scores reach -1e4 and +1e4. Use the natural log, and no clipping.""",
+    contract="""Return (loss, gradient): the summed cross-entropy of softmax(Y) against the one-hot rows of
+    T, and its gradient in Y. Scores reach -1e4 and +1e4. Use the natural log, and no clipping.""",
     inputs=[with_targets(scores) for scores in SCORES],
     cases=12,
     examples=[example(Y=Y, T=np.eye(len(Y[0]))[[k] * len(Y)]) for Y in EDGES for k in (0, -1)],

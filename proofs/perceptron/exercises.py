@@ -1,43 +1,14 @@
-"""The perceptron rule, its average, the margin and separability, for students to write."""
+"""The perceptron rule and its average, for students to write."""
 
 import numpy as np
-from hypothesis import assume
-from hypothesis import strategies as st
 
-from chalkproof import Exercise, Notes, array, assert_at_most, assert_close, boolean, integer, number
-from chalkproof.strategies import matrices, numbers, separable, vectors
-from proofs.inputs import Array, Data, example, seeded
+from chalkproof import Exercise, Notes, array, assert_at_most, assert_close, integer
+from proofs.inputs import Array, example
 from proofs.perceptron.oracles import every_outcome, visits, widest_plane
+from proofs.perceptron.patterns import Z, in_general_position, on_a_fine_grid, on_a_grid, with_values
 
 notes = Notes(__file__)
 WEIGHTS = array(lambda X: X.shape[1])
-
-
-def labels(count: int) -> st.SearchStrategy[Array]:
-    return st.lists(st.sampled_from([1.0, -1.0]), min_size=count, max_size=count).map(np.array)
-
-
-@st.composite
-def on_a_grid(draw: st.DrawFn, rows: tuple[int, int], zero_rows: bool = False) -> Data:
-    """Small whole numbers or quarters, so that ties are common and exact."""
-    X = draw(matrices(rows, (1, 3), -0.5, 0.5)) * draw(st.sampled_from([4, 1, 6]))
-    X[:, 0] += 0 if zero_rows else ~X.any(axis=1)
-    return {"X": X, "y": draw(labels(len(X)))}
-
-
-@st.composite
-def in_general_position(draw: st.DrawFn, rows: tuple[int, int]) -> Data:
-    """Labelled by a plane, sometimes with one label flipped. No tie can occur."""
-    random, P, N = draw(seeded), draw(st.integers(*rows)), draw(st.integers(1, 6))
-    X = random.normal(size=(P, N))
-    y = np.sign(X @ random.normal(size=N))
-    y[-1] *= draw(st.sampled_from([1, 1, -1]))
-    return {"X": X, "y": y}
-
-
-def with_values(data: st.SearchStrategy[Data], **values: list[float]) -> st.SearchStrategy[Data]:
-    extra = st.fixed_dictionaries({name: st.sampled_from(options) for name, options in values.items()})
-    return st.builds(dict.__or__, data, extra)
 
 
 perceptron = Exercise(
@@ -70,11 +41,7 @@ perceptron = Exercise(
     returns={"w": WEIGHTS, "updates": integer},
     reference="numeric:perceptron",
 )
-
-
-@perceptron.fact
-def Z(X: Array, y: Array) -> Array:
-    return y[:, None] * X
+perceptron.fact(Z)
 
 
 @perceptron.fact
@@ -168,11 +135,11 @@ def a_pass_too_many(Z: Array, eta: float, max_epochs: int, w: Array) -> None:
 
 averaged_perceptron = Exercise(
     "averaged_perceptron(X, y, epochs)",
-    contract="""Return the mean of w after each of the epochs * P visits. The rows are visited in order, with
-    the perceptron's rule and eta = 1, from w = 0.""",
+    contract="""Return the mean of w after each of the epochs * P visits. The rows are visited in order,
+    with the perceptron's rule and eta = 1, from w = 0.""",
     inputs=[
         with_values(on_a_grid((1, 5)), epochs=[1, 2, 3, 5]),
-        with_values(in_general_position((2, 16)), epochs=[1, 2, 6]),
+        with_values(on_a_fine_grid((2, 16)), epochs=[1, 2, 6]),
     ],
     cases=20,
     examples=[
@@ -249,156 +216,3 @@ def ignores_ties(Z: Array, epochs: int, y: Array, mean: Array) -> bool:
 def counts_the_start(path: Array, mean: Array) -> None:
     """It divides by one visit too many, as if the start w = 0 were one."""
     assert_close(mean, path.sum(axis=0) / (len(path) + 1))
-
-
-@st.composite
-def with_a_plane(draw: st.DrawFn, data: st.SearchStrategy[Data]) -> Data:
-    """Half the time the labels agree with the plane, so that the margin is positive."""
-    X, y = draw(data).values()
-    w, b = draw(vectors(X.shape[1], nonzero=True)), draw(numbers())
-    return {"X": X, "y": np.where(X @ w + b < 0, -1.0, 1.0) if draw(st.booleans()) else y, "w": w, "b": b}
-
-
-margin = Exercise(
-    "margin(X, y, w, b)",
-    contract="Return the least of y * (X @ w + b) over the length of w, which is not 0. It may be negative.",
-    inputs=[with_a_plane(on_a_grid((1, 5), zero_rows=True)), with_a_plane(in_general_position((1, 12)))],
-    cases=20,
-    examples=[
-        example(X=[[1]], y=[1], w=[2], b=0.0),
-        example(X=[[1]], y=[-1], w=[-2], b=1.0),
-        example(X=[[1], [3]], y=[1, -1], w=[1], b=0.0),
-        example(X=[[3], [1], [2]], y=[-1, -1, -1], w=[1], b=-1.0),
-        example(X=[[2], [1]], y=[1, 1], w=[1], b=-1.0),
-        example(X=[[1, 1], [-2, 0]], y=[1, -1], w=[3, 4], b=1.0),
-        example(X=[[1, 0, 1]], y=[1], w=[1, 2, 2], b=0.5),
-        example(X=[[1], [-2]], y=[1, -1], w=[2**-34], b=0.0),
-        example(X=[[1e10]], y=[1], w=[3], b=0.0),
-    ],
-    returns={"least": number},
-    reference="numeric:margin",
-)
-
-
-@margin.fact
-def distances(X: Array, y: Array, w: Array, b: float) -> Array:
-    distance = notes["plane-distance"].formula(r"\lambda =").right
-    return y * [distance(x=x, w=w, b=b) for x in X]
-
-
-@margin.property("plane-distance", weight=2)
-def is_the_least_distance(distances: Array, least: float) -> None:
-    """The signed distance of x from the plane is (w @ x + b) / |w|, and the margin is the least y times it."""
-    assert_close(least, distances.min(), what="the margin")
-
-
-@margin.property("margin-separable")
-def is_positive_for_a_separator(distances: Array, least: float) -> None:
-    """The margin is positive exactly when the plane classifies every pattern correctly."""
-    if abs(distances.min()) > 1e-9:
-        assert (least > 0) == (distances.min() > 0), f"the margin is {least}, which has the wrong sign"
-
-
-@margin.misconception
-def functional_margin(distances: Array, w: Array, least: float) -> None:
-    """It does not divide by the length of w, so scaling w would change the margin."""
-    assert_close(least, distances.min() * np.linalg.norm(w))
-
-
-@margin.misconception
-def squared_length(distances: Array, w: Array, least: float) -> None:
-    """It divides by w @ w, the square of the length."""
-    assert_close(least, distances.min() / np.linalg.norm(w))
-
-
-@margin.misconception
-def unsigned(distances: Array, least: float) -> None:
-    """It takes absolute distances. A pattern on the wrong side makes the margin negative."""
-    assert_close(least, np.abs(distances).min())
-
-
-@margin.misconception
-def bias_in_the_length(distances: Array, w: Array, b: float, least: float) -> None:
-    """It counts b in the length of the normal. Only w is normal to the plane."""
-    assert_close(least, distances.min() * np.sqrt(w @ w / (w @ w + b**2)))
-
-
-@st.composite
-def clear_cut(draw: st.DrawFn, data: st.SearchStrategy[Data]) -> Data:
-    """Not separable, or with a margin that the contract allows."""
-    X, y = draw(data).values()
-    w = widest_plane(Z(X, y))
-    assume(w is None or np.linalg.norm(w) < 500)
-    return {"X": X, "y": y}
-
-
-is_separable = Exercise(
-    "is_separable(X, y)",
-    contract="""Return whether some w has y * (X @ w) > 0 in every row. Rows may repeat or be zero, and the
-    labels may all agree. Entries are of order 1, and a positive margin is at least 1e-3.""",
-    inputs=[
-        clear_cut(on_a_grid((2, 6), zero_rows=True)),
-        clear_cut(separable((3, 8), (2, 4)).map(lambda data: {"X": data.X / 2, "y": data.y})),
-        clear_cut(in_general_position((6, 30))),
-    ],
-    cases=12,
-    examples=[
-        example(X=[[1]], y=[-1]),
-        example(X=[[0]], y=[1]),
-        example(X=[[1], [0]], y=[1, -1]),
-        example(X=[[1], [-1]], y=[1, 1]),
-        example(X=[[1], [2]], y=[1, -1]),
-        example(X=[[1], [1], [2]], y=[1, 1, 1]),
-        example(X=[[1, 2, 0], [1, 2, 0]], y=[1, -1]),
-        example(X=[[1, 0, 1], [-2, 0, -2], [1, 0, 1]], y=[1, -1, 1]),
-        example(X=[[1, 0], [-1, 0], [0, 1]], y=[1, 1, 1]),
-        example(X=[[1, 0], [0, 1], [1, 1]], y=[1, 1, -1]),
-        example(X=[[1, 0, 0], [0, 1, 0]], y=[1, -1]),
-        example(X=[[1, 1], [1, 1 + 2**-8]], y=[1, -1]),
-        example(X=[[1, 2**-8], [-1, 2**-8], [0, -1]], y=[1, 1, 1]),
-        example(X=[[1, 0], [-1, 0.125], [2, 2], [2, 2], [1, 2]], y=[1, 1, 1, 1, 1]),
-        example(X=[[1, 0.5], [1, 0.504], [-1, 2], [2, -1], [0.5, 1.5]], y=[1, -1, -1, 1, -1]),
-    ],
-    returns={"answer": boolean},
-    reference="numeric:is_separable",
-)
-is_separable.fact(Z)
-
-
-@is_separable.fact
-def separator(Z: Array) -> Array | None:
-    return widest_plane(Z)
-
-
-@is_separable.property("margin-separable")
-def agrees_with_the_best_margin(separator: Array | None, answer: bool) -> None:
-    """The data are separable exactly when the largest margin of a plane through the origin is positive."""
-    if separator is None:
-        assert not answer, "it says True, but 0 is a weighted mean of the rows y * x, so no w separates them"
-    else:
-        assert answer, f"it says False, but w = {separator.round(6).tolist()} separates the data"
-
-
-@is_separable.misconception
-def allows_a_bias(Z: Array, y: Array, answer: bool) -> bool:
-    """It lets the plane have an offset. Here the plane passes through the origin."""
-    return answer and widest_plane(np.column_stack([Z, y])) is not None
-
-
-@is_separable.misconception
-def weak_inequality(answer: bool) -> bool:
-    """It accepts too much. Does it ask for y * (X @ w) >= 0, which w = 0 always meets? Ask for >= 1."""
-    return answer
-
-
-@is_separable.misconception
-def gives_up(separator: Array, answer: bool) -> bool:
-    """It misses separators only where the margin is narrow. A perceptron that runs out of passes, or a single
-    fitted plane, proves nothing: solve a linear program."""
-    return not answer and bool(np.linalg.norm(separator) > 4)
-
-
-@is_separable.misconception
-def positive_weights(Z: Array, answer: bool) -> bool:
-    """It fails only where a weight has to be negative. `linprog` keeps its variables >= 0 by default."""
-    return not answer and widest_plane(np.vstack([Z, np.eye(Z.shape[1])])) is None

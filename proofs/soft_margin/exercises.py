@@ -32,10 +32,10 @@ def overlapping(draw: st.DrawFn) -> Data:
 
 soft_margin_svm = Exercise(
     "soft_margin_svm(X, y, C)",
-    contract="""Return (w, b, alpha) for the least w @ w / 2 + C * sum(xi), under y * (X @ w + b) >= 1 - xi and
-    xi >= 0. Both classes are present, and C > 0. There is one alpha from 0 to C for each row, in row order, and
-    w = (alpha * y) @ X. The KKT conditions must hold to a relative 1e-3. Every alpha may be 0 or C, and then
-    any b that meets them will do.""",
+    contract="""Return (w, b, alpha) for the least w @ w / 2 + C * sum(xi), under y * (X @ w + b) >= 1 - xi
+    and xi >= 0. Both classes are present, and C > 0. There is one alpha from 0 to C for each row, in row
+    order, and w = (alpha * y) @ X. The KKT conditions must hold to a relative 1e-3. Every alpha may be 0 or
+    C, and then any b that meets them will do.""",
     inputs=overlapping(),
     cases=8,
     examples=EDGES,
@@ -56,10 +56,10 @@ def with_kernel(data: Data, kernel: str) -> Data:
 
 kernel_svm = Exercise(
     "kernel_svm(K, y, C)",
-    contract="""Return (alpha, b) of the soft-margin SVM whose patterns have the inner products K. K is P x P,
-    symmetric and positive semidefinite, and may be singular. The scores are K @ (alpha * y) + b. Both classes
-    are present, and C > 0. The KKT conditions must hold to a relative 1e-3. Every alpha may be 0 or C, and then
-    any b that meets them will do.""",
+    contract="""Return (alpha, b) of the soft-margin SVM whose patterns have the inner products K. K is P x
+    P, symmetric and positive semidefinite, and may be singular. The scores are K @ (alpha * y) + b. Both
+    classes are present, and C > 0. The KKT conditions must hold to a relative 1e-3. Every alpha may be 0 or
+    C, and then any b that meets them will do.""",
     inputs=[st.builds(with_kernel, overlapping(), st.just(kernel)) for kernel in ("quadratic", "Gaussian")],
     cases=8,
     examples=[*(with_kernel(edge, "linear") for edge in EDGES), with_kernel(EDGES[-1], "Gaussian")],
@@ -84,7 +84,7 @@ def assert_three_kinds(margins: Array, C: float, alpha: Array) -> None:
     inside = (1 - alpha / C) * np.maximum(1 - margins, 0)
     row = (beyond + inside).argmax()
     assert beyond[row] + inside[row] <= TOLERANCE * max(1, np.abs(margins).max()), (
-        f"row {row} has y * f(x) = {margins[row]:g}, which requires alpha = {0 if margins[row] > 1 else C:g}, "
+        f"row {row} has y * f(x) = {margins[row]:g}, which needs alpha = {0 if margins[row] > 1 else C:g}, "
         f"but it is {alpha[row]:g}"
     )
 

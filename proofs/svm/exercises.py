@@ -28,8 +28,8 @@ def clouds(draw: st.DrawFn) -> Data:
 svm = Exercise(
     "svm(X, y)",
     contract="""Return (w, b, alpha) of the hard-margin SVM: the least w @ w / 2, with b free. The data are
-    separable and hold both classes. There is one alpha >= 0 for each row, in row order, and
-    w = (alpha * y) @ X. The KKT conditions must hold to a relative 1e-3.""",
+    separable and hold both classes. There is one alpha >= 0 for each row, in row order, and w = (alpha * y)
+    @ X. The KKT conditions must hold to a relative 1e-3.""",
     inputs=[separable((2, 6), (1, 3), bias=True).map(lambda data: {"X": data.X, "y": data.y}), clouds()],
     cases=8,
     examples=[
@@ -41,7 +41,7 @@ svm = Exercise(
         example(X=[[1, 0, 1], [0, 1, 2]], y=[-1, 1]),
         example(X=[[1, 0], [1, 1], [-1, 0], [-3, 1]], y=[1, 1, -1, -1]),
         example(X=[[0, 0], [3, 0], [0, 1], [3, 3]], y=[-1, 1, 1, 1]),
-        example(X=[[0.03], [0], [-0.03]], y=[1, -1, -1]),
+        example(X=[[0.008], [0], [-0.008]], y=[1, -1, -1]),
         example(X=[[300], [150], [-50]], y=[1, 1, -1]),
     ],
     returns=PLANE_AND_MULTIPLIERS,
@@ -117,12 +117,15 @@ def bias_sign(X: Array, y: Array, w: Array, b: float) -> None:
 
 @svm.misconception
 def bias_from_another_point(X: Array, y: Array, w: Array, b: float) -> bool:
-    """w is right, but b comes from patterns that are not support vectors. y - w @ x is b only where alpha > 0."""
+    """w is right, but b comes from patterns that are not support vectors.
+
+    y - w @ x equals b only where alpha > 0.
+    """
     return abs(b - bias_for(X, y, w)) > TOLERANCE / 2
 
 
 @svm.misconception
 def soft_margin(X: Array, y: Array, w: Array, b: float, alpha: Array) -> bool:
     """The multipliers stop at a cap, which is a soft margin. A hard margin has no upper bound C."""
-    inside = y * (X @ w + b) < 1 - TOLERANCE
-    return bool(inside.any() and alpha.max() > 0 and np.allclose(alpha[inside], alpha.max(), rtol=1e-2))
+    inside = (y * (X @ w + b) < 1 - TOLERANCE) & (alpha > TOLERANCE * alpha.max())
+    return bool(inside.sum() > 1 and np.allclose(alpha[inside], alpha.max(), rtol=1e-2))

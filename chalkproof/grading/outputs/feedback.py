@@ -19,7 +19,7 @@ class Part(NamedTuple):
 
 
 def page_pattern(course: Path, site: str) -> str:
-    """Where claims' pages are: on the published site, or else where `report` has written or will write them."""
+    """Where claims' pages are: on the published site, or else where `report` writes them."""
     if site:
         return f"{site.rstrip('/')}/{{}}.html"
     for folder in (Path.cwd(), course, course.parent):

@@ -4,6 +4,9 @@ import re
 from collections import Counter
 from pathlib import Path
 
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
 from chalkproof.grading.outputs import feedback, sheets
 from chalkproof.grading.results import Gradebook
 from chalkproof.reports.output import publish
@@ -20,13 +23,11 @@ def write_all(book: Gradebook, folder: Path, column: str, worksheet: sheets.Work
 
 
 def _pages(book: Gradebook) -> dict[str, bytes]:
-    from jinja2 import Environment, PackageLoader, StrictUndefined
-
     templates = Environment(
         loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
     templates.globals.update(book=book, feedback=feedback)
-    templates.filters.update(address=_address, g=lambda number: f"{number:g}")
+    templates.filters.update(address=_address, with_code=_with_code, g=lambda number: f"{number:g}")
     named = dict(zip(_page_names(book), book.entries, strict=True))
     student = templates.get_template("student.html")
     pages = {name: student.render(entry=entry).encode() for name, entry in named.items()}
@@ -44,6 +45,11 @@ def _page_names(book: Gradebook) -> list[str]:
         seen[slug] += 1
         names.append(f"students/{slug}.html" if seen[slug] == 1 else f"students/{slug}_{seen[slug]}.html")
     return names
+
+
+def _with_code(text: str) -> Markup:
+    """Backticks mark code. The text is escaped first."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
 
 
 def _address(page: str) -> str:

@@ -53,7 +53,7 @@ class Worksheet:
         return student.system == "moodle" and any(_participant(row) == student.id for row in self.rows)
 
     def filled(self, book: Gradebook) -> bytes:
-        """Grades are scaled to Moodle's maximum. `Last modified` stays, as Moodle checks it for later edits."""
+        """Scaled to Moodle's maximum. `Last modified` stays, as Moodle checks it for later edits."""
         entries = {entry.student.id: entry for entry in book.entries if entry.student.system == "moodle"}
         return _csv(
             [self.header, *(self._row(row, entries.get(_participant(row)), book) for row in self.rows)]

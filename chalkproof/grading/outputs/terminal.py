@@ -24,8 +24,10 @@ def progress(total: int) -> Iterator[Callable[[], None]]:
     from rich.progress import MofNCompleteColumn, Progress
 
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    quiet = {"redirect_stdout": False, "redirect_stderr": False}
-    with Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False, **quiet) as bar:  # type: ignore[arg-type]
+    console = Console(stderr=True)
+    with Progress(
+        *columns, console=console, transient=True, auto_refresh=False, redirect_stdout=False
+    ) as bar:
         task = bar.add_task("Grading", total=total)
         yield lambda: bar.update(task, advance=1, refresh=True)
 
@@ -76,8 +78,9 @@ def _status(result: ExerciseResult) -> str:
 def warnings(book: Gradebook, sheet: Worksheet | None) -> Iterator[str]:
     """What the instructor has to see to."""
     for library, count in Counter(name for entry in book.entries for name in entry.graded.libraries).items():
+        need = "submissions need" if count > 1 else "submission needs"
         yield (
-            f"`{library}` is not installed here, and {count} submission{'s need' if count > 1 else ' needs'} it. "
+            f"`{library}` is not installed here, and {count} {need} it. "
             "The total is left blank. Install it and run again, unless it is a file that was not handed in."
         )
     for entry in book.entries if sheet else ():

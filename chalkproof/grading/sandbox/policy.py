@@ -51,7 +51,7 @@ THREADS = 256
 
 @dataclass(frozen=True, slots=True)
 class Policy:
-    """`seconds` is CPU time for one exercise. `hidden` names packages, and `private` paths, to keep unread."""
+    """`seconds` is for one exercise. `hidden` names packages, and `private` paths, to keep unread."""
 
     confined: bool = True
     seconds: float = 60
@@ -71,7 +71,7 @@ def readable_paths(policy: Policy) -> tuple[list[Path], list[Path]]:
     numpy = find_spec("numpy")
     if numpy and numpy.origin:
         sites.append(str(Path(numpy.origin).parents[1]))
-    python = [sysconfig.get_path("stdlib"), Path(sys.base_prefix, "lib"), Path(sys.prefix, "lib")]
+    python = [Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix, "lib"), Path(sys.prefix, "lib")]
     hidden = [Path(folder, name + end) for folder in sites for name in policy.hidden for end in ("", ".py")]
     roots = _existing([*SYSTEM_PATHS, *python, *sites])
     # A virtual environment inside the course's folder stays readable: only what is private within it is not.

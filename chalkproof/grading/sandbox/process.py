@@ -137,7 +137,7 @@ def _import_path() -> list[str]:
 
 
 class Child:
-    """Its time is CPU time plus time asleep. Waiting for a core is free, so a busy machine costs it nothing."""
+    """Its time is CPU time plus time asleep. Waiting for a core is free, so load changes no grade."""
 
     def __init__(self, launcher: Launcher, pid: int, channel: socket.socket) -> None:
         self._launcher, self._channel, self._process = launcher, channel, psutil.Process(pid)

@@ -40,6 +40,12 @@ def test_an_edited_sheet_is_not_replaced(room, tmp_path):
     assert room.status == 2 and (tmp_path / "out/grades.csv").read_text() == "corrected"
 
 
+def test_the_output_is_no_submission(room):
+    room.add("a.py", GOOD)
+    room.run("--out", "class/out")
+    assert list(room.grade("--out", "class/out")) == ["a.py"]
+
+
 def test_canvas(room, tmp_path):
     download = {
         "doejane_101_9001_main-1.py": "from sums import double\nsquare = lambda n: n * n",
@@ -99,5 +105,6 @@ def test_gradescope(room):
 )
 def test_an_unusable_call_is_explained(room, options, words):
     room.add("a.py", GOOD)
+    room.add("b.py", GOOD)
     room.run(*options)
     assert room.status == 2 and words in room.errors
