@@ -6,9 +6,10 @@ it, and a named rule, whose side conditions the prover has shown, leads from the
 
 from dataclasses import dataclass
 
+from derive.build import op
 from derive.outcome import Line
 from derive.problem import Problem
-from derive.terms import Bind, Const, Term
+from derive.terms import SCALAR, Bind, Const, Term
 from derive.walk import subterms
 
 
@@ -44,3 +45,14 @@ def reduce_limits(problem: Problem) -> Reduction | None:
     from derive.analysis.reduction import reduce_problem
 
     return reduce_problem(problem)
+
+
+def without_convergent(problem: Problem, needs: tuple[Term, ...]) -> tuple[Term, ...]:
+    """The needs of a proof, less each that asks a series or integral to converge which provably does."""
+    if not any(map(has_limit, needs)):
+        return needs
+    from derive.analysis.reduction import convergent_parts
+
+    sizes = [op("abs" if part.shape == SCALAR else "norm", part) for part in convergent_parts(problem)]
+    met = [op("lt", size, Const("infinity")) for size in sizes]
+    return tuple(need for need in needs if need not in met)

@@ -29,10 +29,13 @@ class Diverges(Exception):
 
 @dataclass
 class Record:
+    """`detours` counts the indeterminate forms that were met, so that the search for a limit ends."""
+
     needs: list[Term] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
     used: list[str] = field(default_factory=list)
     proofs: dict[Problem, Proof | None] = field(default_factory=dict)
+    detours: int = 0
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-import sympy as sp
-
+from derive.analysis.antiderivatives import antiderivative
 from derive.analysis.arithmetic import (
     INFINITY,
     MINUS_INFINITY,
@@ -14,10 +13,11 @@ from derive.analysis.arithmetic import (
     negated,
     plus,
     put,
+    times,
     zero_like,
 )
 from derive.analysis.context import Context, Diverges, Stuck
-from derive.analysis.finder import Finder, asking
+from derive.analysis.finder import Finder
 from derive.analysis.indeterminate import indeterminate
 from derive.analysis.limits import one_sided
 from derive.analysis.linearity import linearly
@@ -26,7 +26,8 @@ from derive.analysis.regularity import regular_where
 from derive.analysis.standard_integrals import standard_integral
 from derive.build import op
 from derive.latex import latex
-from derive.terms import ZERO, At, Bind, Derivative, Domain, Op, Symbol, Term, Var
+from derive.terms import ZERO, Bind, Domain, Op, Symbol, Term, Var
+from derive.unfold import within
 from derive.walk import subterms
 
 
@@ -39,7 +40,13 @@ def integral_value(context: Context, integral: Bind) -> Term:
         return _either_order(context, integral)
     inside, x = between(context, integral.symbol, low, high)
     integrand = resolved(inside, put(integral.body, integral.symbol, Var(x)))
-    rules = (_piece_by_piece, _standard_if_not_polynomial, _by_antiderivative, _by_parts)
+    rules = (
+        _piece_by_piece,
+        _standard_if_not_polynomial,
+        _on_a_logarithmic_scale,
+        _by_antiderivative,
+        _by_parts,
+    )
     return context.first(rules, context, Bind("integral", x, integrand, low, high))
 
 
@@ -49,6 +56,12 @@ def between(
     """A fresh symbol between two ends that are in order."""
     first, last = (None if infinite_sign(end) else end for end in (low, high))
     return context.binding(like.name, Domain(False, first, last, not closed, not closed))
+
+
+def spanning(context: Context, like: Symbol, one: Term, other: Term) -> tuple[Context, Symbol]:
+    """A fresh symbol on the closed interval between two finite ends, whichever is the lower."""
+    inside, x = context.binding(like.name, Domain())
+    return inside.given(*within(Var(x), op("min", one, other), op("max", one, other))), x
 
 
 def _in_order(context: Context, relation: str, low: Term, high: Term) -> bool:
@@ -71,54 +84,32 @@ def _standard_if_not_polynomial(context: Context, integral: Bind) -> Term:
     return standard_integral(context, integral)
 
 
+def _on_a_logarithmic_scale(context: Context, integral: Bind) -> Term:
+    """x = e^u turns a log-normal integral into a Gaussian one."""
+    x = integral.symbol
+    if _ends(integral) != (ZERO, INFINITY) or op("log", Var(x)) not in subterms(integral.body):
+        raise Stuck
+    u = Symbol("u")
+    stretched = times(put(integral.body, x, op("exp", Var(u))), op("exp", Var(u)))
+    moved = Bind("integral", u, stretched, MINUS_INFINITY, INFINITY)
+    context.note("substitute", integral, moved)
+    return standard_integral(context, moved)
+
+
 def _either_order(context: Context, integral: Bind) -> Term:
     """With ends in no known order, the integrand has to be continuous on the closed interval."""
     low, high = _ends(integral)
     if context.holds(op("le", high, low)):
         return negated(integral_value(context, replace(integral, low=high, high=low)))
-    inside, x = context.binding(integral.symbol.name, Domain())
-    inside = inside.given(op("ge", Var(x), op("min", low, high)), op("le", Var(x), op("max", low, high)))
-    primitive = _antiderivative(inside, put(integral.body, integral.symbol, Var(x)), x)
+    inside, x = spanning(context, integral.symbol, low, high)
+    primitive = antiderivative(inside, put(integral.body, integral.symbol, Var(x)), x)
     value = minus(put(primitive, x, high), put(primitive, x, low))
     return context.note("fundamental theorem of calculus", integral, value)
 
 
-def _antiderivative(inside: Context, integrand: Term, x: Symbol) -> Term:
-    """A function whose derivative is the integrand, which is continuous, wherever x may be."""
-    inside.check(*regular_where(integrand, x, 0))
-    match integrand:
-        case Derivative(function, Var(by, ())) if by is x:
-            primitive = function
-        case At(Derivative(function, Var(by, ())), symbol, Var(at, ())) if by is symbol and at is x:
-            primitive = put(function, by, Var(x))
-        case _:
-            primitive = _found_by_sympy(inside, integrand, x)
-    inside.check(*regular_where(primitive, x, 1))
-    inside.confirm("differentiate the antiderivative", Derivative(primitive, Var(x)), integrand)
-    return primitive
-
-
-def _found_by_sympy(inside: Context, integrand: Term, x: Symbol) -> Term:
-    finder = Finder(x)
-
-    def real_logarithm(argument: sp.Expr) -> sp.Expr:
-        return sp.log(-argument if inside.holds(op("lt", finder.term(argument), ZERO)) else argument)
-
-    with asking():
-        found = sp.integrate(finder.expression(integrand), finder.x, conds="none", meijerg=False)
-        generic = found.replace(sp.Piecewise, lambda *pieces: _generic_piece(pieces))
-        if generic.has(sp.Integral):
-            raise Stuck
-        return finder.term(sp.powsimp(generic.replace(sp.log, real_logarithm)))
-
-
-def _generic_piece(pieces: tuple[sp.Tuple, ...]) -> sp.Expr:
-    return next(value for value, condition in pieces if not isinstance(condition, sp.Eq))
-
-
 def _by_antiderivative(context: Context, integral: Bind) -> Term:
     x, (low, high) = integral.symbol, _ends(integral)
-    primitive = _antiderivative(replace(context, local=(*context.local, x)), integral.body, x)
+    primitive = antiderivative(replace(context, local=(*context.local, x)), integral.body, x)
     closed, anywhere = between(context, x, low, high, closed=True)
     whole = put(primitive, x, Var(anywhere))
     continuous = closed.holds(*regular_where(whole, anywhere, 0)) and not closed.undefined_unless(whole)

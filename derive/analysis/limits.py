@@ -29,6 +29,7 @@ from derive.terms import ONE, SCALAR, ZERO, At, Bind, Const, Domain, Num, Op, Sy
 from derive.walk import children
 
 FAR, NEAR = num(1000), num(Fraction(1, 1000))  # any neighbourhood will do; in a small one more is provable
+MOST_DETOURS = 150
 HALF_PI = over(Const("pi"), num(2))
 AT_INFINITY: dict[str, tuple[Term | None, Term]] = {
     "neg": (INFINITY, MINUS_INFINITY),
@@ -67,7 +68,8 @@ class Approach:
             return self.point
         if (value := self.context.attempt(self._by_operands, term)) is not None:
             return value
-        if not self.depth:
+        self.context.record.detours += 1
+        if not self.depth or self.context.record.detours > MOST_DETOURS:
             raise Stuck
         return self.fallback(replace(self, depth=self.depth - 1), term)
 

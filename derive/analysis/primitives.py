@@ -5,11 +5,12 @@ from dataclasses import replace
 from derive.analysis import has_limit
 from derive.analysis.arithmetic import depends, infinite_sign, minus, put, times
 from derive.analysis.context import Context, Stuck
+from derive.analysis.integrals import spanning
 from derive.analysis.regularity import regular_where
 from derive.build import op
 from derive.latex import latex
 from derive.outcome import Line
-from derive.terms import SCALAR, Bind, Derivative, Domain, Op, Symbol, Term, Var
+from derive.terms import SCALAR, Bind, Derivative, Op, Symbol, Term, Var
 from derive.walk import free_symbols, subterms
 
 
@@ -59,11 +60,10 @@ def leibniz(context: Context, derivative: Derivative) -> Term:
     ends, x = (integral.high, integral.low), variable.symbol
     if variable.shape != SCALAR or x.ranges or any(map(infinite_sign, ends)):
         raise Stuck
-    inside, t = context.binding(integral.symbol.name, Domain())
+    inside, t = spanning(context, integral.symbol, *ends)
     integrand = put(integral.body, integral.symbol, Var(t))
     if depends(integrand, x):
         raise Stuck
-    inside = inside.given(op("ge", Var(t), op("min", *ends)), op("le", Var(t), op("max", *ends)))
     inside.check(*regular_where(integrand, t, 1), *(c for end in ends for c in regular_where(end, x, 1)))
     inside.check_defined(integrand)
     upper, lower = (times(put(integrand, t, end), Derivative(end, variable)) for end in ends)

@@ -6,6 +6,7 @@ from operator import eq, ge, gt, le, lt, ne
 from derive.analysis import Reduction, has_limit, is_limit
 from derive.analysis.arithmetic import INFINITY, TRUE, depends, infinite_sign, negated, put
 from derive.analysis.context import Context, Diverges, Stuck
+from derive.analysis.convergence import shown_to_converge
 from derive.analysis.integrals import between
 from derive.analysis.limits import neighbourhood
 from derive.analysis.piecewise import resolved
@@ -38,6 +39,19 @@ def reduce_problem(problem: Problem) -> Reduction | None:
     reduced = replace(problem, goal=goal, hypotheses=(*problem.hypotheses, *map(Fact, needs)))
     used = tuple(label for label in dict.fromkeys(context.record.used) if label)
     return Reduction(reduced, needs, tuple(context.record.lines), used, divergent)
+
+
+def convergent_parts(problem: Problem) -> list[Term]:
+    context = Context(problem.hypotheses, problem.lemmas)
+
+    def outermost(term: Term) -> list[Term]:
+        return [part for arg in term.args for part in outermost(arg)] if isinstance(term, Op) else [term]
+
+    return [
+        part
+        for part in outermost(problem.goal)
+        if is_limit(part) and shown_to_converge(context, unfold(part))
+    ]
 
 
 def unfold_limits(term: Term) -> Term:
@@ -85,12 +99,27 @@ def _goal(context: Context, goal: Term) -> Term:
     signs = [infinite_sign(side) for side in sides]
     if not any(signs):
         return replace(goal, args=tuple(sides))
-    if any(has_limit(side) for side in sides):
+    if not all(
+        sign or not has_limit(side) or _is_finite(context, side)
+        for sign, side in zip(signs, sides, strict=True)
+    ):
         return goal
     if COMPARISONS[goal.name](*signs):
         return TRUE
     source, value = next(pair for pair in zip(goal.args, sides, strict=True) if has_limit(pair[0]))
-    raise Diverges(f"${latex(source)}$ {'diverges to' if infinite_sign(value) else 'is'} ${latex(value)}$")
+    raise Diverges(f"${latex(source)}$ {_fate(value)}")
+
+
+def _fate(value: Term) -> str:
+    if infinite_sign(value):
+        return f"diverges to ${latex(value)}$"
+    return "is finite" if has_limit(value) else f"is ${latex(value)}$"
+
+
+def _is_finite(context: Context, term: Term) -> bool:
+    if isinstance(term, Op) and term.name in ("abs", "norm", "neg", "add", "mul"):
+        return all(not has_limit(arg) or _is_finite(context, arg) for arg in term.args)
+    return shown_to_converge(context, term)
 
 
 def _side(context: Context, side: Term) -> Term:
@@ -112,6 +141,8 @@ def _side(context: Context, side: Term) -> Term:
 
 def evaluated(context: Context, binder: Bind) -> Term:
     """The value of a binder, from the inside out, with one line in the record that holds the rest."""
+    if _moves_others(context, binder):
+        raise Stuck
     lines, mark = context.record.lines, len(context.record.lines)
     inner = _inside_reduced(context, binder) if any(map(has_limit, children(binder))) else binder
     if any(map(has_limit, children(inner))):
@@ -120,6 +151,27 @@ def evaluated(context: Context, binder: Bind) -> Term:
     rule = {"limit": "algebra of limits", "sum": "sum the series", "integral": "integrate"}[binder.kind]
     lines[mark:] = [Line(rule, f"{latex(binder)} = {latex(value)}", tuple(dict.fromkeys(lines[mark:])))]
     return value
+
+
+def _moves_others(context: Context, binder: Bind) -> bool:
+    """With p = 1/n given, or w of size n, the author means p and w to change as n tends to its limit."""
+    name = binder.symbol.name
+    others = [symbol for symbol in free_symbols(binder.body) if symbol is not binder.symbol]
+    if binder.kind == "limit" and any(symbol.name == name for symbol in others):
+        return True
+    equations = [
+        part for fact in context.hypotheses for part in subterms(fact.statement) if _is_equation(part)
+    ]
+    free = free_symbols(*(fact.statement for fact in context.hypotheses))
+    for symbols in map(free_symbols, equations):
+        twins = [symbol for symbol in symbols if symbol.name == name and symbol in free]
+        if twins and not any(symbol.ranges for symbol in symbols) and set(symbols) & set(others):
+            return True
+    return False
+
+
+def _is_equation(term: Term) -> bool:
+    return isinstance(term, Op) and term.name == "eq"
 
 
 def reduced(context: Context, term: Term) -> Term:

@@ -1,6 +1,7 @@
 """Write out the sequences that the hypotheses give by a formula or by a first-order linear recurrence."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import sympy as sp
 
@@ -42,10 +43,11 @@ def written_out(context: Context, term: Term, x: Symbol, pending: tuple[Symbol, 
 def _statements(context: Context, sequence: Symbol) -> Iterator[Bind]:
     """The facts of the form `a member of the sequence = ..., for all t`."""
     for fact in context.facts():
-        for part in subterms(fact.statement):
-            match part:
-                case Bind("forall", body=Op("eq", (Var(symbol, (_,)), _))) if symbol is sequence:
-                    yield part
+        for whole in subterms(fact.statement):
+            for part in subterms(whole.body) if isinstance(whole, Bind) and whole.kind == "forall" else ():
+                match part:
+                    case Op("eq", (Var(symbol, (_,)), _)) if symbol is sequence:
+                        yield replace(whole, body=part)
 
 
 def _member(context: Context, member: Var, statement: Bind, pending: tuple[Symbol, ...]) -> Term:

@@ -53,7 +53,9 @@ def _gaussian(context: Context, finder: Finder, part: Form) -> Entry:
     mean, variance, peak = (finder.term(sp.factor(value)) for value in found)
     context.check(op("gt", variance, ZERO))
     x, n = Var(finder.symbol), int(part.degree)
-    exponent = minus(peak, over(power(minus(x, mean), TWO), times(TWO, variance)))
+    exponent = finder.term(part.exponent)
+    square = minus(peak, over(power(minus(x, mean), TWO), times(TWO, variance)))
+    context.confirm("complete the square", exponent, square)
     # The central moment of even order j is (j - 1)!! variance^(j / 2).
     moment = plus(
         *(
@@ -76,15 +78,16 @@ def _gamma(context: Context, finder: Finder, part: Form) -> Entry:
     p, q, rate, c, shape = map(
         finder.term, (part.degree, inner.degree, -inner.scale, constant, (part.degree + 1) / inner.degree)
     )
-    context.check(op("gt", q, ZERO))
-    context.require(op("gt", rate, ZERO), op("gt", finder.term(part.degree + 1), ZERO))
+    if not (sign := context.sign(q)):
+        raise Stuck
+    context.require(op("gt", rate, ZERO), op("gt", finder.term(sign * (part.degree + 1)), ZERO))
     context.check(op("eq", times(shape, q), plus(p, ONE)))
     x = Var(finder.symbol)
     core = times(power(x, p), op("exp", plus(c, negated(times(rate, power(x, q))))))
     return (
         "Gamma integral",
         core,
-        over(times(op("exp", c), _gamma_of(context, shape)), times(q, power(rate, shape))),
+        over(times(op("exp", c), _gamma_of(context, shape)), times(num(sign), q, power(rate, shape))),
     )
 
 

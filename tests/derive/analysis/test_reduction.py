@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from derive.analysis import reduce_limits
 from derive.decide import decide
 
 from chalkproof.documents.reading import read_document
@@ -48,6 +49,9 @@ def outcome(given, claim):
         (REALS, r"|r| < 1 \implies \sum_{k=0}^\infty r^k = \frac{1}{1 - r}"),
         ("", r"\sum_{k=1}^\infty \frac{1}{k} = \infty"),
         ("", r"\sum_{k=1}^\infty \frac{1}{k^2} < \infty"),
+        (FIELD, r"f(g + d) - f(g) = \int_0^1 \nabla f(g + t d)^\top d \, dt"),
+        ("", r"\sum_{k=1}^\infty \frac{1}{k^3} < \infty"),
+        ("", r"\int_0^\infty \frac{1}{x} e^{-(\log x)^2} \, dx = \sqrt{\pi}"),
         ("", r"\lim_{x \to 0^+} \frac{|x|}{x} = 1"),
     ],
 )
@@ -95,3 +99,15 @@ def test_refuted(given, claim):
 )
 def test_a_hypothesis_on_one_value_is_not_used_at_another(given, claim):
     assert outcome(given, claim).verdict not in ("proved", "conditional")
+
+
+@pytest.mark.parametrize(
+    ("given", "claim"),
+    [
+        (r"Let $n \in \mathbb{N}$ and $p, a > 0$. Assume $n p = a$.", r"\lim_{n \to \infty} n p = a"),
+        (VECTORS, r"\lim_{N \to \infty} \frac{\|g\|^2}{N} = 0"),
+    ],
+)
+def test_what_changes_with_the_variable_is_not_held_fixed(given, claim):
+    (step,) = read_notes(read_document(Path("notes.md"), text=f"{given} Claim: $${claim}$$")).steps
+    assert reduce_limits(step.problems[0]) is None

@@ -1,0 +1,62 @@
+"""Find an antiderivative, and confirm it by differentiating."""
+
+import sympy as sp
+
+from derive.analysis.arithmetic import depends, plus, put, times, zero_like
+from derive.analysis.context import Context, Stuck
+from derive.analysis.finder import Finder, asking
+from derive.analysis.regularity import regular_where
+from derive.build import op
+from derive.terms import SCALAR, ZERO, At, Derivative, Op, Symbol, Term, Var
+from derive.walk import map_children, subterms
+
+
+def antiderivative(inside: Context, integrand: Term, x: Symbol) -> Term:
+    """A function whose derivative is the integrand, which is continuous, wherever x may be."""
+    inside.check(*regular_where(integrand, x, 0))
+    primitive = inside.first((_found_by_sympy, _by_the_chain_rule), inside, integrand, x)
+    inside.check(*regular_where(primitive, x, 1))
+    inside.confirm("differentiate the antiderivative", Derivative(primitive, Var(x)), integrand)
+    return primitive
+
+
+def _by_the_chain_rule(inside: Context, integrand: Term, x: Symbol) -> Term:
+    """Guess f(p(x)) for an integrand with the derivative of f at p(x) in it, plus a multiple of x."""
+    for slope in subterms(integrand):
+        match slope:
+            case At(Derivative(function, Var(by, ())), symbol, point) if by is symbol and depends(point, x):
+                guess = put(function, by, point)
+            case Derivative(function, Var(by, ())) if by is x:
+                guess = function
+            case _:
+                continue
+        rest = _without(integrand, slope)
+        if guess.shape == integrand.shape == SCALAR and not depends(rest, x):
+            return guess if inside.sign(rest) == 0 else plus(guess, times(Var(x), rest))
+    raise Stuck
+
+
+def _without(term: Term, part: Term) -> Term:
+    if term == part:
+        return zero_like(part)
+    return map_children(term, lambda inner: _without(inner, part)) if isinstance(term, Op) else term
+
+
+def _found_by_sympy(inside: Context, integrand: Term, x: Symbol) -> Term:
+    finder = Finder(x)
+
+    def real_logarithm(argument: sp.Expr) -> sp.Expr:
+        return sp.log(-argument if inside.holds(op("lt", finder.term(argument), ZERO)) else argument)
+
+    with asking():
+        found = sp.integrate(
+            finder.expression(integrand), finder.x, conds="none", meijerg=False, heurisch=False
+        )
+        generic = found.replace(sp.Piecewise, lambda *pieces: _generic_piece(pieces))
+        if generic.has(sp.Integral):
+            raise Stuck
+        return finder.term(sp.powsimp(generic.replace(sp.log, real_logarithm)))
+
+
+def _generic_piece(pieces: tuple[sp.Tuple, ...]) -> sp.Expr:
+    return next(value for value, condition in pieces if not isinstance(condition, sp.Eq))
