@@ -12,7 +12,7 @@ CONDITION = _any_of(
     r"(?<!even )if|iff|whenever|unless|provided|such that|so that|s\.?t\.?|subject to|for which|at which|when",
     r"assum\w+|suppos\w+|requir\w+|constrain\w+|conditions?|satisf\w+|fulfil\w*|obeys?|impos\w+|demand\w*",
     r"solves?|solutions? (?:of|to)|find|want|seek|look for|must|hypothesis|equations?",
-    r"setting|(?:we|and) set|equat(?:e|ing)|agree|coincide|intersect\w*",
+    r"setting|(?:we|and) set|equat(?:e|ing)|agree|coincide|intersect\w*|(?:cross|meet|points?|is|occurs?) where",
 )
 # Of those, the ones that cover every row of a display. After the others, rows follow from the first.
 REQUIREMENT = _any_of(
@@ -41,13 +41,15 @@ DENIAL = _any_of(
     r"(?:not|n't|never) (?:\w+ ){0,2}(?:true|hold|holds|valid|correct|right|have|write|the case|equal)",
     r"(?:might|may|would) (?:\w+ )?(?:expect|think|guess|hope|believe)|naive\w*|disprove|whether|typo|bug",
     r"(?:spot|find|is|where is) the (?:error|slip)|fails|which of|pitfall|counterexample",
+    r"is (?:it|this|that) (?:true|right|correct)|what about",
 )
 # The equals sign is meant loosely.
 LOOSENESS = _any_of(
-    r"(?<!sum )(?<!sums )(?<!add )(?<!adds )up to|drop\w*|ignor\w+|neglect\w*|omit\w*|discard\w*|absorb\w*|approximat(?:e(?! post)|es|ed|ely|ion|ing)|roughly|rounded|rescal\w+",
+    r"(?<!sum )(?<!sums )(?<!add )(?<!adds )up to|drop\w*|ignor\w+|neglect\w*|omit\w*|discard\w*|absorb\w*|fold\w+ in\w*|approximat(?:e(?! post)|es|ed|ely|ion|ing)|roughly|rounded|rescal\w+",
     r"(?:first|second|leading|higher)[ -]order(?! (?:cond|deriv|optim|part))|linearis\w+|lineariz\w+|abus\w+",
     r"mod|modulo|xor|boolean|by convention|straight-through|surrogate|pretend\w*|instead",
     r"(?:not|n't) (?:depend|affect|matter|change)|irrelevant|negligible|descent direction|flipp?\w*",
+    r"(?:equivalent\w*|same as|as well|may|can) (?:\w+ ){0,3}(?:min|max)imi[sz]\w+|held fixed|stop[- ]gradient",
 )
 # Words for facts on which a step may rest without a formula for them.
 SYMMETRY = _any_of(
@@ -75,6 +77,7 @@ BROADCASTING = _any_of(
 EXPLANATION = re.compile(
     r"[\s,(]*(?:where|with|here|for|in which|since|because|as|using|provided|if|when\w*)\b"
 )
+JOINERS = re.compile(r"(?:[\s,(§]|where|with|for|all|any|every|and|since|because|as|if|when|is|are)*")
 NEW_CLAUSE = _any_of(r"then|thus|hence|therefore|so|we|gives|yields|it follows|such that|which")
 STATEMENT_OR_PROOF = re.compile(r"\s*(theorem|lemma|proposition|corollary|claim|proof|solution)\b")
 

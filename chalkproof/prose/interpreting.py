@@ -8,12 +8,12 @@ from chalkproof.formulas.reading import read_link, read_term
 from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.syntax import Node, parts, scripts, spelling
 from chalkproof.notes.model import Hypothesis, Sentence
-from chalkproof.prose.forms import mentions
+from chalkproof.prose.forms import is_phrase, mentions
 from chalkproof.prose.knowledge import Known
 from chalkproof.prose.learning import relation
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.properties import facts_from_use, worded_facts
-from chalkproof.prose.selection import Selection, body_of, declarations, sides, trees
+from chalkproof.prose.selection import Selection, body_of, declarations, sides
 from chalkproof.prose.typing_names import with_declared, with_inferred, without_bound
 from derive.latex import latex
 from derive.problem import Fact
@@ -46,7 +46,7 @@ class Interpretation:
 
 
 def _is_adjective(old: Known) -> bool:
-    return old.word not in ("", "vector", "matrix", "constant", "random")
+    return old.word not in ("", "vector", "matrix", "constant", "random", "covariance", "probability")
 
 
 def _written(definition: Known, selection: Selection) -> str:
@@ -59,24 +59,44 @@ def _written(definition: Known, selection: Selection) -> str:
 def interpret(step: ProseStep, selection: Selection) -> Interpretation:
     known = declarations(step, selection)
     scope = with_declared(_keyword_scope(step, selection), known)
-    definitions = [
-        relation(old.tree.children[0], "eq", body_of(old, selection)) for old in selection.definitions
-    ]
-    own = (
-        [relation(sides(step)[0], step.sign.name, sides(step)[1])] if step.left.chains == () else sides(step)
-    )
-    jointly = [*own, *(old.tree for old in selection.relations), *map(_without_parameters, definitions)]
-    scope = with_inferred(scope, jointly, known, [old.key for old in selection.definitions])
-    scope, undefined = _with_definitions(scope, selection, trees(step, selection))
+    scope, named = _with_phrases(scope, selection)
+    scope = with_inferred(scope, _jointly(step, selection), known, [old.key for old in named])
+    scope, undefined = _with_definitions(scope, selection, named)
     scope, facts, unread = _with_facts(scope, selection, [*undefined, *selection.relations])
     scope, worded = worded_facts(scope, known)
     reading = read_link(step.chain, step.position, scope, infer=True)
     facts += [*worded, *facts_from_use(reading)]
     hypotheses = (*_assumptions(step, selection, scope), *(Hypothesis(fact, frozenset()) for fact in facts))
     context = replace(step.context, scope=scope, hypotheses=hypotheses, consequences=())
-    return Interpretation(
-        replace(step, reading=reading, context=context), selection, tuple(known), tuple(unread)
-    )
+    read = replace(step, reading=reading, context=context)
+    return Interpretation(read, selection, tuple(known), tuple(unread))
+
+
+def _jointly(step: ProseStep, selection: Selection) -> list[Node]:
+    """All that shows how the step's names are used. A function's formula says nothing of the type of its name."""
+    left, right = sides(step)
+    found = [left, right] if step.left.chains else [relation(left, step.sign.name, right)]
+    neighbours = step.chain.sides[max(0, step.position - 1) : step.position + 3]
+    found += [side.tree for side in neighbours if side.tree and side not in (step.left, step.right)]
+    found += [old.tree for old in selection.relations]
+    for old in selection.definitions:
+        head, body = old.tree.children[0], body_of(old, selection)
+        is_call = head.kind == "product" and head.children[-1].kind == "group"
+        found.append(body if is_call else relation(head, "eq", body))
+    return found
+
+
+def _with_phrases(scope: Scope, selection: Selection) -> tuple[Scope, list[Known]]:
+    """Let each phrase stand for its formula, unless that leads in a circle. The other definitions are left."""
+    phrases, others = {}, []
+    for number, old in enumerate(selection.definitions):
+        factors, body = parts(old.tree.children[0], "product"), body_of(old, selection)
+        later = {each.key for each in selection.definitions[number:]}
+        if is_phrase(old.key) and len(factors) == 2 and later.isdisjoint(mentions(body)):
+            phrases[factors[0], factors[1]] = body
+        else:
+            others.append(old)
+    return replace(scope, phrases=phrases), others
 
 
 def _keyword_scope(step: ProseStep, selection: Selection) -> Scope:
@@ -97,26 +117,14 @@ def _keyword_scope(step: ProseStep, selection: Selection) -> Scope:
     return scope.without(*(far - needed))
 
 
-def _without_parameters(definition: Node) -> Node:
-    """A function's formula says nothing of the type of its name."""
-    head, body = definition.children
-    return body if head.kind == "product" and head.children[-1].kind == "group" else definition
-
-
-def _with_definitions(
-    scope: Scope, selection: Selection, everything: list[Node]
-) -> tuple[Scope, list[Known]]:
+def _with_definitions(scope: Scope, selection: Selection, known: list[Known]) -> tuple[Scope, list[Known]]:
     """Define what can be defined. The rest can still serve as equations."""
-    calls = {key for tree in everything for key in mentions(tree) if " " in key}
-    undefined = []
-    for old in selection.definitions:
+    undefined = [old for old in known if is_phrase(old.key)]
+    for old in (old for old in known if old not in undefined):
         head = old.tree.children[0]
-        name = spelling(parts(head, "product")[0])
-        if head.kind == "script" and "#" not in old.key and spelling(head) == old.key:
-            head = Node("name", old.key, (), head.span) if scripts(head)[1].kind == "name" else head
+        if spelling(head) == old.key and scripts(head)[1].kind == "name":
+            head = Node("name", old.key, (), head.span)  # its subscript is a label, although it is a letter
         try:
-            if " " in old.key and any(call.startswith(f"{name} ") and call != old.key for call in calls):
-                raise Unreadable("the letter names several probabilities")
             scope = define(head, body_of(old, selection), scope, infer=True)
         except Unreadable:
             undefined.append(old)

@@ -4,23 +4,24 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
-from chalkproof.formulas.differentiation import NotDependent
 from chalkproof.formulas.errors import Clash
 from chalkproof.formulas.syntax import EMPTY, Node
 from chalkproof.notes.model import Step
-from chalkproof.prose.forms import has_derivative, has_moment, letters, lonely
+from chalkproof.prose.forms import has_derivative, has_moment
+from chalkproof.prose.hints import NOT_RANDOM, hint_for_failure, hint_for_reading
 from chalkproof.prose.interpreting import Interpretation, interpret
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.selection import NEAR, Selection, body_of, sides, with_definitions, with_relations
 from chalkproof.prose.shapes import declared_clash
-from chalkproof.prose.suspicion import BLATANT, excuse, telling_edits
-from derive.outcome import WEAKEST_FIRST, Outcome
+from chalkproof.prose.suspicion import BLATANT, assumed_positive, excuse, has_strangers, telling_edits
+from derive.outcome import Outcome
 from derive.problem import Problem
 from derive.terms import ONE, SCALAR, Derivative, Op, Term
 from derive.walk import free_symbols, subterms
 
 Repair = TypeVar("Repair")
 Decide = Callable[[Problem], Outcome]
+FindRepair = Callable[[Step, Collection[str]], Repair | None]
 ANYWHERE = 1_000_000
 
 
@@ -43,24 +44,25 @@ class Judgement(Generic[Repair]):
 Tried = tuple[Interpretation, Outcome]
 
 
-def judge_prose(
-    step: ProseStep, decide: Decide, find_repair: Callable[[Step, Collection[str]], Repair | None]
-) -> Judgement[Repair]:
+def judge_prose(step: ProseStep, decide: Decide, find_repair: FindRepair[Repair]) -> Judgement[Repair]:
     if len(sides(step)) < 2:
         return Judgement(Outcome("unchecked", step.left.error or step.right.error), step)
     tried: list[Tried] = []
     for selection in _selections(step):
-        tried.append(_try(step, selection, decide))
-        if tried[-1][1].verdict in ("proved", "conditional"):
-            break
-    found, outcome = max(tried, key=lambda pair: WEAKEST_FIRST.index(pair[1].verdict))
-    if outcome.verdict not in ("refuted", "unchecked"):
-        return Judgement(outcome, found.step, assumed=found.assumed)
-    if isinstance(tried[0][0].step.reading.error, Clash) or all(
-        each.verdict != "refuted" for _, each in tried
-    ):
-        return _unread(step, tried, find_repair)
-    return _failed(tried, find_repair)
+        found, outcome = _try(step, selection, decide)
+        if outcome.verdict not in ("refuted", "unchecked"):
+            return Judgement(outcome, found.step, assumed=found.assumed)
+        tried.append((found, outcome))
+    if isinstance(tried[0][0].step.reading.error, Clash) and (clash := declared_clash(step)):
+        repair = find_repair(clash.step, ("transpose", "order"))
+        refuted = Outcome("refuted", str(clash.step.reading.error))
+        return Judgement(
+            refuted, clash.step, "the shapes were declared in this section", repair, clash.assumed
+        )
+    if any(outcome.verdict == "refuted" for _, outcome in tried):
+        return _failed(tried, decide, find_repair)
+    found, outcome = next((pair for pair in tried if pair[0].step.reading.goals), tried[0])
+    return Judgement(outcome, found.step, assumed=found.assumed, hint=hint_for_reading(found, outcome))
 
 
 def _selections(step: ProseStep) -> Iterator[Selection]:
@@ -129,7 +131,7 @@ def _decided(found: Interpretation, decide: Decide) -> Outcome:
     if len(reading.goals) > 1:
         return Outcome("unchecked", f"it has two readings: {'; '.join(reading.descriptions)}")
     if any(_is_mean_of_constant(term) for term in subterms(*reading.goals)):
-        return Outcome("unchecked", "nothing says what is random in it")
+        return Outcome("unchecked", NOT_RANDOM)
     return decide(found.step.problems[0])
 
 
@@ -139,59 +141,33 @@ def _is_mean_of_constant(term: Term) -> bool:
     return bool(symbols) and not any(symbol.random for symbol in symbols)
 
 
-def _unread(
-    step: ProseStep, tried: list[Tried], find_repair: Callable[[Step, Collection[str]], Repair | None]
-) -> Judgement[Repair]:
-    found, outcome = next((pair for pair in tried if pair[0].step.reading.goals), tried[0])
-    error = found.step.reading.error
-    if isinstance(error, Clash) and (clash := declared_clash(step)):
-        repair = find_repair(clash.step, ("transpose", "order"))
-        refuted = Outcome("refuted", str(clash.step.reading.error))
-        return Judgement(
-            refuted, clash.step, "the shapes were declared in this section", repair, clash.assumed
-        )
-    if outcome.verdict == "refuted":
-        return _failed(tried, find_repair)
-    hint = ""
-    if isinstance(error, NotDependent):
-        hint = "say what is differentiated, in a sentence such as `Define $L(w) = ...$`"
-    elif isinstance(error, Clash):
-        hint = "give the shapes, in a sentence such as `Let $x \\in \\mathbb{R}^d$`"
-    elif "what is random" in outcome.reason:
-        hint = "say what is random, in a sentence such as `Let $X$ be a random variable`"
-    return Judgement(outcome, found.step, assumed=found.assumed, hint=hint)
-
-
-def _failed(
-    tried: list[Tried], find_repair: Callable[[Step, Collection[str]], Repair | None]
-) -> Judgement[Repair]:
+def _failed(tried: list[Tried], decide: Decide, find_repair: FindRepair[Repair]) -> Judgement[Repair]:
     """Only what stands near the step may count against it, and all that bears on it must have been weighed."""
     failures = [pair for pair in tried if pair[1].verdict == "refuted"]
     near = [pair for pair in failures if _is_near(pair[0])]
     found, outcome = (near or failures)[-1]
     reason = excuse(found, outcome.counterexample) if near else "what it rests on may have a new meaning here"
     kinds = () if reason else telling_edits(found)
-    if found is not tried[-1][0] and tried[-1][1].verdict != "refuted":
+    if tried[-1][1].verdict != "refuted":
         kinds = tuple(kind for kind in kinds if kind in BLATANT)
-    for each, failure in {id(pair[0]): pair for pair in (near[0], near[-1])}.values() if kinds else ():
+    hint = hint_for_failure(found)
+    for each, failure in _worth_repairing(near) if kinds else ():
         if repair := find_repair(each.step, kinds):
-            return Judgement(failure, each.step, found.step.evidence, repair, each.assumed)
+            if not (positive := assumed_positive(each.step)) or decide(positive).verdict == "refuted":
+                return Judgement(failure, each.step, found.step.evidence, repair, each.assumed)
+            reason, hint = "it may be meant for positive values", "say so, as in `Let $a > 0$`"
+            break
     reason = reason or "no small edit that would show a slip makes it hold"
     unchecked = Outcome("unchecked", f"it does not follow from what was read, but {reason}")
-    return Judgement(unchecked, found.step, assumed=found.assumed, hint=_missing_sentence(found))
+    return Judgement(unchecked, found.step, assumed=found.assumed, hint=hint)
+
+
+def _worth_repairing(failures: list[Tried]) -> list[Tried]:
+    """The reading with the fewest facts and that with the most, unless a name in it is wholly unexplained."""
+    hopeful = [pair for pair in failures if not has_strangers(pair[0])]
+    return hopeful[:1] + hopeful[1:][-1:]
 
 
 def _is_near(found: Interpretation) -> bool:
     region = found.step.passage.region
     return all(region - old.passage.region <= NEAR for old in found.selection.definitions)
-
-
-def _missing_sentence(found: Interpretation) -> str:
-    left, right = sides(found.step)
-    defined = letters(*(old.tree.children[0] for old in found.selection.definitions))
-    one_sided = sorted(lonely(left, right) - defined - set("ijkd"))
-    if one_sided:
-        return f"say what ${one_sided[0]}$ stands for, in a sentence such as `Define ${one_sided[0]} = ...$`"
-    return (
-        "state what it rests on in an `Assume` sentence, or put `Claim:` before it if it should always hold"
-    )

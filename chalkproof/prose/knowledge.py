@@ -30,7 +30,8 @@ class Known:
 
     `key` is what it is about: a later one of the same kind, key and word replaces it. `letters` are the
     names that it gives a type to, or else all its names, and `mentions` the keys that it uses. The first
-    `stated` formulas of a definition came with it, and the others were derived later.
+    `stated` formulas of a definition came with it, and the others were derived later. A type
+    `is_changed` if its section gave the name another one before.
     """
 
     kind: Kind
@@ -43,6 +44,7 @@ class Known:
     remarks: tuple[Node, ...] = ()
     word: str = ""
     is_example: bool = False
+    is_changed: bool = False
     stated: int | None = None
 
     @property

@@ -88,9 +88,16 @@ class Learner:
                 self.knowledge = self.knowledge.forgetting(
                     [key] * self._is_from_elsewhere(key), ("word", "bound")
                 )
-                self._add("type", key, tree, remarks, about=item)
+                self._type(key, tree, remarks, item)
         self._words(named, words_on(self.passage))
         return True
+
+    def _type(self, key: str, tree: Node, remarks: tuple[Node, ...], item: Node) -> None:
+        here = (old for old in self.knowledge.items if old.passage.region == self.passage.region)
+        sets = [old.tree.children[1:] for old in here if (old.kind, old.key) == ("type", key)]
+        new = self._add("type", key, tree, remarks, about=item)
+        if sets and sets != [tree.children[1:]]:
+            self.knowledge = self.knowledge.adding(replace(new, is_changed=True))
 
     def _words(self, named: tuple[Node, ...], words: list[str]) -> None:
         for item in _members(named) if words else ():

@@ -32,7 +32,7 @@ class Site:
     """A chain among its neighbours.
 
     `previous` is the equation just before it. `is_first` says that no chain comes before it in its formula,
-    and `is_derived` that it stands after an arrow.
+    `is_new_row` that it starts a row, and `is_derived` that it stands after an arrow.
     """
 
     chain: Chain
@@ -41,6 +41,7 @@ class Site:
     display: bool
     previous: Known | None
     is_first: bool
+    is_new_row: bool
     is_derived: bool
 
     @property
@@ -65,8 +66,9 @@ class Site:
             return None
         own = letters(*trees)
         shared = own & self.previous.letters
-        is_said = self.is_consequence or not self.is_first
-        return self.previous if is_said and len(shared) >= max(1, len(own - set("ijkI")) - 1) else None
+        is_said = self.is_consequence or not self.is_first and self.is_new_row
+        new = [letter for letter in own - shared - set("ijkI") if not self.knows(letter)]
+        return self.previous if is_said and shared and len(new) <= self.is_consequence else None
 
     def knows(self, letter: str) -> bool:
         """Does a definition or a relation in force say anything of this name?"""
@@ -147,7 +149,7 @@ def _is_derived_name(site: Site, key: str, position: int) -> bool:
 def _is_given(site: Site, position: int, left: Node, right: Node) -> bool:
     is_last = position == len(site.chain.signs) - 1
     has_constant = is_constant(left) != is_constant(right)
-    if position == 0 and site.is_condition and not _is_stated_identity(site, left, right):
+    if site.is_condition and position == _condition_link(site) and not _is_stated_identity(site, left, right):
         return True
     if position == 0 and cues.DEFINING.search(site.lead) and not _may_be_identity(site, left, right):
         return True
@@ -176,7 +178,14 @@ def _is_expansion(site: Site, left: Node, right: Node) -> bool:
 
 
 def _is_stated_identity(site: Site, left: Node, right: Node) -> bool:
-    return bool(cues.REWRITING.search(site.lead)) and not is_constant(right) and not lonely(left, right)
+    is_general = not is_constant(right) or "identity" in site.lead
+    return bool(cues.REWRITING.search(site.lead)) and is_general and not lonely(left, right)
+
+
+def _condition_link(site: Site) -> int:
+    """In a chain that is a condition, the link with a constant is the equation, and the others rewrite."""
+    last = site.chain.sides[-1].tree
+    return len(site.chain.signs) - 1 if last and is_constant(last) else 0
 
 
 def _is_solving(site: Site) -> bool:
@@ -203,26 +212,36 @@ def _is_shown(site: Site) -> bool:
     return site.display or len(site.chain.signs) > 1 or first is not None and bool(operator_of(first))
 
 
-def evidence(site: Site, position: int, roles: list[Role]) -> str:
+def evidence(site: Site, position: int) -> str:
     """Why the step is plainly meant to hold for all values, or nothing."""
     chain = site.chain
+    first, last = chain.sides[0].tree, chain.sides[-1].tree
     left, right = (side.tree for side in chain.sides[position : position + 2])
     if left is None or right is None:
         return ""
     if chain.signs[position].name in IMPLICATIONS:
         return "the arrow says that it follows from the equation before"
-    if is_constant(right) and not is_constant(left) and (is_zero(right) or _is_solving(site)):
+    if site.is_condition and not any(end and is_constant(end) for end in (first, last)):
         return ""
-    if len(chain.signs) > 1 and (position or roles[1] == "step" or not _is_solving(site)):
+    previous = site.follows(position)
+    is_equated = is_constant(right) and not is_constant(left) and (is_zero(right) or _is_solving(site))
+    if len(chain.signs) > 1 and not is_equated:
         return "it is a link in a chain of rewritings"
     if chain.sides[0].span[0] == chain.sides[0].span[1]:
         return "it goes on from the formula before"
-    if (operator := operator_of(left)) and (operator in _CLOSED_OPERATORS or not is_constant(right)):
+    if (
+        (operator := operator_of(left))
+        and (operator in _CLOSED_OPERATORS or not is_constant(right))
+        and not is_equated
+    ):
         return f"its left side is {'an' if operator[0] == 'i' else 'a'} {operator} that is being worked out"
-    if (previous := site.follows(position)) and not _is_variant(previous.tree, left, right):
-        is_restated = previous.kind == "definition"
-        return FOLLOWS if not is_restated or cues.REWRITING.search(site.lead) else ""
-    return "the text puts it forward as an identity" if cues.REWRITING.search(site.lead) else ""
+    if previous and not _is_variant(previous.tree, left, right):
+        return FOLLOWS if previous.kind != "definition" or cues.REWRITING.search(site.lead) else ""
+    return (
+        "the text puts it forward as an identity"
+        if cues.REWRITING.search(site.lead) and not is_equated
+        else ""
+    )
 
 
 def _is_variant(previous: Node, left: Node, right: Node) -> bool:

@@ -20,6 +20,8 @@ def declared_clash(step: ProseStep) -> Interpretation | None:
         return None
     found = interpret(step, IN_THIS_SECTION)
     error = found.step.reading.error
+    if any(old.is_changed for old in found.declared):
+        return None
     if not isinstance(error, Clash) or error.guessed or error.broadcast or error.span is None:
         return None
     is_instance = any(node.kind == "matrix" for side in sides(step) for node in side.walk())

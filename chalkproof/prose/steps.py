@@ -1,5 +1,6 @@
 """Go through the formulas that no keyword sentence took, and find the steps among them."""
 
+import re
 from dataclasses import replace
 
 from chalkproof.documents.model import Math
@@ -17,6 +18,7 @@ from chalkproof.prose.roles import IMPLICATIONS, Role, Site, evidence, role
 from chalkproof.prose.shapes import declared_clash
 
 ZERO = Node("number", "0")
+_ROW_START = re.compile(r"\\\\(?:\[[^\]]*\])?[\s&]*$")
 NOT_YET_READ = Reading((), Scope())
 
 
@@ -36,7 +38,7 @@ def _explanations_first(formulas: list[Loose], around: dict[Math, Passage]) -> l
     held: Loose | None = None
     for loose in formulas:
         passage = around[loose.math]
-        if held and not _explains(passage, around[held.math]):
+        if held and not _explains(passage, around[held.math], not held.math.display):
             ordered.append(held)
             held = None
         is_statement = loose.math.display or loose.math.text.count("=") > 0
@@ -47,11 +49,12 @@ def _explanations_first(formulas: list[Loose], around: dict[Math, Passage]) -> l
     return [*ordered, *([held] if held else [])]
 
 
-def _explains(passage: Passage, held: Passage) -> bool:
+def _explains(passage: Passage, held: Passage, is_inline: bool) -> bool:
     distance = passage.offset - held.offset
     if passage.region != held.region or not 0 < distance <= held.reach:
         return False
-    return not cues.NEW_CLAUSE.search(passage.earlier[-distance:])
+    between = passage.earlier[-distance:]
+    return bool(cues.JOINERS.fullmatch(between)) if is_inline else not cues.NEW_CLAUSE.search(between)
 
 
 class _Walk:
@@ -79,8 +82,16 @@ class _Walk:
                 chain = continued(chain, self.last_chain, -1)
             self._imply_zero(learner, chain, passage)
             is_derived = any(chain in side.chains for arrow in arrows for side in arrow.sides[1:])
+            is_new_row = bool(_ROW_START.search(loose.math.text[: chain.span[0]][-40:]))
             site = Site(
-                chain, passage, learner.knowledge, loose.math.display, self.previous, is_first, is_derived
+                chain,
+                passage,
+                learner.knowledge,
+                loose.math.display,
+                self.previous,
+                is_first,
+                is_new_row,
+                is_derived,
             )
             roles = [role(site, position) for position in range(len(chain.signs))]
             if self._is_covered(chain, arrows, loose.math):
@@ -145,7 +156,7 @@ class _Walk:
             )
             if each == "step":
                 follows = site.follows(position)
-                self.steps.append(replace(step, evidence=evidence(site, position, roles), follows=follows))
+                self.steps.append(replace(step, evidence=evidence(site, position), follows=follows))
             elif declared_clash(step):
                 self.steps.append(step)
 

@@ -1,20 +1,23 @@
 """Which repairs of a failing step are evidence of a slip, and when none is."""
 
 import re
+from dataclasses import replace
 from fractions import Fraction
 
 from chalkproof.formulas.declarations import FLIPPED
 from chalkproof.formulas.inference import is_integer, plain
 from chalkproof.formulas.syntax import free_names, names
-from chalkproof.notes.model import Sentence
+from chalkproof.notes.model import Sentence, Step
 from chalkproof.prose import cues
 from chalkproof.prose.forms import is_constant, letters
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.selection import sides, trees
+from derive.build import op
 from derive.outcome import Counterexample
-from derive.terms import Derivative
-from derive.walk import subterms
+from derive.problem import Fact, Problem
+from derive.terms import SCALAR, ZERO, Derivative, Op, Symbol, Var
+from derive.walk import free_symbols, subterms
 
 # A fact that is stated in words can remove a term, a power or a transpose. It seldom turns a sign or a number.
 BLATANT = ("sign", "number", "constant")
@@ -28,9 +31,10 @@ EXPLAINED_BY = {
     "index": (cues.SYMMETRY, cues.SAMENESS, cues.UNITY),
     "limit": (cues.VANISHING,),
     "brackets": (cues.UNITY,),
-    **dict.fromkeys(("dropped", "extra", "symbol", "function"), _ANY_FACT),
+    **dict.fromkeys(("dropped", "extra", "function"), _ANY_FACT),
 }
 ASSUMPTION_REACH = 500  # characters
+_SIGNED = ("sqrt", "abs", "norm", "sign", "max", "min", "cases", "indicator", *FLIPPED)
 ROUNDING = Fraction(1, 10)
 
 
@@ -64,7 +68,9 @@ def telling_edits(found: Interpretation) -> tuple[str, ...]:
     if step.sign.name in FLIPPED:
         is_settled = not step.reading.guesses and not any(cue.search(words) for cue in _ANY_FACT)
         return (*BLATANT, "relation") if is_settled and not found.unread and not step.context.unread else ()
-    if found.unread or _has_strangers(found):
+    if step.passage.later[len(step.passage.after) :].lstrip().startswith("?"):
+        return ()
+    if found.unread:
         return BLATANT
     return (
         *BLATANT,
@@ -72,19 +78,30 @@ def telling_edits(found: Interpretation) -> tuple[str, ...]:
     )
 
 
-def _has_strangers(found: Interpretation) -> bool:
-    """A name that only the right side has comes from somewhere that was not read."""
-    left, right = sides(found.step)
-    known = letters(left, *trees(found.step, found.selection)[2:])
-    strangers = letters(right) & {plain(name) for name in free_names(right)} - known - set("ijk")
-    return any(key not in found.step.reading.scope.entries or _is_no_size(found, key) for key in strangers)
+def has_strangers(found: Interpretation) -> bool:
+    """A name that only the right side has, and nothing that was read explains, is no slip of one edit."""
+    left, right, *given = trees(found.step, found.selection)
+    entries = found.step.reading.scope.entries
+    known = letters(left, *given) | {plain(key) for key, entry in entries.items() if is_integer(entry)}
+    defined = [old.tree.children[0] for old in found.selection.definitions]
+    return bool(letters(right) & set(map(plain, free_names(right))) - known - letters(*defined) - set("dijk"))
 
 
-def _is_no_size(found: Interpretation, key: str) -> bool:
-    return not is_integer(found.step.reading.scope.entries[key])
+def assumed_positive(step: Step) -> Problem | None:
+    """The step for positive values of the names that have no type, if their signs can matter to it."""
+    problem = step.problems[0]
+    signed = any(isinstance(term, Op) and term.name in _SIGNED for term in subterms(problem.goal))
+    guessed = {entry.meaning for entry in step.reading.scope.entries.values() if entry.guess}
+    numbers = [each for each in free_symbols(problem.goal) if each in guessed and each.shape == SCALAR]
+    plain_numbers = [each for each in numbers if not each.ranges and not each.arguments and not each.random]
+    facts = tuple(Fact(op("gt", Var(each), ZERO)) for each in plain_numbers)
+    return replace(problem, hypotheses=problem.hypotheses + facts) if signed and facts else None
 
 
 def _without_what_was_read(words: str, found: Interpretation) -> str:
+    meanings = [entry.meaning for entry in found.step.reading.scope.entries.values()]
+    if any(isinstance(meaning, Symbol) and meaning.domain.values for meaning in meanings):
+        words = re.sub(r"labels?|binary|signs?", "", words)
     for old in found.declared:
         words = words.replace(old.word.replace("_", " "), "") if old.word else words
     return words

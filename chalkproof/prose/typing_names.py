@@ -1,5 +1,6 @@
 """Give a type to every name of a step and of what it rests on: from the text, from convention and from use."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -16,7 +17,20 @@ from chalkproof.formulas.state import Guess, State
 from chalkproof.formulas.syntax import Chain, Node, Side, Sign, items, names, parts
 from chalkproof.prose.forms import has_moment, letters
 from chalkproof.prose.knowledge import Known
-from derive.terms import MATRIX_PROPERTIES, ONE, SCALAR, SIZES, ZERO, Domain, Num, Op, Symbol, Term, Var
+from derive.terms import (
+    MATRIX_PROPERTIES,
+    NATURALS,
+    ONE,
+    SCALAR,
+    SIZES,
+    ZERO,
+    Domain,
+    Num,
+    Op,
+    Symbol,
+    Term,
+    Var,
+)
 from derive.walk import subterms
 
 _RANKS = {"constant": 0, "vector": 1, "matrix": 2}
@@ -113,6 +127,7 @@ class _Changes:
         self.scope = scope
         self.guessed = {entry.meaning for entry in scope.entries.values() if entry.guess}
         self.new: dict[Symbol, Symbol] = {}
+        self.covariances = {each for each in self.guessed if re.search("Sigma|Lambda_", each.name)}
         self.notes: dict[Symbol, str] = {}
 
     def _symbol(self, term: Term) -> Symbol | None:
@@ -155,6 +170,11 @@ class _Changes:
             now, (rows, columns) = self.new.get(symbol, symbol), symbol.shape
             if word in ("positive", "nonnegative") and columns == ONE:
                 self._limit(term, "gt" if word == "positive" else "ge", ZERO)
+            elif word == "probability" and symbol.shape == SCALAR and symbol in self.guessed:
+                self._limit(term, "gt", ZERO, "above 0")
+                self._limit(term, "lt", ONE, "below 1")
+            elif word == "covariance":
+                self.covariances.add(symbol)
             elif word == "integer" and not now.domain.integer:
                 self.new[symbol] = replace(now, domain=replace(now.domain, integer=True))
             elif word == "random" and symbol.domain != SIZES:
@@ -167,7 +187,9 @@ class _Changes:
         for term in subterms(*terms):
             if isinstance(term, Var) and term.symbol in self.guessed and term.shape == SCALAR:
                 self._by_convention(term)
-            elif isinstance(term, Op) and term.name in ("log", "sqrt", "gamma", "pow", "inverse"):
+            elif isinstance(term, Op) and term.name in ("factorial", "binomial"):
+                self._counted(term.args)
+            elif isinstance(term, Op) and term.name in ("log", "sqrt", "gamma", "pow", "inverse", "det"):
                 self._from_operation(term)
 
     def _by_convention(self, term: Var) -> None:
@@ -184,19 +206,29 @@ class _Changes:
 
     def _from_operation(self, term: Op) -> None:
         operand = term.args[0]
-        if operand.shape != SCALAR and term.name in ("inverse", "pow"):
-            symbol = self._symbol(operand)
-            if symbol in self.guessed and symbol and (term.name == "inverse" or _is(term.args[1], "neg")):
-                now = self.new.get(symbol, symbol)
-                word = "positive_definite" if "Sigma" in symbol.name else "invertible"
-                self.new[symbol] = replace(now, properties=now.properties | {word})
-                self.notes[symbol] = word.replace("_", " ")
-        elif term.name != "inverse" and (term.name != "pow" or not _is_whole(term.args[1])):
+        if operand.shape != SCALAR:
+            is_inverse = term.name == "inverse" or term.name == "pow" and _is(term.args[1], "neg")
+            if isinstance(operand, Var) and (is_inverse or term.name == "det"):
+                self._regular(operand.symbol, is_inverse)
+        elif term.name in ("log", "sqrt", "gamma") or term.name == "pow" and not _is_whole(term.args[1]):
             for factor in _positive_factors(operand):
                 if self._symbol(factor) in self.guessed:
                     self._limit(factor, "gt", ZERO, "positive")
                 elif (rest := _complement(factor)) and self._symbol(rest) in self.guessed:
                     self._limit(rest, "lt", ONE, "below 1")
+
+    def _counted(self, operands: tuple[Term, ...]) -> None:
+        for symbol in map(self._symbol, operands):
+            if symbol and symbol in self.guessed and not (now := self.new.get(symbol, symbol)).domain.integer:
+                self.new[symbol] = replace(now, domain=NATURALS)
+                self.notes[symbol] = "whole"
+
+    def _regular(self, symbol: Symbol, is_inverted: bool) -> None:
+        if symbol in self.covariances or symbol in self.guessed and is_inverted:
+            now = self.new.get(symbol, symbol)
+            word = "positive_definite" if symbol in self.covariances else "invertible"
+            self.new[symbol] = replace(now, properties=now.properties | {word})
+            self.notes[symbol] = word.replace("_", " ")
 
     def applied(self) -> Scope:
         scope = self.scope

@@ -8,7 +8,7 @@ from chalkproof.prose.passages import Passage
 MEANINGS = {
     r"random (?:variable|quantity)s?": ("random",),
     r"random vectors?": ("random", "vector"),
-    r"(?:covariance|precision) matri(?:x|ces)": ("matrix", "symmetric"),
+    r"(?:covariance|precision) matri(?:x|ces)": ("matrix", "symmetric", "covariance"),
     r"unit(?:[ -]length)? vectors?|unit (?:length|norm)": ("vector", "unit"),
     r"matri(?:x|ces)": ("matrix",),
     r"(?<!row )vectors?": ("vector",),
@@ -23,6 +23,7 @@ MEANINGS = {
     r"orthonormal columns": ("matrix", "orthonormal_columns"),
     r"positive(?! (?:class|ex|label|sample))": ("positive",),
     r"non-?negative": ("nonnegative",),
+    r"probabilit(?:y|ies)": ("probability",),
     r"non-?zero": ("nonzero",),
     r"integers?": ("integer",),
     r"(?:mutually |statistically )?independent(?! of)|i\.i\.d\.?|iid": ("independent", "random"),
@@ -37,7 +38,7 @@ _FILLER = (
 )
 _RUN = rf"(?:(?:{_WORD}|{_FILLER})\b[ ,-]*)+"
 _OTHERS = r"(?:\s*(?:,|and|, and)\s*§)"
-_BEFORE = re.compile(rf"(?<![\w-])(?<!not )({_RUN})(?:of |§\s*(?:,|and|, and)\s*)*$")
+_BEFORE = re.compile(rf"(?<![\w-])(?<!not )({_RUN})(?:of |be |is |by |§\s*(?:,|and|, and)\s*)*$")
 _AFTER = re.compile(rf"({_OTHERS}*)\s*(?:,? which )?(?:is|are|be|has|have|denotes?) ({_RUN})")
 _REINTRODUCED = re.compile(r"\s*(?:is now|be|denotes?|stands for|is (?:an?|the|any))\b")
 _LINKED = re.compile(r"(?<!of)(?<!in)(?<!on)(?<!to)(?<!by) $|^$")
@@ -46,7 +47,9 @@ _LINKED = re.compile(r"(?<!of)(?<!in)(?<!on)(?<!to)(?<!by) $|^$")
 def words_on(passage: Passage) -> list[str]:
     """What the words next to an inline formula say about the names in it."""
     runs = []
-    if (before := _BEFORE.search(passage.before[-120:])) and not before[0].endswith("of "):
+    if (before := _BEFORE.search(passage.before[-120:])) and not before[0].endswith(
+        ("of ", "probability is ")
+    ):
         runs.append(before[1])
     if (after := _AFTER.match(passage.after)) and _LINKED.search(passage.before[-5:]):
         runs.append(after[2])
