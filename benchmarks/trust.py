@@ -6,27 +6,29 @@ from collections import Counter
 from dataclasses import replace
 
 from benchmarks.statements import Statement, statement
+from chalkproof.workers import Job, Lost, Task, run_jobs
 from derive.build import op
-from derive.evaluator import search
+from derive.evaluator import Effort, search
 from derive.latex import latex
 from derive.problem import Fact
 from derive.prover import contradictory, defined_nowhere, prove
 
 AGREEMENTS = ("proved", "conditional", "refuted", "vacuous", "open")
+SECONDS = 1.5
 
 
-def compare(case: Statement) -> tuple[str, object]:
+def compare(seed: int, effort: Effort = "moderate") -> tuple[str, object]:
     """One of `AGREEMENTS`, or else what is wrong, with the point that shows it."""
-    problem = case.problem
+    problem, true, _ = statement(seed)
     proof = prove(problem)
-    found = search(problem, "thorough" if proof else "quick")
+    found = search(problem, effort)
     if found.counterexample and proof:
         return "a proof of a statement that has a counterexample", found.counterexample
-    if found.counterexample and case.true:
+    if found.counterexample and true:
         return "a counterexample to a law", found.counterexample
     if proof and found.undefined:
         needs = (Fact(need) for need in proof.needs)
-        if point := search(replace(problem, hypotheses=(*problem.hypotheses, *needs))).undefined:
+        if point := search(replace(problem, hypotheses=(*problem.hypotheses, *needs)), effort).undefined:
             return "a proof whose needs are met where the goal is undefined", point
     if found.witness and problem.hypotheses and contradictory(problem):
         return "hypotheses that have a witness are called contradictory", None
@@ -44,21 +46,28 @@ def written(case: Statement) -> str:
     return latex(op("implies", op("and", *given), case.problem.goal) if given else case.problem.goal)
 
 
+def _job(seed: int, effort: Effort) -> Job:
+    (result,) = yield [Task(compare, (seed, effort), SECONDS)]
+    if isinstance(result, Lost):
+        return "open" if "in time" in result.reason else "a crash", result.reason
+    return result
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.trust", description=__doc__)
     parser.add_argument("--count", type=int, default=100_000, help="how many statements (default: 100000)")
     parser.add_argument("--start", type=int, default=0, help="the seed of the first one (default: 0)")
+    parser.add_argument("--effort", choices=("moderate", "thorough"), default="moderate")
+    parser.add_argument("--workers", type=int, help="default: one for each core")
     options = parser.parse_args()
+    seeds = range(options.start, options.start + options.count)
     tally: Counter[str] = Counter()
-    for seed in range(options.start, options.start + options.count):
-        case = statement(seed)
-        try:
-            result, point = compare(case)
-        except Exception as error:  # a crash is a finding too, and must not end a long run
-            result, point = "a crash", repr(error)[:300]
+    for place, (result, detail) in run_jobs((_job(seed, options.effort) for seed in seeds), options.workers):
         tally[result] += 1
-        if result not in AGREEMENTS:
-            print(f"seed {seed}: {result}\n  {written(case)}\n  {point}", flush=True)
+        if result not in AGREEMENTS or detail:
+            print(
+                f"seed {seeds[place]}: {result}\n  {written(statement(seeds[place]))}\n  {detail}", flush=True
+            )
         if tally.total() % 1000 == 0 or tally.total() == options.count:
             print(", ".join(f"{number} {name}" for name, number in tally.most_common()), flush=True)
     return int(any(result not in AGREEMENTS for result in tally))

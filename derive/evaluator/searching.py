@@ -1,8 +1,9 @@
 """Look for a counterexample to a problem, and for a witness of its hypotheses."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from flint import ctx, fmpq
 
@@ -20,18 +21,29 @@ from derive.problem import Fact, Problem
 from derive.terms import Bind, Op, Term
 from derive.walk import free_symbols, subterms
 
-Effort = Literal["quick", "thorough"]
+Effort = Literal["quick", "moderate", "thorough"]
 
-# The cases to test and the work to spend on them, and then the work to aim at a failure.
-CASES = {"quick": 3, "thorough": 30}
-CASE_WORK = {"quick": 2_000, "thorough": 15_000}
-SOLVING_WORK = 60_000
-AIMED_WORK = 40_000
-SEARCH_FOR_DEFINED_WORK = 60_000
+
+class Budget(NamedTuple):
+    """The number of cases to test, and the work that each stage of a search may take."""
+
+    cases: int
+    testing: int
+    finding_a_witness: int
+    finding_a_value: int  # of a goal that has been undefined so far
+    aiming: int
+    solving: int
+
+
+BUDGETS: dict[Effort, Budget] = {
+    "quick": Budget(7, 1_200, 350_000, 60_000, 0, 0),
+    "moderate": Budget(14, 3_000, 5_000, 2_000, 2_000, 0),
+    "thorough": Budget(30, 15_000, 350_000, 60_000, 40_000, 50_000),
+}
 FINAL_WORK = 2_000_000
 SIEVE_CASES = 5
 PIECEWISE = frozenset(
-    {"abs", "sign", "max", "min", "cases", "indicator", "floor", "ceil", "sqrt", "norm", "pow"}
+    ("abs", "sign", "max", "min", "cases", "indicator", "floor", "ceil", "sqrt", "norm", "pow")
 )
 
 
@@ -51,35 +63,30 @@ class Search:
     sizes: tuple[int, ...] = ()
 
 
-def _cases(hypotheses: tuple[Term, ...], goal: Setting) -> Iterator[tuple[Point | None, Finding, int]]:
+def _cases(
+    hypotheses: tuple[Term, ...], goal: Setting, budget: Budget
+) -> Iterator[tuple[Point | None, Finding, int]]:
     """The witnesses, extended to the symbols of the goal, each with what the goal comes to and the work."""
     assert goal.target
     demand = replace(goal.target, somewhere=False)
-    for seed, (plan, point, work) in enumerate(witnesses(hypotheses)):
+    for seed, (plan, point, work) in enumerate(witnesses(hypotheses).within(budget.finding_a_witness)):
         meter = Meter(TRIAL_WORK)
         point = point and Trial(goal, plan, -seed - 1000, meter).completed(point)
         finding = judge(demand, point.machine(meter)) if point else "unknown"
         yield point, finding, work + min(meter.used, TRIAL_WORK) + 30
 
 
-def _aimed_points(setting: Setting, failure: Failure, share: int) -> Iterator[Point]:
+def _aimed_points(setting: Setting, failure: Failure, aiming: int, solving: int) -> Iterator[Point]:
     """Points that were built to meet the hypotheses and to make the conclusion false."""
     thin = setting.hypotheses or not _is_plain_identity(failure.conclusion)
-    rounds = (
-        [(2 * SCHEDULE, AIMED_WORK), (3 * SOLVING, SOLVING_WORK)]
-        if setting.hypotheses
-        else [(SCHEDULE, AIMED_WORK)]
-    )
-    for plans, work in rounds:
-        budget = work // share
-        for seed, plan in enumerate(plans, start=len(plans) * 100):
-            if budget < 0 or not (thin or plan.notable):
-                continue
-            meter = Meter(TRIAL_WORK)
-            point = Trial(setting, plan, seed, meter).run(4 if thin else 0)
-            budget -= min(meter.used, TRIAL_WORK) + 100
-            if point:
-                yield point
+    stages = [(2 * SCHEDULE, aiming), (3 * SOLVING, solving)] if setting.hypotheses else [(SCHEDULE, aiming)]
+    for plans, work in stages:
+        for seed, plan in enumerate(plans, start=100 * len(plans)):
+            if work > 0 and (thin or plan.notable):
+                meter = Meter(TRIAL_WORK)
+                point = Trial(setting, plan, seed, meter).run(4 if thin else 0)
+                work -= min(meter.used, TRIAL_WORK) + 100
+                yield from [point] if point else []
 
 
 def _is_plain_identity(conclusion: Term) -> bool:
@@ -121,63 +128,66 @@ def _adopted(point: Point, setting: Setting) -> Point:
     return replace(point, constructed=frozenset(constructed))
 
 
-def _refute(hypotheses: tuple[Term, ...], goal: Term) -> Counterexample | None:
+def _refute(hypotheses: tuple[Term, ...], goal: Term, budget: Budget) -> Counterexample | None:
     ways = list(failures(goal))
     for failure in ways:
         setting = Setting((*hypotheses, *failure.premises), failure.target)
-        for point in _aimed_points(setting, failure, len(ways)):
+        for point in _aimed_points(setting, failure, budget.aiming // len(ways), budget.solving // len(ways)):
             if found := _counterexample(setting, failure, point):
                 return found
     return None
 
 
-def _sample(hypotheses: tuple[Term, ...], goal: Term, effort: Effort) -> tuple[Search, bool]:
-    """Test the goal on witnesses. Also says whether it failed at one."""
-    setting = Setting((), goal)
-    result, spent, sizes, seen = Search(), 0, set(), 0
-    for point, finding, work in _cases(hypotheses, setting):
+def _noted(result: Search, point: Point, finding: Finding, setting: Setting) -> Search:
+    if finding == "held":
+        sizes = {int(size.p) for size in map(point.values.get, setting.hints.sizes) if type(size) is fmpq}
+        return Search(
+            None, True, True, result.undefined, result.cases + 1, tuple(sorted({*result.sizes, *sizes}))
+        )
+    if finding == "undefined" and not result.undefined:
+        shown = describe(point, list(point.values), point.machine(Meter(FINAL_WORK)))
+        return replace(result, witness=True, undefined=shown)
+    return replace(result, witness=True, defined=result.defined or finding == "failed")
+
+
+def _sample(hypotheses: tuple[Term, ...], goal: Term, budget: Budget) -> tuple[Search, Point | None]:
+    """Test the goal on witnesses, up to the first at which it fails."""
+    setting, result, spent, seen = Setting((), goal), Search(), 0, 0
+    for point, finding, work in _cases(hypotheses, setting, budget):
         spent += work if result.witness else 0
         if point:
-            seen, result = seen + 1, replace(result, witness=True)
-        if point and finding == "failed":
-            return replace(result, defined=True, counterexample=_refute_at(point, hypotheses, goal)), True
-        if point and finding == "held":
-            result = replace(result, defined=True, cases=result.cases + 1)
-            sizes.update(
-                int(point.values[s].p) for s in setting.hints.sizes if type(point.values.get(s)) is fmpq
-            )
-        if point and finding == "undefined" and not result.undefined:
-            result = replace(
-                result, undefined=describe(point, list(point.values), point.machine(Meter(FINAL_WORK)))
-            )
-        hopeful = result.undefined and not result.defined
-        if hopeful and spent < SEARCH_FOR_DEFINED_WORK and point and point.values:
-            continue
-        if point and (seen >= CASES[effort] or not point.values) and not hopeful:
+            seen, result = seen + 1, _noted(result, point, finding, setting)
+            if finding == "failed" or not point.values:
+                return result, point if finding == "failed" else None
+        if result.undefined and not result.defined:
+            if spent > budget.finding_a_value:
+                break
+        elif seen >= budget.cases or (spent > budget.testing and seen > 1) or spent > budget.finding_a_value:
             break
-        if spent > (SEARCH_FOR_DEFINED_WORK if hopeful else CASE_WORK[effort]) or (
-            point and not point.values
-        ):
-            break
-    return replace(result, sizes=tuple(sorted(sizes))), False
+    return result, None
 
 
 def search(problem: Problem, effort: Effort = "thorough") -> Search:
-    """The quick effort tests a few witnesses. The thorough one tests more, and aims at a failure."""
-    goal = problem.goal
+    """The quick effort only tests a few witnesses. The thorough one tests more, and aims at a failure.
+
+    The moderate one does a little of both, and soon gives up on hard hypotheses. It suits long test runs.
+    """
+    goal, budget = problem.goal, BUDGETS[effort]
     with ctx.workprec(PRECISION):
-        statements = [fact.statement for fact in problem.hypotheses]
-        hypotheses, others = separate(statements, free_symbols(goal))
-        if not all(group.exist() for group in others):
+        hypotheses, others = separate([fact.statement for fact in problem.hypotheses], free_symbols(goal))
+        if not all(group.exist(budget.finding_a_witness) for group in others):
             return Search()
-        result, failed = _sample(hypotheses, goal, effort)
-        if result.witness and not result.counterexample and (failed or effort == "thorough"):
-            try:
-                found = _refute(hypotheses, goal)
-            except NO_VALUE:
-                found = None
-            result = replace(result, counterexample=found, defined=result.defined or bool(found))
-        return result
+        result, failing = _sample(hypotheses, goal, budget)
+        found = None
+        with suppress(*NO_VALUE):
+            found = failing and _refute_at(failing, hypotheses, goal)
+            if not found and (failing or budget.aiming):
+                found = (
+                    _refute(hypotheses, goal, BUDGETS["thorough"] if failing else budget)
+                    if result.witness
+                    else None
+                )
+        return replace(result, counterexample=found, defined=True) if found else result
 
 
 class Sieve:
@@ -192,7 +202,7 @@ class Sieve:
             setting = Setting((), goal)
             hypotheses, _ = separate(self._statements, setting.symbols)
             held = tried = 0
-            for point, finding, _ in _cases(hypotheses, setting):
+            for point, finding, _ in _cases(hypotheses, setting, BUDGETS["quick"]):
                 held, tried = held + (finding == "held"), tried + bool(point)
                 if finding == "failed":
                     return False

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import count
 
 from derive.evaluator.machine import Meter
 from derive.evaluator.plans import SCHEDULE, Plan
@@ -13,7 +12,6 @@ from derive.terms import Symbol, Term
 from derive.walk import free_symbols
 
 TRIAL_WORK = 25_000
-PERSISTENCE = 350_000  # the work after which hypotheses are taken to have no witness within reach
 MAX_TRIALS = 5 * len(SCHEDULE)
 
 
@@ -24,11 +22,11 @@ class Witnesses:
         self.setting = Setting(hypotheses)
         self._results: list[tuple[Plan, Point | None, int]] = []
 
-    def __iter__(self) -> Iterator[tuple[Plan, Point | None, int]]:
-        """Each trial's plan, its point if it found one, and the work that it took."""
+    def within(self, patience: int) -> Iterator[tuple[Plan, Point | None, int]]:
+        """Each trial's plan, its point if it found one, and its work, until so much work has found none."""
         futile = 0
-        for seed in count():
-            if seed == MAX_TRIALS or futile > PERSISTENCE:
+        for seed in range(MAX_TRIALS):
+            if futile > patience:
                 return
             if seed == len(self._results):
                 self._results.append(self._trial(seed))
@@ -43,8 +41,8 @@ class Witnesses:
         point = Trial(self.setting, plan, seed, meter).run(6) if self.setting.demands else Point()
         return plan, point, min(meter.used, TRIAL_WORK) + 100
 
-    def exist(self) -> bool:
-        return any(point for _, point, _ in self)
+    def exist(self, patience: int) -> bool:
+        return any(point for _, point, _ in self.within(patience))
 
 
 @lru_cache(maxsize=64)
