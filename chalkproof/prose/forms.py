@@ -70,6 +70,8 @@ def mentions(tree: Node) -> Iterator[str]:
             continue
         label = _label(above)
         yield scripted(base.text, spelling(below), label)
+        if above.text == "2" and base.text in _SQUARED:
+            yield spelling(node)
         if label.startswith("'"):
             yield scripted(base.text, spelling(below))
         if below != EMPTY or is_group(above, "()", "[]"):
@@ -110,8 +112,13 @@ def subject(tree: Node, body: Node = EMPTY) -> str | None:
         return spelling(tree) if _is_opaque(*factors) else None
     if head is None:
         is_square = len(factors) == 1 and base.text in _SQUARED and above.text == "2"
-        return scripted(base.text, spelling(below)) if is_square else None
+        return spelling(tree) if is_square else None
     return None if head.name == "I" and not is_call else base.text + "#" if head.indices else head.name
+
+
+def known_as(key: str) -> str:
+    """The key that `subject` gives to the name that a scope has under this key."""
+    return re.split(r"[_^]", key)[0] + "#" if "#" in key else key
 
 
 def is_phrase(key: str) -> bool:

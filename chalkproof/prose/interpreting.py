@@ -122,7 +122,7 @@ def _with_definitions(scope: Scope, selection: Selection, known: list[Known]) ->
     undefined = [old for old in known if is_phrase(old.key)]
     for old in (old for old in known if old not in undefined):
         head = old.tree.children[0]
-        if spelling(head) == old.key and scripts(head)[1].kind == "name":
+        if spelling(head) == old.key and scripts(head)[1].kind == "name" and scripts(head)[2].text != "2":
             head = Node("name", old.key, (), head.span)  # its subscript is a label, although it is a letter
         try:
             scope = define(head, body_of(old, selection), scope, infer=True)

@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from typing import Literal
 
 from chalkproof.formulas.declarations import FLIPPED
+from chalkproof.formulas.inference import plain
 from chalkproof.formulas.syntax import Chain, Node, core, parts, spelling
+from chalkproof.notes.model import Context
 from chalkproof.prose import cues
 from chalkproof.prose.forms import (
     differentiated_name,
     is_constant,
     is_zero,
+    known_as,
     letters,
     lonely,
     mentions,
@@ -19,6 +22,7 @@ from chalkproof.prose.forms import (
 )
 from chalkproof.prose.knowledge import Knowledge, Known
 from chalkproof.prose.passages import Passage
+from derive.terms import Definition
 
 Role = Literal["step", "definition", "update", "premise", "nothing"]
 IMPLICATIONS = ("implies", "implied_by", "iff")
@@ -38,6 +42,7 @@ class Site:
     chain: Chain
     passage: Passage
     knowledge: Knowledge
+    context: Context
     display: bool
     previous: Known | None
     is_first: bool
@@ -72,10 +77,19 @@ class Site:
 
     def knows(self, letter: str) -> bool:
         """Does a definition or a relation in force say anything of this name?"""
-        defined = (old for old in self.knowledge.items if old.kind == "definition")
-        return any(letter in letters(old.tree.children[0]) for old in defined) or any(
-            letter in old.letters for old in self.knowledge.relations_at(self.passage)
-        )
+        heads = [old.tree.children[0] for old in self.knowledge.items if old.kind == "definition"]
+        related = (old.letters for old in self.knowledge.relations_at(self.passage))
+        assumed = (key for hypothesis in self.context.hypotheses for key in hypothesis.uses)
+        keys = {plain(re.split(r"[_^]", key)[0]) for key in (*assumed, *self.keyword_definitions)}
+        return letter in keys.union(letters(*heads), *related)
+
+    def defines(self, key: str) -> bool:
+        return bool(self.knowledge.definition(key)) or key in self.keyword_definitions
+
+    @property
+    def keyword_definitions(self) -> list[str]:
+        entries = self.context.scope.entries
+        return [known_as(key) for key, entry in entries.items() if isinstance(entry.meaning, Definition)]
 
 
 def role(site: Site, position: int) -> Role:
@@ -109,16 +123,14 @@ def _only_names(site: Site, position: int) -> bool:
 def _naming(site: Site, position: int, left: Node | None, right: Node | None) -> Role | None:
     """The role of a link of which one side is a name."""
     key = subject(left, right or left) if left else None
+    if key and key.endswith("^2") and site.defines(key.removesuffix("^2")):
+        key = None
     if key and left and right and position == 0 and spelling(left) in mentions(right):
         return "premise" if site.is_condition else "update"
-    if (
-        key
-        and (position == 0 or not site.knowledge.definition(key))
-        and not _is_derived_name(site, key, position)
-    ):
+    if key and (position == 0 or not site.defines(key)) and not _is_derived_name(site, key, position):
         return "definition" if position == 0 else "premise"
     last = subject(right, left or right) if right else None
-    if last and right and left and not site.knowledge.definition(last) and last not in mentions(left):
+    if last and right and left and not site.defines(last) and last not in mentions(left):
         is_new = not letters(core(parts(right, "product")[0])) & letters(left)
         if is_new and not site.follows(position) and not _is_result(site, left, right):
             return "premise"
@@ -138,6 +150,8 @@ def _is_derived_name(site: Site, key: str, position: int) -> bool:
     old, right = site.knowledge.definition(key), site.chain.sides[position + 1].tree
     if position or right is None or not site.display or site.is_condition or cues.DEFINING.search(site.lead):
         return False
+    if old is None and site.defines(key):
+        return bool(cues.REWRITING.search(site.lead)) or site.is_consequence and len(site.chain.signs) > 1
     if old is None:
         previous = site.follows(0)
         return previous is not None and previous.kind != "definition" and key in previous.mentions
@@ -160,7 +174,7 @@ def _is_given(site: Site, position: int, left: Node, right: Node) -> bool:
     if operator_of(left) in _CLOSED_OPERATORS:
         return _is_unknown_rate(site, left) and not (site.display and site.is_consequence)
     if has_constant and not site.display and position == 0:
-        return not any(site.knowledge.definition(key) for key in mentions(left)) and not _is_closed(left)
+        return not any(map(site.defines, mentions(left))) and not _is_closed(left)
     is_claimed = site.display and (site.passage.is_asserted and site.is_consequence or position > 0)
     is_free = not all(map(site.knows, lonely(left, right) - set("ijk")))
     return is_free and not (is_claimed and not has_constant) and not _is_expansion(site, left, right)

@@ -9,7 +9,7 @@ from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.syntax import Chain, Node
 from chalkproof.notes.model import Loose, Notes
 from chalkproof.prose import cues
-from chalkproof.prose.forms import has_derivative, is_zero
+from chalkproof.prose.forms import has_derivative, is_zero, known_as
 from chalkproof.prose.knowledge import Knowledge, Known
 from chalkproof.prose.learning import Learner, relation
 from chalkproof.prose.model import ProseStep, all_chains, continued
@@ -87,6 +87,7 @@ class _Walk:
                 chain,
                 passage,
                 learner.knowledge,
+                loose.context,
                 loose.math.display,
                 self.previous,
                 is_first,
@@ -111,7 +112,7 @@ class _Walk:
                 for key, entry in scope.entries.items()
                 if key not in old or old[key].origin is not entry.origin
             ]
-            keys = {key.partition("_#")[0].partition("^(#")[0] + "#" * ("#" in key) for key in new}
+            keys = set(map(known_as, new))
             self.knowledge, self.scope = self.knowledge.forgetting(keys, ("type", "word", "bound")), scope
 
     def _is_covered(self, chain: Chain, arrows: list[Chain], math: Math) -> bool:
