@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from derive.analysis import Reduction, has_limit, reduce_limits
+from derive.analysis import Reduction, has_limit, reduce_limits, without_convergent
 from derive.evaluator import Search, search
 from derive.latex import latex
 from derive.outcome import Counterexample, Outcome
@@ -21,6 +21,7 @@ def decide(problem: Problem) -> Outcome:
     proof = None
     if found.witness and not found.counterexample:
         proof = prove(reduction.problem)
+        proof = proof and replace(proof, needs=without_convergent(reduction.problem, proof.needs))
     if found.witness and not found.counterexample and (proof is None or proof.needs):
         found = search(reduction.problem, "thorough")
     if not found.witness:

@@ -44,9 +44,11 @@ class Attempt:
 
     def _read_facts(self) -> None:
         reader, pending = self.reader, []
+        equations = (p for f in self.facts for p in conjuncts(f.statement) if isinstance(p, Op) and p.name == "eq")
+        equated = {side.symbol for equation in equations for side in equation.args if isinstance(side, Var)}
         for symbol in self.symbols if self.depth > ALGEBRA else ():
             properties = symbol.properties | reader.properties.get(symbol, frozenset())
-            for rule, statement, turn in standard_statements(symbol, properties):
+            for rule, statement, turn in standard_statements(symbol, properties, symbol in equated):
                 self._assume(statement, Step(rule, TRUE), turn)
         for fact in self.facts:
             for part in conjuncts(fact.statement):

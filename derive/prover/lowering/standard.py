@@ -10,20 +10,21 @@ from derive.terms import ONE, SCALAR, At, Bind, Derivative, Domain, Symbol, Term
 Standard = tuple[str, Term, int]
 
 
-def standard_statements(symbol: Symbol, properties: frozenset[str]) -> Iterator[Standard]:
+def standard_statements(symbol: Symbol, properties: frozenset[str], equated: bool) -> Iterator[Standard]:
+    """`equated` says that a hypothesis may replace the symbol by a formula."""
     indices = [Symbol("i", domain=Domain(integer=True, low=low, high=high)) for low, high in symbol.ranges]
     member = Var(symbol, tuple(map(var, indices)))
-    statements = _of_function(member) if symbol.arguments else _of_matrix(member, properties)
+    statements = _of_function(member) if symbol.arguments else _of_matrix(member, properties, equated)
     for rule, statement, turn in statements:
         for index in indices:
             statement = Bind("forall", index, statement)
         yield rule, statement, turn
 
 
-def _of_matrix(matrix: Var, properties: frozenset[str]) -> Iterator[Standard]:
+def _of_matrix(matrix: Var, properties: frozenset[str], equated: bool) -> Iterator[Standard]:
     size = matrix.shape.rows
-    # Small and diagonal matrices are written out, so their adjectives have to be stated of the entries.
-    explicit = "diagonal" in properties or not isinstance(size, Var)
+    # Where a matrix is written out, its adjectives have to be stated of the entries.
+    explicit = equated or "diagonal" in properties or not isinstance(size, Var)
     for name in ("orthogonal", *(("invertible", "positive_definite", "positive_semidefinite") * explicit)):
         if name in properties:
             yield f"declared {name.replace('_', ' ')}", op(name, matrix), 0

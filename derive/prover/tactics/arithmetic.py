@@ -41,6 +41,7 @@ class Refutation:
         self.weighted: set[tuple[Step, Atom]] = set()
         self.denial = Step("suppose not", negation(goal))
         self.add([self.denial, *context.facts], substantial=True)
+        self.weighting.places = self._places()[:3]
 
     def add(self, steps: Iterable[Step], substantial: bool = False) -> None:
         for original in steps:
@@ -66,6 +67,9 @@ class Refutation:
                 self.add(lemmas.about(self.context, atom))
                 if atom.kind == "min":
                     self._minimum(atom)
+
+    def _places(self) -> list[Poly]:
+        return list(dict.fromkeys(place for atom in self.atoms for place in _places(atom)))
 
     def _minimum(self, minimum: Atom) -> None:
         self.add([lemmas.least_is_a_bound(self.context, minimum)])
@@ -95,9 +99,9 @@ class Refutation:
 
     def _lemmas(self, turn: int) -> Iterator[Step]:
         context, atoms, polys = self.context, list(self.atoms), list(self.substantial)
-        places = list(dict.fromkeys(place for atom in atoms for place in _places(atom)))
+        places = self._places()
         yield from inner_product_lemmas(context, atoms, polys, places, thorough=turn > 0)
-        yield from lemmas.comparisons(context, atoms, polys, thorough=turn > 0)
+        yield from lemmas.comparisons(context, atoms, [*polys, *(atom.poly for atom in atoms)], thorough=turn > 0)
         for atom in atoms:
             if atom.kind == "sum" and places:
                 yield from lemmas.terms_of_sum(context, atom, places)

@@ -203,6 +203,10 @@ def comparisons(
         if thorough:
             tangents = at_least(x - y, y * gap), at_least(x * gap, x - y)
             yield Step("log lies below its tangents", implies(defined, all_of(*tangents)))
+    for log in [atom for atom in atoms if atom.kind == "log" and thorough][:3]:
+        for value, exponent in exponentials[1:4]:
+            comparable = same_sign(log.poly - exponent, log.args[0] - value)
+            yield Step("exp is increasing", implies(above(log.args[0], ZERO), comparable))
     kin: dict[str, list[Atom]] = {}
     for atom in atoms:
         if (
@@ -237,6 +241,8 @@ def tangents_under_sums(context: Context, polys: Sequence[Poly]) -> Iterator[Ste
 
 
 def inverse_laws(context: Context, polys: Sequence[Poly]) -> list[Step]:
+    if not any("inverse" in atom for poly in polys for atom in poly.atoms):
+        return []
     inverses = (
         atom for atom in opened_atoms(context, polys) if atom.kind in ("inverse", "symmetric_inverse")
     )

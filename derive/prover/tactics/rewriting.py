@@ -4,8 +4,11 @@ from dataclasses import dataclass
 
 from derive.prover.normal import matching, powers, substitution
 from derive.prover.normal.context import Context
-from derive.prover.normal.logic import NIL, NONZERO, Prop, Relation, Step, map_polys, unquantified
+from derive.prover.normal.logic import NIL, NONZERO, Prop, Relation, Step, for_all, map_polys, polys_of, unquantified
 from derive.prover.normal.polynomial import Atom, Index, Poly, all_atoms, is_integer, linear_in
+from derive.prover.normal.signs import declared_bounds
+from derive.prover.tactics.lemmas import inverse_laws
+from derive.prover.tactics.weighting import Weighting
 
 DEEPEST = 30
 PREFERENCE = {"index": 5, "entry": 4, "call": 3, "sum": 2, "det": 1, "inverse": 1, "symmetric_inverse": 1}
@@ -22,23 +25,41 @@ class Rule:
 class Rewriter:
     """`used` gathers the facts that have been applied."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, goal: Poly) -> None:
         self.context = context
+        self.weighting = Weighting(context)
         self.rules: list[Rule] = []
         self.used: dict[Step, None] = {}
         self.depth = 0
         self.substitution = substitution.Substitution(context, self._replacement, frozenset())
-        for fact in context.facts:
-            variables, body = unquantified(fact.statement)
-            if isinstance(body, Relation) and body.signs == NIL:
-                self.used = {}
-                solved = _solved(context, variables, self.poly(body.poly))
-                if solved:
-                    source = Step("rewrite", fact.statement, (fact, *self.used)) if self.used else fact
-                    self.rules.append(Rule(variables, *solved, source))
-                    touched = frozenset().union(*(rule.left.free for rule in self.rules))
-                    self.substitution = substitution.Substitution(context, self._replacement, touched)
-        self.used = {}
+        others = [fact for fact in context.facts if not self._learned(fact)]
+        polys = [goal, *(poly for fact in context.facts for poly in polys_of(fact.statement))]
+        if self.rules:
+            # What was known of a name that is now rewritten is known of what replaces it.
+            declared = (
+                Step("declared range", for_all(rule.variables, bound))
+                for rule in self.rules
+                for bound in declared_bounds(rule.left)
+            )
+            for fact in (*others, *declared):
+                if (rewritten := self.step(fact)) is not fact:
+                    self.context = self.context.assuming(rewritten)
+            polys.append(self.poly(goal))
+        for law in inverse_laws(self.context, polys):
+            self._learned(law)
+
+    def _learned(self, fact: Step) -> bool:
+        variables, body = unquantified(fact.statement)
+        if not (isinstance(body, Relation) and body.signs == NIL):
+            return False
+        source = self.step(fact)
+        variables, body = unquantified(source.statement)
+        solved = _solved(self.context, variables, body.poly) if isinstance(body, Relation) else None
+        if solved:
+            self.rules.append(Rule(variables, *solved, source))
+            touched = frozenset().union(*(rule.left.free for rule in self.rules))
+            self.substitution = substitution.Substitution(self.context, self._replacement, touched)
+        return bool(solved)
 
     def poly(self, poly: Poly) -> Poly:
         for _ in range(3):  # a rebuilt function may bring out atoms that no rule has seen
@@ -70,17 +91,27 @@ class Rewriter:
         return None
 
     def _applied(self, rule: Rule, atom: Atom) -> Poly | None:
-        if not rule.variables:
-            return rule.right if rule.left == atom else None
+        if not rule.variables and rule.left == atom:
+            return rule.right
         if rule.left.bound and rule.left.free.difference(rule.variables) - atom.free:
             return None
-        for binding in matching.bindings(
+        for binding in rule.variables and matching.bindings(
             rule.variables, matching.leaves([rule.left]), matching.leaves([atom]), {}
         ):
             if substitution.within(self.context, binding):
                 put = substitution.replacing(self.context, binding, wary=False)
                 if put(rule.left.poly) == atom.poly:
                     return put(rule.right)
+        return self._inside_sum(rule, atom) if atom.kind == "sum" else None
+
+    def _inside_sum(self, rule: Rule, total: Atom) -> Poly | None:
+        """The sum on the left of a rule may have merged into a larger one."""
+        if any(atom.kind == "sum" and len(atom) >= len(rule.left) for atom in rule.right.atoms):
+            return None  # it might never end
+        for lemma in self.weighting.lemmas(rule.source, ((total, 1),), only=rule.left):
+            parts = linear_in(lemma.statement.poly, total) if isinstance(lemma.statement, Relation) else None
+            if parts and len(parts[0].terms) == 1 and self.context.has(parts[0], NONZERO):
+                return -parts[1] * powers.reciprocal(self.context, parts[0])
         return None
 
 

@@ -106,7 +106,8 @@ def _forms(context: Context, goal: Relation, rewriter: Rewriter) -> Iterator[Ste
 
 
 def _relation(context: Context, goal: Relation, depth: int) -> Step | None:
-    rewriter = Rewriter(context)
+    rewriter = Rewriter(context, goal.poly)
+    plain, context = context, rewriter.context
     trail: list[Step] = []
     unsubstituted: tuple[Relation, int] | None = None
     current: Prop = goal
@@ -121,8 +122,8 @@ def _relation(context: Context, goal: Relation, depth: int) -> Step | None:
     proof = _directly(context, current, rewriter, depth)
     if proof is None and rewriter.rules and depth > ALGEBRA:
         original, length = unsubstituted or (current, len(trail))
-        if plain := _directly(context, original, None, depth):
-            return _after(trail[:length], plain, goal)
+        if proof := _directly(plain, original, None, depth):
+            return _after(trail[:length], proof, goal)
     if proof is None and isinstance(current, Relation) and depth != DIRECT:
         harder = [reductions.termwise(context, current)]
         if depth > DIRECT:

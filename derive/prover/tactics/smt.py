@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from threading import Event, Thread
+from time import process_time
 
 from derive.prover.normal.context import Context
 from derive.prover.normal.factoring import denominator, scaled
@@ -9,8 +11,13 @@ from derive.prover.normal.logic import NIL, NONNEGATIVE, NONZERO, POSITIVE, Junc
 from derive.prover.normal.polynomial import Atom, Poly, Rational, is_integer
 from derive.prover.normal.signs import raised
 
-# Resource limits count Z3's own steps, so that a verdict does not depend on the machine's load.
-STRATEGIES = (("(check-sat-using (then simplify smt))", 60_000), ("(check-sat-using qfnra-nlsat)", 400_000))
+# Resource limits count Z3's own steps, so that a verdict does not depend on the machine's load. A few steps
+# on huge numbers can still take minutes, so there is a backstop too, in processor time for the same reason.
+STRATEGIES = (
+    ("", "(then simplify (using-params smt :arith.nl.nra false))", 40_000),
+    ("", "qfnra-nlsat", 200_000),
+)
+MOST_SECONDS = 1.0
 COST_OF_A_QUERY = 2_500
 HIGHEST_POWER = 24
 RELATIONS = {
@@ -98,8 +105,6 @@ class Encoding:
 
 def contradiction(context: Context, props: Sequence[Prop]) -> list[int] | None:
     """The positions of some propositions that cannot all hold."""
-    import z3
-
     encoding = Encoding(context)
     asserted = [f"(assert (! {encoding.prop(prop)} :named a{place}))" for place, prop in enumerate(props)]
     script = "".join(
@@ -109,17 +114,36 @@ def contradiction(context: Context, props: Sequence[Prop]) -> list[int] | None:
             *asserted,
         )
     )
-    for command, limit in STRATEGIES:
+    for options, tactic, limit in STRATEGIES:
         context.spend(COST_OF_A_QUERY)
-        solver = z3.Context()
-        try:
-            setup = f"(set-option :produce-unsat-cores true)(set-option :rlimit {limit})"
-            answer = z3.Z3_eval_smtlib2_string(solver.ref(), setup + script + command).strip()
-            if answer == "unsat":
-                core = z3.Z3_eval_smtlib2_string(solver.ref(), "(get-unsat-core)")
-                return sorted(int(name[1:]) for name in core.strip().strip("()").split())
-        except z3.Z3Exception:
-            continue
-        if answer == "sat":
+        answer = _ask(f"{options}(set-option :rlimit {limit}){script}(check-sat-using {tactic})")
+        if answer[0] == "unsat":
+            return sorted(int(name[1:]) for name in answer[1:])
+        if answer[0] == "sat":
             break
     return None
+
+
+def _ask(script: str) -> list[str]:
+    """The answer, followed by the names in the core."""
+    import z3
+
+    solver, finished, start = z3.Context(), Event(), process_time()
+
+    def backstop() -> None:
+        while not finished.wait(0.05):
+            if process_time() - start > MOST_SECONDS:
+                solver.interrupt()
+
+    watcher = Thread(target=backstop, daemon=True)
+    watcher.start()
+    try:
+        answer = z3.Z3_eval_smtlib2_string(solver.ref(), f"(set-option :produce-unsat-cores true){script}")
+        if answer.strip() == "unsat":
+            answer += z3.Z3_eval_smtlib2_string(solver.ref(), "(get-unsat-core)")
+    except z3.Z3Exception:
+        answer = "unknown"
+    finally:
+        finished.set()
+        watcher.join()
+    return answer.replace("(", " ").replace(")", " ").split() or ["unknown"]

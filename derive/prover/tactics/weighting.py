@@ -18,6 +18,8 @@ from derive.prover.normal.logic import (
     POSITIVE,
     Relation,
     Step,
+    all_of,
+    at_least,
     relation,
     unquantified,
 )
@@ -40,6 +42,7 @@ class Weighting:
     def __init__(self, context: Context) -> None:
         self.context = context
         self.patterns: dict[Step, list[Flat]] = {}
+        self.places: list[Poly] = []  # where a term of a summed inequality is worth bounding by the sum
         self.targets: dict[Monomial, Flat] = {}
 
     def _flat(self, monomial: Monomial) -> Flat:
@@ -56,7 +59,8 @@ class Weighting:
             Flat(indices, dict(next(iter(body.terms)))) if len(body.terms) == 1 else Flat([], dict(monomial))
         )
 
-    def lemmas(self, fact: Step, target: Monomial) -> Iterator[Step]:
+    def lemmas(self, fact: Step, target: Monomial, only: Atom | None = None) -> Iterator[Step]:
+        """`only` confines the match to the term of the fact that holds this atom."""
         variables, body = unquantified(fact.statement)
         if not isinstance(body, Relation) or body.signs == NONZERO:
             return
@@ -64,7 +68,7 @@ class Weighting:
             usable = (
                 m for m in body.poly.terms if m and all(any(v in a.free for a, _ in m) for v in variables)
             )
-            self.patterns[fact] = [self._flat(monomial) for monomial in usable]
+            self.patterns[fact] = [self._flat(m) for m in usable if only is None or (only, 1) in m]
         if target not in self.targets:
             self.targets[target] = self._flat(target)
         goal = self.targets[target]
@@ -172,7 +176,13 @@ class Weighting:
         ):
             signs = POSITIVE
         instance = substitution.replacing(context, values, wary=False)(body.poly)
-        statement = relation(sums.summed(context, remaining, weight * instance), signs)
+        term = weight * instance
+        total = sums.summed(context, remaining, term)
+        statement = relation(total, signs)
+        for place in self.places if signs != NIL and len(remaining) == 1 else ():
+            if substitution.within(context, {remaining[0]: place}):
+                one = substitution.instantiate(context, term, {remaining[0]: place})
+                statement = all_of(statement, at_least(total, one))
         if statement == fact.statement:
             return fact
         rule = "multiply and sum" if remaining else "instance" if weight == ONE else "multiply"
