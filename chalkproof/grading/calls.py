@@ -62,15 +62,12 @@ def plain(value: Any, depth: int = 6) -> Any:
         return whole if whole.bit_length() <= MOST_BITS else "<a huge integer>"
     if depth and isinstance(value, list | tuple | deque) and len(value) <= MOST_ENTRIES:
         return [plain(part, depth - 1) for part in value]
-    if depth and hasattr(value, "tolist") and np.size(value) <= MOST_ENTRIES:
-        return value.tolist() if getattr(value, "dtype", None) is _FLOAT else plain(value.tolist(), depth - 1)
+    if depth and hasattr(value, "__array__") and (array := np.asarray(value)).size <= MOST_ENTRIES:
+        return array.tolist() if array.dtype == np.float64 else plain(array.tolist(), depth - 1)
     try:
         return int(value) if int(value) == value else float(value)
     except (TypeError, ValueError, OverflowError):
         return f"<{type(value).__name__}>"
-
-
-_FLOAT = np.dtype(float)
 
 
 def _copied(value: Any) -> Any:

@@ -16,6 +16,8 @@ from chalkproof.grading.results import ExerciseResult, Status
 
 BY_HAND = 14
 """An input of at most this size is not worth shrinking."""
+FROM_ABSURD_RESULTS = (ArithmeticError, LookupError, TypeError, ValueError)
+"""The properties ran cleanly on the reference, so these are the result's fault. Any other error is ours."""
 CHANGES_ARGUMENTS = (
     "The function works on its caller's array. `a = b` and `np.asarray(b)` make no copy, so `a += ...` "
     "changes `b` too. Start from `b.copy()`."
@@ -68,12 +70,12 @@ class Trial:
                 return f"{name} is {reprlib.repr(np.asarray(value).tolist())}, but it must be finite"
         return ""
 
-    def objection(self, rule: Rule, excused: type[Exception] = AssertionError) -> str:
+    def objection(self, rule: Rule, excused: tuple[type[Exception], ...] = ()) -> str:
         """Why a rule does not hold for the results, or nothing if it does."""
         try:
             with np.errstate(all="ignore"):
                 holds = rule(self.look_up)
-        except (AssertionError, excused) as error:
+        except (AssertionError, *excused) as error:
             return str(error) or "it does not hold for this input"
         return "" if holds is None or holds else "it does not hold for this input"
 
@@ -84,11 +86,10 @@ class Trial:
 
 
 def examine(exercise: Exercise, case: Case, reply: Reply) -> Trial:
-    """The properties ran without error on the reference, so any error here comes from an absurd result."""
     trial = Trial(exercise, case, reply)
     unreadable = trial.read()
     for rule in exercise.properties:
-        if message := unreadable or trial.objection(rule, Exception):
+        if message := unreadable or trial.objection(rule, FROM_ABSURD_RESULTS):
             trial.broken[rule] = message
     return trial
 
@@ -138,7 +139,7 @@ def _misconception(shown: Trial, faults: list[Trial]) -> str:
         return CHANGES_ARGUMENTS
     wrong = [trial for trial in faults if trial.broken and trial.results]
     for rule in shown.exercise.misconceptions if shown.results else ():
-        if not any(trial.objection(rule, Exception) for trial in [shown, *wrong]):
+        if not any(trial.objection(rule, FROM_ABSURD_RESULTS) for trial in [shown, *wrong]):
             return rule.statement
     return ""
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from chalkproof.course.files import course_root
+from chalkproof.course.python import located
 from chalkproof.errors import UserError
 from chalkproof.grading.calls import Call
 from chalkproof.grading.catalogue import load_catalogue
@@ -69,7 +70,12 @@ class Grader:
         exercise, key = self._catalogue.exercises[name], (name, job.inputs[name])
         if key not in self._prepared:
             self._prepared[key] = call_of(exercise), cases_from_json(job.inputs[name])
-        return judge(exercise, *self._prepared[key], session)
+        try:
+            return judge(exercise, *self._prepared[key], session)
+        except (OSError, UserError):
+            raise
+        except Exception as error:
+            raise located(error, self._catalogue.root, self._catalogue.files[name], None) from error
 
 
 _thread = threading.local()

@@ -1,7 +1,6 @@
 """The process that runs a student's code. It takes pickles from the judge, and answers in lines of JSON."""
 
 import builtins
-import io
 import json
 import pickle
 import random
@@ -19,18 +18,6 @@ from chalkproof.grading.calls import Call, Reply
 from chalkproof.grading.sandbox.loader import Loader
 from chalkproof.grading.sandbox.policy import Policy
 from chalkproof.grading.sandbox.search import find_functions
-
-
-class _Discard(io.TextIOBase):
-    """Printing is harmless at any length, since it goes nowhere."""
-
-    encoding = "utf-8"
-
-    def write(self, text: str) -> int:
-        return len(text)
-
-    def reconfigure(self, **_: Any) -> None:
-        pass
 
 
 def serve(channel: int, scratch: Path, policy: Policy) -> None:
@@ -53,7 +40,6 @@ def serve(channel: int, scratch: Path, policy: Policy) -> None:
 
 
 def _act_as_a_notebook() -> None:
-    sys.stdout = sys.stderr = _Discard()
     sys.argv = ["submission"]
     tempfile.tempdir = None
     vars(builtins)["display"] = print

@@ -39,7 +39,10 @@ class Confinement:
         self._libc = ctypes.CDLL(None, use_errno=True)
 
     def enter(self) -> None:
-        self._files.apply()
+        from py_landlock import AccessFs
+
+        # scikit-learn finds its thread pools there. `self` is resolved now, to the child.
+        self._files.add_path_rule("/proc/self/maps", access=AccessFs.READ_FILE).apply()
         header = (ctypes.c_uint32 * 2)(CAPABILITY_VERSION, 0)
         if self._libc.capset(header, (ctypes.c_uint32 * 6)()):
             raise OSError(ctypes.get_errno(), "cannot drop capabilities")

@@ -89,8 +89,9 @@ def test_ordinary_things_work_and_the_instructors_environment_is_absent(room, mo
     room.add("c.py", doing("import tempfile; tempfile.NamedTemporaryFile().close()"))
     room.add("d.py", doing("import threading; (t := threading.Thread()).start(); t.join()"))
     room.add("e.py", doing("print('chatter' * 10**6); os.write(1, b'more' * 10**6); os.write(2, b'!')"))
+    room.add("f.py", doing("import threadpoolctl; assert threadpoolctl.threadpool_info()"))
     results = room.grade("--jobs", 1)
-    assert [entry["score"] for entry in results.values()] == [3] * 5, results
+    assert [entry["score"] for entry in results.values()] == [3] * 6, results
     assert not room.errors
 
 

@@ -70,6 +70,18 @@ def test_a_result_of_the_wrong_form_is_described(course, value, words):
     assert words in str(caught.value)
 
 
+def test_anything_that_numpy_reads_as_an_array_will_do(course, capsys):
+    class Table:
+        def __init__(self, x):
+            self.x = x
+
+        def __array__(self, *_, **__):
+            return 2 * self.x
+
+    check_solution(Table, "double", course=course)
+    assert "passed" in capsys.readouterr().out
+
+
 def test_students_can_check_a_function_of_their_own(course, capsys):
     def double(x):
         return (2 * x)[:, None]
