@@ -69,7 +69,9 @@ def _plan(folder: Path, files: Mapping[str, bytes]) -> _Plan:
         if found in after[name]:
             continue
         if found is not None and found not in before.get(name, ()):
-            whose = "was edited after `report` wrote it" if name in before else "was not written by `report`"
+            whose = (
+                "was edited after chalkproof wrote it" if name in before else "was not written by chalkproof"
+            )
             raise UserError(
                 f"{whose}, so nothing was written; move it, or choose another --out", folder / name
             )

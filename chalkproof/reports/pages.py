@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescap
 
 from chalkproof.course.results import FigureResult
 from chalkproof.documents.model import slug
-from chalkproof.reports import graph
+from chalkproof.reports import graph, wording
 from chalkproof.reports.model import Report
 from chalkproof.reports.text import Text, github_math, html_math, plain
 
@@ -60,7 +60,8 @@ def _templates(report: Report, links: Text, /, **filters: Any) -> Environment:
         "slug": slug,
         "quote": shlex.quote,
         "error": _error_size,
-        "sentence": _sentence,
+        "finding": wording.finding,
+        "equations": wording.equations,
     }
     templates.globals |= {
         "report": report,
@@ -94,10 +95,6 @@ def _pages(report: Report, templates: Environment, folder: str, suffix: str) -> 
             yield page(
                 "claim", claim.page, topic=topic, claim=claim, nearby=nearby, before=before, after=after
             )
-
-
-def _sentence(reason: str) -> str:
-    return reason[:1].upper() + reason[1:].rstrip(".") + "."
 
 
 def _error_size(error: float | None) -> str:

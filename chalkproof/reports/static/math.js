@@ -1,13 +1,21 @@
 // Typeset each `.math` element as it comes into the open. The page is never scanned for dollar signs.
 "use strict";
 
+const known = new Map();
+
+function typeset(latex, display) {
+  const key = `${display} ${latex}`;
+  if (!known.has(key)) known.set(key, MathJax.tex2svg(latex, { display }));
+  return known.get(key).cloneNode(true);
+}
+
 function typesetOpenFormulas() {
   const waiting = [...document.querySelectorAll(".math:not(.typeset)")];
   for (const element of waiting.filter((each) => !each.closest("details:not([open]) > :not(summary)"))) {
     const display = element.classList.contains("display");
     const style = element.parentElement.classList.contains("formula") ? "\\displaystyle " : "";
     const latex = element.textContent;
-    element.replaceChildren(MathJax.tex2svg(style + latex, { display }));
+    element.replaceChildren(typeset(style + latex, display));
     element.style.setProperty("--least", `calc(0.7 * ${element.querySelector("svg").getAttribute("width")})`);
     element.dataset.latex = latex;
     element.classList.add("typeset");
@@ -24,7 +32,7 @@ window.MathJax = {
     // Such a formula is shown as it was typed, which says more to a reader than the error would.
     formatError: (jax) => jax.formatError({ message: jax.latex }),
   },
-  svg: { fontCache: "local" },
+  svg: { fontCache: "none" },
   startup: {
     typeset: false,
     pageReady() {

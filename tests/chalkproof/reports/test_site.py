@@ -26,8 +26,9 @@ $\mmlToken{mi}[href="javascript:alert(1)"]{x}$ $\href{javascript:alert(1)}{x}$
 Claim:
 $$1 + 1 = 2$$
 """
-# Opens each proof and typesets it, as printing does, and then says what is wrong on the page.
-INSPECT = """() => {
+# Shows a page without loading MathJax again, typesets every proof as printing does, and says what is wrong.
+INSPECT = """(html) => {
+    document.body.innerHTML = html;
     dispatchEvent(new Event("beforeprint"));
     const all = (selector) => [...document.querySelectorAll(selector)];
     return {
@@ -76,8 +77,12 @@ def visit(browser):
 
 
 def test_on_a_phone_every_page_fits_and_has_no_broken_link_or_formula(site, visit):
-    visit(site / "index.html").set_viewport_size({"width": 380, "height": 800})
-    pages = {path.name: visit(path).evaluate(INSPECT) for path in sorted(site.glob("*.html"))}
+    page = visit(site / "index.html")
+    page.set_viewport_size({"width": 380, "height": 800})
+    pages = {
+        path.name: page.evaluate(INSPECT, path.read_text(encoding="utf-8"))
+        for path in sorted(site.glob("*.html"))
+    }
     assert len(pages) > 80
     for fault in ("unrendered", "dollars", "overflow"):
         assert {name: found[fault] for name, found in pages.items() if found[fault]} == {}
