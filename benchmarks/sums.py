@@ -66,7 +66,10 @@ def _settles(tool: str, left: sp.Expr, right: sp.Expr) -> bool:
         import derive
 
         return derive.prove(sp.Eq(left, right, evaluate=False)).verdict == "proved"
-    difference = sp.simplify(left - right)
+    try:
+        difference = sp.simplify(left - right)
+    except TypeError:  # it takes some products of matrices for scalars
+        return False
     return difference == 0 or difference.is_Matrix and difference.is_ZeroMatrix
 
 

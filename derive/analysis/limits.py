@@ -255,7 +255,7 @@ def _power(approach: Approach, term: Op) -> Term:
         )
     if infinite_sign(top) and not infinite_sign(bottom) and context.holds(op("eq", bottom, ONE)):
         value = strict.limit(op("exp", times(exponent, minus(base, ONE))))
-        return context.note("(1 + u)^(1/u) tends to e as u tends to 0", approach.written(term), value)
+        return context.note("the limit that defines e", approach.written(term), value)
     return strict.limit(op("exp", times(exponent, op("log", base))))
 
 

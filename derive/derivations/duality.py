@@ -103,7 +103,7 @@ def lagrange(
     below = sheet.relation("le", lagrangian, objective)
     given = [condition.term(sheet) for condition in (*feasible, *signs)]
     sheet.confirm(
-        "L is below the objective where the constraints hold",
+        "$L$ is below the objective where the constraints hold",
         below,
         given,
         rf"L \le {sheet.latex(objective)}",
@@ -156,7 +156,7 @@ def _stationarity(
             negative = all(part.could_extract_minus_sign() for part in sp.Add.make_args(first))
             vanishing.append(_against_zero("eq", -first if negative else first, ranges))
             sheet.write(
-                "L is linear in this variable, so its slope must vanish",
+                "$L$ is linear in this variable, so its slope must vanish",
                 sheet.latex(vanishing[-1].term(sheet)),
             )
     if sp.Tuple(*(c.right for c in solved), *(c.left for c in vanishing)).has(*map(head, variables)):

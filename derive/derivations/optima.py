@@ -193,7 +193,7 @@ def confirm_convex(sheet: Worksheet, function: sp.Expr, variables: list[sp.Expr]
     second = At(_derivative(sheet, _derivative(sheet, moved, s), s), along.symbol, sheet.term(0))
     shown = rf"\frac{{d^2 {name}}}{{d {sheet.latex(s)}^2}} = {sheet.latex(bend)}"
     sheet.confirm("differentiate twice along a line", sheet.relation("eq", second, bend), shown=shown)
-    sheet.confirm(f"{name} is convex", sheet.relation("ge", bend, 0))
+    sheet.confirm(f"${name}$ is convex", sheet.relation("ge", bend, 0))
 
 
 def _unused(name: str, formula: sp.Expr) -> str:

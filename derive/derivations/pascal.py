@@ -58,7 +58,7 @@ def solve_pascal(recurrence: sp.Eq, base_cases: list[sp.Eq], assume: Assumptions
     result = closed.xreplace(dict(zip((p, n), symbols, strict=True)))
     sheet.require(symbols[0] >= top)
     sheet.require(symbols[1] >= lowest)
-    sheet.write(f"by induction on {p}", f"{name(*symbols)} = {sheet.latex(result)}")
+    sheet.write(f"by induction on ${sheet.latex(p)}$", f"{name(*symbols)} = {sheet.latex(result)}")
     return sheet.finish(result)
 
 

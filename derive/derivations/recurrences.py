@@ -31,7 +31,7 @@ def unroll(recurrence: sp.Eq, start: sp.Eq | list[sp.Eq], assume: Assumptions = 
 
     t = sp.Symbol(step.name, integer=True)  # the caller's symbol may not reach down to the start
     rule = recurrence.rhs.xreplace({step: t + 1 - (position - step)})
-    sheet = Worksheet(f"Unroll {head(newest)}", recurrence, *starts, assume=assume)
+    sheet = Worksheet("Unroll the recurrence", recurrence, *starts, assume=assume)
 
     def member(index: sp.Expr) -> sp.Expr:
         return newest.xreplace({position: index})
