@@ -171,9 +171,24 @@ def the_rule_stops_just_on_separable_data(note: Note, Z: Array) -> None:
         assert numeric.perceptron(Z, y, 1, 31)[1] > numeric.perceptron(Z, y, 1, 30)[1]
 
 
-@cross_check("averaged-weights", Z=matrices((1, 6), (1, 3)), cases=40)
+@cross_check(
+    "averaged-weights",
+    Z=matrices((1, 6), (1, 3)),
+    cases=40,
+    part="The averaged perceptron returns this mean.",
+)
 def the_average_is_the_mean_over_visits(note: Note, Z: Array) -> None:
     """`averaged_perceptron` for three passes, against the note's mean of the weights after each visit."""
     y = np.ones(len(Z))
     W = np.array([visit.w for visit in islice(numeric.perceptron_visits(Z, y, 1), 3 * len(Z))])
     assert_close(numeric.averaged_perceptron(Z, y, 3), note.formula(r"\bar w").right(w=W))
+
+
+@exact("averaged-weights")
+def an_average_can_be_worse_than_the_end(note: Note) -> Certificate:
+    """A run can end at a separator while its average is not one."""
+    Z = np.array([[-2, -1], [1, 2]])
+    W = np.array([visit.w for visit in islice(numeric.perceptron_visits(Z, [1, 1], 1), 4)], dtype=int)
+    mean = note.definition(r"\bar w").exact(w=W)
+    because = "After two passes both signed patterns score above 0. Under the mean, one does not."
+    return Certificate(min(Z @ W[-1]) > 0 >= min(Z @ mean), because, patterns=Z, last=W[-1], mean=mean)

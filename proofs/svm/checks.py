@@ -158,6 +158,15 @@ def each_point_is_slack_or_weightless(note: Note, data: Separable) -> None:
         product.check(tolerance=1e-8, i=i, **optimum)
 
 
+@exact("kkt-slackness")
+def a_point_on_the_margin_can_be_weightless(note: Note) -> Certificate:
+    """The converse fails: a point on the margin may have the multiplier 0."""
+    X, y = [[1, 0], [1, 1], [-1, 0]], [1, 1, -1]
+    optimal, solution = exact_optimum(note, X, y)
+    holds = optimal and np.dot(solution["w"], X[1]) + solution["b"] == 1 and solution["alpha"][1] == 0
+    return Certificate(holds, "This pair has no gap, and the second point scores 1.", x=X, y=y, **solution)
+
+
 @cross_check("support-only", data=DATA, cases=40)
 def deleting_points_beyond_the_margin(note: Note, data: Separable) -> None:
     """Solve, delete the points with $s_i > 1$, and solve again."""
