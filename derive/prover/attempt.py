@@ -12,7 +12,7 @@ from derive.prover.lowering.reader import Reader
 from derive.prover.lowering.schemas import Schema, real_variables
 from derive.prover.lowering.standard import standard_statements
 from derive.prover.normal.context import BUDGET, Context
-from derive.prover.normal.logic import TRUE, Step, free_in
+from derive.prover.normal.logic import FALSE, TRUE, Step, free_in
 from derive.prover.normal.polynomial import GaveUp
 from derive.prover.raising import raised
 from derive.prover.tactics.search import ALGEBRA, DIRECT, by_any_means, settle
@@ -44,7 +44,9 @@ class Attempt:
 
     def _read_facts(self) -> None:
         reader, pending = self.reader, []
-        equations = (p for f in self.facts for p in conjuncts(f.statement) if isinstance(p, Op) and p.name == "eq")
+        equations = (
+            p for f in self.facts for p in conjuncts(f.statement) if isinstance(p, Op) and p.name == "eq"
+        )
         equated = {side.symbol for equation in equations for side in equation.args if isinstance(side, Var)}
         for symbol in self.symbols if self.depth > ALGEBRA else ():
             properties = symbol.properties | reader.properties.get(symbol, frozenset())
@@ -117,7 +119,7 @@ class Attempt:
                 self._detach(part, detached)
 
     def _met(self, obligation: Obligation) -> Step | None:
-        if obligation.unprovable:
+        if obligation.statement == FALSE and obligation.written:
             return None
         ledger = obligation.context.ledger
         budget, ledger.budget = ledger.budget, ledger.work + BUDGET // 4
@@ -187,7 +189,7 @@ class Attempt:
             if met := self._met(obligation):
                 defined.append(Step("both sides are defined", obligation.statement, met.because))
             else:
-                self.needs.append(obligation.unprovable or raised(obligation.statement))
+                self.needs.append(obligation.written or raised(obligation.statement))
         return replace(
             proof, because=(*supposed, *defined, *notes, *proof.because), shown=_as_written(written)
         )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
@@ -52,13 +52,20 @@ def _entry(whole: Term, row: Term, column: Term) -> Term:
 class Raising:
     """Names the indices of one formula with letters that its symbols leave free."""
 
-    def __init__(self, free: Iterable[str]) -> None:
+    def __init__(self, free: Collection[str]) -> None:
         self.taken = {name.symbol.name for name in free if isinstance(name, Head)}
         self.indices: dict[str, Symbol] = {}
+        for index in sorted(name for name in free if isinstance(name, Index)):
+            if index.letter and not _is_outcome(index.high):
+                self._name(index)
 
     def _name(self, index: Index, integer: bool = True) -> Symbol:
         if index not in self.indices:
-            letters = chain("ijklpqrs" if integer else "uvz", (f"i_{{{number}}}" for number in count(1)))
+            letters = chain(
+                filter(None, [index.letter]),
+                "ijklpqrs" if integer else "uvz",
+                (f"i_{{{number}}}" for number in count(1)),
+            )
             used = self.taken.union(symbol.name for symbol in self.indices.values())
             self.indices[index] = Symbol(next(n for n in letters if n not in used), domain=Domain(integer))
         return self.indices[index]

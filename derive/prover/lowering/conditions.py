@@ -33,6 +33,7 @@ class Condition:
     kind: Kind
     indices: tuple[Index, ...] = ()
     guards: tuple[Prop, ...] = ()
+    written: Term | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +42,7 @@ class Obligation:
 
     context: Context
     statement: Prop
-    unprovable: Term | None = None
+    written: Term | None = None  # in the author's terms
 
 
 class Narrower(Exception):
@@ -79,8 +80,8 @@ class Conditions:
             for name, value in before.items():
                 setattr(self, name, value)
 
-    def need(self, statement: Prop, kind: Kind = Kind.NECESSARY) -> None:
-        self.meet(Condition(statement, kind, self.indices, self.guards))
+    def need(self, statement: Prop, kind: Kind = Kind.NECESSARY, written: Term | None = None) -> None:
+        self.meet(Condition(statement, kind, self.indices, self.guards, written))
 
     def meet(self, condition: Condition) -> None:
         context = self.context
@@ -102,7 +103,9 @@ class Conditions:
                 self.context = context.assuming(Step("a hypothesis is defined", for_all(indices, statement)))
             return
         statement = context.generalised(statement)
-        self.obligations.append(Obligation(context, statement))
+        self.obligations.append(
+            Obligation(context, statement, None if condition.guards else condition.written)
+        )
         if statement != FALSE:
             self.context = context.assuming(Step("the claim is defined", statement))
 

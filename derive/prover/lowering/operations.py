@@ -7,12 +7,14 @@ from fractions import Fraction
 from functools import reduce
 from typing import TYPE_CHECKING
 
+from derive.build import op
 from derive.prover.lowering import propositions
 from derive.prover.lowering.conditions import Kind
 from derive.prover.normal import functions, matrices, powers, sums
 from derive.prover.normal.context import Context
 from derive.prover.normal.logic import (
     FALSE,
+    NIL,
     NONNEGATIVE,
     NONZERO,
     POSITIVE,
@@ -24,7 +26,8 @@ from derive.prover.normal.logic import (
 )
 from derive.prover.normal.matrices import Matrix, scalar, sum_over, table
 from derive.prover.normal.polynomial import ONE, ZERO, GaveUp, Poly, add, constant, is_integer, multiply
-from derive.terms import SCALAR, Num, Op, Var
+from derive.terms import SCALAR, Num, Op, Term, Var
+from derive.walk import free_symbols
 
 if TYPE_CHECKING:
     from derive.prover.lowering.reader import Reader
@@ -150,13 +153,13 @@ def determinant(reader: Reader, matrix: Matrix) -> Poly:
     return multiply(matrices.det(context, table(context, factor)) for factor in matrix.factors or (matrix,))
 
 
-def _inverse(reader: Reader, matrix: Matrix) -> Matrix:
+def _inverse(reader: Reader, matrix: Matrix, written: Term | None = None) -> Matrix:
     if matrix.factors:
         return reduce(
             lambda a, b: times(reader, a, b), [_inverse(reader, f) for f in reversed(matrix.factors)]
         )
     whole = table(reader.context, matrix)
-    _needed(reader, matrices.det(reader.context, whole), NONZERO)
+    reader.conditions.need(relation(matrices.det(reader.context, whole), NONZERO), written=written)
     return Matrix(matrix.rows, matrix.rows, lambda i, j: matrices.inverse(reader.context, whole, i, j))
 
 
@@ -166,7 +169,9 @@ def _inverse_of_term(reader: Reader, term: Op) -> Matrix:
         symbol = operand.symbol
         if "orthogonal" in symbol.properties | reader.properties.get(symbol, frozenset()):
             return reader.matrix(operand).transposed()
-    return _inverse(reader, reader.matrix(operand))
+    # Inside a binder the author's own term would name a symbol that means nothing outside it.
+    unbound = operand.shape != SCALAR and reader.values.keys().isdisjoint(free_symbols(operand))
+    return _inverse(reader, reader.matrix(operand), op("invertible", operand) if unbound else None)
 
 
 def _picked(reader: Reader, term: Op) -> Matrix:
@@ -240,15 +245,22 @@ def _moment(reader: Reader, term: Op) -> Matrix:
 
 
 def _binomial(reader: Reader, term: Op) -> Matrix:
-    top, bottom = map(reader.integer, term.args)
+    top, bottom = (_whole(reader, reader.scalar(arg)) for arg in term.args)
     _needed(reader, top, NONNEGATIVE)
     return scalar(functions.binomial(reader.context, top, bottom))
 
 
-def _factorial(context: Context, value: Poly) -> Poly:
-    if not is_integer(value):
-        raise GaveUp("a factorial of what is not known to be an integer")
-    return functions.gamma(context, value + 1)
+def _whole(reader: Reader, value: Poly) -> Poly:
+    _needed(reader, value - functions.floor(reader.context, value), NIL)
+    return value
+
+
+def _factorial(reader: Reader, operand: Matrix) -> Matrix:
+    def entry(i: Poly, j: Poly) -> Poly:
+        value = _needed(reader, _whole(reader, operand.at(i, j)), NONNEGATIVE)
+        return functions.gamma(reader.context, value + 1)
+
+    return reader.tabulated(operand.rows, operand.columns, entry)
 
 
 def _largest(context: Context, *values: Poly) -> Poly:
@@ -292,7 +304,7 @@ RULES: dict[str, Rule] = {
     "abs": entrywise(powers.absolute),
     "sign": entrywise(functions.signum),
     "ceil": entrywise(lambda context, value: ZERO - functions.floor(context, -value)),
-    "factorial": entrywise(_factorial, NONNEGATIVE),
+    "factorial": on_operands(_factorial),
     "gamma": entrywise(functions.gamma, POSITIVE, Kind.SUFFICIENT),
     **{name: entrywise(functions.RULES[name]) for name in ("sin", "cos", "arctan", "erf", "floor")},
 }

@@ -140,6 +140,7 @@ def _quantified(reader: Reader, term: Bind) -> Prop:
     for _ in range(8):
         context, mark = reader.context, len(conditions.obligations)
         index = context.index(*ends)
+        index.letter = symbol.name
         scope = {"universal": (*conditions.universal, index)} if every else {"asserted": False}
         try:
             with (

@@ -59,9 +59,11 @@ class Context:
         if self.ledger.work > self.ledger.budget:
             raise GaveUp("the budget for one step is spent")
 
-    def index(self, low: Poly | None, high: Poly | None) -> Index:
+    def index(self, low: Poly | None, high: Poly | None, letter: str = "") -> Index:
         self.ledger.names += 1
-        return new_index(f"#{self.ledger.names:06}", low, high)
+        index = new_index(f"#{self.ledger.names:06}", low, high)
+        index.letter = letter
+        return index
 
     def position(self, size: Poly) -> Poly:
         """A fresh index along one side of a matrix, or 1 if that is the only one."""

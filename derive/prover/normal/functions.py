@@ -100,6 +100,10 @@ def binomial(context: Context, top: Poly, bottom: Poly) -> Poly:
     if context.has(top, NONNEGATIVE):
         if context.has(bottom, NEGATIVE) or context.has(bottom - top, POSITIVE):
             return ZERO
+        if any(
+            part.number is not None and part.number.denominator != 1 for part in (top, bottom, top - bottom)
+        ):
+            return make_atom("binomial", top, bottom).poly
         if top.number is not None and bottom.number is not None and top.number <= LARGEST_POWER:
             return constant(comb(int(top.number), int(bottom.number)))
         for length in (bottom.number, (top - bottom).number):

@@ -81,6 +81,7 @@ class Index(Atom):
     low: Poly | None = None
     high: Poly | None = None
     integer = True
+    letter = ""  # how the author writes it
 
 
 def new_index(key: str, low: Poly | None = None, high: Poly | None = None) -> Index:
@@ -318,9 +319,9 @@ def _whole(atom: Atom) -> bool:
         return atom.integer
     if atom.head:
         return atom.head.integer and (atom.kind == "entry" or atom.args[-1] == ONE)
-    if atom.kind in ("abs", "sum"):
-        return is_integer(atom.args[-1])
-    return atom.kind in ("zero", "positive", "alternating", "floor", "binomial")
+    if atom.kind in ("abs", "sum", "binomial"):
+        return all(map(is_integer, atom.args))
+    return atom.kind in ("zero", "positive", "alternating", "floor")
 
 
 def all_atoms(poly: Poly) -> Iterable[Atom]:

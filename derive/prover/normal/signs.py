@@ -204,7 +204,11 @@ def _might_mention(poly: Poly, atom: Atom, ground: bool) -> bool:
     if ground:
         return atom in poly.atoms
     kin = sum(other.kind == atom.kind and other.head == atom.head for other in poly.atoms)
-    recurs = atom.head and sum(atom.head in other.free for other in poly.atoms) > 1 and _is_shifted(poly, atom.head)
+    recurs = (
+        atom.head
+        and sum(atom.head in other.free for other in poly.atoms) > 1
+        and _is_shifted(poly, atom.head)
+    )
     return kin > 0 and not recurs and not isinstance(atom, Index)
 
 

@@ -163,7 +163,7 @@ def freshened(
     for old in prop.indices:
         put = replacing(context, table, wary)
         new = context.index(*(None if end is None else put(end) for end in (old.low, old.high)))
-        new.integer = old.integer
+        new.integer, new.letter = old.integer, old.letter
         indices.append(new)
         table[old] = new.poly
     return indices, instance(context, prop.body, table, wary)

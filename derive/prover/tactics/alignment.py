@@ -1,5 +1,6 @@
 """Bring sums whose limits differ by a constant, and binomials whose rows do, to a common form."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 
@@ -10,14 +11,16 @@ from derive.prover.normal.logic import NONNEGATIVE, Prop, map_polys, polys_of
 from derive.prover.normal.polynomial import Atom, Poly, Rational, all_atoms
 
 FARTHEST, MOST_PASSES = 6, 10
-Kinship = tuple[Poly, Poly, frozenset[str]]
+INDEX_NAME = re.compile(r"[#@][\d.]+")
+Kinship = tuple[str, str, frozenset[str]]
 
 
 def _kinship(binder: Atom, place: int) -> Kinship:
     """Two ranges are worth aligning if they differ by constants and index the same names."""
     low, high = limits(binder)[place]
-    indexed = (a for a in all_atoms(binder.args[-1]) if a.head and binder.bound[place] in a.free)
-    return low - low.offset, high - high.offset, frozenset(atom.head or "" for atom in indexed)
+    indexed = (a for a in all_atoms(binder.args[-1]) if a.kind == "entry" and binder.bound[place] in a.free)
+    low_key, high_key = (INDEX_NAME.sub("#", (end - end.offset).key) for end in (low, high))
+    return low_key, high_key, frozenset(atom.head or "" for atom in indexed)
 
 
 def aligned(context: Context, props: Sequence[Prop]) -> list[Prop]:

@@ -100,8 +100,10 @@ class Refutation:
     def _lemmas(self, turn: int) -> Iterator[Step]:
         context, atoms, polys = self.context, list(self.atoms), list(self.substantial)
         places = self._places()
-        yield from inner_product_lemmas(context, atoms, polys, places, thorough=turn > 0)
-        yield from lemmas.comparisons(context, atoms, [*polys, *(atom.poly for atom in atoms)], thorough=turn > 0)
+        yield from inner_product_lemmas(context, atoms, polys, places, turn)
+        yield from lemmas.comparisons(
+            context, atoms, [*polys, *(atom.poly for atom in atoms)], thorough=turn > 0
+        )
         for atom in atoms:
             if atom.kind == "sum" and places:
                 yield from lemmas.terms_of_sum(context, atom, places)
@@ -123,7 +125,7 @@ class Refutation:
     def search(self) -> tuple[Step, ...] | None:
         context, polys = self.context, list(self.substantial)
         self.add(lemmas.inverse_laws(context, polys))
-        self.add(lemmas.tangents_under_sums(context, list(polys_of(self.goal))))
+        self.add(lemmas.tangents(context, list(polys_of(self.goal))))
         if isinstance(self.goal, Relation):
             self.add(lemmas.exponentiated(context, self.goal.poly), substantial=True)
         size = 0

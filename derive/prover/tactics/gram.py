@@ -170,36 +170,69 @@ def _completed_squares(space: Space, basis: list[Vector], products: dict, poly: 
 
 
 def inner_product_lemmas(
-    context: Context, atoms: Sequence[Atom], polys: Sequence[Poly], places: Sequence[Poly], thorough: bool
+    context: Context, atoms: Sequence[Atom], polys: Sequence[Poly], places: Sequence[Poly], turn: int
 ) -> Iterator[Step]:
     known = set(atoms)
     roots = any(power.denominator != 1 for poly in polys for monomial in poly.terms for _, power in monomial)
     for space in Spaces(context, atoms).spaces.values():
         basis = list(space.vectors)[:MOST_VECTORS]
-        if space.matrix is None and any(space.inner(u, Vector(ONE)).atom in known for u in basis):
-            basis.append(Vector(ONE))
+        centred = []
+        if space.matrix is None:
+            one = Vector(ONE)
+            sizes = (Vector(powers.absolute(context, u.primal)) for u in basis if "abs" in "".join(known))
+            for size in [
+                size for size in sizes if size not in basis and space.inner(size, one).atom in known
+            ]:
+                basis.append(size)
+                if space.weight == ONE:
+                    yield Step(
+                        "a sum of squares is at most the square of the sum",
+                        at_least(space.inner(size, one) ** 2, space.inner(size, size)),
+                    )
+            summed = [u for u in basis if space.inner(u, one).atom in known]
+            basis += [one] * bool(summed)
+            if len(summed) > 1 and context.has(mass := space.inner(one, one), POSITIVE):
+                centred = [
+                    u + one * (-space.inner(u, one) * powers.reciprocal(context, mass)) for u in summed
+                ]
         products = {(u, v): space.inner(u, v) for place, u in enumerate(basis) for v in basis[place:]}
         products |= {(v, u): product for (u, v), product in products.items()}
         combined = (vector for poly in polys for vector in _completed_squares(space, basis, products, poly))
-        squares = {u: space.inner(u, u) for u in list(dict.fromkeys((*basis, *combined)))[: 2 * MOST_VECTORS]}
+        squares = {
+            u: space.inner(u, u)
+            for u in list(dict.fromkeys((*basis, *centred, *combined)))[: 2 * MOST_VECTORS]
+        }
         for u, square in squares.items():
             yield Step("a square is not negative", relation(square, NONNEGATIVE))
             yield from _definiteness(space, u, square, places)
         pairs = (
             [(u, v, space.inner(u, v)) for u, v in combinations(squares, 2)]
-            if thorough or len(squares) <= 2
+            if turn or len(squares) <= 2
             else []
         )
         small = len(basis) <= 3
         relevant = [
             p for p in pairs if known.issuperset(p[2].atoms) or (small and {p[0], p[1]} <= set(basis))
         ]
-        for u, v, product in sorted(relevant, key=lambda pair: len(pair[2].terms))[:MOST_PAIRS]:
+        lengths = {
+            u: powers.trusted_power(context, square, Fraction(1, 2))
+            for u, square in squares.items()
+            if roots and pairs
+        }
+        wanted = {u for u, length in lengths.items() if _mentioned(length, polys)} if roots else set(centred)
+        relevant.sort(key=lambda pair: (not wanted.issuperset(pair[:2]), len(pair[2].terms)))
+        foremost = sum(wanted.issuperset(pair[:2]) for pair in relevant)
+        for u, v, product in relevant[: min(MOST_PAIRS, foremost if foremost and turn == 1 else MOST_PAIRS)]:
             if roots:
-                bound = multiply(powers.trusted_power(context, squares[w], Fraction(1, 2)) for w in (u, v))
+                bound = lengths[u] * lengths[v]
                 yield Step("Cauchy-Schwarz", all_of(at_least(bound, product), at_least(bound, -product)))
             else:
                 yield Step("Cauchy-Schwarz", at_least(squares[u] * squares[v], product * product))
+
+
+def _mentioned(length: Poly, polys: Sequence[Poly]) -> bool:
+    rooted = {atom for poly in polys for monomial in poly.terms for atom, n in monomial if n.denominator != 1}
+    return not rooted.isdisjoint(length.atoms)
 
 
 def _definiteness(space: Space, u: Vector, square: Poly, places: Sequence[Poly]) -> Iterator[Step]:

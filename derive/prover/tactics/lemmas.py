@@ -193,7 +193,9 @@ def comparisons(
     for (first, x), (second, y) in combinations(exponentials, 2):
         if thorough or first == ONE or len(exponentials) <= 3:
             yield Step("exp is increasing", same_sign(first - second, x - y))
-        if first == ONE or (thorough and len(exponentials) <= 4):
+        if first == ONE or (
+            thorough and (len(exponentials) <= 4 or len(next(iter((first * second).terms))) > 2)
+        ):
             tangents = at_least(first, second * (x - y + 1)), at_least(second, first * (y - x + 1))
             yield Step("exp lies above its tangents", all_of(*tangents))
     for one, other in combinations([atom for atom in atoms if atom.kind == "log"][:MOST_PAIRED], 2):
@@ -228,16 +230,30 @@ def exponentiated(context: Context, poly: Poly) -> Iterator[Step]:
         yield Step("exp is increasing", same_sign(poly, powers.exp(context, poly) - 1))
 
 
-def tangents_under_sums(context: Context, polys: Sequence[Poly]) -> Iterator[Step]:
-    """x log(x / y) >= x - y at every index, which is the step behind Gibbs' inequality."""
-    logs = [a for a in opened_atoms(context, polys) if a.kind == "log" and context.has(a.args[0], POSITIVE)][
-        :4
+def tangents(context: Context, polys: Sequence[Poly]) -> Iterator[Step]:
+    """x log(x / y) >= x - y, at every index: the step behind the inequalities of Gibbs and Jensen."""
+    atoms = opened_atoms(context, polys)
+    logs = [atom.poly for atom in atoms if atom.kind == "log" and context.has(atom.args[0], POSITIVE)][:4]
+    logs += [atom.args[0] for atom in atoms if atom.kind == "exp" and context.loose(atom.free)][:2]
+    if not logs:
+        return
+    ground = [log for log in logs if not context.loose(log.free)]
+    together = (Poly({m: w for m, w in poly.terms.items() if Poly({m: 1}) in ground}) for poly in polys)
+    exponents = [
+        log for log in (*ground, *together, *_exponentials(polys).values()) if not context.loose(log.free)
     ]
-    points = [(atom.args[0], atom.poly) for atom in logs] + [(ONE, ZERO)]
-    points += [(powers.reciprocal(context, x), -log) for x, log in points[:-1] if not context.loose(x.free)]
-    for (x, log_x), (y, log_y) in permutations(points, 2):
-        if context.loose(x.free | y.free):
-            yield Step("log x <= x - 1", context.generalised(at_least(x * (log_x - log_y), x - y)))
+    varying = [log for log in logs if log not in ground]
+    anchors = list(dict.fromkeys(log * side for log in exponents for side in (1, -1)))
+    if varying:
+        pairs = [
+            *permutations(varying, 2),
+            *(pair for a in varying for b in anchors for pair in ((a, b), (b, a))),
+        ]
+    else:
+        pairs = [(a, b) for a in ground for b in anchors if a.free and not b.free]
+    for log_x, log_y in pairs:
+        x, y = powers.exp(context, log_x), powers.exp(context, log_y)
+        yield Step("log x <= x - 1", context.generalised(at_least(x * (log_x - log_y), x - y)))
 
 
 def inverse_laws(context: Context, polys: Sequence[Poly]) -> list[Step]:

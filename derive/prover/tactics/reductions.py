@@ -8,6 +8,7 @@ from derive.build import num
 from derive.prover.normal import matrices, powers, substitution, sums
 from derive.prover.normal.binders import Limits, limits, range_of, rename
 from derive.prover.normal.context import Context
+from derive.prover.normal.factoring import denominator, scaled
 from derive.prover.normal.logic import (
     NIL,
     NONNEGATIVE,
@@ -118,6 +119,16 @@ def _typical_term(context: Context, monomial: Monomial, ends: Limits, index: Ind
     deepest = max((depth for depth, _ in choices), default=0)
     best = [body for depth, body in choices if depth == deepest]
     return add(best) * Fraction(1, len(best)) if best else None
+
+
+def by_exponentiating(context: Context, goal: Relation) -> Iterator[Reduction]:
+    """Compare the arguments of logarithms, over a common denominator."""
+    if any(
+        atom.kind == "log" and atom.height and ((atom, 1),) in goal.poly.terms for atom in goal.poly.atoms
+    ):
+        excess = powers.exp(context, goal.poly) - 1
+        below = {atom: n for atom, n in denominator(excess).items() if context.has(atom.poly, POSITIVE)}
+        yield "exp is increasing", [Subgoal(context, relation(scaled(excess, below), goal.signs))]
 
 
 def by_quadratic_form(context: Context, goal: Relation) -> Iterator[Reduction]:
@@ -245,8 +256,14 @@ def counters(context: Context, goal: Prop) -> list[Atom]:
 def _has_shift(binder: Atom) -> bool:
     inside = [atom for atom in all_atoms(binder.args[-1]) if not atom.free.isdisjoint(binder.bound)]
     return any(
-        atom.kind == "sum" and any(not end.free.isdisjoint(binder.bound) for end in atom.args[:-1])
-        or not atom.bound and any(len(arg.terms) > 1 or atom.kind != "entry" for arg in atom.args if set(arg.atoms) & set(binder.bound))
+        atom.kind == "sum"
+        and any(not end.free.isdisjoint(binder.bound) for end in atom.args[:-1])
+        or not atom.bound
+        and any(
+            len(arg.terms) > 1 or atom.kind != "entry"
+            for arg in atom.args
+            if set(arg.atoms) & set(binder.bound)
+        )
         for atom in inside
     )
 
@@ -258,22 +275,31 @@ def by_induction(context: Context, goal: Prop, names: list[Atom]) -> Iterator[Re
         if start is None:
             continue
         yield _induction(context, goal, name, start)
-        others = {o: least_value(Context(context.ledger), o.poly) for o in counters(context, goal) if o != name}
-        general = {other: context.index(constant(low), None) for other, low in others.items() if low is not None}
+        others = {
+            o: least_value(Context(context.ledger), o.poly) for o in counters(context, goal) if o != name
+        }
+        general = {
+            other: context.index(constant(low), None, _letter(other))
+            for other, low in others.items()
+            if low is not None
+        }
         if general:
             body = substitution.instance(context, goal, {a: i.poly for a, i in general.items()}, wary=True)
             yield _induction(context, for_all(list(general.values()), body), name, start)
 
 
+def _letter(name: Atom) -> str:
+    return name.head.symbol.name if name.head else name.letter if isinstance(name, Index) else ""
+
+
 def _induction(context: Context, goal: Prop, name: Atom, start: int) -> Reduction:
-    counter = context.index(constant(start), name.poly - 1)
+    counter = context.index(constant(start), name.poly - 1, _letter(name))
     inside, step = context.with_constants([counter]), counter.poly
     base = substitution.instance(context, goal, {name: constant(start)}, wary=True)
     before, after = (
         substitution.instance(inside, goal, {name: value}, wary=True) for value in (step, step + 1)
     )
-    label = name.head.symbol.name if name.head else "the index"
-    return f"induction on ${label}$", [
+    return f"induction on ${_letter(name)}$", [
         Subgoal(context, base),
         _supposing(inside, "induction hypothesis", before, after),
     ]

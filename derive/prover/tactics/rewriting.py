@@ -4,7 +4,17 @@ from dataclasses import dataclass
 
 from derive.prover.normal import matching, powers, substitution
 from derive.prover.normal.context import Context
-from derive.prover.normal.logic import NIL, NONZERO, Prop, Relation, Step, for_all, map_polys, polys_of, unquantified
+from derive.prover.normal.logic import (
+    NIL,
+    NONZERO,
+    Prop,
+    Relation,
+    Step,
+    for_all,
+    map_polys,
+    polys_of,
+    unquantified,
+)
 from derive.prover.normal.polynomial import Atom, Index, Poly, all_atoms, is_integer, linear_in
 from derive.prover.normal.signs import declared_bounds
 from derive.prover.tactics.lemmas import inverse_laws

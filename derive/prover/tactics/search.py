@@ -37,7 +37,9 @@ ALGEBRA, DIRECT, DEEP = -1, 0, 3
 def _plainly(context: Context, goal: Prop) -> str | None:
     if goal == TRUE or (isinstance(goal, Relation) and goal.signs == NIL and not numerator(goal.poly).terms):
         return "algebra" if goal == TRUE else "clear denominators"
-    return "signs of the terms" if context.holds(goal) else None
+    if not context.holds(goal):
+        return None
+    return "the hypotheses" if isinstance(goal, Relation) and goal.signs == NIL else "signs of the terms"
 
 
 def settle(context: Context, goal: Prop, depth: int) -> Step | None:
@@ -82,10 +84,17 @@ def _universal(context: Context, goal: Quantified, depth: int) -> Step | None:
         return settle(
             context, all_of(*(substitution.instance(context, rest, {first: v}) for v in values)), depth
         )
-    proof = settle(*context.fixing(goal), depth)
-    if proof is None and depth > DIRECT:
-        return _first(reductions.by_invertible_factor(context, goal), goal, min(depth - 1, 1))
-    return proof
+    inside, body = context.fixing(goal)
+    factored = list(reductions.by_invertible_factor(context, goal)) if depth > DIRECT else []
+    if not factored:
+        return settle(inside, body, depth)
+    return (
+        settle(inside, body, ALGEBRA)
+        or _first(factored, goal, ALGEBRA)
+        or settle(inside, body, DIRECT)
+        or _first(factored, goal, DIRECT)
+        or settle(inside, body, depth)
+    )
 
 
 def _forms(context: Context, goal: Relation, rewriter: Rewriter) -> Iterator[Step]:
@@ -131,6 +140,7 @@ def _relation(context: Context, goal: Relation, depth: int) -> Step | None:
                 reductions.by_quadratic_form(context, current),
                 *harder,
                 reductions.by_cases(context, current),
+                reductions.by_exponentiating(context, current),
             ]
         proof = _first(chain(*harder), current, max(depth - 1, ALGEBRA))
     return proof and _after(trail, proof, goal)

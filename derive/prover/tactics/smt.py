@@ -14,11 +14,12 @@ from derive.prover.normal.signs import raised
 # Resource limits count Z3's own steps, so that a verdict does not depend on the machine's load. A few steps
 # on huge numbers can still take minutes, so there is a backstop too, in processor time for the same reason.
 STRATEGIES = (
-    ("", "(then simplify (using-params smt :arith.nl.nra false))", 40_000),
-    ("", "qfnra-nlsat", 200_000),
+    ("qfnra-nlsat", 20_000),
+    ("(then simplify (using-params smt :arith.nl.nra false))", 40_000),
+    ("qfnra-nlsat", 150_000),
 )
-MOST_SECONDS = 1.0
-COST_OF_A_QUERY = 2_500
+MOST_SECONDS = 0.5
+COST_OF_A_QUERY = 1_000
 HIGHEST_POWER = 24
 RELATIONS = {
     NIL: "(= {} 0.0)",
@@ -114,11 +115,11 @@ def contradiction(context: Context, props: Sequence[Prop]) -> list[int] | None:
             *asserted,
         )
     )
-    for options, tactic, limit in STRATEGIES:
-        context.spend(COST_OF_A_QUERY)
-        answer = _ask(f"{options}(set-option :rlimit {limit}){script}(check-sat-using {tactic})")
+    for tactic, limit in STRATEGIES:
+        answer = _ask(f"(set-option :rlimit {limit}){script}(check-sat-using {tactic})")
         if answer[0] == "unsat":
             return sorted(int(name[1:]) for name in answer[1:])
+        context.spend(COST_OF_A_QUERY if answer[0] == "sat" else limit // 20)
         if answer[0] == "sat":
             break
     return None
