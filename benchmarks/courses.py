@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.course_slips import fixed_slips, mutated_steps
+from benchmarks.course_history import fixed_slips
 from benchmarks.harness import CHALKPROOF, ROOT, Row, run
 from chalkproof.checking.discovery import find_notes
 from chalkproof.documents.model import Math
@@ -61,8 +61,8 @@ def is_read(math: Math) -> bool:
     return not math.error and not any(reading.error for reading in readings)
 
 
-def survey(course: Path, every: int) -> list[dict]:
-    """Print what is read and settled, why the rest is not, and each alarm. Give the steps."""
+def survey(course: Path, every: int) -> None:
+    """Print what is read and settled, why the rest is not, and each alarm."""
     files = notes_in(course, every)
     everything = formulas(files)
     displays = [math for math in everything if math.display]
@@ -80,7 +80,6 @@ def survey(course: Path, every: int) -> list[dict]:
     for step in steps:
         if step["fails"]:
             print(f"  alarm at {step['path']}:{step['line']}: {step['edit'] or step['reason']}")
-    return steps
 
 
 def share(part: int, whole: int) -> str:
@@ -91,17 +90,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.courses", description=__doc__)
     parser.add_argument("courses", nargs="*", type=Path, metavar="FOLDER")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth file only")
-    parser.add_argument(
-        "--mutations", type=int, default=0, metavar="N", help="change N proved steps a course"
-    )
     parser.add_argument("--history", type=Path, action="append", default=[], metavar="REPOSITORY")
     options = parser.parse_args()
     for course in options.courses:
-        proved = [step for step in survey(course, options.every) if step["verdict"] == "proved"]
-        if options.mutations:
-            tally = mutated_steps(proved, options.mutations)
-            print(f"  mutations flagged: {share(tally['flagged'], tally['wrong'])}")
-            print(f"  mutations undone by the repair: {share(tally['restored'], tally['wrong'])}")
+        survey(course, options.every)
     for repository in options.history:
         tally = fixed_slips(repository)
         print(f"{repository}: caught {share(tally['caught'], tally['fixes'])} small corrections of formulas,")

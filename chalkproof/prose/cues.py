@@ -9,10 +9,11 @@ def _any_of(*lines: str) -> re.Pattern[str]:
 
 # The formula restricts its variables: it is a premise, a constraint or an equation to be solved.
 CONDITION = _any_of(
-    r"(?<!even )if|iff|whenever|unless|provided|such that|so that|s\.?t\.?|subject to|for which|at which|when",
+    r"(?<!even )if|iff|whenever|unless|provided|such that|so that|s\.?t\.?|subject to|(?:for|at) which|when",
     r"assum\w+|suppos\w+|requir\w+|constrain\w+|conditions?|satisf\w+|fulfil\w*|obeys?|impos\w+|demand\w*",
     r"solves?|solutions? (?:of|to)|find|want|seek|look for|must|hypothesis|equations?",
-    r"setting|(?:we|and) set|equat(?:e|ing)|agree|coincide|intersect\w*|(?:cross|meet|points?|is|occurs?) where",
+    r"setting|(?:we|and) set|equat(?:e|ing)|agree|coincide|intersect\w*",
+    r"(?:cross|meet|points?|is|occurs?) where",
 )
 # Of those, the ones that cover every row of a display. After the others, rows follow from the first.
 REQUIREMENT = _any_of(
@@ -21,14 +22,14 @@ REQUIREMENT = _any_of(
 SET_TO_ZERO = re.compile(r"\b(?:set|equat)\w* .{0,70}\b(?:to|with|equal) (?:zero|§|0)|\bvanish")
 CONSEQUENCE = _any_of(
     r"then|thus|hence|therefore|so(?! that)|gives?|giving|yields?|yielding|gets?|obtains?|follows? that",
-    r"implies|leads? to|leaves|arrives? at|results? in|becomes?|consequently|we find|we have|we see|shows?",
+    r"implies|leads? to|leaves|arrives? at|results? in|becomes?|consequently|we (?:find|have|see)|shows?",
     r"rearrang\w+|solving|equivalent(?:ly)?|i\.e|that is|reduces to|simplif\w+|or",
 )
 REWRITING = _any_of(
     r"expand\w*|expansion|multipl\w+ (?:it |this |them )?out|simplif\w+|rewrit\w+|rearrang\w+|identity",
     r"(?:be|is) (?:written|expressed|developed)|factor(?:ing|is\w+|iz\w+)|collect\w*|complet\w+ the square",
-    r"substitut\w+|plugg?\w*|insert\w*|(?:chain|product|quotient|power) rule|linearity|taking (?:the )?log\w*",
-    r"(?:holds )?for (?:all|any|every)|always",
+    r"substitut\w+|plugg?\w*|insert\w*|(?:chain|product|quotient|power) rule|linearity",
+    r"taking (?:the )?log\w*|(?:holds )?for (?:all|any|every)|always",
 )
 # The formula is put forward as what something means, or as known.
 DEFINING = re.compile(
@@ -37,32 +38,35 @@ DEFINING = re.compile(
 )
 # The author says that the formula is wrong, or asks whether it is.
 DENIAL = _any_of(
-    r"mistakes?|mistaken\w*|wrong\w*|incorrect\w*|false|erroneous\w*|tempt\w+|fallac\w+|misconception|flaw\w*",
+    r"mistakes?|mistaken\w*|wrong\w*|incorrect\w*|false|erroneous\w*|tempt\w+|fallac\w+|misconception",
     r"(?:not|n't|never) (?:\w+ ){0,2}(?:true|hold|holds|valid|correct|right|have|write|the case|equal)",
     r"(?:might|may|would) (?:\w+ )?(?:expect|think|guess|hope|believe)|naive\w*|disprove|whether|typo|bug",
-    r"(?:spot|find|is|where is) the (?:error|slip)|fails|which of|pitfall|counterexample",
+    r"(?:spot|find|is|where is) the (?:error|slip)|fails|which of|pitfall|counterexample|flaw\w*",
     r"is (?:it|this|that) (?:true|right|correct)|what about",
 )
 # The equals sign is meant loosely.
 LOOSENESS = _any_of(
-    r"(?<!sum )(?<!sums )(?<!add )(?<!adds )up to|drop\w*|ignor\w+|neglect\w*|omit\w*|discard\w*|absorb\w*|fold\w+ in\w*|approximat(?:e(?! post)|es|ed|ely|ion|ing)|roughly|rounded|rescal\w+",
-    r"(?:first|second|leading|higher)[ -]order(?! (?:cond|deriv|optim|part))|linearis\w+|lineariz\w+|abus\w+",
-    r"mod|modulo|xor|boolean|by convention|straight-through|surrogate|pretend\w*|instead",
-    r"(?:not|n't) (?:depend|affect|matter|change)|irrelevant|negligible|descent direction|flipp?\w*",
-    r"(?:equivalent\w*|same as|as well|may|can) (?:\w+ ){0,3}(?:min|max)imi[sz]\w+|held fixed|stop[- ]gradient",
+    r"(?<!sum )(?<!sums )(?<!add )(?<!adds )up to|drop(?!out)\w*|ignor\w+|neglect\w*|omit\w*|discard\w*",
+    r"absorb\w*|fold\w+ in\w*|approximat(?:e(?! post)|es|ed|ely|ion|ing)|roughly|rounded|rescal\w+",
+    r"(?:first|second|leading|higher)[ -]order(?! (?:cond|deriv|optim|part))|lineari[sz]\w+|abus\w+",
+    r"mod|modulo|xor|boolean|by convention|straight-through|surrogate|pretend\w*|instead|flipp?\w*",
+    r"(?:not|n't) (?:affect|matter|change)|irrelevant|negligible|descent direction",
+    r"(?:equivalent\w*|same as|as well|may|can) (?:\w+ ){0,3}(?:min|max)imi[sz]\w+",
+    r"held fixed|stop[- ]gradient",
 )
 # Words for facts on which a step may rest without a formula for them.
 SYMMETRY = _any_of(
     r"\w*symmetric|symmetry|hessian|covariance matrix|kernel|gram|diagonal|commut\w+|project\w+"
 )
 UNITY = _any_of(
-    r"unit(?:ary)?|ortho\w+|right angles|idempotent|project\w+|rotation|permutation|normali[sz]ed|whiten\w*",
-    r"standard(?:i[sz]ed| normal)|(?:sums?|adds?|integrates?) (?:up )?to|(?:length|norm|is|are|equals?) (?:one|1)",
-    r"one-hot|binary|bits?|labels?|signs?|indicators?|bernoulli|rademacher|masks?|eigen\w+|stochastic matrix",
+    r"unit(?:ary)?|ortho\w+|right angles|idempotent|project\w+|rotation|permutation|normali[sz]ed",
+    r"whiten\w*|standard(?:i[sz]ed| normal)|(?:sums?|adds?|integrates?) (?:up )?to",
+    r"(?:length|norm|is|are|equals?) (?:one|1)|one-hot|binary|bits?|labels?|signs?|indicators?",
+    r"bernoulli|rademacher|masks?|eigen\w+|stochastic matrix",
 )
 VANISHING = _any_of(
     r"zero|vanish\w*|cancel\w*|perpendicular|cent(?:er|r)ed|unbiased|independen\w+|uncorrelated|i\.?i\.?d",
-    r"optim(?:um|al\w*)|minimi[sz]er|stationary|residuals?|noise|odd|inactive|no bias",
+    r"optim(?:um|al\w*)|minimi[sz]er|stationary|residuals?|noise|odd|inactive|no bias|(?:not|n't) depend",
 )
 SAMENESS = _any_of(r"identical\w*|i\.?i\.?d|equal(?:ly)?|same|share[sd]?|tied|uniform\w*|balanced|exchang\w+")
 APPEAL = re.compile(
@@ -73,7 +77,7 @@ LAYOUT = _any_of(r"layout|rows?|convention|jacobian")
 BROADCASTING = _any_of(
     r"broadcast\w*|(?:element|entry|component|coordinate|row|column|point)[ -]?wise|each entry"
 )
-# What stands after these words explains the formula before them.
+# What stands after these words explains the formula before them, until a new clause begins.
 EXPLANATION = re.compile(
     r"[\s,(]*(?:where|with|here|for|in which|since|because|as|using|provided|if|when\w*)\b"
 )
@@ -83,7 +87,7 @@ STATEMENT_OR_PROOF = re.compile(r"\s*(theorem|lemma|proposition|corollary|claim|
 
 
 def is_condition(lead: str) -> bool:
-    """Do the words before a formula make it a condition? In "if §, then" the condition is the other formula."""
+    """Do the words before a formula make it a condition? In "if §, then" that is the other formula."""
     cue = max((found.end() for found in CONDITION.finditer(lead)), default=0)
     if not cue or any(found.end() >= cue for found in CONSEQUENCE.finditer(lead) if found[0] != "or"):
         return False

@@ -94,9 +94,9 @@ def _is_call(head: Node, following: Node) -> bool:
 
 
 def subject(tree: Node, body: Node = EMPTY) -> str | None:
-    """The key of what a side names, if it only names something: `z`, `w_0`, `z#` for a family, `f` for `f(x)`.
+    """The key of what a side merely names: `z`, `w_0`, `z#` for a family, `f` for `f(x)`.
 
-    A probability, or a call that is no pattern, is a phrase, named by all that is written: `p(x)` is not `p(y)`.
+    A probability, or a call that is no pattern, is a phrase and its own key, for `p(x)` is not `p(y)`.
     """
     factors = parts(tree, "product")
     base, below, above = scripts(factors[0])
@@ -138,7 +138,7 @@ def _is_opaque(head: Node, bracket: Node) -> bool:
 
 
 def running_indices(head: Node, body: Node) -> list[str]:
-    """The letters in the scripts of a head that index something in its formula, unlike the `n` of `a_n = n/2`."""
+    """The letters in a head's scripts that index something in its formula, unlike `n` in `a_n = n/2`."""
     _, below, above = scripts(parts(head, "product")[0])
     used = {
         name

@@ -12,7 +12,7 @@ from chalkproof.prose.forms import is_phrase, mentions
 from chalkproof.prose.knowledge import Known
 from chalkproof.prose.learning import relation
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.properties import facts_from_use, worded_facts
+from chalkproof.prose.properties import bounds_on_integers, facts_from_use, worded_facts
 from chalkproof.prose.selection import Selection, body_of, declarations, sides
 from chalkproof.prose.typing_names import with_declared, with_inferred, without_bound
 from derive.latex import latex
@@ -65,7 +65,7 @@ def interpret(step: ProseStep, selection: Selection) -> Interpretation:
     scope, facts, unread = _with_facts(scope, selection, [*undefined, *selection.relations])
     scope, worded = worded_facts(scope, known)
     reading = read_link(step.chain, step.position, scope, infer=True)
-    facts += [*worded, *facts_from_use(reading)]
+    facts += [*worded, *bounds_on_integers(scope, known), *facts_from_use(reading)]
     hypotheses = (*_assumptions(step, selection, scope), *(Hypothesis(fact, frozenset()) for fact in facts))
     context = replace(step.context, scope=scope, hypotheses=hypotheses, consequences=())
     read = replace(step, reading=reading, context=context)
@@ -73,7 +73,7 @@ def interpret(step: ProseStep, selection: Selection) -> Interpretation:
 
 
 def _jointly(step: ProseStep, selection: Selection) -> list[Node]:
-    """All that shows how the step's names are used. A function's formula says nothing of the type of its name."""
+    """All that shows how the step's names are used."""
     left, right = sides(step)
     found = [left, right] if step.left.chains else [relation(left, step.sign.name, right)]
     neighbours = step.chain.sides[max(0, step.position - 1) : step.position + 3]
@@ -87,7 +87,7 @@ def _jointly(step: ProseStep, selection: Selection) -> list[Node]:
 
 
 def _with_phrases(scope: Scope, selection: Selection) -> tuple[Scope, list[Known]]:
-    """Let each phrase stand for its formula, unless that leads in a circle. The other definitions are left."""
+    """Let each phrase stand for its formula, unless that is circular. Give the other definitions."""
     phrases, others = {}, []
     for number, old in enumerate(selection.definitions):
         factors, body = parts(old.tree.children[0], "product"), body_of(old, selection)
@@ -100,21 +100,16 @@ def _with_phrases(scope: Scope, selection: Selection) -> tuple[Scope, list[Known
 
 
 def _keyword_scope(step: ProseStep, selection: Selection) -> Scope:
-    """What keyword sentences declared, without those of other sections if the selection does not reach them."""
-    scope = step.context.scope
-    if selection.reach is None:
-        return scope
-    start = step.section.place
+    """What keyword sentences declared, but for what is out of the selection's reach."""
+    scope, start = step.context.scope, step.section.place
 
     def is_far(origin: object) -> bool:
-        return isinstance(origin, Sentence) and (origin.place.source, origin.place.start < start.start) == (
-            start.source,
-            True,
-        )
+        place = origin.place if isinstance(origin, Sentence) else start
+        return selection.reach is not None and place.source is start.source and place.start < start.start
 
-    far = {key for key, entry in scope.entries.items() if is_far(entry.origin) or selection.reach < 0}
+    far = {key for key, entry in scope.entries.items() if is_far(entry.origin)}
     needed = {used for key, entry in scope.entries.items() if key not in far for used in entry.uses}
-    return scope.without(*(far - needed))
+    return scope.without(*(far - needed)) if far else scope
 
 
 def _with_definitions(scope: Scope, selection: Selection, known: list[Known]) -> tuple[Scope, list[Known]]:

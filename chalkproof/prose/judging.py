@@ -142,7 +142,7 @@ def _is_mean_of_constant(term: Term) -> bool:
 
 
 def _failed(tried: list[Tried], decide: Decide, find_repair: FindRepair[Repair]) -> Judgement[Repair]:
-    """Only what stands near the step may count against it, and all that bears on it must have been weighed."""
+    """Only what stands near the step may count against it, once all that bears on it is weighed."""
     failures = [pair for pair in tried if pair[1].verdict == "refuted"]
     near = [pair for pair in failures if _is_near(pair[0])]
     found, outcome = (near or failures)[-1]

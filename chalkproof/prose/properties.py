@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from itertools import combinations
 
+from chalkproof.formulas.inference import is_integer
 from chalkproof.formulas.reading import Reading, read_term
 from chalkproof.formulas.scope import Scope
 from chalkproof.prose.knowledge import Known
@@ -37,7 +38,7 @@ _OF_TWO: dict[str, Callable[[Term, Term], Term]] = {
 
 
 def worded_facts(scope: Scope, known: list[Known]) -> tuple[Scope, list[Fact]]:
-    """What adjectives say beyond the type of a symbol. Those on several names hold for one sentence's names."""
+    """What adjectives say beyond the type of a symbol. "Independent" holds among one paragraph's names."""
     statements: list[Term] = []
     groups: dict[tuple[str, int], list[Term]] = {}
     for old in known:
@@ -78,6 +79,13 @@ def _of_several(word: str, terms: list[Term]) -> list[Term]:
         return [op("independent", *random)] if len(random) > 1 or random and random[0].symbol.ranges else []
     pairs = combinations([name for name in names if not name.indices and name.shape.columns == ONE], 2)
     return [_OF_TWO[word](*pair) for pair in pairs if word in _OF_TWO and pair[0].shape == pair[1].shape]
+
+
+def bounds_on_integers(scope: Scope, known: list[Known]) -> list[Fact]:
+    """A size keeps its declaration, so `n > 1` is a fact about it."""
+    bounds = [old for old in known if old.kind == "bound" and is_integer(scope.entries.get(old.key))]
+    readings = [read_term(old.tree, scope) for old in bounds]
+    return [Fact(each.statement, latex(each.statement)) for each in readings if len(each.goals) == 1]
 
 
 def facts_from_use(reading: Reading) -> list[Fact]:

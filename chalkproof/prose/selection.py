@@ -42,7 +42,7 @@ def trees(step: ProseStep, selection: Selection) -> list[Node]:
 
 
 def declarations(step: ProseStep, selection: Selection) -> list[Known]:
-    """The types, bounds and words that speak of a name in the selection. A bound lasts only for its section."""
+    """The types, bounds and words that speak of a name in the selection. A bound lasts for its section."""
     used = letters(*trees(step, selection))
     found = []
     for old in step.knowledge.items:
@@ -116,7 +116,7 @@ def _is_cited(step: ProseStep, old: Known) -> bool:
 
 
 def _restates(step: ProseStep, old: Known) -> bool:
-    """No step may rest on itself, on another link of its chain, or on the result that it is working towards."""
+    """No step may rest on itself, on another link of its chain, or on the result that it works towards."""
     own = [side.tree for side in step.chain.sides]
     first, last = old.tree.children[0], old.tree.children[-1]
     if first in own and last in own:

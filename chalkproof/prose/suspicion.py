@@ -19,7 +19,7 @@ from derive.problem import Fact, Problem
 from derive.terms import SCALAR, ZERO, Derivative, Op, Symbol, Var
 from derive.walk import free_symbols, subterms
 
-# A fact that is stated in words can remove a term, a power or a transpose. It seldom turns a sign or a number.
+# A fact stated in words can remove a term, a power or a transpose. It seldom turns a sign or a number.
 BLATANT = ("sign", "number", "constant")
 _ANY_FACT = (cues.SYMMETRY, cues.UNITY, cues.VANISHING, cues.SAMENESS, cues.APPEAL)
 # Each other kind of edit is no evidence after words for a fact that would make the step true as it stands.
@@ -112,7 +112,7 @@ def _annotations(step: ProseStep) -> str:
 
 
 def _unread_assumptions(step: ProseStep) -> list[str]:
-    """An assumption in words may say anything of the steps just after it. Later ones may fail only blatantly."""
+    """An assumption in words may say anything of the steps just after it."""
     own, place = letters(*sides(step)), step.math.place
 
     def bears_on(sentence: Sentence) -> bool:

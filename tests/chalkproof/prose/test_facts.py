@@ -26,7 +26,7 @@ def test_what_asserts_nothing_is_no_step(steps, text):
         r"Expanding, $$(a + b)^3 = a^3 + b^3.$$ Again, $$a^3 + b^3 = (a + b)^3.$$",
         r"Expanding, $$(a + b)^3 = a^3 + b^3 = (b + a)^3.$$",
         "**Theorem:** Then $$(a + b)^3 = a^3 + b^3.$$\n\n**Proof:** So $$(a + b)^3 - a^3 = b \\cdot b^2.$$",
-        r"So $$\frac{\partial L}{\partial w} = \frac{\partial L}{\partial z} \frac{\partial z}{\partial w}.$$",
+        r"So $$\frac{dL}{dw} = \frac{dL}{dz} \frac{dz}{dw}.$$",
         r"So $$\mathbb{E}[x y] = x y = \mathbb{E}[x] y.$$",
         "Take $x = 0$.\n\nOne.\n\nTwo.\n\nThree.\n\nFour. So $$x^3 + x = x^2 + 5 x.$$",
         "We require $a b = 0$.\n\n# Next\n\nSo $$(a + b)^2 = a^2 + b^2.$$",

@@ -1,6 +1,5 @@
-"""Slips in real notes: those put into proved steps, and those that authors corrected in their git history."""
+"""Check the files of a course as they were just before their authors corrected a formula."""
 
-import random
 import re
 import subprocess
 from collections import Counter
@@ -8,100 +7,32 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from pathlib import Path
 
-from chalkproof.checking.repair.edit import edited
-from chalkproof.checking.repair.search import Found, find_repair
+from chalkproof.checking.repair.search import find_repair
 from chalkproof.documents.model import Math
 from chalkproof.documents.reading import read_document
-from chalkproof.formulas.syntax import Node, spelling
+from chalkproof.formulas.syntax import spelling
 from chalkproof.notes.reading import read_notes
-from chalkproof.prose.judging import Judgement, judge_prose
+from chalkproof.prose.judging import judge_prose
 from chalkproof.prose.model import ProseStep, all_chains
 from chalkproof.prose.steps import prose_steps
-from chalkproof.settings import load_settings
 from chalkproof.workers import Lost, Task, run_tasks
 from derive.decide import decide
 
 SECONDS = 20
-# A sign, a factor, an exponent and a transpose: what to find on the right side, and what it becomes.
-MUTATIONS = (
-    (r"(?<=[\w})\]] )\+(?= )", "-"),
-    (r"(?<=[\w})\]] )-(?= )", "+"),
-    (r"(?<![\w^_{])2(?= ?[\\A-Za-z(])(?! ?\\(?:right|cdot|[;,]))", ""),
-    (r"(?<=\{1\}\{)2(?=\})", "4"),
-    (r"(?<=\^)2", "3"),
-    (r"\^(?:\\top|T|\\mathrm\{T\}|\{(?:\\top|T)\})", ""),
-)
 CORRECTION = r"fix|typo|correct|error|mistake|sign\b|missing|wrong|bug"
 MAX_FORMULAS_IN_A_CORRECTION = 3
 MAX_CHANGED_TOKENS = 3
 
 
-def steps_of(path: Path, text: str | None = None) -> list[ProseStep]:
-    return prose_steps(read_notes(read_document(path, root=load_settings(path).root, text=text)))
-
-
-def _total(tasks: list[Task], if_lost: Counter[str]) -> Counter[str]:
-    return sum((if_lost if isinstance(each, Lost) else each for each in run_tasks(tasks)), Counter())
-
-
-def mutated_steps(proved: list[dict], count: int) -> Counter[str]:
-    """Count the mutants that are `wrong`, `flagged`, and `restored` by their repair."""
-    draw, tasks = random.Random(0), []
-    for listed in draw.sample(proved, len(proved)):
-        path, position = Path(listed["path"]), (listed["line"], listed["column"])
-        found = (step for step in steps_of(path) if (step.place.line, step.place.column) == position)
-        step = next(found, None) if path.suffix != ".ipynb" else None
-        if step and step.place.path == path and step.sign.name == "eq" and (texts := _mutants(step)):
-            original = (step.left.tree, step.right.tree)
-            tasks.append(Task(_judge_mutant, (path, draw.choice(texts), position, original), SECONDS))
-        if len(tasks) == count:
-            break
-    return _total(tasks, Counter(wrong=1))
-
-
-def _mutants(step: ProseStep) -> list[str]:
-    """The text of the file with one change on the right side: one for each mutation that applies."""
-    math, texts = step.math, []
-    draw = random.Random(math.text)
-    for pattern, new in MUTATIONS:
-        found = re.compile(pattern).finditer(math.text, *step.right.span)
-        places = [
-            math.locate(*match.span()) for match in found if math.locate(*match.span()).text == match[0]
-        ]
-        if places:
-            place = draw.choice(places)
-            texts.append(place.source.text[: place.start] + new + place.source.text[place.end :])
-    return texts
-
-
-def _judge_mutant(
-    path: Path, text: str, position: tuple[int, int], original: tuple[Node, Node]
-) -> Counter[str]:
-    steps = [step for step in steps_of(path, text) if (step.place.line, step.place.column) == position]
-    judgement = judge_prose(steps[0], decide, find_repair) if steps else None
-    if judgement and judgement.outcome.verdict in ("proved", "conditional", "tested"):
-        return Counter(harmless=1)
-    if not judgement or not judgement.evidence:
-        print(
-            f"  missed at {path}:{position[0]}: {judgement.outcome.reason if judgement else 'no step'}",
-            flush=True,
-        )
-        return Counter(wrong=1)
-    return Counter(wrong=1, flagged=1, restored=_repaired_sides(steps[0], judgement) == original)
-
-
-def _repaired_sides(step: ProseStep, judgement: Judgement[Found]) -> tuple[Node | None, ...]:
-    text = edited(step.math.text, judgement.repair.edit.splices if judgement.repair else ())
-    sides = all_chains(text)[step.chain_number].sides[step.position : step.position + 2]
-    return tuple(
-        side.tree or written.tree for side, written in zip(sides, (step.left, step.right), strict=True)
-    )
+def steps_of(path: Path, text: str) -> list[ProseStep]:
+    return prose_steps(read_notes(read_document(path, text=text)))
 
 
 def fixed_slips(repository: Path) -> Counter[str]:
     """Count small `fixes` of formulas, those in `steps`, and those `caught` in the file as it was before."""
     tasks = [Task(_judge_fixed, slip, SECONDS) for slip in _corrections(repository)]
-    return _total(tasks, Counter(fixes=1, steps=1))
+    lost = Counter(fixes=1, steps=1)
+    return sum((lost if isinstance(each, Lost) else each for each in run_tasks(tasks)), Counter())
 
 
 def _git(repository: Path, *arguments: str) -> str:
