@@ -37,7 +37,7 @@ def fixed_slips(repository: Path) -> Counter[str]:
 
 def _git(repository: Path, *arguments: str) -> str:
     done = subprocess.run(["git", "-C", repository, *arguments], capture_output=True)
-    return done.stdout.decode(errors="replace")
+    return done.stdout.decode(errors="replace").replace("\r\n", "\n")
 
 
 def _corrections(repository: Path) -> Iterator[tuple[str, Path, str, int]]:

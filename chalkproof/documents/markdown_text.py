@@ -27,7 +27,7 @@ INLINE = rf"""
     | \\(?:eq|auto|c)?ref\{{(?P<reference>[^}}\n]+)\}}
     | (?P<definition>{DEFINITION.pattern})
     | (?P<escape>\\[$`\\])
-    | (?<!!)\[(?P<caption>[^\[\]\n]{{0,300}})\]\((?!https?:)[^()\s\#]{{0,300}}\#(?P<target>[^()\s]+)\)
+    | (?<!!)\[(?P<caption>(?:[^\[\]\n]|\n(?!\s*\n)){{0,300}})\]\((?!https?:)[^()\s\#]{{0,300}}\#(?P<target>[^()\s]+)\)
     | (?<![!\]\w])\[(?P<bare>[A-Za-z][\w:.-]*)\](?![(\[]|:[ ]*(?:<|https?:|[\w.]*/))
     | (?<!\w)@(?P<cited>(?:eq|thm|lem|cor|prp|def|sec)-[\w-]*\w)
     | (?P<address>https?://[^\s)>]+)
