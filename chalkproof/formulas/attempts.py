@@ -111,7 +111,7 @@ def _settle_indices(state: State) -> None:
 def _partner_range(state: State, name: str) -> Range | None:
     """An index that only a Kronecker delta or a condition uses runs as far as the other indices."""
     is_index = name in state.plan.subscripts
-    extents = list(dict.fromkeys(extent for _, extent in state.indexings))
+    extents = list(dict.fromkeys(extent for uses in state.indexings.values() for _, extent in uses))
     return extents[0] if is_index and len(extents) == 1 else None
 
 

@@ -1,5 +1,6 @@
 """Limits, integrals, and a bar that evaluates an expression at a point."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 from chalkproof.formulas.binders import bound_symbol
@@ -75,7 +76,7 @@ def differential(factors: Factors) -> int | None:
 
 def integral(state: State, head: Node, rest: Factors) -> tuple[Term, Factors]:
     _, below, above = scripts(head)
-    rest = _differential_out_of_fraction(rest)
+    rest = _differential_out_of_fraction(_differential_out_of_sign(rest))
     position = differential(rest)
     if position is None:
         raise Unreadable("the integral has no differential", head.span)
@@ -106,6 +107,15 @@ def integral(state: State, head: Node, rest: Factors) -> tuple[Term, Factors]:
     symbol = bound_symbol(state, name, body)
     with state.binding({name: symbol}):
         return Bind("integral", symbol, state.term(body), low, high, span=span), rest[position + 2 :]
+
+
+def _differential_out_of_sign(factors: Factors) -> Factors:
+    """A minus that starts the integrand is parsed with all that follows it."""
+    signed = factors[0] if len(factors) == 1 and factors[0].kind == "signed" else None
+    inner = parts(signed.children[0], "product") if signed else ()
+    if signed and (position := differential(inner)):
+        return (replace(signed, children=(joined("product", inner[:position]),)), *inner[position:])
+    return factors
 
 
 def _differential_out_of_fraction(factors: Factors) -> Factors:

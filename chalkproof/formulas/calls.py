@@ -87,6 +87,8 @@ def _arguments(state: State, entry: Entry, written: list[Node] | None, span: Spa
     if written is None:
         return tuple(_present_value(state, key, span) for key in entry.parameters if "#" not in key)
     count = len(entry.meaning.arguments) if isinstance(entry.meaning, Symbol) else len(entry.parameters)
+    if len(written) > 1 and getattr(entry.meaning, "arguments", ()) == (Shape(build.num(len(written)), ONE),):
+        return (build.matrix([[state.term(node)] for node in written], span),)
     if len(written) != count:
         raise Unreadable(f"${entry.meaning.name}$ takes {count} arguments, not {len(written)}", span)
     pairs = list(zip(entry.parameters or [""] * count, written, strict=True))
@@ -122,6 +124,7 @@ def applied(
     meaning = entry.meaning
     expected = meaning.arguments if isinstance(meaning, Symbol) else [p.shape for p in meaning.parameters]
     shapes = [shape if term == ZERO else term.shape for term, shape in zip(arguments, expected, strict=True)]
+    _doubt_moved_definitions(state, entry, arguments)
     wide = list(dict.fromkeys(shape for shape in shapes if shape != SCALAR))
     is_entrywise = len(wide) == 1 and all(shape == SCALAR for shape in (*expected, use.shape))
     if shapes != list(expected) and isinstance(use, Apply) and (other := _instance(state, entry, shapes)):
@@ -133,6 +136,17 @@ def applied(
     pairs = zip(arguments, expected, strict=True)
     arguments = tuple(fitted(state, term, shape, use.span, "a call") for term, shape in pairs)
     return derived(replace(use, arguments=arguments), order)
+
+
+def _doubt_moved_definitions(state: State, entry: Entry, arguments: tuple[Term, ...]) -> None:
+    """A parameter is the declared symbol only where the body uses a definition of it, which moves too."""
+    parameters = entry.meaning.parameters if isinstance(entry.meaning, Definition) else ()
+    for symbol, argument in zip(parameters, arguments, strict=False):
+        declared = state.scope.entries.get(symbol.name)
+        if declared and declared.meaning is symbol and not symbol.random and argument != Var(symbol):
+            state.doubts.append(
+                f"the definitions that ${entry.meaning.name}$ uses are taken at its arguments"
+            )
 
 
 def derived(call: Term, order: int, slot: int | None = None) -> Term:

@@ -17,11 +17,16 @@ from chalkproof.formulas.unknowns import opaque
 from derive import build
 from derive.terms import ONE, Num, Term
 
+MAX_WORK = 20_000
+
 
 def elaborate(state: State, node: Node) -> Term:
     if state.depth > 2 * MAX_DEPTH:
         raise Unreadable("the formula is nested too deeply", node.span)
+    if state.plan.work > MAX_WORK:
+        raise Unreadable("reading the formula takes too many attempts", node.span)
     state.depth += 1
+    state.plan.work += 1
     try:
         return _by_kind(state, node)
     finally:
@@ -88,8 +93,13 @@ def _signed(state: State, node: Node, fold: bool) -> Term:
 def _sum(state: State, node: Node) -> Term:
     terms: list[Term | None] = []
     pending = node.children
+    last_use = (
+        {name: k for k, term in enumerate(pending) for name in free_names(term)}
+        if _has_operator(node)
+        else {}
+    )
     while pending:
-        first, pending = _extended(state, pending)
+        first, pending = _extended(state, pending, last_use, len(node.children) - len(pending))
         if is_mark(_unsigned(first), "\\dots"):
             terms.append(None)
         else:
@@ -106,7 +116,15 @@ def _unsigned(node: Node) -> Node:
     return _unsigned(node.children[0]) if node.kind == "signed" else node
 
 
-def _extended(state: State, terms: tuple[Node, ...]) -> tuple[Node, tuple[Node, ...]]:
+def _has_operator(node: Node) -> bool:
+    return any(
+        core(factor).kind == "mark" for term in node.children for factor in parts(_unsigned(term), "product")
+    )
+
+
+def _extended(
+    state: State, terms: tuple[Node, ...], last_use: dict[str, int], start: int
+) -> tuple[Node, tuple[Node, ...]]:
     """The first term, with the later ones that belong under its big operator, and the terms that are left."""
     first = terms[0]
     factors = parts(_unsigned(first), "product")
@@ -114,7 +132,7 @@ def _extended(state: State, terms: tuple[Node, ...]) -> tuple[Node, tuple[Node, 
         if is_mark(core(factor), "\\int") and differential(factors[position + 1 :]) is None:
             return _with_integrand(first, position, terms[1:])
         own = set(introduced(factor))
-        reach = max((k for k in range(1, len(terms)) if own & free_names(terms[k])), default=0) if own else 0
+        reach = max([0, *(last_use.get(name, 0) - start for name in own)])
         if reach and _reaches(state, factor, own & set().union(*map(free_names, terms[1 : reach + 1]))):
             return _regrouped(first, position, terms[1 : reach + 1], ()), terms[reach + 1 :]
     return first, terms[1:]

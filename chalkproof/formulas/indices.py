@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import replace
+from fractions import Fraction
 
 from chalkproof.formulas.errors import Unreadable
-from chalkproof.formulas.linear import gap, shifted
+from chalkproof.formulas.linear import gap, linear, shifted
 from chalkproof.formulas.shapes import unify
 from chalkproof.formulas.state import State
 from chalkproof.formulas.syntax import Node, is_mark, items, parts
@@ -78,7 +79,10 @@ def index(state: State, node: Node, extent: Range | None) -> Term:
     """Read an index, and note what it indexes."""
     term = whole_number(state, node)
     if extent:
-        state.indexings.append((term, extent))
+        form = linear(term)
+        offset = form.pop(ONE, Fraction(0))
+        if list(form.values()) == [1]:
+            state.indexings.setdefault(next(iter(form)), []).append((offset, extent))
         limits = state.limits.get(term.symbol) if isinstance(term, Var) else None
         if (
             limits
@@ -104,12 +108,10 @@ def _adopt(state: State, unknown: Term, limit: Term) -> None:
 def range_of(state: State, symbol: Symbol) -> Range | None:
     """The values at which all that the symbol indexes exists. An offset never adds to them."""
     found: Range | None = None
-    for term, extent in state.indexings:
-        offset = gap(term, Var(symbol))
-        if offset is not None:
-            low = shifted(extent.low, -offset * (offset < 0))
-            usable = Range(low, extent.high and shifted(extent.high, -offset * (offset > 0)))
-            found = _common(state, symbol, found, usable) if found else usable
+    for offset, extent in state.indexings.get(Var(symbol), ()):
+        low = shifted(extent.low, -offset * (offset < 0))
+        usable = Range(low, extent.high and shifted(extent.high, -offset * (offset > 0)))
+        found = _common(state, symbol, found, usable) if found else usable
     return found
 
 

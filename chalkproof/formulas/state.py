@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple, NoReturn
 
@@ -75,6 +76,7 @@ class Plan:
     unknown_sizes: dict[Hashable, Var] = field(default_factory=dict)
     may_be_one: set[Term] = field(default_factory=set)
     solved: dict[Term, Term] = field(default_factory=dict)
+    work: int = 0
 
     @cached_property
     def nodes(self) -> list[Node]:
@@ -132,6 +134,7 @@ class Plan:
 class State:
     """`local` holds bound names, `inferred` the guessed ones, and `free` the free indices.
 
+    `indexings` holds, for each index, what it has indexed and at which offset.
     `hidden` lists the names that an unknown quantity mentions without having them as arguments.
     """
 
@@ -141,7 +144,7 @@ class State:
     inferred: dict[str, Entry] = field(default_factory=dict)
     free: dict[str, Symbol] = field(default_factory=dict)
     uses: set[str] = field(default_factory=set)
-    indexings: list[tuple[Term, Range]] = field(default_factory=list)
+    indexings: dict[Term, list[tuple[Fraction, Range]]] = field(default_factory=dict)
     limits: dict[Symbol, Range] = field(default_factory=dict)
     instances: dict[Hashable, Definition] = field(default_factory=dict)
     hidden: list[str] = field(default_factory=list)

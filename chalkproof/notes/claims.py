@@ -10,6 +10,7 @@ from chalkproof.formulas.syntax import Chain, Node, Side, Sign, spelling
 from chalkproof.notes.model import Context, Sentence, Step
 from chalkproof.notes.phrase import Phrase
 from chalkproof.notes.sentences import DISPLAY, FORMULA, INLINE, LINK
+from chalkproof.notes.unread import Failures
 from derive.terms import Symbol
 
 LABEL = rf" ?(?:[0-9.]*[0-9])? ?(?:\((?!by |using )[^(){INLINE}{DISPLAY}{LINK}]*\))?"
@@ -60,7 +61,9 @@ def _hint(phrase: Phrase, statement: Statement) -> bool:
     return True
 
 
-def steps_of(statement: Statement, sentence: Sentence, section: Section, context: Context) -> list[Step]:
+def steps_of(
+    statement: Statement, sentence: Sentence, section: Section, context: Context, failures: Failures
+) -> list[Step]:
     """Raises `Undeclared` for a name with no `Let`, and `Unreadable` if a formula states no relation."""
     steps = []
     for math in statement.formulas:
@@ -72,7 +75,7 @@ def steps_of(statement: Statement, sentence: Sentence, section: Section, context
             for position in range(len(chain.signs)):
                 reading = read_link(chain, position, context.scope)
                 if isinstance(reading.error, Undeclared):
-                    raise reading.error
+                    reading = Reading.failed(failures.clash_behind(reading.error), context.scope)
                 steps.append(
                     Step(
                         "claim" if sentence.keyword == "Claim" else "erratum",

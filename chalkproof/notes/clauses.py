@@ -1,6 +1,7 @@
 """Parse a `Let`, `Define` or `Assume` into clauses: a formula, what is said of it, and for which values."""
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 
 from chalkproof.documents.model import Math
 from chalkproof.formulas.declarations import subjects
@@ -11,12 +12,14 @@ from chalkproof.notes.phrase import Phrase, chains_of, index_names
 from chalkproof.notes.sentences import FORMULA, PROSE
 
 SEPARATOR = (
-    r"(?:[,;: ]|(?:and|that|also|both|let|assume|define|further|now|with|where|such|satisfy(?:ing)?)\b)*"
+    r"(?:[,;: ]|(?:and|that|also|both|let|assume|define|further|now"
+    r"|with|where|(?:be )?such|satisfy(?:ing)?)\b)*"
 )
 EXTREMUM = rf" ?(?:(?:be|is) (?:an?|the) (?:global )?)?(min|max)im(?:i[sz]es?|i[sz]er of|um of) (?={FORMULA})"
-CLAUSE_END = rf"$|[,;]? ?(?:{FORMULA}|(?:for|with|where|such|let|that|assume)\b)|,? and |, "
+CLAUSE_END = rf"$|[,;]? ?(?:{FORMULA}|(?:for|with|where|(?:be )?such|let|that|assume)\b)|,? and |, "
 GLOSS = rf" ?(?:be|is|are|denotes?|represents?|the|an?)\b{PROSE}*?(?=(?:,| and) {FORMULA}|$)"
 NAMING = rf" ?(?:the|an?) (?:(?!if\b|for\b|not\b)[\w'’-]+:? )+(?={FORMULA})"
+CONDITIONAL = {"with", "such", "satisfy", "satisfying"}
 MOMENTS = {"mean": "\\mathbb{E}", "variance": "\\operatorname{Var}"}
 
 
@@ -25,7 +28,7 @@ class Clause:
     """One relation, list of names or expression.
 
     `extremum` is "min" or "max" with the function that has it there. The last of the clauses that share a
-    description has all their formulas as its `company`.
+    description has all their formulas as its `company`. One after "with" or "such that" `is_condition`.
     """
 
     node: Node
@@ -33,6 +36,7 @@ class Clause:
     remarks: list[Node] = field(default_factory=list)
     extremum: tuple[str, Node] | None = None
     company: list[Node] = field(default_factory=list)
+    is_condition: bool = False
 
 
 def parse_clauses(phrase: Phrase, keyword: str) -> list[Clause]:
@@ -40,8 +44,13 @@ def parse_clauses(phrase: Phrase, keyword: str) -> list[Clause]:
     first_undescribed = first_unquantified = 0
     phrase.take(SEPARATOR)
     leading = phrase.remarks([])
-    while phrase.take(SEPARATOR) and (phrase.rest() or not clauses):
-        clauses += _definitions(phrase) if keyword == "Define" else _stated(phrase, keyword)
+    is_condition = False
+    while (separator := phrase.take(SEPARATOR)) and (phrase.rest() or not clauses):
+        joining = set(re.findall(r"\w+", separator.group()))
+        is_condition = bool(joining & CONDITIONAL) or is_condition and joining <= {"and"}
+        first_undescribed = len(clauses) if "let" in joining else first_undescribed
+        for clause in _definitions(phrase) if keyword == "Define" else _stated(phrase, keyword):
+            clauses.append(replace(clause, is_condition=is_condition))
         if _predicate(phrase, clauses[first_undescribed:], keyword):
             clauses += _moments(phrase, clauses[-1].company)
             first_undescribed = len(clauses)
@@ -86,14 +95,20 @@ def _predicate(phrase: Phrase, group: list[Clause], keyword: str) -> bool:
         group[-1].extremum = (match[1], phrase.nodes()[0])
         return True
     start = phrase.at
-    if phrase.take(r" ?(?:be|is|are)\b") and (found := description(phrase)) and phrase.sees(CLAUSE_END):
-        _describe(phrase, group, found)
-        return True
+    if phrase.take(r" ?(?:be|is|are)\b") and (found := description(phrase)):
+        others = phrase.nodes() if "independent" in found.says and phrase.take(f" of (?={FORMULA})") else []
+        if phrase.sees(CLAUSE_END):
+            _describe(phrase, group, found)
+            phrase.partial = phrase.partial or bool(others) and len(group[-1].company) > 1
+            group[-1].company += others
+            return True
     phrase.at = start
-    if keyword == "Assume" or not phrase.take(GLOSS):
-        return False
-    phrase.partial = phrase.partial or group[-1].node.text not in ("eq", "define")
-    return True
+    gloss = None if keyword == "Assume" or phrase.sees(" be such") else phrase.take(GLOSS)
+    is_name = (
+        gloss and group[-1].node.text in ("eq", "define") and re.search(r"\b(the|denotes?)\b", gloss.group())
+    )
+    phrase.partial = phrase.partial or bool(gloss and not is_name)
+    return bool(gloss)
 
 
 def _describe(phrase: Phrase, group: list[Clause], found: Description) -> None:

@@ -12,7 +12,7 @@ from chalkproof.notes.adjectives import Description
 from chalkproof.notes.assumptions import assume, assume_extremum, assume_words
 from chalkproof.notes.clauses import MOMENTS, Clause
 from chalkproof.notes.draft import Draft
-from derive.terms import ONE, SIZES, Symbol
+from derive.terms import ONE, Symbol
 
 TYPINGS = ("in", "colon to")
 
@@ -40,6 +40,13 @@ def _apply(draft: Draft, clause: Clause) -> None:
             not _keys(draft, name) and core(name).text not in draft.scope.entries for name in subjects(node)
         )
         (_declare if is_new and node.text in TYPINGS else assume)(draft, clause)
+    elif (
+        clause.is_condition
+        and node.kind == "relation"
+        and node.text not in TYPINGS
+        and _is_known(draft, node.children[0])
+    ):
+        _constrain(draft, clause)
     elif _is_equation(node):
         _define(draft, clause)
     elif subjects(node) and not _refines(draft, clause):
@@ -52,6 +59,15 @@ def _apply(draft: Draft, clause: Clause) -> None:
 
 def _is_equation(node: Node) -> bool:
     return node.kind == "relation" and node.text in ("eq", "define") and not subjects(node)
+
+
+def _is_known(draft: Draft, side: Node) -> bool:
+    """Is this side of a condition an expression, or a name that this section has declared?"""
+    heads = [head_of(unsquared(item), script_names(item)) for item in items(side)]
+    return all(
+        head is None or draft.is_recent(head.key) or head.parameters and head.key in draft.scope.entries
+        for head in heads
+    )
 
 
 def _keys(draft: Draft, subject: Node) -> list[str]:
@@ -70,9 +86,10 @@ def _refines(draft: Draft, clause: Clause) -> bool:
     keys = [key for subject in written for key in _keys(draft, subject)]
     if node.text.split()[0] not in FLIPPED or not all(map(draft.is_recent, keys)):
         return False
-    is_size = any(getattr(draft.scope.entries[key].meaning, "domain", None) == SIZES for key in keys)
-    mentions_others = bool(set(names(node)).difference(*map(names, written)))
-    return is_size or mentions_others or all(key in draft.declared for key in keys)
+    meanings = [draft.scope.entries[key].meaning for key in draft.scope.dependents(keys) - set(keys)]
+    is_in_a_type = any(isinstance(meaning, Symbol) for meaning in meanings)
+    only_restates = node.text == "gt" and node.children[1].text == "0"
+    return is_in_a_type and not only_restates or all(key in draft.declared for key in keys)
 
 
 def _declare(draft: Draft, clause: Clause) -> None:

@@ -102,7 +102,8 @@ class Step:
     @property
     def doubts(self) -> tuple[str, ...]:
         """The unread sentences and side remarks that may make the step true."""
-        remarks = (self.chain.doubt,) if self.chain.doubt else ()
+        is_posed = self.sign.label in ("!", "?") or self.math.text[slice(*self.sign.span)] == ":="
+        remarks = filter(None, (self.chain.doubt, "its sign sets or asks, and does not assert" * is_posed))
         return (*(sentence.markdown for sentence in self.context.unread), *remarks, *self.reading.doubts)
 
     @property

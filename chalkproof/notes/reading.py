@@ -7,18 +7,15 @@ from itertools import groupby
 
 from chalkproof.documents.model import Document, Math, Message, Paragraph, Section
 from chalkproof.formulas.errors import Clash, Undeclared, Unreadable
-from chalkproof.formulas.heads import head_of
-from chalkproof.formulas.scope import Scope
-from chalkproof.formulas.statements import split
-from chalkproof.formulas.syntax import items
 from chalkproof.notes.claims import statement_of, steps_of
 from chalkproof.notes.clauses import parse_clauses
 from chalkproof.notes.draft import Draft
 from chalkproof.notes.effects import apply_clauses
 from chalkproof.notes.model import Context, Loose, Notes, Sentence, Step
 from chalkproof.notes.phrase import Phrase
-from chalkproof.notes.sentences import Found, keyword_sentences, text_of
-from derive.terms import REALS, SIZES, Op, Symbol, Var
+from chalkproof.notes.sentences import Found, asides, keyword_sentences, text_of
+from chalkproof.notes.unread import Failures, on_sizes
+from derive.terms import Symbol
 
 
 def read_notes(document: Document) -> Notes:
@@ -30,10 +27,11 @@ def read_notes(document: Document) -> Notes:
 
 @dataclass(slots=True)
 class _Region:
-    """A section, or a theorem with its proof: where an `Assume` holds."""
+    """A section, or a theorem with its proof: where an `Assume` holds. Its prose assumes the `asides`."""
 
     sentences: set[Sentence] = field(default_factory=set)
     declared: set[str] = field(default_factory=set)
+    asides: list[Sentence] = field(default_factory=list)
     amendments: list[tuple[str, Symbol, object]] = field(default_factory=list)
 
 
@@ -45,7 +43,7 @@ class _Reader:
     context: Context = field(default_factory=Context)
     regions: list[_Region] = field(default_factory=list)
     shadows: dict[str, Sentence] = field(default_factory=dict)
-    undefined: dict[str, str] = field(default_factory=dict)
+    failures: Failures = field(default_factory=Failures)
 
     @contextmanager
     def region(self, lingers: bool = False) -> Iterator[None]:
@@ -94,24 +92,26 @@ class _Reader:
     def paragraphs(self, paragraphs: list[Paragraph], section: Section) -> None:
         text = text_of(paragraphs)
         sentences = list(keyword_sentences(text))
-        sentences.reverse()
+        formulas = [(offset, part) for offset, (part, _) in text.parts.items() if isinstance(part, Math)]
+        events: list[tuple[int, Found | Sentence | Math]] = [
+            *((found.start, found) for found in sentences),
+            *asides(text, sentences),
+            *formulas,
+        ]
         taken: set[Math] = set()
         claims: dict[Math, Sentence] = {}
-        for offset, (part, paragraph) in text.parts.items():
-            while sentences and sentences[-1].start < offset + (
-                len(part.text) if part.__class__ is not Math else 1
-            ):
-                found = sentences.pop()
-                if found.sentence.keyword in ("Claim", "Erratum"):
-                    bound = self.claim(found, section)
-                    taken.update(bound)
-                    claims |= dict.fromkeys(found.sentence.formulas, found.sentence)
-                elif self.declaration(found, section):
-                    taken.update(found.sentence.formulas)
-            if isinstance(part, Math):
-                self.notes.contexts[part] = self.context
-                if part not in taken and not paragraph.hidden:
-                    self.notes.loose.append(Loose(part, paragraph, section, self.context, claims.get(part)))
+        for offset, event in sorted(events, key=lambda event: event[0]):
+            if isinstance(event, Sentence):
+                self.regions[-1].asides.append(event)
+            elif isinstance(event, Math):
+                self.notes.contexts[event], paragraph = self.context, text.parts[offset][1]
+                if event not in taken and not paragraph.hidden:
+                    self.notes.loose.append(Loose(event, paragraph, section, self.context, claims.get(event)))
+            elif event.sentence.keyword in ("Claim", "Erratum"):
+                taken.update(self.claim(event, section))
+                claims |= dict.fromkeys(event.sentence.formulas, event.sentence)
+            elif self.declaration(event, section):
+                taken.update(event.sentence.formulas)
 
     def claim(self, found: Found, section: Section) -> list[Math]:
         """Add the steps of a claim, and return the formulas that it binds."""
@@ -119,25 +119,21 @@ class _Reader:
         self.notes.sentences.append((section, sentence))
         try:
             statement = statement_of(Phrase(found.words, found.parts))
-            self.notes.steps += map(self._shadowed, steps_of(statement, sentence, section, self.context))
+            steps = steps_of(statement, sentence, section, self.context, self.failures)
         except Unreadable as error:
-            reason = self._missing(error.name) if isinstance(error, Undeclared) else error.message
+            reason = self.failures.advice(error.name) if isinstance(error, Undeclared) else error.message
             message = Message(f"this {sentence.keyword} is not checked as one: {reason}", sentence.place)
             self.notes.unbound.append(message)
             self.notes.warnings += [message] if isinstance(error, Undeclared) else []
             return []
+        self.notes.steps += map(self._shadowed, steps)
         return statement.formulas
-
-    def _missing(self, name: str) -> str:
-        stem = name.partition("_")[0]
-        if why := self.undefined.get(name) or self.undefined.get(stem):
-            return f"${name}$ is not declared, since its Let or Define was not read ({why})"
-        return f"${name}$ is not declared. Add a sentence such as `Let ${name} \\in \\mathbb{{R}}$.`"
 
     def _shadowed(self, step: Step) -> Step:
         scope, uses = step.context.scope, step.reading.uses
         more = [sentence for key, sentence in self.shadows.items() if uses & scope.dependents([key])]
-        more += _on_sizes(step.context) if isinstance(step.reading.error, Clash) else []
+        more += self.regions[-1].asides
+        more += on_sizes(step.context) if isinstance(step.reading.error, Clash) else []
         unread = tuple(dict.fromkeys((*step.context.unread, *more)))
         return replace(step, context=replace(step.context, unread=unread)) if more else step
 
@@ -149,7 +145,8 @@ class _Reader:
         try:
             apply_clauses(draft, parse_clauses(phrase, sentence.keyword))
         except Unreadable as error:
-            self._unread(sentence, error.message, self._forget(sentence, error.message))
+            self.context, keys = self.failures.record(sentence, error, self.context)
+            self._unread(sentence, error.message, keys)
             return False
         self.context = draft.context
         self._declared(draft.declared)
@@ -165,55 +162,13 @@ class _Reader:
         lifted = {self.shadows.pop(key) for key in keys if key in self.shadows} - set(self.shadows.values())
         unread = tuple(sentence for sentence in self.context.unread if sentence not in lifted)
         self.context = replace(self.context, unread=unread)
-        for key in keys:
-            self.undefined.pop(key.partition("_#")[0], None)
+        self.failures.clear(keys)
 
     def _unread(self, sentence: Sentence, reason: str, keys: list[str]) -> None:
         self.notes.unread.append(Message(f"this {sentence.keyword} is not read: {reason}", sentence.place))
         self.shadows |= dict.fromkeys(keys, sentence)
         if sentence.keyword != "Define":
             self.context = replace(self.context, unread=(*self.context.unread, sentence))
-
-    def _forget(self, sentence: Sentence, reason: str) -> list[str]:
-        """What an unread `Let` or `Define` speaks of keeps at most its shape: the rest may have changed."""
-        keys = _subject_keys(sentence) if sentence.keyword != "Assume" else []
-        scope = self.context.scope
-        for key in keys:
-            self.undefined[key.partition("_#")[0]] = reason
-            scope = _widened(scope, key) if sentence.keyword == "Let" else scope.without(key)
-        self.context = self.context.moved_to(scope, keys)
-        return keys
-
-
-def _on_sizes(context: Context) -> list[Sentence]:
-    """The sentences that assume an equation of a size, by which shapes may match although they differ."""
-    return [
-        hypothesis.sentence
-        for hypothesis in context.hypotheses
-        if hypothesis.sentence and isinstance(term := hypothesis.fact.statement, Op) and term.name == "eq"
-        if any(isinstance(side, Var) and side.symbol.domain == SIZES for side in term.args)
-    ]
-
-
-def _subject_keys(sentence: Sentence) -> list[str]:
-    keys = []
-    for position, math in enumerate(sentence.formulas):
-        for chain in split(math.text, remarks=False)[:1]:
-            tree, signs = chain.sides[0].tree, [sign.name for sign in chain.signs]
-            is_subject = position == 0 or signs[:1] in (["in"], ["colon"], ["define"])
-            heads = [head_of(item) for item in items(tree)] if tree and is_subject else []
-            keys += [head.key for head in heads if head]
-    return keys
-
-
-def _widened(scope: Scope, key: str) -> Scope:
-    entry = scope.entries.get(key)
-    if entry is None or not isinstance(symbol := entry.meaning, Symbol):
-        return scope.without(key)
-    if symbol.domain.integer and not symbol.domain.values or symbol.domain == REALS and not symbol.properties:
-        return scope
-    wide = Symbol(symbol.name, symbol.shape, REALS, symbol.ranges, symbol.arguments, random=symbol.random)
-    return scope.adding(key, replace(entry, meaning=replace(wide, index_style=symbol.index_style)))
 
 
 def _units(section: Section) -> Iterator[list[Paragraph | Section]]:
@@ -222,11 +177,7 @@ def _units(section: Section) -> Iterator[list[Paragraph | Section]]:
     for is_text, blocks in groupby(section.blocks, key=lambda block: isinstance(block, Paragraph)):
         for unit in [list(blocks)] if is_text else [[block] for block in blocks]:
             first, before = unit[0], units[-1][-1] if units else None
-            if (
-                isinstance(first, Section)
-                and first.kind == "proof"
-                and getattr(before, "kind", "") == "theorem"
-            ):
+            if [getattr(block, "kind", "") for block in (before, first)] == ["theorem", "proof"]:
                 units[-1] += unit
             else:
                 units.append(unit)

@@ -14,13 +14,18 @@ FORMULA = f"[{INLINE}{DISPLAY}]"
 PLACEHOLDER = f"[{INLINE}{DISPLAY}{LINK}]"
 PROSE = f"[^{INLINE}{DISPLAY}]"
 
-_LEAD = r"(?:Now|Also|Further|Furthermore|Next|Finally|Moreover|First|Then|Here|Additionally|In addition),? "
+_LEAD = (
+    r"(?:Now|Also|Further|Furthermore|Next|Finally|Moreover|First|Then|Here|Additionally|In addition"
+    r"|Without loss of generality|For simplicity|As before|Again|Throughout),? "
+)
 KEYWORD = re.compile(
-    rf"(?:^|(?<=[.!?:;\n)\]{INLINE}{DISPLAY}]))\s*(?P<whole>"
+    rf"(?:(?:^|(?<=[.!?:;\n)\]{INLINE}{DISPLAY}])) *"
+    rf"|(?<= )(?=(?:Let|Define|Assume) {INLINE}|Claim:))(?P<whole>"
     rf"(?P<word>Let|Define|Assume|Suppose|Claim|Erratum)(?![\w'’])"
     rf"|(?:(?:{_LEAD})?(?:[Ww]e|[Ll]et us|[Ll]et['’]s) (?:will |shall |also |further |now )*|{_LEAD})"
     r"(?P<late>let|define|assume|suppose)\b)"
 )
+ASIDE = re.compile(r"\b(?:[Aa]ssum(?:e|es|ed|ing)|[Ss]uppos(?:e|ing))\b")
 INVITATION = re.compile(r"Let (us|me)\b")
 LATE_AFTER_INVITATION = re.compile(r"Let us (?:also |further |now )*(?P<late>define|assume|suppose)\b")
 END = re.compile(
@@ -51,6 +56,7 @@ class Found:
     words: str
     parts: tuple[Math | Link, ...]
     start: int
+    end: int
 
 
 def text_of(paragraphs: Sequence[Paragraph]) -> Text:
@@ -86,7 +92,21 @@ def keyword_sentences(text: Text) -> Iterator[Found]:
         formulas = tuple(part for part in parts if isinstance(part, Math))
         place = _place(text, starts[bisect_right(starts, start) - 1], start, word)
         sentence = Sentence(keyword, _markdown(text.string[start:position], parts), place, formulas)
-        yield Found(sentence, " ".join(text.string[after:position].split()), parts, start)
+        yield Found(sentence, " ".join(text.string[after:position].split()), parts, start, position)
+
+
+def asides(text: Text, found: Sequence[Found]) -> Iterator[tuple[int, Sentence]]:
+    """Each place where prose assumes something in the middle of a sentence."""
+    starts, keyword_starts = list(text.parts), [sentence.start for sentence in found]
+    for match in ASIDE.finditer(text.string):
+        before = bisect_right(keyword_starts, match.start()) - 1
+        if before < 0 or match.start() >= found[before].end:
+            end = _end(text, match.end(), is_claim=False)
+            words = _markdown(text.string[match.start() : end], text.between(match.start(), end))
+            place = _place(
+                text, starts[bisect_right(starts, match.start()) - 1], match.start(), match.group()
+            )
+            yield match.start(), Sentence("Assume", f"… {words}", place)
 
 
 def _end(text: Text, position: int, is_claim: bool) -> int:

@@ -94,6 +94,7 @@ G(a = 1, b) = b
 \frac{\partial L}{\partial z} = z
 \frac{\partial L}{\partial A} = z x^T
 \sigma'(x) = \sigma(x) \odot (1 - \sigma(x))
+\int_0^1 -v \, dv = -\frac12
 K(c) + K(a) = c^T c + a^2
 \int_0^1 v^2 + a \, dv = \frac13 + a
 \int_0^1 \int_0^2 v \, dv \, \mathrm{d}w = 2

@@ -163,8 +163,9 @@ def test_random_text_is_read_or_refused(scope, infer):
         ("a " * 500, "factors"),
         (r"\log " * 90 + "a", "nested"),
         ("9" * 5000, "digits"),
+        ("[" * 30 + "x_j x" + "]_j x" * 30, "attempts"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_input_past_a_limit_is_refused(text, reason, scope):
     assert reason in read_term(text, scope).error.message

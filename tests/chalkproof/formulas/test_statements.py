@@ -24,6 +24,8 @@ def outline(text):
         (r"a &= b \\ -c &= d", ["a eq b", "-c eq d"]),
         (r"a &= b \\ &\quad - c", ["a eq b-c"]),
         (r"a &= b + \\ & c", ["a eq b+c"]),
+        (r"a &= b \\ &\quad c \\ &= d", ["a eq b c eq d"]),
+        (r"&a = b \\ &c \\ &= d", ["a eq b", "c eq d"]),
         (r"a &= b & c &= d", ["a eq b", "c eq d"]),
         (r"a = b, \qquad c = d \quad\text{and}\quad e = f", ["a eq b", "c eq d", "e eq f"]),
         (r"a &= b && \text{(expand)} \\ &= c && \text{by symmetry}", ["a eq b eq c"]),

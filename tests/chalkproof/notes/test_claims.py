@@ -42,6 +42,29 @@ def test_a_definition_goes_with_the_names_it_uses(notes):
     assert "$z$" in notes(REAL + "Define $z = 2x$.\n" + REAL + "Claim: $z = 2x$.").warnings[0].text
 
 
+def test_a_bound_does_not_pass_to_a_name_that_is_declared_again(notes):
+    assert notes(r"Let $L > 0$ and $\eta \in (0, 1/L)$. Let $L > 0$. Claim: $\eta L < 1$.").steps == []
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        r"\exists x: x^2 = 2",
+        r"x^2 = 2 \quad \text{has two solutions}",
+        r"x^2 = x \quad \text{because } x = 1",
+        r"2x \overset{!}{=} 0",
+        r"x := 1",
+    ],
+)
+def test_a_formula_that_does_not_plainly_assert_cannot_fail(formula, notes):
+    assert notes(REAL + f"Claim: $${formula}$$").steps[-1].doubts
+
+
+def test_a_clash_in_a_definition_is_one_in_the_claim_that_uses_it(notes):
+    text = r"Let $X \in \mathbb{R}^{m \times n}$. Define $G = X^T X X^{-1}$. Claim: $G^T = G$."
+    assert "shapes cannot match" in notes(text).steps[0].reading.error.message
+
+
 def test_hints_and_errata(notes):
     text = r"Let $t \in \mathbb{N}$. Erratum, by induction on $t$, using [one] and [two](#b): $t > 0$."
     (step,) = notes(text).steps

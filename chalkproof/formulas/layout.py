@@ -1,0 +1,158 @@
+"""Which rows, columns and gaps of a display part two formulas, and which only lay out one."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from chalkproof.formulas import vocabulary as words
+from chalkproof.formulas.parser import LAYOUT, SIGNS, trimmed
+from chalkproof.formulas.tokens import Token
+
+OPERATORS = SIGNS | words.INFIX_MARKS
+ROW_ENVIRONMENTS = ("align", "split", "gather", "eqnarray", "multline", "equation", "array")
+QUANTIFIER = re.compile(r"(for )?(all|any|each|every)")
+CONDITION = re.compile(r"for|if|when|whenever|where|with|provided( that)?|such that|given|assuming")
+
+
+def _outermost(tokens: list[Token]) -> Iterator[tuple[Token, bool]]:
+    """Each token, and whether it is outside all brackets."""
+    depth = 0
+    for token in tokens:
+        depth += token.text in words.OPENING
+        yield token, depth == 0
+        depth = max(0, depth - (token.text in words.CLOSING))
+
+
+def cut_at(tokens: list[Token], at: Callable[[Token], bool]) -> tuple[list[list[Token]], list[Token]]:
+    pieces: list[list[Token]] = [[]]
+    cuts = []
+    for token, outside in _outermost(tokens):
+        if outside and at(token):
+            pieces.append([])
+            cuts.append(token)
+        else:
+            pieces[-1].append(token)
+    return pieces, cuts
+
+
+def flattened(tokens: list[Token]) -> list[Token]:
+    flat: list[Token] = []
+    for token, outside in _outermost(tokens):
+        rows = outside and token.kind == "environment" and token.text.startswith(ROW_ENVIRONMENTS)
+        flat += flattened(token.arguments[0]) if rows else [token]
+    return flat
+
+
+def is_relation(token: Token) -> bool:
+    return token.text in words.RELATIONS
+
+
+def relates(tokens: list[Token]) -> bool:
+    return any(outside and is_relation(token) for token, outside in _outermost(tokens))
+
+
+def _is_sign(token: Token) -> bool:
+    return token.text in words.RELATIONS or token.text in words.IMPLICATIONS
+
+
+def statements_of(tokens: list[Token]) -> list[list[Token]]:
+    """Group the rows: one that starts with a sign or an operator goes on from the one before."""
+    statements: list[list[Token]] = []
+    rows, breaks = cut_at(tokens, lambda token: token.text == "\\\\")
+    for row, before in zip(rows, [None, *breaks], strict=True):
+        shown = trimmed(row)
+        if shown and statements and before and _goes_on(statements[-1], row, shown):
+            statements[-1] += [before, *row]
+        elif shown:
+            statements.append(row)
+    return statements
+
+
+def _goes_on(above: list[Token], row: list[Token], shown: list[Token]) -> bool:
+    last = next(token for token in reversed(above) if token.text not in LAYOUT)
+    if _is_sign(shown[0]) or _is_sign(last) or last.text in OPERATORS:
+        return True
+    if shown[0].text in OPERATORS and (shown[0].text != "-" or not relates(above)):
+        return True
+    if shown[0].kind == "text" or shown[0].text == "\\forall":
+        return introduction(shown[0]) in ("forall", "if")
+    return not relates(shown) and last.text not in (",", ".", ";")
+
+
+def introduction(token: Token) -> str:
+    """What a word between formulas does to the formula after it."""
+    said = token.text.lower().strip("(),;:. ")
+    if token.text == "\\forall" or QUANTIFIER.fullmatch(said):
+        return "forall"
+    return "if" if CONDITION.fullmatch(said) else "and" if said in ("and", "\\land") else ""
+
+
+@dataclass(slots=True)
+class Clause:
+    """Formulas that belong together, and the words or punctuation before them."""
+
+    tokens: list[Token] = field(default_factory=list)
+    before: list[Token] = field(default_factory=list)
+    has_relation: bool = False
+
+    @property
+    def gaps(self) -> list[str]:
+        return [token.text for token in self.before]
+
+    def absorb(self, later: "Clause") -> None:
+        commas = [] if "\\\\" in later.gaps else [token for token in later.before if token.text == ","]
+        self.tokens += commas + later.tokens
+        self.has_relation |= later.has_relation
+
+
+def clauses_of(tokens: list[Token]) -> list[Clause]:
+    """A row that starts with a sign or an operator goes on from the `leader` above it, past any remarks."""
+    clauses = [Clause()]
+    leader = last = clauses[0]
+    for clause in _fragments(tokens):
+        clause.has_relation, is_row = relates(clause.tokens), "\\\\" in clause.gaps
+        goes_on = any(_is_sign(token) or token.text in OPERATORS for token in clause.tokens[:1])
+        if is_row and goes_on and leader.has_relation:
+            (last := leader).absorb(clause)
+        elif clause.tokens and last.tokens and _joins(last, clause):
+            last.absorb(clause)
+        else:
+            clauses.append(last := clause)
+            starts_anew = is_row and all(gap in LAYOUT for gap in clause.gaps)
+            leader = clause if starts_anew or not leader.has_relation else leader
+    return [clause for clause in clauses if clause.tokens or clause.before]
+
+
+def _fragments(tokens: list[Token]) -> list[Clause]:
+    fragments = [Clause()]
+    for position, (token, outside) in enumerate(_outermost(tokens)):
+        following = tokens[position + 1].text if position + 1 < len(tokens) else ""
+        is_aside = token.kind == "name" and token.label and following in ("", "\\\\", ".")
+        is_aside = is_aside and not fragments[-1].tokens and len(fragments) > 1
+        is_gap = token.text in LAYOUT or token.text in (",", ";", ".", "?", "\\forall", "\\land")
+        is_words = token.kind == "text" and (following != "(" or introduction(token))
+        if token.text == ":" and any(introduction(gap) == "forall" for gap in fragments[-1].before):
+            is_gap = True
+        if not (outside and (is_gap or is_words or is_aside)):
+            fragments[-1].tokens.append(token)
+        elif fragments[-1].tokens:
+            fragments.append(Clause([], [token]))
+        else:
+            fragments[-1].before.append(token)
+    return fragments
+
+
+def _joins(left: Clause, right: Clause) -> bool:
+    """Do two fragments make one formula, in spite of the gaps between them?"""
+    gaps, last, first = right.gaps, left.tokens[-1], right.tokens[0]
+    if any(gap not in LAYOUT and gap != "," for gap in gaps):
+        return False
+    if "," in gaps:
+        is_list = "\\dots" in (last.text, first.text) or not left.has_relation and gaps == [","]
+        return is_list or not right.has_relation and first.kind == "number"
+    if _is_sign(first):
+        return gaps.count("&") < 2 or "\\\\" in gaps or not left.has_relation
+    if _is_sign(last) or last.text in OPERATORS or not left.has_relation:
+        return True
+    is_indented_row = "\\\\" in gaps and gaps[-1] == "\\quad"
+    return not right.has_relation and (first.text in OPERATORS or is_indented_row)
