@@ -134,7 +134,7 @@ def _translated(expression: sympy.Basic) -> Formula:
     from derive.symbolic import from_sympy
 
     term = from_sympy(expression)
-    return Formula(term, written=rf"\text{{the computed }} {latex(term)}")
+    return Formula(term, written=rf"\text{{the computed }} {{{latex(term)}}}")
 
 
 def _relations(term: Term) -> list[Op]:

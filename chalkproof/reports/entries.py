@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from chalkproof.cache import key_of
 from chalkproof.course.files import place_in
 from chalkproof.course.passages import Passage
-from chalkproof.documents.model import Paragraph, slug
+from chalkproof.documents.model import Paragraph, Section, slug
 from chalkproof.reports.hypotheses import hypotheses_of
 from chalkproof.reports.model import Entry
 
@@ -41,7 +41,7 @@ def entry_of(passage: Passage, paragraphs: list[Paragraph], root: Path, page: st
         passage.id,
         passage.title,
         place_in(root, passage.place.path.resolve(), passage.place.line),
-        level=max(2, passage.sections[0].level) if passage.sections[0].kind == "section" else 3,
+        level=_level(passage.sections[0]),
         page=page,
         text="\n\n".join(led[""]),
         source="; ".join(" ".join(source.split()).rstrip(".") for source in led["Source"]),
@@ -55,3 +55,10 @@ def entry_of(passage: Passage, paragraphs: list[Paragraph], root: Path, page: st
             for sentence, why in passage.unbound
         ],
     )
+
+
+def _level(section: Section) -> int:
+    """That of its heading on the topic's page, or 0 if it has none."""
+    if not (section.title or section.name):
+        return 0
+    return max(2, section.level) if section.kind == "section" else 3

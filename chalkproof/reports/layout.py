@@ -31,7 +31,7 @@ def lay_out(graph: nx.DiGraph, least_columns: int) -> Layout:
     whole = Layout(max(least_columns, *(part.columns for part in parts), 0))
     skyline = [0.0] * whole.columns
     for part in sorted(parts, key=lambda part: -part.columns):
-        fits = range(whole.columns - part.columns + 1)
+        fits = range(max(least_columns - part.columns, 0) + 1)
         top, left = min((max(skyline[start : start + part.columns]), start) for start in fits)
         skyline[left : left + part.columns] = [top + part.rows] * part.columns
         whole.nodes |= {node: (left + column, top + row) for node, (column, row) in part.nodes.items()}

@@ -15,6 +15,7 @@ from markdown_it.token import Token
 from markupsafe import Markup, escape
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+LONGEST_PLAIN = 8
 WEB = re.compile(r"(?i)https?://|mailto:")
 PIECE = re.compile(
     r"(?P<code>^ *(?P<fence>```+|~~~+).*?^ *(?P=fence)|(?P<ticks>`+).+?(?P=ticks)|\\.)"
@@ -100,6 +101,7 @@ def _render_math(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
 
 
 def plain(text: str) -> str:
-    """Without markup, for a label or a search."""
+    """Without markup, and without formulas that would not read as words. For a label or a search."""
+    text = re.sub(r"(\$\$?)([^$]+)\1", lambda math: math[2] if len(math[2]) <= LONGEST_PLAIN else "…", text)
     text = re.sub(r"\]\([^()\s]*\)|\\(?:math\w+|text\w*|operatorname|left|right)\b", "", text)
     return " ".join(re.sub(r"[][$*`\\{}]", "", text).split())

@@ -9,6 +9,16 @@ function typeset(latex, display) {
   return known.get(key).cloneNode(true);
 }
 
+// A line may break beside a picture, which would leave a full stop alone on the next.
+function keepPunctuationWith(element) {
+  const after = element.nextSibling;
+  const marks = after?.nodeType === Node.TEXT_NODE && after.data.match(/^[.,;:)]/);
+  if (marks) {
+    element.append(marks[0]);
+    after.deleteData(0, 1);
+  }
+}
+
 function typesetOpenFormulas() {
   const waiting = [...document.querySelectorAll(".math:not(.typeset)")];
   for (const element of waiting.filter((each) => !each.closest("details:not([open]) > :not(summary)"))) {
@@ -17,6 +27,7 @@ function typesetOpenFormulas() {
     const latex = element.textContent;
     element.replaceChildren(typeset(style + latex, display));
     element.style.setProperty("--least", `calc(0.7 * ${element.querySelector("svg").getAttribute("width")})`);
+    if (!display) keepPunctuationWith(element);
     element.dataset.latex = latex;
     element.classList.add("typeset");
   }
