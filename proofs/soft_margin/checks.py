@@ -96,7 +96,7 @@ def the_quadratic_kernel_separates_xor(note: Note) -> Certificate:
     found, _ = numeric.kernel_svm(numeric.polynomial_kernel(X, X, 2), y, 1)
     alpha = [Fraction(value).limit_denominator(100) for value in found]
     K = np.array([[note.definition("q").exact(x=x, z=z) for z in X] for x in X])
-    scores = y * (K @ np.multiply(alpha, y))
+    scores = y * (K @ (np.array(alpha) * y))
     because = "With these multipliers and no bias, every signed score is positive."
     return Certificate(min(scores) > 0, because, corners=X, labels=y, alpha=alpha, scores=scores)
 

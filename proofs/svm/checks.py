@@ -183,7 +183,7 @@ def correct_points_never_matter(note: Note) -> Certificate:
     first_optimal, before = exact_optimum(note, [[-1], [1]], [-1, 1])
     second_optimal, after = exact_optimum(note, [[-1], [1], [new]], [-1, 1, 1])
     planes = [[*solution["w"], solution["b"]] for solution in (before, after)]
-    moved = first_optimal and second_optimal and np.dot(planes[0], [new, 1]) > 0 and planes[0] != planes[1]
+    moved = first_optimal and second_optimal and np.array([new, 1]) @ planes[0] > 0 and planes[0] != planes[1]
     because = (
         "Label $-1$ and $1$ by their signs, then add $1/2$ to the positive class. Each $(w, b)$ has no gap."
     )
