@@ -1,5 +1,6 @@
 """How each sign, bracket and number is spelt in LaTeX."""
 
+import re
 from decimal import Decimal
 from enum import IntEnum
 from typing import NamedTuple
@@ -64,11 +65,11 @@ OPERATORS = {
     "argmin": r"\arg\min",
     "argmax": r"\arg\max",
 }
-TALL = (r"\frac", r"\sum", r"\prod", r"\int", r"\binom", r"\begin")
+TALL = re.compile(r"\\(?:frac|sum|prod|int|binom|begin)")
 
 
 def fence(left: str, inside: str, right: str) -> str:
-    if any(command in inside for command in TALL) or left in ("|", r"\|") and "|" in inside:
+    if TALL.search(inside) or left in ("|", r"\|") and "|" in inside:
         return rf"\left{left.strip()} {inside} \right{right.strip()}"
     return f"{left}{inside}{right}"
 

@@ -55,8 +55,8 @@ def unfold(term: Term, values: Values | None = None, *, guarded: bool = True) ->
                     raise CannotSubstitute(symbol.name)
                 return replace(term, body=inside(body))
             renamed = {symbol: Var(new := fresh(symbol))}
-            ends = (end and inside(end) for end in (low, high))
-            return Bind(term.kind, new, inside(body, renamed), *ends, where=where and inside(where, renamed))
+            low, high = (end and inside(end) for end in (low, high))
+            return Bind(term.kind, new, inside(body, renamed), low, high, where and inside(where, renamed))
         case Tabulate(row, column, body):
             rows, columns = fresh(row), fresh(column)
             return Tabulate(rows, columns, inside(body, {row: Var(rows), column: Var(columns)}), term.shape)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import sympy as sp
 
+from derive.analysis.approach import Approach, neighbourhood
 from derive.analysis.arithmetic import (
     INFINITY,
     contracts,
@@ -18,7 +19,6 @@ from derive.analysis.arithmetic import (
 )
 from derive.analysis.context import Stuck
 from derive.analysis.finder import Finder, Form, asking, forms, summands
-from derive.analysis.limits import Approach, neighbourhood
 from derive.analysis.piecewise import resolved
 from derive.analysis.regularity import regular_where
 from derive.build import op

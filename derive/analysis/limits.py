@@ -1,10 +1,10 @@
 """The algebra of limits: the limit of an operation from the limits of its operands."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from fractions import Fraction
+from dataclasses import replace
 
 from derive.analysis import is_limit
+from derive.analysis.approach import Approach, Rule, neighbourhood
 from derive.analysis.arithmetic import (
     INFINITY,
     MINUS_INFINITY,
@@ -28,8 +28,6 @@ from derive.build import num, op
 from derive.terms import ONE, SCALAR, ZERO, At, Bind, Const, Domain, Num, Op, Symbol, Term, Var
 from derive.walk import children
 
-FAR, NEAR = num(1000), num(Fraction(1, 1000))  # any neighbourhood will do; in a small one more is provable
-MOST_DETOURS = 150
 HALF_PI = over(Const("pi"), num(2))
 AT_INFINITY: dict[str, tuple[Term | None, Term]] = {
     "neg": (INFINITY, MINUS_INFINITY),
@@ -42,93 +40,28 @@ AT_INFINITY: dict[str, tuple[Term | None, Term]] = {
     "erf": (num(-1), ONE),
 }
 AT_ZERO = {"log": ("gt", MINUS_INFINITY), "sqrt": ("ge", ZERO)}
-Fallback = Callable[["Approach", Term], Term]
-SIGNS = {"gt": {1}, "ge": {0, 1}, "lt": {-1}, "le": {-1, 0}, "ne": {-1, 1}, "eq": {0}}
 
 
-@dataclass(frozen=True)
-class Approach:
-    """x tends to `point`, from the side on which its domain lies.
-
-    A limit is found only for a term that is defined near the point. Where the algebra of limits does not
-    apply, `fallback` is asked, at most `depth` times in a row.
-    """
-
-    context: Context
-    x: Symbol
-    point: Term
-    fallback: Fallback
-    depth: int = 6
-
-    def limit(self, term: Term) -> Term:
-        if not depends(term, self.x):
-            self.context.check_defined(term)
-            return term
-        if term == Var(self.x):
-            return self.point
-        if (value := self.context.attempt(self._by_operands, term)) is not None:
-            return value
-        self.context.record.detours += 1
-        if not self.depth or self.context.record.detours > MOST_DETOURS:
+def by_operands(approach: Approach, term: Term) -> Term:
+    if isinstance(term, Op) and term.name in RULES:
+        return RULES[term.name](approach, term)
+    if isinstance(term, Op):
+        return _function(approach, term)
+    if isinstance(term, Bind):
+        return _termwise(approach, term)
+    if isinstance(term, Var) and not any(depends(index, approach.x) for index in term.indices):
+        if not term.symbol.properties & {"smooth", "convex"}:
             raise Stuck
-        return self.fallback(replace(self, depth=self.depth - 1), term)
-
-    def strict(self) -> "Approach":
-        return replace(self, context=self.context.strict())
-
-    def written(self, term: Term) -> Term:
-        return Bind("limit", self.x, term, high=self.point)
-
-    def sign_of(self, value: Term) -> int | None:
-        return infinite_sign(value) or self.context.sign(value)
-
-    def sign_nearby(self, term: Term) -> int | None:
-        """The sign that a term keeps close to the point."""
-        if (sign := self.context.sign(term)) is not None:
-            return sign
-        value = self.context.attempt(self.strict().limit, term)
-        return value and self.sign_of(value) or None
-
-    def eventually(self, condition: Term) -> bool:
-        if self.context.holds(condition):
-            return True
-        match condition:
-            case Op("and" | "or" as name, parts):
-                return (all if name == "and" else any)(map(self.eventually, parts))
-            case Op(name, (left, right)) if name in SIGNS and left.shape == SCALAR and self.depth:
-                difference = minus(left, right)
-                closer = replace(self, depth=min(self.depth - 1, 2))
-                return depends(difference, self.x) and closer.sign_nearby(difference) in SIGNS[name]
-        return False
-
-    def _by_operands(self, term: Term) -> Term:
-        if isinstance(term, Op) and term.name in RULES:
-            return RULES[term.name](self, term)
-        if isinstance(term, Op):
-            return _function(self, term)
-        if isinstance(term, Bind):
-            return _termwise(self, term)
-        if isinstance(term, Var) and not any(depends(index, self.x) for index in term.indices):
-            if not term.symbol.properties & {"smooth", "convex"}:
-                raise Stuck
-            return replace(term, arguments=_finite(self.strict(), term.arguments))
-        return _smooth(self, term)
+        return replace(term, arguments=_finite(approach.strict(), term.arguments))
+    return _smooth(approach, term)
 
 
-def neighbourhood(context: Context, like: Symbol, point: Term, side: int) -> tuple[Context, Symbol]:
-    """A fresh symbol close to a finite point on one side of it, or else far out on the positive side."""
-    if infinite_sign(point):
-        return context.binding(like.name, Domain(integer=like.domain.integer, low=FAR))
-    low, high = (point, plus(point, NEAR)) if side > 0 else (minus(point, NEAR), point)
-    return context.binding(like.name, Domain(low=low, high=high, low_open=True, high_open=True))
-
-
-def one_sided(context: Context, x: Symbol, body: Term, point: Term, side: int, fallback: Fallback) -> Term:
+def one_sided(context: Context, x: Symbol, body: Term, point: Term, side: int, fallback: Rule) -> Term:
     """The limit as x tends to the point from one side. An infinite point has only one."""
     context, near = neighbourhood(context, x, point, side)
     mirrored = point == MINUS_INFINITY
     body = put(body, x, negated(Var(near)) if mirrored else Var(near))
-    return Approach(context, near, INFINITY if mirrored else point, fallback).limit(body)
+    return Approach(context, near, INFINITY if mirrored else point, by_operands, fallback).limit(body)
 
 
 def _finite(approach: Approach, terms: tuple[Term, ...]) -> tuple[Term, ...]:

@@ -4,11 +4,11 @@ from dataclasses import replace
 from operator import eq, ge, gt, le, lt, ne
 
 from derive.analysis import Reduction, has_limit, is_limit
+from derive.analysis.approach import neighbourhood
 from derive.analysis.arithmetic import INFINITY, TRUE, depends, infinite_sign, negated, put
 from derive.analysis.context import Context, Diverges, Stuck
 from derive.analysis.convergence import shown_to_converge
 from derive.analysis.integrals import between
-from derive.analysis.limits import neighbourhood
 from derive.analysis.piecewise import resolved
 from derive.analysis.primitives import differentiated, leibniz
 from derive.analysis.values import value_of

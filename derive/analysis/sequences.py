@@ -42,12 +42,12 @@ def written_out(context: Context, term: Term, x: Symbol, pending: tuple[Symbol, 
 
 def _statements(context: Context, sequence: Symbol) -> Iterator[Bind]:
     """The facts of the form `a member of the sequence = ..., for all t`."""
-    for fact in context.facts():
-        for whole in subterms(fact.statement):
-            for part in subterms(whole.body) if isinstance(whole, Bind) and whole.kind == "forall" else ():
-                match part:
-                    case Op("eq", (Var(symbol, (_,)), _)) if symbol is sequence:
-                        yield replace(whole, body=part)
+    facts = subterms(*(fact.statement for fact in context.facts()))
+    for whole in (fact for fact in facts if isinstance(fact, Bind) and fact.kind == "forall"):
+        for part in subterms(whole.body):
+            match part:
+                case Op("eq", (Var(symbol, (_,)), _)) if symbol is sequence:
+                    yield replace(whole, body=part)
 
 
 def _member(context: Context, member: Var, statement: Bind, pending: tuple[Symbol, ...]) -> Term:

@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from derive.analysis import is_limit
+from derive.analysis.approach import Approach, neighbourhood
 from derive.analysis.arithmetic import INFINITY, depends, infinite_sign, plus, put, times
 from derive.analysis.context import Context, Diverges, Stuck
 from derive.analysis.finder import Finder, forms, tidy
 from derive.analysis.indeterminate import indeterminate
 from derive.analysis.integrals import integral_value
-from derive.analysis.limits import Approach, neighbourhood, one_sided
+from derive.analysis.limits import by_operands, one_sided
 from derive.analysis.sequences import written_out
 from derive.analysis.series import closed_sum, series_value
 from derive.build import num, op
@@ -57,17 +58,19 @@ def _limit(context: Context, limit: Bind) -> Term:
         return right
     if not infinite:
         context.check(op("ne", left, right))
-    left, right = (latex(value if infinite_sign(value) else tidy(context, value)) for value in (left, right))
-    raise Diverges(f"${latex(limit)}$ does not exist: it is ${left}$ from below and ${right}$ from above")
+    below, above = (latex(value if infinite_sign(value) else tidy(context, value)) for value in (left, right))
+    raise Diverges(f"${latex(limit)}$ does not exist: it is ${below}$ from below and ${above}$ from above")
 
 
 def _is_approached(context: Context, limit: Bind, side: int) -> bool:
     """A side is left out where the variable may not go, or where the body is undefined."""
     assert limit.high
     inside, x = neighbourhood(context.strict(), limit.symbol, limit.high, side)
-    near = Approach(inside, x, limit.high, indeterminate)
+    near = Approach(inside, x, limit.high, by_operands, indeterminate)
     domain = limit.symbol.domain
-    allowed = [op(name, Var(x), end) for name, end in (("gt", domain.low), ("lt", domain.high)) if end]
+    allowed: list[Term] = [
+        op(name, Var(x), end) for name, end in (("gt", domain.low), ("lt", domain.high)) if end
+    ]
     allowed += [put(limit.where, limit.symbol, Var(x))] if limit.where else []
     defined = inside.undefined_unless(put(limit.body, limit.symbol, Var(x)))
     if any(inside.holds(op("not", condition)) for condition in (*allowed, *defined) if depends(condition, x)):

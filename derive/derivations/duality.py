@@ -96,7 +96,9 @@ def lagrange(
         raise DerivationError("give each constraint as Constraint(relation, multiplier, over)")
     lagrangian = sp.Add(objective, *(constraint.penalty for constraint in constraints))
     sheet = Worksheet("Lagrangian", lagrangian, *variables, assume=assume)
-    feasible = [Condition(NAMES[c.relation.func], *c.relation.args, c.ranges) for c in constraints]
+    feasible = [
+        Condition(NAMES[c.relation.func], c.relation.lhs, c.relation.rhs, c.ranges) for c in constraints
+    ]
     signs = [_against_zero("ge", c.multiplier, c.ranges) for c in constraints if c.is_inequality]
 
     sheet.write("add each constraint, times its multiplier", f"L = {sheet.latex(lagrangian)}")

@@ -8,7 +8,7 @@ from derive.derivations.worksheet import Assumptions, Worksheet, explained, expr
 from derive.symbolic.calculus import differentiate
 from derive.symbolic.expansion import expand, in_matrix_form, replaced
 from derive.symbolic.vectors import Member, head, indices, zero_like
-from derive.terms import At, Derivative, Term, Var
+from derive.terms import At, Derivative, Term
 from derive.typesetting import script
 from derive.unfold import unfold
 
@@ -86,9 +86,7 @@ def check_variable(variable: sp.Expr) -> None:
 
 
 def _derivative(sheet: Worksheet, function: sp.Expr | Term, variable: sp.Expr) -> Term:
-    by = sheet.term(variable)
-    assert isinstance(by, Var)
-    return Derivative(sheet.term(function), by)
+    return Derivative(sheet.term(function), sheet.variable(variable))
 
 
 def ranges_of(variable: sp.Expr, *formulas: sp.Basic) -> list[sp.Tuple]:
@@ -146,8 +144,7 @@ def _root(factor: sp.Expr, linear: sp.Expr, variable: sp.Expr, sheet: Worksheet)
 
 
 def _vanishes_at(sheet: Worksheet, first: sp.Expr, variable: sp.Expr, point: sp.Expr) -> Term:
-    by = sheet.term(variable)
-    assert isinstance(by, Var)
+    by = sheet.variable(variable)
     return sheet.relation("eq", unfold(sheet.term(first), {by.symbol: sheet.term(point)}), 0)
 
 
@@ -188,8 +185,7 @@ def confirm_convex(sheet: Worksheet, function: sp.Expr, variables: list[sp.Expr]
     for variable in variables:
         moved = replaced(moved, variable, variable + s * _direction(variable, function))
     bend = expand(differentiate(differentiate(moved, s), s).subs(s, 0), sheet.symmetric)
-    along = sheet.term(s)
-    assert isinstance(along, Var)
+    along = sheet.variable(s)
     second = At(_derivative(sheet, _derivative(sheet, moved, s), s), along.symbol, sheet.term(0))
     shown = rf"\frac{{d^2 {name}}}{{d {sheet.latex(s)}^2}} = {sheet.latex(bend)}"
     sheet.confirm("differentiate twice along a line", sheet.relation("eq", second, bend), shown=shown)

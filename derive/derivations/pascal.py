@@ -33,6 +33,14 @@ def solve_pascal(recurrence: sp.Eq, base_cases: list[sp.Eq], assume: Assumptions
     Where the two base cases meet, the column holds.
     """
     recurrence, cases = expression(recurrence), expressions(base_cases)
+    if isinstance(recurrence, sp.Eq) and isinstance(recurrence.lhs, sp.Indexed):
+        table = recurrence.lhs.base
+        calls = {
+            entry: sp.Function(table.name)(*entry.indices)
+            for entry in sp.Tuple(recurrence, *cases).atoms(sp.Indexed)
+            if entry.base == table
+        }
+        recurrence, *cases = (equation.xreplace(calls) for equation in (recurrence, *cases))
     symbols, triangle = _read(recurrence, cases)
     p, n, stay, move, top, row, left, column = triangle
     sheet = Worksheet("Solve the recurrence", recurrence, *cases, assume=assume)

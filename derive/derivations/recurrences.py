@@ -1,6 +1,9 @@
 """Unroll a linear recurrence in one index."""
 
+from itertools import islice
+
 import sympy as sp
+from sympy.core.function import AppliedUndef
 
 from derive.derivations.result import Derivation, DerivationError
 from derive.derivations.worksheet import Assumptions, Worksheet, explained, expression, expressions
@@ -16,6 +19,9 @@ def unroll(recurrence: sp.Eq, start: sp.Eq | list[sp.Eq], assume: Assumptions = 
     `start` gives the first member, or the first few for a scalar recurrence that looks further back.
     """
     recurrence, starts = expression(recurrence), expressions(start)
+    if isinstance(recurrence, sp.Eq) and isinstance(recurrence.lhs, AppliedUndef):
+        function, family = recurrence.lhs.func, sp.IndexedBase(recurrence.lhs.name)
+        recurrence, *starts = (eq.replace(function, lambda *at: family[at]) for eq in (recurrence, *starts))
     if not all(isinstance(eq, sp.Eq) and len(indices(eq.lhs)) == 1 for eq in (recurrence, *starts)):
         raise DerivationError("expected equations such as Eq(v[t + 1], a * v[t] + g[t]) and Eq(v[0], 0)")
     newest = recurrence.lhs
@@ -62,9 +68,13 @@ def _first_order(rule: sp.Expr, current: sp.Expr, first: sp.Expr, initial: sp.Ex
     if factor.is_Matrix and (split := factor.as_coeff_mmul())[1].doit().is_Identity:
         factor = split[0]
     drive = expand(rule.xreplace({current: zero_like(current)}))
-    if factor.has(t) or sp.Tuple(factor, drive).has(head(current)):
-        raise DerivationError(f"{rule} is not a constant times {current} plus an input; is a start missing?")
-    k = next(fresh_indices(rule, initial, letters="kjl"))
+    if factor.is_Matrix and factor.has(t) or sp.Tuple(factor, drive).has(head(current)):
+        raise DerivationError(f"{rule} is not a factor times {current} plus an input; is a start missing?")
+    k, j = islice(fresh_indices(rule, initial, letters="kjl"), 2)
+    if factor.has(t):
+        closed = sp.Product(factor.subs(t, j), (j, first, t - 1)) * initial
+        decayed = sp.Product(factor.subs(t, j), (j, k + 1, t - 1)) * drive.subs(t, k)
+        return closed if drive == zero_like(drive) else closed + total(decayed, (k, first, t - 1))
     closed = factor ** (t - first) * initial
     if drive == zero_like(drive):
         return closed

@@ -8,7 +8,6 @@ from derive.decide import decide
 from derive.derivations.result import DerivationError
 from derive.derivations.worksheet import Assumptions, Worksheet, explained, expression
 from derive.outcome import Outcome
-from derive.terms import Var
 
 
 @explained
@@ -23,5 +22,5 @@ def prove(statement: sp.Basic, assume: Assumptions = (), induction: sp.Symbol | 
             "spelling, and SymPy decides some relations as it builds them"
         )
     sheet = Worksheet("Proof", statement, assume=assume)
-    hint = None if induction is None else sheet.term(induction)
-    return decide(replace(sheet.problem(statement), induction=hint.symbol if isinstance(hint, Var) else None))
+    hint = None if induction is None else sheet.variable(induction).symbol
+    return decide(replace(sheet.problem(statement), induction=hint))

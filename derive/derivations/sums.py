@@ -1,11 +1,12 @@
 """Closed forms of sums, series and integrals, and limits, with the conditions under which they hold."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import sympy as sp
 
 from derive.analysis import is_limit
-from derive.analysis.arithmetic import infinite_sign
+from derive.analysis.arithmetic import infinite_sign, put
 from derive.analysis.context import Context, Diverges, Stuck
 from derive.analysis.finder import tidy
 from derive.analysis.reduction import assume_defined, essential_needs, evaluated
@@ -14,7 +15,8 @@ from derive.derivations.result import Derivation, DerivationError
 from derive.derivations.worksheet import Assumptions, Worksheet, explained, expression
 from derive.problem import Fact
 from derive.symbolic.vectors import MatrixSum
-from derive.terms import Bind, Term
+from derive.terms import Bind, Domain, Op, Term, Var
+from derive.walk import map_children
 
 
 @explained
@@ -55,7 +57,15 @@ def limit(
 
 
 def _finite_sum(context: Context, total: Bind) -> Term:
-    rough = closed_sum(context, total)
+    inside, index = context.binding(total.symbol.name, Domain(True, total.low, total.high))
+
+    def inner_sums_closed(part: Term) -> Term:
+        if isinstance(part, Bind) and part.kind == "sum":
+            return _finite_sum(inside, part)
+        return map_children(part, inner_sums_closed) if isinstance(part, Op) else part
+
+    body = inner_sums_closed(put(total.body, total.symbol, Var(index)))
+    rough = closed_sum(context, replace(total, symbol=index, body=body))
     return context.note("sum", total, tidy(context, rough))
 
 
@@ -66,7 +76,9 @@ def _analysed(sheet: Worksheet, binder: Term, rule: Callable[[Context, Bind], Te
         assume_defined(context, binder)
         value = rule(context, binder)
     except Stuck:
-        raise DerivationError(f"found no value of {sheet.latex(binder)} that could be proved") from None
+        real = binder.kind == "limit" and infinite_sign(binder.high) and not binder.symbol.domain.integer
+        hint = "; for a sequence, declare the variable with integer=True" if real else ""
+        raise DerivationError(f"found no value of {sheet.latex(binder)} that could be proved{hint}") from None
     except Diverges as reason:
         raise DerivationError(str(reason)) from None
     for need in essential_needs(context):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeAlias, TypeVar
 
 import sympy as sp
 
@@ -15,12 +15,13 @@ from derive.outcome import Line, Outcome
 from derive.problem import Fact, Problem
 from derive.prover import prove
 from derive.symbolic import FromSympy, ToSympy, Untranslatable
-from derive.terms import SCALAR, ZERO, Bind, Term
+from derive.terms import SCALAR, ZERO, Bind, Term, Var
 from derive.unfold import unfold
 
-P, R = ParamSpec("P"), TypeVar("R")
-Formula = Term | sp.Basic | int
-Assumptions = Iterable[sp.Basic] | sp.Basic
+P = ParamSpec("P")
+R = TypeVar("R")
+Formula: TypeAlias = Term | sp.Basic | int
+Assumptions: TypeAlias = Iterable[sp.Basic] | sp.Basic
 
 
 def explained(function: Callable[P, R]) -> Callable[P, R]:
@@ -70,6 +71,11 @@ class Worksheet:
     def term(self, formula: Formula) -> Term:
         return formula if isinstance(formula, Term) else self._translate(expression(formula))
 
+    def variable(self, name: sp.Expr) -> Var:
+        if not isinstance(term := self.term(name), Var):
+            raise DerivationError(f"expected a symbol, not {name!r}")
+        return term
+
     def sympy(self, term: Term) -> sp.Basic:
         """A term in the caller's own symbols. A condition for all indices comes back with its index free."""
         while isinstance(term, Bind) and term.kind == "forall":
@@ -88,7 +94,7 @@ class Worksheet:
 
     def for_all(self, statement: Term, ranges: Iterable[sp.Tuple]) -> Term:
         for index, low, high in ranges:
-            free = self._translate(index).symbol  # type: ignore[attr-defined]
+            free = self.variable(index).symbol
             statement = unfold(Bind("forall", free, statement, self.term(low), self.term(high)))
         return statement
 

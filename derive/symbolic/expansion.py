@@ -144,7 +144,8 @@ def _joined(matrices: Chain) -> sp.MatrixExpr:
 
 def _settled(monomial: Monomial, symmetric: Symmetric) -> Monomial:
     """Cancel inverses, and move each run of matrices that makes a scalar into the scale."""
-    scale, kept = monomial.scale, []
+    scale = monomial.scale
+    kept: list[sp.MatrixExpr] = []
     for matrix in monomial.matrices:
         if kept and any(
             isinstance(a, sp.Inverse) and a.arg == b for a, b in permutations((kept[-1], matrix))
@@ -163,7 +164,7 @@ def _scalar(run: Chain, symmetric: Symmetric) -> sp.Expr:
     if len(run) == 1:
         return MatrixElement(run[0], 0, 0)
     readings = (run, _transposed(run, symmetric))
-    return min((Dot(*_transposed(way[:1], ()), _joined(way[1:])) for way in readings), key=str)
+    return min((Dot(_transposed(way[:1], ())[0], _joined(way[1:])) for way in readings), key=str)
 
 
 def _sifted(monomial: Monomial) -> Monomial:

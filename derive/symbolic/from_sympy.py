@@ -1,6 +1,6 @@
 """SymPy expressions as terms."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import partial, reduce
@@ -53,7 +53,7 @@ BINDERS: dict[type, BindKind] = {
     sp.Product: "product",
     sp.Integral: "integral",
 }
-REWRITTEN = {
+REWRITTEN: dict[type, Callable[..., sp.Expr]] = {
     sp.tan: lambda x: sp.Mul(sp.sin(x), 1 / sp.cos(x), evaluate=False),
     sp.sinh: lambda x: (sp.exp(x) - sp.exp(-x)) / 2,
     sp.cosh: lambda x: (sp.exp(x) + sp.exp(-x)) / 2,
@@ -205,7 +205,8 @@ class FromSympy:
         return op("add", *map(self, [first, *ordered])) if ordered else self(first)
 
     def _fraction(self, expression: sp.Expr) -> Term:
-        top, bottom = [], []
+        top: list[Term] = []
+        bottom: list[Term] = []
         for factor in expression.as_ordered_factors():
             base, power = factor.args if factor.is_Pow else (factor, sp.S.One)
             if factor.is_Rational:

@@ -46,7 +46,7 @@ def latex_name(head: sp.Basic) -> str:
 
 
 def _domain(symbol: sp.Expr) -> Domain:
-    if symbol.is_real is False:
+    if symbol.is_real is False and symbol.is_commutative:
         raise Untranslatable(f"{symbol} is not real")
     domain = Domain(integer=bool(symbol.is_integer))
     if symbol.is_positive and symbol.is_integer:

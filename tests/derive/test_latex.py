@@ -10,7 +10,8 @@ from derive.latex import latex
 from derive.terms import NATURALS, ONE, Bind, Range, Symbol
 
 DECLARATIONS = r"""
-Let $N, m \in \mathbb{N}$, $a, b, c \in \mathbb{R}$, $u, w \in \mathbb{R}^N$ and $A \in \mathbb{R}^{N \times N}$.
+Let $N, m \in \mathbb{N}$, $a, b, c \in \mathbb{R}$.
+Let $u, w \in \mathbb{R}^N$ and $A \in \mathbb{R}^{N \times N}$.
 Let $x_i \in \mathbb{R}^N$ and $y_i \in \mathbb{R}$ for $i = 1, \dots, m$.
 Let $f: \mathbb{R}^N \to \mathbb{R}$ be smooth.
 """

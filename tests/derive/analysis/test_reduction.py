@@ -3,11 +3,11 @@
 from pathlib import Path
 
 import pytest
-from derive.analysis import reduce_limits
-from derive.decide import decide
 
 from chalkproof.documents.reading import read_document
 from chalkproof.notes.reading import read_notes
+from derive.analysis import reduce_limits
+from derive.decide import decide
 
 REALS = r"Let $a, c, r \in \mathbb{R}$."
 SMALL = REALS + " Assume $|r| < 1$."

@@ -151,3 +151,10 @@ def test_prove_gives_each_verdict():
     wrong = derive.prove(sp.Eq(sp.Sum(y[i], EACH) ** 2, sp.Sum(y[i] ** 2, EACH)))
     assert wrong.verdict == "refuted"
     assert wrong.counterexample.values["m"] == "2"
+
+
+def test_the_dual_of_maximum_entropy():
+    p, nu = sp.IndexedBase("p", positive=True), sp.Symbol("nu", real=True)
+    normalised = Constraint(sp.Eq(sp.Sum(p[i], EACH), 1), nu)
+    dual = derive.lagrange(sp.Sum(p[i] * sp.log(p[i]), EACH), [p[i]], [normalised]).dual
+    assert dual.result == -m * sp.exp(-nu - 1) - nu

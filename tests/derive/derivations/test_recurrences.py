@@ -113,7 +113,7 @@ def test_a_second_order_recurrence_needs_two_starts():
 
 
 def test_a_nonlinear_recurrence_is_refused():
-    with pytest.raises(derive.DerivationError, match="not a constant times"):
+    with pytest.raises(derive.DerivationError, match="not a factor times"):
         derive.unroll(sp.Eq(v[t + 1], v[t] ** 2), sp.Eq(v[0], 2))
 
 
@@ -136,3 +136,19 @@ def test_a_result_carries_its_steps_and_displays_them():
 def test_closed_forms_of_other_sums(summand, value):
     k = sp.Symbol("k", integer=True)
     assert sp.simplify(derive.closed_form(sp.Sum(summand(k), (k, 0, t))).result - value) == 0
+
+
+def test_a_rate_that_changes_gives_a_product():
+    found = derive.unroll(sp.Eq(C(t + 1), (1 - g[t]) * C(t) + c), sp.Eq(C(0), beta)).result
+    by_hand = (1 - g[1]) * ((1 - g[0]) * beta + c) + c
+    outer = found.subs(t, 1).replace(
+        sp.Sum, lambda body, limits: body.subs(limits[0], 0) + body.subs(limits[0], 1)
+    )
+    assert sp.expand(outer.doit() - by_hand) == 0
+
+
+def test_a_table_may_be_indexed_and_a_sum_may_be_nested():
+    rule = sp.Eq(v[P, N], v[P - 1, N] + v[P - 1, N - 1])
+    assert derive.solve_pascal(rule, [sp.Eq(v[0, N], 0), sp.Eq(v[P, 0], 1)]).result == sp.binomial(P, N)
+    i, k = sp.symbols("i k", integer=True)
+    assert derive.closed_form(sp.Sum(k, (k, 1, i), (i, 1, N))).result == N * (N + 1) * (N + 2) / 6

@@ -2,12 +2,12 @@ from pathlib import Path
 
 import pytest
 import sympy as sp
-from derive.decide import decide
 
 from chalkproof.documents.reading import read_document
 from chalkproof.notes.reading import read_notes
 from derive import Dot, MatrixSum, Vectors
 from derive.build import op
+from derive.decide import decide
 from derive.latex import latex
 from derive.problem import Problem
 from derive.symbolic import FromSympy, ToSympy, from_sympy, to_sympy
