@@ -4,6 +4,7 @@ A task's limit is on processor time, which a busy machine does not use up. The k
 is reached, so the limit also holds inside a solver written in C.
 """
 
+import gc
 import os
 import resource
 import signal
@@ -18,8 +19,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 MEMORY_BYTES = 1 << 30
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
 # Joining a job that another worker began repeats its set-up, which a short job would not repay.
-SHARE_AFTER_SECONDS = 0.1
+SHARE_AFTER_SECONDS = 0.02
 
 
 class Task(NamedTuple):
@@ -128,7 +130,8 @@ class _Pool:
 
     def collect(self) -> None:
         busy = {worker.pipe: worker for worker in self.workers if worker.running}
-        ready = wait(list(busy), SHARE_AFTER_SECONDS) if busy else []
+        may_share = len(busy) < self.size and any(job.waiting for job in self.active)
+        ready = wait(list(busy), SHARE_AFTER_SECONDS / 2 if may_share else None) if busy else []
         for worker in (worker for pipe, worker in busy.items() if pipe in ready):
             assert worker.job and worker.running
             job, (slot, task) = worker.job, worker.running
@@ -173,6 +176,8 @@ def _serve(pipe: Connection, parents_end: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGPROF, signal.SIG_DFL)
     _cap_memory()
+    gc.freeze()  # The collector would copy each page of the parent by visiting it.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     with suppress(EOFError, OSError):
         while True:
             pipe.send(_attempt(pipe.recv()))

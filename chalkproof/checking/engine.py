@@ -3,8 +3,6 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from derive.decide import decide
-
 from chalkproof.cache import Cache
 from chalkproof.checking.fingerprint import fingerprint
 from chalkproof.checking.repair.edit import Found
@@ -12,13 +10,14 @@ from chalkproof.checking.repair.search import find_repair
 from chalkproof.checking.repair.targets import defining_formula
 from chalkproof.checking.repair.vocabulary import reached
 from chalkproof.notes.model import Step
+from derive.decide import decide
 from derive.outcome import Outcome
 from derive.problem import Problem
 
 
 @dataclass(frozen=True, slots=True)
 class Engine:
-    """Keys are made of terms and not of places, so an edit elsewhere in a file leaves a step's entry valid."""
+    """Keys are made of terms and not of places, so an edit elsewhere in a file leaves an entry valid."""
 
     cache: Cache
 

@@ -16,7 +16,7 @@ from chalkproof.checking.severity import rated
 from chalkproof.documents.parents import parent_paths
 from chalkproof.workers import Job, Lost, Task, run_jobs
 
-READ_SECONDS = 120
+READ_SECONDS = 60
 # Nobody asked for a step outside a Claim, and a course has thousands, so it gets less time.
 PROSE_SHARE = 0.25
 Progress = Callable[[int, int], None]
@@ -67,7 +67,9 @@ def _check_file(file: File, parents: list[Path], cache: Cache) -> Job:
     earlier: Checked | None = cache.get(key)
     if earlier and all(stamp(path) == old for path, old in earlier.outline.inputs):
         return earlier
-    [outline] = yield [Task(tasks.outline, (file,), READ_SECONDS)]
+    # With no earlier result there is much to decide, so an idle worker may read the file meanwhile.
+    helper = [] if earlier else [Task(tasks.prepare, (file,), READ_SECONDS)]
+    outline, *_ = yield [Task(tasks.outline, (file,), READ_SECONDS), *helper]
     if isinstance(outline, Lost):
         outline = Notice(Place(shown(file.path), 1), f"not read: {outline.reason}", "error", unusable=True)
     if isinstance(outline, Notice):

@@ -44,6 +44,10 @@ def outline(file: File) -> Outline | Notice:
         return Notice(place, error.message, "error", unusable=True)
 
 
+def prepare(file: File) -> None:
+    outline(file)
+
+
 def judge(file: File, position: int, cache: Cache) -> StepResult:
     loaded, engine = _load(file), Engine(cache)
     step, bare = loaded.steps[position], loaded.outline.steps[position]

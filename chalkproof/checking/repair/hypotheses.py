@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from derive.decide import decide
-
 from derive.build import filled, num, op
+from derive.decide import decide
 from derive.evaluator import Sieve
 from derive.latex import latex
 from derive.problem import Fact, Problem

@@ -1,9 +1,10 @@
 """The rarer slips, which take many more edits to cover: one name, term or function in place of another."""
 
 from collections.abc import Iterator
+from itertools import product
 
-from chalkproof.checking.repair.edit import Edit, Site, Splice
-from chalkproof.checking.repair.rewriting import without
+from chalkproof.checking.repair.edit import Edit, Piece, Site, Splice
+from chalkproof.checking.repair.rewriting import transposed, without
 from chalkproof.checking.repair.slips import Rule, factor_across_bar, missing_named_factor
 from chalkproof.checking.repair.vocabulary import Vocabulary, named_value
 from chalkproof.formulas.syntax import Sign, spelling
@@ -69,6 +70,22 @@ def dropped_term(site: Site, words: Vocabulary) -> Iterator[Edit]:
                 )
 
 
+def dropped_cross_term(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    if not (site.is_whole and site.role == "value" and site.node.kind == "sum"):
+        return
+    for first, second in words.binomials:
+        products: list[tuple[Piece, ...]] = [("\\operatorname{Cov}(", first.span, ", ", second.span, ")")]
+        if words.has_matrix(first):
+            products.append((*transposed(first, words), " ", second.span))
+        else:
+            coefficient_first = sorted((first, second), key=lambda term: term.kind != "number")
+            joint = "\\cdot " * (coefficient_first[0].kind == "number")
+            products.append((joint, coefficient_first[0].span, " ", coefficient_first[1].span))
+        for factors, sign in product(products, "+-"):
+            pieces = (site.node.span, f" {sign} 2 ", *factors)
+            yield site.edit("dropped", "the cross term is missing", 2.2, *pieces)
+
+
 def misplaced_brackets(site: Site, words: Vocabulary) -> Iterator[Edit]:
     node = site.node
     if node.kind != "sum" or site.role != "value":
@@ -95,5 +112,6 @@ RARE: tuple[Rule, ...] = (
     wrong_function,
     extra_term,
     dropped_term,
+    dropped_cross_term,
     misplaced_brackets,
 )

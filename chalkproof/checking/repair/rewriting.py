@@ -25,7 +25,7 @@ def without(node: Node, position: int) -> tuple[Splice, ...]:
 
 
 def raised(node: Node, *superscript: Piece) -> tuple[Piece, ...]:
-    needs_brackets = scripts(node)[2].kind != "empty" or node.kind in ("frac", "root", "factorial")
+    needs_brackets = scripts(node)[2].kind != "empty" or node.kind in ("frac", "root", "factorial", "product")
     return ("(", node.span, ")^", *superscript) if needs_brackets else (node.span, "^", *superscript)
 
 

@@ -17,9 +17,10 @@ from chalkproof.notes.model import Step
 from derive.terms import Term
 
 # Counts and not the clock bound the search, so that it finds the same repair on any machine.
-MAX_EDITS = 1200
+MAX_EDITS = 500
 MAX_SURVIVORS = 12
 MAX_PROOFS = 5
+MAX_PLACES = 4
 MAX_SIGNS_TO_PAIR = 10
 # What an edit gains by mending the next or the previous link too, and loses by breaking it.
 NEIGHBOUR_WEIGHT = 1.5
@@ -36,7 +37,8 @@ class Candidate(NamedTuple):
 
 def find_repair(step: Step, kinds: Collection[str] | None = None) -> Found | None:
     """The likeliest edit, of one of these kinds, that makes a failing step provable."""
-    search, sides = _Search(step, kinds), side_targets(step)
+    search = _Search(step, kinds)
+    sides = [side for side in side_targets(step) if search.may_edit(side)]
     relations = [Candidate(side, edit) for side in sides[-1:] for edit in wrong_relation(step.sign)]
     common, rare = _candidates(sides, COMMON), cache(lambda: _candidates(sides, RARE))
     rounds: list[Callable[[], Found | None]] = [
@@ -57,6 +59,16 @@ class _Search:
 
     def allows(self, kind: str) -> bool:
         return self.kinds is None or kind in self.kinds
+
+    def may_edit(self, side: Target) -> bool:
+        """Anything follows from a premise that was made false, so it stands unless its own link fails."""
+        step = self.step
+        premise = {"implies": step.left, "implied_by": step.right}.get(step.sign.name)
+        if premise is None or side.span != premise.span:
+            return True
+        return (
+            premise is step.left and step.position > 0 and not self.link_holds(side.text, step.position - 1)
+        )
 
     def best(self, candidates: Iterable[Candidate]) -> Found | None:
         allowed = [each for each in candidates if self.allows(each.edit.kind)]
@@ -105,12 +117,12 @@ def _repeated(candidates: list[Candidate]) -> list[Candidate]:
     alike: dict[tuple[object, ...], list[Candidate]] = defaultdict(list)
     for candidate in candidates:
         target, edit = candidate
-        alike[target.span, edit.description, "".join(target.text[slice(*edit.focus)].split())].append(
-            candidate
-        )
+        alike[
+            target.span, edit.kind, edit.description, "".join(target.text[slice(*edit.focus)].split())
+        ].append(candidate)
         if edit.kind in REPEATED_ANYWHERE:
-            alike[target.span, edit.description].append(candidate)
-    groups = (group for group in alike.values() if len(group) > 1)
+            alike[target.span, edit.kind, edit.description].append(candidate)
+    groups = (group for group in alike.values() if 1 < len(group) <= MAX_PLACES)
     joined = (_joined(group, f"{group[0].edit.description} ({len(group)} places)", 0.5) for group in groups)
     return [candidate for candidate in joined if candidate]
 

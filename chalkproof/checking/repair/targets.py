@@ -96,7 +96,7 @@ def link_goal(step: Step, text: str, position: int) -> Term | None:
 
 
 def shared_wrong_side(step: Step) -> Span | None:
-    """A side of a failing step without which the chain would hold: it breaks the link on its other side too."""
+    """A side of a failing step without which the chain would hold, since its two neighbours are equal."""
     chain, sieve = step.chain, Sieve(step.problems[0].hypotheses)
     for middle in (step.position + 1, step.position):
         if 0 < middle < len(chain.signs):

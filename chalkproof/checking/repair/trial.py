@@ -9,7 +9,9 @@ from derive.build import op, sub
 from derive.decide import decide
 from derive.evaluator import Sieve
 from derive.latex import latex
+from derive.problem import Fact
 from derive.terms import SCALAR, ZERO, Op, Term
+from derive.walk import children
 
 
 class Trial:
@@ -20,7 +22,7 @@ class Trial:
             0
         ]
         reduction = reduce_limits(self.problem)
-        self.sieve = Sieve((reduction.problem if reduction else self.problem).hypotheses)
+        self.hypotheses = (reduction.problem if reduction else self.problem).hypotheses
         written, worked_out = _sides(self.original), _sides(reduction.problem.goal if reduction else None)
         self.values = dict(zip(map(latex, written), worked_out, strict=False))
 
@@ -29,7 +31,16 @@ class Trial:
         if self.values and isinstance(goal, Op):
             sides = [self.values.get(latex(side), side) if has_limit(side) else side for side in goal.args]
             goal = replace(goal, args=tuple(sides))
-        return goal is not None and not has_limit(goal) and self.sieve.passes(goal)
+        if goal is None or has_limit(goal):
+            return False
+        if not _is_implication(goal):
+            return Sieve(self.hypotheses).passes(goal)
+        # Few points meet an equation by chance, so they are built to meet the side that was not edited.
+        known = {latex(side): side for side in children(self.original or goal)}
+        given, other = children(goal)
+        if latex(given) not in known and latex(other) in known:
+            given, other = other, given
+        return Sieve((*self.hypotheses, Fact(known.get(latex(given), given)))).passes(other)
 
     def is_proved(self, goal: Term, may_divide: bool) -> bool:
         """An edit must not make a step hold by leaving it undefined wherever it would fail."""
@@ -59,6 +70,10 @@ class Trial:
     def _was_always_defined(self) -> bool:
         sides = [op("eq", side, side) for side in _sides(self.original) if not has_limit(side)]
         return len(sides) == 2 and decide(replace(self.problem, goal=op("and", *sides))).verdict == "proved"
+
+
+def _is_implication(goal: Term) -> bool:
+    return isinstance(goal, Op) and goal.name in ("implies", "iff")
 
 
 def _sides(goal: Term | None) -> tuple[Term, ...]:

@@ -16,7 +16,8 @@ ORNAMENTS = ("*", "'")
 class Vocabulary:
     """`values` maps the spelling of each name with a value, indices included, to a way of writing it.
 
-    `terms` does so for the terms of each side, any of which the other side may have dropped.
+    `terms` does so for the terms of each side, any of which the other side may have dropped, and
+    `binomials` holds the two terms of each bracket that has two, without their signs.
     """
 
     text: str
@@ -26,6 +27,7 @@ class Vocabulary:
     sizes: dict[str, Piece]
     indices: dict[str, Piece]
     terms: dict[str, Piece]
+    binomials: tuple[tuple[Node, ...], ...]
     numbers: tuple[str, ...]
     transpose: Piece
 
@@ -76,7 +78,10 @@ def vocabulary(text: str, trees: Iterable[Node], scope: Scope, uses: Iterable[st
         site.node for site in all_sites if site.is_term and not site.is_whole and _is_outermost(site)
     )
     terms: dict[str, Piece] = {spelling(term): term.span for term in outermost}
-    return Vocabulary(text, meanings, values, scalars, sizes, indices, terms, numbers, transpose)
+    bracketed = (site.node for site in all_sites if site.under("group") and site.node.kind == "sum")
+    pairs = (tuple(map(_unsigned, node.children)) for node in bracketed if len(node.children) == 2)
+    binomials = tuple(dict.fromkeys(pairs))
+    return Vocabulary(text, meanings, values, scalars, sizes, indices, terms, binomials, numbers, transpose)
 
 
 def named_value(site: Site) -> Node | None:
@@ -95,6 +100,10 @@ def named_value(site: Site) -> Node | None:
 def is_part_of_name(superscript: Node) -> bool:
     indexed = superscript.kind == "group" and superscript.children[0].kind == "name"
     return indexed or all(is_mark(part, *ORNAMENTS) for part in parts(superscript, "product"))
+
+
+def _unsigned(term: Node) -> Node:
+    return term.children[0] if term.kind == "signed" else term
 
 
 def _is_outermost(site: Site) -> bool:

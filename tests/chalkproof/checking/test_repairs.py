@@ -45,6 +45,9 @@ def patched(check, files, name="notes.md"):
         (r"2 a b \ge a^2 + b^2", r"2 a b \le a^2 + b^2"),
         (r"\int_0^1 a c^2 \, dc = \frac{a}{2}", r"\int_0^1 a c^2 \, dc = \frac{a}{3}"),
         (r"a b \le \frac12 a^2 + \frac12 b", r"a b \le \frac12 a^2 + \frac12 b^2"),
+        (r"(a - b)^2 = a^2 + b^2", r"(a - b)^2 = a^2 + b^2 - 2 a b"),
+        (r"\|u + v\|^2 = \|u\|^2 + \|v\|^2", r"\|u + v\|^2 = \|u\|^2 + \|v\|^2 + 2 u^\top v"),
+        (r"2 a + b = c \implies a = \frac{c + b}{2}", r"2 a + b = c \implies a = \frac{c - b}{2}"),
         (r"\|u\|^2 > 0", r"\|u\|^2 \ge 0"),
         (r"\frac{d}{dc} (c^2 a + c^2 b) = 3 c a + 3 c b", r"\frac{d}{dc} (c^2 a + c^2 b) = 2 c a + 2 c b"),
     ],
@@ -75,6 +78,11 @@ def test_the_slip_may_be_in_a_definition(check):
 def test_an_edit_that_leaves_the_step_undefined_is_no_repair(check):
     [step] = check(claim(r"\sqrt{a^2} = a"), "--format", "json").steps
     assert step["repair"] in ("|a|", r"Assume $a \ge 0$.")
+
+
+def test_a_premise_is_not_made_false(check):
+    [step] = check(claim(r"a^2 = 4 \implies a = 2"), "--format", "json").steps
+    assert step["repair"] in ("|a| = 2", r"Assume $a \ge 0$.")
 
 
 def test_a_missing_hypothesis_is_named(check):
