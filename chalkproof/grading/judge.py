@@ -16,7 +16,7 @@ from chalkproof.grading.results import ExerciseResult, Status
 
 BY_HAND = 14
 """An input of at most this size is not worth shrinking."""
-FROM_ABSURD_RESULTS = (ArithmeticError, LookupError, TypeError, ValueError)
+RESULTS_FAULT = (AssertionError, ArithmeticError, LookupError, TypeError, ValueError)
 """The properties ran cleanly on the reference, so these are the result's fault. Any other error is ours."""
 CHANGES_ARGUMENTS = (
     "The function works on its caller's array. `a = b` and `np.asarray(b)` make no copy, so `a += ...` "
@@ -70,12 +70,12 @@ class Trial:
                 return f"{name} is {reprlib.repr(np.asarray(value).tolist())}, but it must be finite"
         return ""
 
-    def objection(self, rule: Rule, excused: tuple[type[Exception], ...] = ()) -> str:
+    def objection(self, rule: Rule, failures: tuple[type[Exception], ...] = (AssertionError,)) -> str:
         """Why a rule does not hold for the results, or nothing if it does."""
         try:
             with np.errstate(all="ignore"):
                 holds = rule(self.look_up)
-        except (AssertionError, *excused) as error:
+        except failures as error:
             return str(error) or "it does not hold for this input"
         return "" if holds is None or holds else "it does not hold for this input"
 
@@ -89,7 +89,7 @@ def examine(exercise: Exercise, case: Case, reply: Reply) -> Trial:
     trial = Trial(exercise, case, reply)
     unreadable = trial.read()
     for rule in exercise.properties:
-        if message := unreadable or trial.objection(rule, FROM_ABSURD_RESULTS):
+        if message := unreadable or trial.objection(rule, RESULTS_FAULT):
             trial.broken[rule] = message
     return trial
 
@@ -139,7 +139,7 @@ def _misconception(shown: Trial, faults: list[Trial]) -> str:
         return CHANGES_ARGUMENTS
     wrong = [trial for trial in faults if trial.broken and trial.results]
     for rule in shown.exercise.misconceptions if shown.results else ():
-        if not any(trial.objection(rule, FROM_ABSURD_RESULTS) for trial in [shown, *wrong]):
+        if not any(trial.objection(rule, RESULTS_FAULT) for trial in [shown, *wrong]):
             return rule.statement
     return ""
 

@@ -108,3 +108,12 @@ def test_an_unusable_call_is_explained(room, options, words):
     room.add("b.py", GOOD)
     room.run(*options)
     assert room.status == 2 and words in room.errors
+
+
+def test_a_terminal_shows_progress(room, monkeypatch):
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    monkeypatch.setenv("TERM", "xterm")
+    room.add("a.py", GOOD)
+    room.add("b.py", TRIPLES)
+    assert "1 of 2 submissions pass" in room.run()
+    assert "1/2" in room.errors
