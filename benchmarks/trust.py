@@ -4,6 +4,7 @@ import argparse
 import sys
 from collections import Counter
 from dataclasses import replace
+from importlib import import_module
 
 from benchmarks.statements import Statement, statement
 from chalkproof.workers import Job, Lost, Task, run_jobs
@@ -13,32 +14,34 @@ from derive.latex import latex
 from derive.problem import Fact
 from derive.prover import contradictory, defined_nowhere, prove
 
-AGREEMENTS = ("proved", "conditional", "refuted", "vacuous", "open")
-SECONDS = 1.5
+AGREEMENTS = ("held", "refuted", "undefined somewhere", "vacuous", "out of time")
 
 
 def compare(seed: int, effort: Effort = "moderate") -> tuple[str, object]:
-    """One of `AGREEMENTS`, or else what is wrong, with the point that shows it."""
+    """One of `AGREEMENTS`, or else what is wrong, with the point that shows it.
+
+    The prover is asked only where the evaluator has found a point that could contradict it.
+    """
     problem, true, _ = statement(seed)
-    proof = prove(problem)
     found = search(problem, effort)
-    if found.counterexample and proof:
-        return "a proof of a statement that has a counterexample", found.counterexample
-    if found.counterexample and true:
-        return "a counterexample to a law", found.counterexample
-    if proof and found.undefined:
-        needs = (Fact(need) for need in proof.needs)
-        if point := search(replace(problem, hypotheses=(*problem.hypotheses, *needs)), effort).undefined:
-            return "a proof whose needs are met where the goal is undefined", point
-    if found.witness and problem.hypotheses and contradictory(problem):
-        return "hypotheses that have a witness are called contradictory", None
-    if found.defined and found.undefined and defined_nowhere(problem):
-        return "a goal that has a value is called defined nowhere", None
     if not found.witness:
         return "vacuous", None
-    if proof:
-        return "conditional" if proof.needs else "proved", None
-    return "refuted" if found.counterexample else "open", None
+    if problem.hypotheses and contradictory(problem):
+        return "hypotheses that have a witness are called contradictory", None
+    if found.counterexample and true:
+        return "a counterexample to a law", found.counterexample
+    if found.counterexample:
+        wrong = "a proof of a statement that has a counterexample"
+        return wrong if prove(problem) else "refuted", found.counterexample
+    if not found.undefined:
+        return "held", None
+    if found.defined and defined_nowhere(problem):
+        return "a goal that has a value is called defined nowhere", None
+    if proof := prove(problem):
+        given = (*problem.hypotheses, *map(Fact, proof.needs))
+        if point := search(replace(problem, hypotheses=given), effort).undefined:
+            return "a proof whose needs are met where the goal is undefined", point
+    return "undefined somewhere", None
 
 
 def written(case: Statement) -> str:
@@ -46,10 +49,10 @@ def written(case: Statement) -> str:
     return latex(op("implies", op("and", *given), case.problem.goal) if given else case.problem.goal)
 
 
-def _job(seed: int, effort: Effort) -> Job:
-    (result,) = yield [Task(compare, (seed, effort), SECONDS)]
+def _job(seed: int, effort: Effort, seconds: float) -> Job:
+    (result,) = yield [Task(compare, (seed, effort), seconds)]
     if isinstance(result, Lost):
-        return "open" if "in time" in result.reason else "a crash", result.reason
+        return "out of time" if "in time" in result.reason else "a crash", result.reason
     return result
 
 
@@ -58,13 +61,17 @@ def main() -> int:
     parser.add_argument("--count", type=int, default=100_000, help="how many statements (default: 100000)")
     parser.add_argument("--start", type=int, default=0, help="the seed of the first one (default: 0)")
     parser.add_argument("--effort", choices=("moderate", "thorough"), default="moderate")
+    parser.add_argument("--seconds", type=float, default=0.4, help="processor time for one (default: 0.4)")
     parser.add_argument("--workers", type=int, help="default: one for each core")
     options = parser.parse_args()
     seeds = range(options.start, options.start + options.count)
+    import_module("z3")  # once, and not again in each worker that follows one that ran out of time
     tally: Counter[str] = Counter()
-    for place, (result, detail) in run_jobs((_job(seed, options.effort) for seed in seeds), options.workers):
+    for place, (result, detail) in run_jobs(
+        (_job(seed, options.effort, options.seconds) for seed in seeds), options.workers
+    ):
         tally[result] += 1
-        if result not in AGREEMENTS or detail:
+        if result not in AGREEMENTS:
             print(
                 f"seed {seeds[place]}: {result}\n  {written(statement(seeds[place]))}\n  {detail}", flush=True
             )

@@ -22,7 +22,7 @@ from derive.evaluator.scalars import PRECISION, Extended, Scalar, Unknown, count
 from derive.terms import ONE, SCALAR, Num, Op, Shape, Symbol, Term, Var
 from derive.walk import free_symbols, subterms
 
-WORK = 10**9
+WORK = 10**7
 STEP = fmpq(1, 2**17)  # of the central differences by which a Python function is differentiated
 
 

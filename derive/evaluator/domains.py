@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from derive.evaluator.matrices import (
     PROPERTIES,
     Value,
+    as_matrix,
     diagonal_matrix,
     entries_of,
     entrywise,
@@ -106,6 +107,7 @@ def admits_member(machine: Machine, symbol: Symbol, member: Member) -> Truth:
     if type(member) is Polynomial:
         curved = not is_curved(symbol) or _curvature_fits(machine, symbol, member)
         return not names and all_of([curved, _range_fits(machine, symbol.domain, member)])
+    machine.meter.spend(len(names) * as_matrix(member).rows ** 3 // 50)
     return all_of([contains(machine, symbol.domain, member), *(PROPERTIES[name](member) for name in names)])
 
 

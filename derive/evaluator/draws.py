@@ -5,37 +5,30 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial, reduce
-from itertools import combinations_with_replacement, product
+from itertools import cycle, islice, product
 from random import Random
 from typing import Any
 
 from flint import fmpq
 
-from derive.evaluator.domains import admits, contains, curvature_limits, end_value, may_rise
+from derive.evaluator.domains import admits, contains, end_value
+from derive.evaluator.functions import polynomial
 from derive.evaluator.machine import Machine
 from derive.evaluator.matrices import (
     Value,
-    add,
     as_matrix,
-    diagonal_matrix,
-    entries_of,
-    identity,
-    inner,
     multiply,
     shaped,
-    transpose,
 )
-from derive.evaluator.objects import SYMMETRIC, Distribution, Family, Member, Monomial, Polynomial, is_curved
-from derive.evaluator.operations import larger
-from derive.evaluator.plans import PATTERNS, Pattern, Plan
+from derive.evaluator.objects import Distribution, Family, Member
+from derive.evaluator.patterns import orthonormal, patterned, rotation, square
+from derive.evaluator.plans import PATTERNS, SHARES, Pattern, Plan
 from derive.evaluator.scalars import NOUGHT, UNIT, Scalar, Unknown, count, rational
 from derive.evaluator.spans import integer_ends
 from derive.terms import REALS, SCALAR, Domain, Symbol
 
 MAX_OUTCOMES = 256
-SHARES = tuple(
-    fmpq(p, q) for p, q in ((1, 2), (1, 3), (2, 3), (1, 4), (3, 4), (1, 10), (9, 10), (1, 50), (49, 50))
-)
+LARGE = 400  # a matrix with more entries repeats a few numbers
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +38,7 @@ class Hints:
     sizes: dict[Symbol, int]  # the symbols that fix a shape or a range, each with its least value
     independent: frozenset[Symbol]
     properties: dict[Symbol, frozenset[str]]
+    constrained: frozenset[Symbol]  # the symbols of which something is asked for all real values
     constants: Callable[[], list[fmpq]]
 
 
@@ -64,6 +58,8 @@ class Drawer:
             pattern = self.rng.choice(PATTERNS) if special else "free"
             if symbol.random and symbol.ranges and self.rng.random() < 0.4:
                 pattern = "alike"
+            if symbol.arguments and symbol in self.hints.constrained:
+                pattern = self.rng.choice(("sparse", "sparse", "definite", "free", pattern))
         for attempt in (pattern, "free", "free", "unit"):
             outcomes = self.outcomes
             whole = self._whole(machine, symbol, attempt)
@@ -133,9 +129,9 @@ class Drawer:
         if members and pattern in ("constant", "alike", "zero"):
             members = [_like(one, members[0]) for one in members]
         elif members and symbol.shape == SCALAR and not (symbol.random or symbol.arguments):
-            members = self._patterned(members, pattern, axes[-1])
+            members = patterned(self.rng, members, pattern, axes[-1])
         elif members and pattern == "unit" and not (symbol.random or symbol.arguments):
-            members = self._orthonormal(members)
+            members = orthonormal(self.rng, members)
         endless = tuple(high is None for high in highs)
         period = 1 if symbol in self.hints.independent or len(first) > 1 else self.plan.period
         if any(endless) and members and (symbol in self.hints.independent or self.rng.random() < 0.3):
@@ -157,7 +153,7 @@ class Drawer:
 
     def _member(self, machine: Machine, symbol: Symbol, pattern: Pattern) -> Member:
         if symbol.arguments:
-            return self._function(machine, symbol, pattern)
+            return polynomial(self, machine, symbol, pattern)
         if not symbol.random:
             return self._value(machine, symbol, pattern)
         stride, length = 1, max(self.outcomes, self.faces)
@@ -173,119 +169,23 @@ class Drawer:
 
     def _value(self, machine: Machine, symbol: Symbol, pattern: Pattern) -> Value:
         rows, columns = machine.size(symbol.shape)
-        entries = [self.number(machine, symbol.domain) for _ in range(rows * columns)]
+        entries = [self.number(machine, symbol.domain) for _ in range(min(rows * columns, LARGE))]
+        if rows * columns > LARGE:
+            entries, pattern = (
+                list(islice(cycle(entries), rows * columns)),
+                "constant" if symbol.properties else "free",
+            )
         properties = symbol.properties | self.hints.properties.get(symbol, frozenset())
         if rows == columns and (properties or (rows > 1 and pattern in ("definite", "symmetric"))):
-            return self._square(shaped(rows, columns, entries), properties or {pattern}, pattern)
+            return square(self.rng, shaped(rows, columns, entries), properties or {pattern}, pattern)
         if pattern == "unit" and rows > 1 and columns > 1:
-            rotation = as_matrix(self._rotation(max(rows, columns)))
-            return shaped(rows, columns, [x for i in range(rows) for x in rotation.row(i)[:columns]])
+            basis = as_matrix(rotation(self.rng, max(rows, columns)))
+            return shaped(rows, columns, [x for i in range(rows) for x in basis.row(i)[:columns]])
         if pattern == "free" or (symbol.ranges and len(entries) == 1 and pattern != "zero"):
             return shaped(rows, columns, entries)
         return shaped(
-            rows, columns, self._patterned(entries, pattern, range(columns if columns > 1 else rows))
+            rows, columns, patterned(self.rng, entries, pattern, range(columns if columns > 1 else rows))
         )
-
-    def _patterned(self, entries: list[Scalar], pattern: Pattern, row: range) -> list[Scalar]:
-        if pattern in ("zero", "constant"):
-            return [NOUGHT if pattern == "zero" else entries[0]] * len(entries)
-        rows = [entries[i : i + len(row)] for i in range(0, len(entries), len(row))]
-        if pattern == "unit":
-            rows = [as_matrix(self._rotation(len(row))).row(0) for _ in rows]
-        elif pattern == "simplex":
-            rows = [[abs(x) if x != 0 else UNIT for x in one] for one in rows]
-            rows = [[x / sum(one) for x in one] for one in rows]
-        elif pattern == "sparse":
-            rows = [self.rng.sample([UNIT] + [NOUGHT] * (len(row) - 1), len(row)) for _ in rows]
-        return [x for one in rows for x in one]
-
-    def _orthonormal(self, members: list[Value]) -> list[Value]:
-        rows, columns, _ = as_matrix(members[0])
-        if rows > 1 and columns > 1:
-            return members
-        rotation = as_matrix(self._rotation(rows * columns))
-        return [shaped(rows, columns, rotation.row(i % rotation.rows)) for i in range(len(members))]
-
-    def _rotation(self, size: int) -> Value:
-        """A rational orthogonal matrix: a reflection with some of its columns negated."""
-        normal = [fmpq(self.rng.randint(-2, 2)) for _ in range(size)]
-        length = inner(normal, normal)
-        mirror = shaped(
-            size, size, [-2 * a * b / length if length else NOUGHT for a in normal for b in normal]
-        )
-        signs = diagonal_matrix([self.rng.choice((UNIT, -UNIT)) for _ in range(size)])
-        return multiply(add(identity(size), mirror), signs)
-
-    def _square(self, value: Value, properties: frozenset[str] | set[str], pattern: Pattern) -> Value:
-        size, _, entries = as_matrix(value)
-        spectrum = entries[:size] if pattern not in ("zero", "constant") else entries[:1] * size
-        positive = bool(properties & {"positive_definite", "positive_semidefinite", "definite"})
-        if "orthogonal" in properties:
-            if not properties & (SYMMETRIC | {"diagonal"}):
-                return self._rotation(size)
-            spectrum = [UNIT if x >= 0 else -UNIT for x in spectrum]
-        if properties & {"positive_definite", "invertible", "definite"}:
-            spectrum = [x if x != 0 else UNIT for x in spectrum]
-        elif pattern in ("zero", "sparse"):
-            spectrum = [NOUGHT, *spectrum[1:]] if pattern == "sparse" else [NOUGHT] * size
-        scales = diagonal_matrix([abs(x) for x in spectrum] if positive else spectrum)
-        if "diagonal" in properties or pattern in ("constant", "zero"):
-            return scales
-        if "orthogonal" in properties or pattern == "unit":
-            basis = self._rotation(size)
-        elif positive or properties & SYMMETRIC:
-            steps = [
-                fmpq(self.rng.randint(-1, 2) if j < i else int(i == j))
-                for i in range(size)
-                for j in range(size)
-            ]
-            basis = shaped(size, size, steps)
-        else:
-            return value
-        return multiply(multiply(basis, scales), transpose(basis))
-
-    def _function(self, machine: Machine, symbol: Symbol, pattern: Pattern) -> Polynomial:
-        inputs = sum(rows * columns for rows, columns in map(machine.size, symbol.arguments))
-        rows, columns = machine.size(symbol.shape)
-        machine.meter.spend(rows * columns * inputs**2)
-        outputs = [self._coefficients(machine, symbol, inputs, pattern) for _ in range(rows * columns)]
-        return Polynomial(inputs, rows, columns, outputs)
-
-    def _coefficients(
-        self, machine: Machine, symbol: Symbol, inputs: int, pattern: Pattern
-    ) -> dict[Monomial, Scalar]:
-        number, places = partial(self.number, machine, REALS), range(inputs)
-        flat = pattern in ("zero", "constant")
-        table: dict[Monomial, Scalar] = {(): self.number(machine, symbol.domain)}
-        if symbol.domain != REALS:
-            return table | {(i, i): abs(number()) for i in places if may_rise(symbol.domain) and not flat}
-        table |= {(i,): NOUGHT if flat else number() for i in places}
-        pairs = list(combinations_with_replacement(places, 2))
-        if is_curved(symbol) or pattern in ("definite", "unit", "simplex"):
-            lows, highs = curvature_limits(machine, symbol)
-            hessian = entries_of(self._curvature(machine, inputs, lows or [NOUGHT], highs, flat))
-            table |= {(i, j): hessian[i * inputs + j] / (2 if i == j else 1) for i, j in pairs}
-            steep = not (highs or flat or self.plan.solver) and self.rng.random() < 0.4
-            return table | ({(self.rng.choice(places),) * 4: UNIT} if steep else {})
-        if flat or pattern in ("sparse", "symmetric"):
-            return table
-        table |= {pair: number() for pair in pairs}
-        degrees = () if self.plan.solver or pattern == "alike" else (3, 3, 4)[: self.rng.randint(1, 3)]
-        return table | {tuple(sorted(self.rng.choices(places, k=degree))): number() for degree in degrees}
-
-    def _curvature(
-        self, machine: Machine, size: int, lows: list[Scalar], highs: list[Scalar], flat: bool
-    ) -> Value:
-        """A symmetric matrix whose eigenvalues are within the limits, and often at them."""
-        low = reduce(larger, lows)
-        shares = (NOUGHT, UNIT, UNIT, *SHARES[:5])
-        spectrum = [
-            low + ((highs[0] - low) * self.rng.choice(shares) if highs else abs(self.number(machine, REALS)))
-            for _ in range(size)
-        ]
-        basis = self._rotation(size)
-        scales = diagonal_matrix([larger(low, NOUGHT)] * size if flat else spectrum)
-        return multiply(multiply(basis, scales), transpose(basis))
 
 
 def _like(member: Member, model: Member) -> Member:

@@ -43,7 +43,8 @@ def failures(goal: Term, premises: tuple[Term, ...] = ()) -> Iterator[Failure]:
 
 
 def judge(goal: Demand, machine: Machine) -> Finding:
-    """Sides that balls cannot separate count as equal."""
+    """Sides that balls cannot separate count as equal, and a quantifier is tried on samples."""
+    machine.trusting = True
     try:
         return "failed" if goal.truth(machine) is False else "held"
     except NO_VALUE as error:

@@ -89,7 +89,7 @@ class Machine:
         rows, columns = whole(self.value(shape.rows)), whole(self.value(shape.columns))
         if rows is None or columns is None or rows < 1 or columns < 1:
             raise Unknown("a size is not a positive integer")
-        self.meter.spend(rows * columns)
+        self.meter.spend(min(rows * columns, 100 + rows * columns // 100))
         return rows, columns
 
     def index(self, positions: list[Scalar]) -> Index:
@@ -124,7 +124,7 @@ class Machine:
             return FORMS[term.name](self, term)
         operands = [READERS[type(arg)](self, arg) for arg in term.args]
         first, last = operands[0], operands[-1]
-        if type(first) is not Matrix:
+        if type(first) is not Matrix or term.name == "entry":
             self.meter.spend(len(last.entries) if type(last) is Matrix else 1)
         else:
             cubic = term.name in ("mul", "inverse", "det") and type(last) is Matrix

@@ -23,6 +23,8 @@ SMALL = _numbers("0 1 -1 2 -2 1 1/2 3")
 NEAR_ZERO = _numbers("1/10 -1/10 1/4 -1/4 1/2 -1/2 1/100 9/10 -9/10 0")
 WIDE = _numbers("1/1000 -1/100 1/10 1 -1 10 -10 30 100 -100 11/10 9/10")
 
+SHARES = _numbers("1/2 1/3 2/3 1/4 3/4 1/10 9/10 1/50 49/50")
+
 
 @dataclass(frozen=True, slots=True)
 class Plan:

@@ -3,10 +3,13 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain, islice
 from typing import Literal, NamedTuple
 
 from flint import ctx, fmpq
 
+from derive.evaluator.certainty import certified
+from derive.evaluator.climbing import climb
 from derive.evaluator.goals import Failure, Finding, describe, failures, is_wholly_defined, judge
 from derive.evaluator.machine import Meter
 from derive.evaluator.plans import SCHEDULE, SOLVING
@@ -14,7 +17,7 @@ from derive.evaluator.points import NO_VALUE, Demand, Point
 from derive.evaluator.scalars import PRECISION
 from derive.evaluator.setting import Setting
 from derive.evaluator.shrinking import shrink
-from derive.evaluator.trials import Trial, certified
+from derive.evaluator.trials import Trial
 from derive.evaluator.witnesses import TRIAL_WORK, separate, witnesses
 from derive.outcome import Counterexample
 from derive.problem import Fact, Problem
@@ -33,15 +36,16 @@ class Budget(NamedTuple):
     finding_a_value: int  # of a goal that has been undefined so far
     aiming: int
     solving: int
+    climbing: int
 
 
 BUDGETS: dict[Effort, Budget] = {
-    "quick": Budget(7, 1_200, 350_000, 60_000, 0, 0),
-    "moderate": Budget(14, 3_000, 5_000, 2_000, 2_000, 0),
-    "thorough": Budget(30, 15_000, 350_000, 60_000, 40_000, 50_000),
+    "quick": Budget(7, 1_200, 350_000, 60_000, 0, 0, 0),
+    "moderate": Budget(14, 3_000, 5_000, 2_000, 2_000, 0, 0),
+    "thorough": Budget(30, 15_000, 350_000, 60_000, 30_000, 45_000, 12_000),
 }
 FINAL_WORK = 2_000_000
-SIEVE_CASES = 5
+SIEVE_CASES, CLIMBS = 5, 3
 PIECEWISE = frozenset(
     ("abs", "sign", "max", "min", "cases", "indicator", "floor", "ceil", "sqrt", "norm", "pow")
 )
@@ -78,7 +82,7 @@ def _cases(
 
 def _aimed_points(setting: Setting, failure: Failure, aiming: int, solving: int) -> Iterator[Point]:
     """Points that were built to meet the hypotheses and to make the conclusion false."""
-    thin = setting.hypotheses or not _is_plain_identity(failure.conclusion)
+    thin = _is_elusive(setting, failure)
     stages = [(2 * SCHEDULE, aiming), (3 * SOLVING, solving)] if setting.hypotheses else [(SCHEDULE, aiming)]
     for plans, work in stages:
         for seed, plan in enumerate(plans, start=100 * len(plans)):
@@ -89,21 +93,23 @@ def _aimed_points(setting: Setting, failure: Failure, aiming: int, solving: int)
                 yield from [point] if point else []
 
 
-def _is_plain_identity(conclusion: Term) -> bool:
-    """An equation without case distinctions that fails anywhere fails at almost every point."""
-    if not (isinstance(conclusion, Op) and conclusion.name == "eq"):
-        return False
+def _is_elusive(setting: Setting, failure: Failure) -> bool:
+    """Could a failure hide from sampling? Not that of a smooth identity, which fails almost everywhere."""
+    conclusion = failure.conclusion
+    if setting.hypotheses or not (isinstance(conclusion, Op) and conclusion.name == "eq"):
+        return True
     names = (
         term.kind if isinstance(term, Bind) else getattr(term, "name", "") for term in subterms(conclusion)
     )
-    return PIECEWISE.isdisjoint(names)
+    return not PIECEWISE.isdisjoint(names)
 
 
 def _counterexample(setting: Setting, failure: Failure, point: Point) -> Counterexample | None:
     for candidate in (shrink(setting, point), point):
-        machine = candidate.machine(Meter(FINAL_WORK))
-        if is_wholly_defined(failure.conclusion, machine):
-            return describe(candidate, setting.symbols, machine, failure.conclusion)
+        if is_wholly_defined(failure.conclusion, candidate.machine(Meter(FINAL_WORK))):
+            return describe(
+                candidate, setting.symbols, candidate.machine(Meter(FINAL_WORK)), failure.conclusion
+            )
     return None
 
 
@@ -128,11 +134,21 @@ def _adopted(point: Point, setting: Setting) -> Point:
     return replace(point, constructed=frozenset(constructed))
 
 
+def _climbed(setting: Setting, failure: Failure, hypotheses: tuple[Term, ...], work: int) -> Iterator[Point]:
+    if not work or not _is_elusive(setting, failure):
+        return
+    starts = (point for _, point, _ in witnesses(hypotheses).within(TRIAL_WORK * 4) if point)
+    for seed, start in enumerate(islice(starts, CLIMBS)):
+        if point := climb(setting, failure.conclusion, _adopted(start, setting), seed, work // CLIMBS):
+            yield point
+
+
 def _refute(hypotheses: tuple[Term, ...], goal: Term, budget: Budget) -> Counterexample | None:
     ways = list(failures(goal))
     for failure in ways:
         setting = Setting((*hypotheses, *failure.premises), failure.target)
-        for point in _aimed_points(setting, failure, budget.aiming // len(ways), budget.solving // len(ways)):
+        aimed = _aimed_points(setting, failure, budget.aiming // len(ways), budget.solving // len(ways))
+        for point in chain(aimed, _climbed(setting, failure, hypotheses, budget.climbing // len(ways))):
             if found := _counterexample(setting, failure, point):
                 return found
     return None

@@ -43,7 +43,10 @@ class Setting:
         self.rules = rules_among(statements)
         self.helps = [Demand.of(help) for help in _helps(statements, self.symbols)]
         self.hints = Hints(
-            sizes_among(self.symbols, self.terms), *_declared_by(statements), lambda: self.constants
+            sizes_among(self.symbols, self.terms),
+            *_declared_by(statements),
+            _constrained(self.hypotheses),
+            lambda: self.constants,
         )
 
     @cached_property
@@ -87,6 +90,13 @@ def _declared_by(statements: list[Term]) -> tuple[frozenset[Symbol], dict[Symbol
             case Op(name, (Var(symbol),)) if name in MATRIX_PROPERTIES:
                 properties[symbol] = properties.get(symbol, frozenset()) | {name}
     return frozenset(independent), properties
+
+
+def _constrained(demands: list[Demand]) -> frozenset[Symbol]:
+    everywhere = (
+        d for d in demands if isinstance(d.statement, Bind) and not d.statement.symbol.domain.integer
+    )
+    return frozenset(symbol for demand in everywhere for symbol in demand.symbols)
 
 
 def _helps(statements: list[Term], symbols: list[Symbol]) -> Iterator[Term]:

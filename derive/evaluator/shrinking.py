@@ -7,6 +7,7 @@ from typing import Any
 
 from flint import fmpq
 
+from derive.evaluator.certainty import certified
 from derive.evaluator.machine import Machine, Meter
 from derive.evaluator.matrices import Matrix, shaped
 from derive.evaluator.objects import Distribution, Family, cells_of, with_cells
@@ -14,7 +15,7 @@ from derive.evaluator.plans import SHRINKING
 from derive.evaluator.points import NO_VALUE, Point
 from derive.evaluator.scalars import NOUGHT, UNIT, Scalar, Unknown, count, midpoint
 from derive.evaluator.setting import Setting
-from derive.evaluator.trials import Trial, certified
+from derive.evaluator.trials import Trial
 from derive.terms import Symbol
 
 REDRAWING_WORK = 8_000

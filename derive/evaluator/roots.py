@@ -1,0 +1,93 @@
+"""Mend a point by finding the root of an equation along a line."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from random import Random
+
+from flint import arb, fmpq
+
+from derive.evaluator.constraints import Constraint, Reader
+from derive.evaluator.machine import Meter
+from derive.evaluator.objects import cells_of, with_cells
+from derive.evaluator.points import NO_VALUE, Demand, Point
+from derive.evaluator.scalars import Scalar, Unknown, apply, compare, rational, sign
+from derive.terms import Symbol
+
+STOPS = tuple(map(fmpq, ("1", "1/2", "2", "1/8", "8", "1/100", "40", "0", "-1/8", "-1", "-4", "-40")))
+BISECTIONS = 64
+
+
+def find_root(point: Point, symbol: Symbol, demand: Demand, rng: Random, meter: Meter) -> Point | None:
+    """Scale the symbol, or set one of its cells, to meet the first equation of the demand that fails."""
+    whole = point.values[symbol]
+    cells = cells_of(symbol, whole)
+    if not cells:
+        return None
+    place = rng.randrange(len(cells)) if len(cells) == 1 or rng.random() < 0.4 else None
+    seed = rng.random()
+
+    def moved(s: Scalar) -> dict[Symbol, Scalar]:
+        new = [cell * s if place is None else s if i == place else cell for i, cell in enumerate(cells)]
+        return {symbol: with_cells(symbol, whole, new)}
+
+    def read(there: Point) -> tuple[list[Constraint], bool]:
+        reader = Reader(there.machine(meter), Random(seed))
+        return reader.constraints(demand), reader.faithful
+
+    present, _ = read(point)
+    wrong = [i for i, (relation, gap) in enumerate(present) if relation == "eq" and not compare("eq", gap)]
+
+    def residual(s: Scalar) -> Scalar:
+        constraints, faithful = read(point.changed(moved(s)))
+        if len(constraints) != len(present) or not (faithful or type(s) is fmpq):
+            raise Unknown("the equation is undefined here")
+        return constraints[wrong[0]].gap
+
+    root = _root(residual, enclosing=len(present) == 1) if wrong else None
+    return None if root is None else point.changed(moved(root), (demand,) if type(root) is arb else ())
+
+
+def _root(residual: Callable[[Scalar], Scalar], enclosing: bool) -> Scalar | None:
+    """An exact root of a quadratic residual or else, if `enclosing`, a ball around a change of sign."""
+    seen: dict[fmpq, Scalar] = {}
+    for stop in STOPS:
+        try:
+            seen[stop] = residual(stop)
+            if not sign(seen[stop]):
+                return stop
+        except NO_VALUE:
+            seen.pop(stop, None)
+        if len(seen) == 3 and stop in seen and (root := _quadratic_root(seen, residual)) is not None:
+            return root
+        if len(seen) >= 3 and not enclosing:
+            return None
+    stops = sorted(seen)
+    brackets = [(a, b) for a, b in zip(stops, stops[1:], strict=False) if sign(seen[a]) != sign(seen[b])]
+    if not (brackets and enclosing):
+        return None
+    low, high = brackets[-1]
+    side = sign(seen[low])
+    for _ in range(BISECTIONS):
+        middle = (low + high) / 2
+        low, high = (middle, high) if sign(residual(middle)) == side else (low, middle)
+    simple = rational(Fraction(int(high.p), int(high.q)).limit_denominator(1000))
+    if residual(simple) == 0:
+        return simple
+    # Evaluation on the whole ball fails if there is a jump or a pole in it, so the root is really there.
+    ball = arb(low).union(arb(high))
+    return ball if compare("eq", residual(ball)) is None else None
+
+
+def _quadratic_root(seen: dict[fmpq, Scalar], residual: Callable[[Scalar], Scalar]) -> fmpq | None:
+    (x0, y0), (x1, y1), (x2, y2) = seen.items()
+    if not all(type(y) is fmpq for y in seen.values()):
+        return None
+    slope = (y1 - y0) / (x1 - x0)
+    a = ((y2 - y0) / (x2 - x0) - slope) / (x2 - x1)
+    b = slope - a * (x0 + x1)
+    c = y0 - x0 * (b + a * x0)
+    try:
+        root = -c / b if a == 0 else (apply("sqrt", b * b - 4 * a * c) * sign(a) - b) / (2 * a)
+        return root if type(root) is fmpq and residual(root) == 0 else None
+    except ArithmeticError:
+        return None
