@@ -33,10 +33,6 @@ class Course:
                 found.setdefault(_identity(item), item)
         return list(found.values())
 
-    @property
-    def exercises(self) -> list[Exercise]:
-        return [item for item in self.attached if isinstance(item, Exercise)]
-
 
 def load_course(folder: Path | None) -> Course:
     """The course in a folder, or with None the built-in one."""

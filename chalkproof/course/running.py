@@ -147,7 +147,7 @@ def _run_exercise(exercise: Exercise, course: Course, seed: int) -> list[Result]
             cases=ran.cases,
             sizes=ran.record.describe_sizes({}),
             formulas=tuple(ran.record.formulas),
-            worst_error=ran.worst_error,
+            worst_error=ran.worst_error if ran.passed else None,
             failure=ran.message,
             failing_input=ran.counterexample,
         )

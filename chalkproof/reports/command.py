@@ -12,7 +12,7 @@ from chalkproof.cache import key_of, open_cache
 from chalkproof.checking.discovery import files_in
 from chalkproof.course.files import Stamps, course_root, stamp
 from chalkproof.errors import UserError
-from chalkproof.reports.output import publish
+from chalkproof.reports.output import publish, require_folder
 from chalkproof.settings import load_settings
 
 
@@ -53,6 +53,7 @@ def report(
     root = course_root(course)
     if root == out.resolve() and not only:
         raise UserError("is the course itself; give --out a folder of its own", out)
+    require_folder(out)
     command = _command(course, seed)
     cache = open_cache("report", enabled=not no_cache)
     key = key_of(root, Path.cwd(), command, only)

@@ -104,10 +104,14 @@ def _manifest(digests: Digests) -> bytes:
     return json.dumps({"version": VERSION, "files": files}, indent=1).encode() + b"\n"
 
 
-def _read_manifest(folder: Path) -> Digests:
-    path = folder / MANIFEST
+def require_folder(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise UserError("is a file, but the reports need a folder", folder)
+
+
+def _read_manifest(folder: Path) -> Digests:
+    path = folder / MANIFEST
+    require_folder(folder)
     if not path.exists():
         return {}
     with suppress(ValueError, KeyError, TypeError, AttributeError):
