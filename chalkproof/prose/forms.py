@@ -189,6 +189,17 @@ def has_moment(tree: Node) -> bool:
     return any(_MOMENT.fullmatch(name) for name in names(tree))
 
 
+def estimates_in_moments(tree: Node) -> Iterator[Node]:
+    """The estimators and noise terms under a mean or variance, which are random wherever else they stand."""
+    for product in (node for node in tree.walk() if node.kind == "product"):
+        for head, bracket in zip(product.children, product.children[1:], strict=False):
+            for node in bracket.walk() if _MOMENT.fullmatch(core(head).text) else ():
+                named = [child for child in node.children if node.kind != "script"]
+                for base, below, _ in map(scripts, named):
+                    if base.kind == "name" and re.match(r"\\(hat|(var)?epsilon)", base.text):
+                        yield base if below == EMPTY else Node("script", "", (base, below, EMPTY))
+
+
 def operator_of(tree: Node) -> str:
     """What a side would be the expansion of: a derivative, sum, norm or the like, leaving aside a factor."""
     terms = parts(tree, "sum")

@@ -53,6 +53,8 @@ def judge_prose(step: ProseStep, decide: Decide, find_repair: FindRepair[Repair]
         if outcome.verdict not in ("refuted", "unchecked"):
             return Judgement(outcome, found.step, assumed=found.assumed)
         tried.append((found, outcome))
+    if tried[0][0].selection.definitions and (reused := _with_letters_reused(step, tried[0][0], decide)):
+        return reused
     if isinstance(tried[0][0].step.reading.error, Clash) and (clash := declared_clash(step)):
         repair = find_repair(clash.step, ("transpose", "order"))
         refuted = Outcome("refuted", str(clash.step.reading.error))
@@ -63,6 +65,16 @@ def judge_prose(step: ProseStep, decide: Decide, find_repair: FindRepair[Repair]
         return _failed(tried, decide, find_repair)
     found, outcome = next((pair for pair in tried if pair[0].step.reading.goals), tried[0])
     return Judgement(outcome, found.step, assumed=found.assumed, hint=hint_for_reading(found, outcome))
+
+
+def _with_letters_reused(step: ProseStep, first: Interpretation, decide: Decide) -> Judgement[Repair] | None:
+    """A derivative or mean that holds without the definitions may use their letters for something else."""
+    found, outcome = _try(step, Selection(), decide)
+    if outcome.verdict in ("refuted", "unchecked"):
+        return None
+    if not all(step.passage.distance(old.passage) for old in first.selection.definitions):
+        outcome = Outcome("unchecked", "it holds only if its letters no longer mean what was just defined")
+    return Judgement(outcome, found.step, assumed=found.assumed)
 
 
 def _selections(step: ProseStep) -> Iterator[Selection]:
@@ -169,5 +181,4 @@ def _worth_repairing(failures: list[Tried]) -> list[Tried]:
 
 
 def _is_near(found: Interpretation) -> bool:
-    region = found.step.passage.region
-    return all(region - old.passage.region <= NEAR for old in found.selection.definitions)
+    return all(found.step.passage.distance(old.passage) <= NEAR for old in found.selection.definitions)

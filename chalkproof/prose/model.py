@@ -24,7 +24,7 @@ class ProseStep(Step):
         edited = chains[self.chain_number] if self.chain_number < len(chains) else None
         if edited is None or len(edited.signs) != len(self.chain.signs):
             return Reading.failed("the edit changes the links of the formula", self.reading.scope)
-        return read_link(continued(edited, self.chain), self.position, self.reading.scope)
+        return read_link(continued(edited, self.chain), self.position, self.reading.scope, infer=True)
 
 
 def all_chains(text: str) -> list[Chain]:

@@ -8,6 +8,7 @@ from chalkproof.documents.model import Document, Link, Math, Paragraph, Section,
 from chalkproof.prose import cues
 
 INLINE, DISPLAY, BREAK = "§", "∎", "¶"
+PARAGRAPHS_APART = 15
 REACH = 600  # characters that are searched on each side of a formula
 _SENTENCE_END = re.compile(rf"(?<!i\.e)(?<!e\.g)(?<!s\.t)(?<!i\.d)(?<!r\.t)[.?!](?=\s|{BREAK}|$)|{BREAK}")
 _ENDS_SENTENCE = re.compile(r"\.(?:\s|\\[,;\\]|\\end\{\w+\*?\})*$")
@@ -34,6 +35,10 @@ class Passage:
     paragraph: int
     is_asserted: bool
     cites: tuple[str, ...]
+
+    def distance(self, earlier: "Passage") -> int:
+        """In sections and frames, of which a long run of paragraphs counts as one more."""
+        return self.region - earlier.region + max(0, self.paragraph - earlier.paragraph) // PARAGRAPHS_APART
 
     @property
     def lead(self) -> str:

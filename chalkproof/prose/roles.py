@@ -155,9 +155,10 @@ def _is_derived_name(site: Site, key: str, position: int) -> bool:
     if old is None:
         previous = site.follows(0)
         return previous is not None and previous.kind != "definition" and key in previous.mentions
-    is_near = site.passage.region - old.passage.region <= 1 and not old.passage.is_asserted
+    is_near = site.passage.distance(old.passage) <= 1 and not old.passage.is_asserted
     is_row = old.passage is site.passage
-    return is_near and right not in old.tree.children and site.is_consequence and not is_row
+    is_said = site.is_derived or cues.REWRITING.search(site.lead) or cues.CONSEQUENCE.search(site.lead[-45:])
+    return is_near and right not in old.tree.children and bool(is_said) and not is_row
 
 
 def _is_given(site: Site, position: int, left: Node, right: Node) -> bool:

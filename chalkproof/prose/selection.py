@@ -12,6 +12,7 @@ MAX_DEFINITIONS = 10
 MAX_RELATIONS = 4
 # Sections or frames back at which a definition is still taken to be meant, and not merely worth a try.
 NEAR = 2
+_OF_THE_MOMENT = ("independent", "uncorrelated", "centred", "positive", "nonnegative", "probability")
 _INDICES = frozenset("ijk")
 
 
@@ -46,8 +47,9 @@ def declarations(step: ProseStep, selection: Selection) -> list[Known]:
     used = letters(*trees(step, selection))
     found = []
     for old in step.knowledge.items:
-        distance = step.passage.region - old.passage.region
-        limit = 0 if old.kind == "bound" else NEAR if old.kind == "word" else distance
+        distance = step.passage.distance(old.passage)
+        is_local = old.kind == "bound" or old.word in _OF_THE_MOMENT
+        limit = 0 if is_local else NEAR if old.kind == "word" else distance
         is_near = distance <= min(limit, distance if selection.reach is None else selection.reach)
         if old.kind in ("type", "word", "bound") and is_near and not old.letters.isdisjoint(used):
             found.append(old)
@@ -62,7 +64,7 @@ def with_definitions(step: ProseStep, selection: Selection, reach: int) -> Selec
         for key in dict.fromkeys(mentions(tree)):
             old = None if key in visited else step.knowledge.definition(key)
             visited.add(key)
-            is_near = old and step.passage.region - old.passage.region <= reach
+            is_near = old and step.passage.distance(old.passage) <= reach
             if old and is_near and len(found) < MAX_DEFINITIONS and not _is_the_claim(step, old):
                 visit(body_of(old, selection))
                 found[old] = None

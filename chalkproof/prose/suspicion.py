@@ -35,6 +35,7 @@ EXPLAINED_BY = {
 }
 ASSUMPTION_REACH = 500  # characters
 _SIGNED = ("sqrt", "abs", "norm", "sign", "max", "min", "cases", "indicator", *FLIPPED)
+_VAGUE_MOMENT = re.compile(r"\$\\left\[(E|\\math\w+\{E\}|\\operatorname\{(Var|Cov)\})")
 ROUNDING = Fraction(1, 10)
 
 
@@ -54,6 +55,8 @@ def excuse(found: Interpretation, example: Counterexample | None) -> str:
     derivatives = [term for term in subterms(*step.reading.goals) if isinstance(term, Derivative)]
     if derivatives and any("\\partial" in guess for guess in step.reading.guesses):
         return "nothing says how its names depend on each other"
+    if any(_VAGUE_MOMENT.match(guess) for guess in step.reading.guesses):
+        return "nothing says what is random in it"
     if not step.evidence:
         return "nothing says that it is meant to hold for all values"
     return ""
@@ -70,12 +73,23 @@ def telling_edits(found: Interpretation) -> tuple[str, ...]:
         return (*BLATANT, "relation") if is_settled and not found.unread and not step.context.unread else ()
     if step.passage.later[len(step.passage.after) :].lstrip().startswith("?"):
         return ()
-    if found.unread:
+    if found.unread or _has_overloaded_name(step):
         return BLATANT
     return (
         *BLATANT,
         *(kind for kind, facts in EXPLAINED_BY.items() if not any(cue.search(words) for cue in facts)),
     )
+
+
+def _has_overloaded_name(step: ProseStep) -> bool:
+    """Was one letter taken for both a function and a value?"""
+    meanings = [
+        step.reading.scope.entries[key].meaning
+        for key in step.reading.uses & step.reading.scope.entries.keys()
+    ]
+    symbols = [each for each in meanings if isinstance(each, Symbol)]
+    functions = {symbol.name for symbol in symbols if symbol.arguments}
+    return any(symbol.name in functions for symbol in symbols if not symbol.arguments)
 
 
 def has_strangers(found: Interpretation) -> bool:

@@ -13,7 +13,7 @@ from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.shapes import is_capital, operation
 from chalkproof.formulas.state import Guess, State
 from chalkproof.formulas.syntax import Chain, Node, Side, Sign, items, names, parts
-from chalkproof.prose.forms import has_moment, letters
+from chalkproof.prose.forms import estimates_in_moments, has_moment, letters
 from chalkproof.prose.knowledge import Known
 from chalkproof.prose.narrowing import Narrowing
 from derive.terms import (
@@ -86,13 +86,19 @@ def _readable(state: State, tree: Node) -> list[Term]:
 def _first_guesses(
     relations: list[Node], known: list[Known], defined: list[str]
 ) -> Iterator[tuple[str, Guess]]:
-    """What nouns say, that a defined `a_n` is one name, and that `a` to `c` beside `X` are constants."""
+    """What nouns say. Also a defined `a_n` is one name, and `a` to `c` beside `X` are constants."""
     for tree in dict.fromkeys(old.tree for old in known if old.word):
         head, words = head_of(tree, "ij"), {old.word for old in known if old.tree == tree}
         if head and not head.parameters and not words.isdisjoint((*_RANKS, "random", "orthogonal")):
             indices, rank = len(head.indices), _rank(head.name, words)
             yield head.key, Guess(head.name, rank, indices, head.above, random="random" in words)
     yield from ((key, Guess(key)) for key in defined if key.endswith(("_n", "_N", "_m")) and not is_bold(key))
+    for tree in (tree for relation in relations for tree in estimates_in_moments(relation)):
+        if head := head_of(tree, "ij"):
+            yield (
+                head.key,
+                Guess(head.name, _rank(head.name, {"random"}), len(head.indices), head.above, random=True),
+            )
     if any(map(has_moment, relations)) and letters(*relations) & set("XYZ"):
         yield from ((name, Guess(name)) for name in "abc")
 

@@ -47,9 +47,9 @@ _LINKED = re.compile(r"(?<!of)(?<!in)(?<!on)(?<!to)(?<!by) $|^$")
 def words_on(passage: Passage) -> list[str]:
     """What the words next to an inline formula say about the names in it."""
     runs = []
-    if (before := _BEFORE.search(passage.before[-120:])) and not before[0].endswith(
-        ("of ", "probability is ")
-    ):
+    before = _BEFORE.search(passage.before[-120:])
+    is_for_another = before and "§" in before[0] and not before[1].strip().endswith(("s", "matrices"))
+    if before and not is_for_another and not before[0].endswith(("of ", "probability is ")):
         runs.append(before[1])
     if (after := _AFTER.match(passage.after)) and _LINKED.search(passage.before[-5:]):
         runs.append(after[2])
