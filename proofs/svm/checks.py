@@ -94,7 +94,9 @@ def the_recipe_finds_the_constrained_minimum(note: Note, target: Array, centre: 
         point = (target + alpha @ centres) / (1 + alpha.sum())
         return note.definition("L")(u=point, h=lambda u: np.sum((u - target) ** 2), c=discs, alpha=alpha)
 
-    recipe = minimize(lambda alpha: -stationary_value(alpha), np.ones(2), bounds=[(0, None)] * 2)
+    recipe = minimize(
+        lambda alpha: -stationary_value(alpha), np.ones(2), method="SLSQP", bounds=[(0, None)] * 2, tol=1e-10
+    )
     direct = cp.Problem(
         cp.Minimize(cp.sum_squares(u - target)), [cp.norm(u - middle) <= 2 for middle in centres]
     )
