@@ -6,58 +6,60 @@ from derive.analysis import Reduction, has_limit, reduce_limits, without_converg
 from derive.evaluator import Search, search
 from derive.latex import latex
 from derive.outcome import Counterexample, Outcome
-from derive.problem import Problem
-from derive.prover import Proof, contradictory, defined_nowhere, prove
+from derive.problem import Fact, Problem
+from derive.prover import contradictory, defined_nowhere, prove
+from derive.terms import Term
 
-NO_WITNESS = "no example that meets the hypotheses was found"
+NO_WITNESS = Outcome("unchecked", "no example that meets the hypotheses was found")
+VACUOUS = Outcome("unchecked", "the hypotheses contradict each other")
 VETOED = Outcome("unchecked", "internal error: the evaluator contradicts a proof; please report this")
 
 
-def decide(problem: Problem) -> Outcome:
+def decide(problem: Problem, explain: bool = True) -> Outcome:
+    """Writing out a proof costs as much as finding a short one, so `explain` can leave its lines out."""
     reduction = reduce_limits(problem) or Reduction(problem)
-    found = search(reduction.problem, "quick")
-    if reduction.divergent and found.witness:
-        return Outcome("refuted", reduction.divergent, reduction.lines, counterexample=Counterexample())
-    proof = None
-    if found.witness and not found.counterexample:
-        proof = prove(reduction.problem)
-        proof = proof and replace(proof, needs=without_convergent(reduction.problem, proof.needs))
-    if found.witness and not found.counterexample and (proof is None or proof.needs):
-        found = search(reduction.problem, "thorough")
+    problem = reduction.problem
+    found = search(problem, "quick")
     if not found.witness:
-        clash = contradictory(reduction.problem)
-        return Outcome("unchecked", "the hypotheses contradict each other" if clash else NO_WITNESS)
+        return VACUOUS if contradictory(problem) else NO_WITNESS
+    if reduction.divergent:
+        return Outcome("refuted", reduction.divergent, reduction.lines, counterexample=Counterexample())
+    proof = None if found.counterexample else prove(problem)
+    needs = without_convergent(problem, proof.needs) if proof else ()
+    if not found.counterexample and (proof is None or needs):
+        found = search(problem, "thorough")
     if found.counterexample:
-        return Outcome(
-            "refuted", "false at a counterexample", reduction.lines, counterexample=found.counterexample
-        )
-    return _unproved(reduction, found) if proof is None else _proved(reduction, proof, found)
-
-
-def _proved(reduction: Reduction, proof: Proof, found: Search) -> Outcome:
-    needs = tuple(dict.fromkeys(map(latex, (*reduction.needs, *proof.needs))))
-    used = tuple(dict.fromkeys((*reduction.used, *proof.used)))
-    proved = Outcome(
-        "proved", "holds for all values and sizes", reduction.lines + proof.lines, used, cases=found.cases
-    )
-    if not proof.needs and found.undefined:
+        reason = "false at a counterexample"
+        return Outcome("refuted", reason, reduction.lines, counterexample=found.counterexample)
+    if proof is None or (needs and not _attainable(problem, needs, found)):
+        return _unproved(problem, found)
+    if found.undefined and not needs:
         return VETOED
-    if not needs:
-        return proved
-    if proof.needs and not found.defined:
-        return _unproved(reduction, found)
-    return replace(proved, verdict="conditional", reason=f"needs {', '.join(needs)}", needs=needs)
+    lines = reduction.lines + proof.lines if explain else ()
+    used = tuple(dict.fromkeys((*reduction.used, *proof.used)))
+    proved = Outcome("proved", "holds for all values and sizes", lines, used, cases=found.cases)
+    if missing := tuple(dict.fromkeys(map(latex, (*reduction.needs, *needs)))):
+        return replace(proved, verdict="conditional", reason=f"needs {', '.join(missing)}", needs=missing)
+    return proved
 
 
-def _unproved(reduction: Reduction, found: Search) -> Outcome:
+def _attainable(problem: Problem, needs: tuple[Term, ...], found: Search) -> bool:
+    """Whether the needs can be met. No sample can show that of convergence, so it is left as stated."""
+    checkable = tuple(Fact(need) for need in needs if not has_limit(need))
+    if not (found.defined or has_limit(problem.goal)):
+        return False
+    return search(replace(problem, hypotheses=problem.hypotheses + checkable), "quick").witness
+
+
+def _unproved(problem: Problem, found: Search) -> Outcome:
     if found.cases:
         sizes = f" of sizes {', '.join(map(str, found.sizes))}" if found.sizes else ""
         cases = f"{found.cases} case{'s' * (found.cases != 1)}{sizes}"
         return Outcome("tested", f"no proof was found; it held on {cases}", cases=found.cases)
-    if has_limit(reduction.problem.goal):
+    if has_limit(problem.goal):
         return Outcome("unchecked", "the value of a limit, series or integral could not be proved")
     if found.undefined and not found.defined:
-        if defined_nowhere(reduction.problem):
+        if defined_nowhere(problem):
             return Outcome("refuted", "a side is defined nowhere", counterexample=found.undefined)
         return Outcome("unchecked", "a side was undefined in every case that was tried")
     return Outcome("unchecked", "no proof was found, and no case could be evaluated")
@@ -65,4 +67,4 @@ def _unproved(reduction: Reduction, found: Search) -> Outcome:
 
 def provable(problem: Problem) -> bool:
     """Whether the goal holds wherever it is defined. This is the test of a repair."""
-    return decide(problem).verdict in ("proved", "conditional")
+    return decide(problem, explain=False).verdict in ("proved", "conditional")

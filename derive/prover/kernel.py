@@ -1,7 +1,8 @@
 """The one place where a proof is made."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import cached_property
 
 from derive.build import RELATIONS, num, op
 from derive.latex import latex
@@ -20,16 +21,25 @@ UNSPOKEN = ("declared range", "range of an index", "an integer", "suppose not")
 LONGEST_LINE = 1500
 
 
-@dataclass(frozen=True, slots=True)
 class Proof:
     """The goal holds wherever the hypotheses and `needs` do. With no `needs`, it is also defined there.
 
     `used` holds the labels of the facts that were consulted.
     """
 
-    lines: tuple[Line, ...]
-    used: tuple[str, ...]
-    needs: tuple[Term, ...]
+    def __init__(self, attempt: Attempt, conclusion: Step) -> None:
+        argued = _grounds([conclusion])
+        # Side conditions and declarations use facts that no line of the argument shows.
+        implicit = _grounds([*attempt.background, *attempt.reader.context.ledger.consulted])
+        unseen = [step for step in implicit if step.label is not None and step not in argued]
+        self._steps = (*unseen, conclusion)
+        self.used = tuple(dict.fromkeys(step.label for step in (*argued, *unseen) if step.label))
+        self.needs = tuple(dict.fromkeys(attempt.needs))
+
+    @cached_property
+    def lines(self) -> tuple[Line, ...]:
+        printed: set[Step] = set()
+        return tuple(dict.fromkeys(line for step in self._steps for line in _lines(step, printed)))
 
 
 def prove(problem: Problem) -> Proof | None:
@@ -39,10 +49,10 @@ def prove(problem: Problem) -> Proof | None:
         attempt = Attempt(problem.goal, facts, depth, problem.induction)
         step = attempt.run()
         if step is not None and not attempt.needs:
-            return _proof(attempt, step)
+            return Proof(attempt, step)
         if step is not None and (conditional is None or len(attempt.needs) <= len(conditional[0].needs)):
             conditional = attempt, step
-    return conditional and _proof(*conditional)
+    return conditional and Proof(*conditional)
 
 
 def contradictory(problem: Problem) -> bool:
@@ -93,25 +103,14 @@ def _range_ends(symbol: Symbol) -> list[Term]:
     return declaration_terms(Symbol("", ranges=symbol.ranges, arguments=symbol.arguments))
 
 
-def _proof(attempt: Attempt, conclusion: Step) -> Proof:
-    cited: dict[Step, None] = {}
-
-    def gather(step: Step) -> None:
-        if step not in cited:
-            cited[step] = None
-            for reason in step.because:
-                gather(reason)
-
-    gather(conclusion)
-    in_tree = len(cited)
-    for step in (*attempt.background, *attempt.reader.context.ledger.consulted):
-        gather(step)
-    spoken = {step.label for step in list(cited)[:in_tree]}
-    given = {s.label: s for s in list(cited)[in_tree:] if s.label is not None and s.label not in spoken}
-    printed: set[Step] = set()
-    lines = [line for step in (*given.values(), conclusion) for line in _lines(step, printed)]
-    labels = dict.fromkeys(step.label for step in cited if step.label)
-    return Proof(tuple(lines), tuple(labels), tuple(dict.fromkeys(attempt.needs)))
+def _grounds(steps: Sequence[Step]) -> dict[Step, None]:
+    found: dict[Step, None] = {}
+    pending = list(reversed(steps))
+    while pending:
+        if (step := pending.pop()) not in found:
+            found[step] = None
+            pending += reversed(step.because)
+    return found
 
 
 def _lines(step: Step, printed: set[Step]) -> list[Line]:

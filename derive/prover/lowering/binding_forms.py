@@ -91,8 +91,9 @@ def _linear(reader: Reader, term: Bind) -> Matrix:
     if kind == "series" and not is_integer(low):
         raise GaveUp("a series has no first term")
     index = sums.running_index(reader.context, kind, low, high)
+    held: list[Condition] = []
     # That the body is defined is part of convergence, and must not be assumed of the variable's every value.
-    with reader.binding({term.symbol: scalar(index.poly)}), conditions.inside(held=(held := [])):
+    with reader.binding({term.symbol: scalar(index.poly)}), conditions.inside(held=held):
         index.integer = index.integer or (kind == "limit" and term.symbol.domain.integer)
         body = reader.matrix(term.body)
     if any(condition.kind is Kind.SUFFICIENT for condition in held):

@@ -59,7 +59,7 @@ def declare(reader: Reader, symbol: Symbol) -> Head:
     if head.values:
         head.low, head.high = constant(head.values[0]), constant(head.values[-1])
     else:
-        head.low, head.high = (end and reader.declared(end) for end in (domain.low, domain.high))
+        head.low, head.high = (reader.declared(end) if end else None for end in (domain.low, domain.high))
         head.low_open, head.high_open = domain.low_open, domain.high_open
     head.random = symbol.random
     head.family += symbol.random

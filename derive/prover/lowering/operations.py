@@ -137,7 +137,7 @@ def _identity(reader: Reader, size: Poly) -> Matrix:
 
 def _matrix_power(reader: Reader, base: Matrix, exponent: Poly) -> Matrix:
     number = exponent.number
-    if number is not None and number.denominator == 1 and abs(number) <= HIGHEST_MATRIX_POWER:
+    if number is not None and number.denominator == 1 and abs(int(number)) <= HIGHEST_MATRIX_POWER:
         copies = [_inverse(reader, base) if number < 0 else base] * abs(int(number))
         return reduce(lambda a, b: times(reader, a, b), copies) if copies else _identity(reader, base.rows)
     if not (is_integer(exponent) and reader.context.has(exponent, NONNEGATIVE)):

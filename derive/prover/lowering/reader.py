@@ -121,7 +121,7 @@ class Reader:
 
     def member(self, term: Var) -> tuple[Poly, ...]:
         return tuple(
-            self.index(index, self.declared(low), high and self.declared(high))
+            self.index(index, self.declared(low), self.declared(high) if high else None)
             for index, (low, high) in zip(term.indices, term.symbol.ranges, strict=True)
         )
 

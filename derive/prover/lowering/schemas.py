@@ -29,7 +29,7 @@ def real_variables(statement: Term) -> tuple[list[Symbol], Term]:
         return inner, replace(statement, body=body)
     if domain.integer or domain.values or symbol.ranges or symbol.arguments or symbol.random:
         raise GaveUp("no rule reads this quantifier")
-    premises = [op(name, var(symbol)) for name in sorted(symbol.properties)]
+    premises: list[Term] = [op(name, var(symbol)) for name in sorted(symbol.properties)]
     ends = [
         (domain.low, "gt" if domain.low_open else "ge"),
         (domain.high, "lt" if domain.high_open else "le"),
@@ -53,7 +53,7 @@ class Schema:
     body: Term
     first_round: int
     named: list[Symbol]
-    met: Callable[[Obligation], bool]
+    met: Callable[[Obligation], Step | None]
 
     def __call__(self, context: Context, polys: Sequence[Poly], turn: int) -> Iterator[Step]:
         if turn < self.first_round:

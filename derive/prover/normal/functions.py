@@ -28,6 +28,7 @@ from derive.prover.normal.polynomial import (
     Poly,
     constant,
     is_integer,
+    magnitude,
     make_atom,
     multiply,
     product,
@@ -129,8 +130,8 @@ def _sine_and_cosine(poly: Poly) -> tuple[Poly, Poly]:
         if monomial == ((PI, 1),) and (2 * weight).denominator == 1:
             times, step_sine, step_cosine = int(2 * weight) % 4, ONE, ZERO
         else:
-            times = abs(int(weight)) if weight.denominator == 1 and abs(weight) <= SMALL else 1
-            angle = Poly({monomial: 1}) * Fraction(abs(weight), times)
+            times = abs(int(weight)) if weight.denominator == 1 and magnitude(weight) <= SMALL else 1
+            angle = Poly({monomial: 1}) * Fraction(magnitude(weight), times)
             step_sine = make_atom("sin", angle).poly * (1 if weight > 0 else -1)
             step_cosine = make_atom("cos", angle).poly
         for _ in range(times):

@@ -16,6 +16,7 @@ from derive.terms import Symbol
 Rational = int | Fraction
 Monomial = tuple[tuple["Atom", Rational], ...]
 
+NOTHING: frozenset[str] = frozenset()
 MOST_PRODUCTS = 200_000
 LONGEST_ATOM = 100_000
 LARGEST_POWER = 5_000
@@ -60,11 +61,8 @@ class Atom(str):
     bound: tuple[Index, ...] = ()
     free: frozenset[str] = frozenset()
     height = 0
+    poly: Poly
     reduction: tuple[int, Poly] | None = None  # (n, p) where this atom to the n is p
-
-    @cached_property
-    def poly(self) -> Poly:
-        return Poly({((self, 1),): 1})
 
     @cached_property
     def outline(self) -> str:
@@ -87,6 +85,7 @@ class Index(Atom):
 def new_index(key: str, low: Poly | None = None, high: Poly | None = None) -> Index:
     index = Index(key)
     index.low, index.high, index.free = low, high, frozenset((index,))
+    index.poly = Poly({((index, 1),): 1})
     return index
 
 
@@ -96,13 +95,14 @@ def make_atom(kind: str, *args: Poly, head: Head | None = None, bound: tuple[Ind
         args = (*args[:-2], args[-1], args[-2])
     elif kind in ("abs", "zero") and args[0].leading < 0:
         args = (-args[0],)
-    atom = Atom(f"{head or kind}{''.join(bound)}({','.join(arg.key for arg in args)})")
+    atom = Atom(f"{head or kind}{''.join(bound)}({','.join([arg.key for arg in args])})")
     if len(atom) > LONGEST_ATOM:
         raise GaveUp("an expression grew too large")
     atom.kind, atom.args, atom.head, atom.bound = kind, args, head, bound
-    free = frozenset((head,) if head else ()).union(*(arg.free for arg in args))
+    free = frozenset((head,) if head else ()).union(*[arg.free for arg in args])
     atom.free = free.difference(bound) if bound else free
-    atom.height = max((arg.height for arg in args), default=0) + bool(bound)
+    atom.height = max([inner.height for arg in args for inner in arg.atoms], default=0) + bool(bound)
+    atom.poly = Poly({((atom, 1),): 1})
     atom.reduction = _reduction(atom)
     return atom
 
@@ -129,44 +129,63 @@ def tidy(number: Rational) -> Rational:
     return number.numerator if number.denominator == 1 else number
 
 
+def magnitude(number: Rational) -> Rational:
+    return -number if number < 0 else number
+
+
+def quotient(top: Rational, bottom: Rational) -> Rational:
+    return top * bottom if bottom in (1, -1) else tidy(Fraction(top, bottom))
+
+
 class Poly:
-    """An immutable sum of monomials."""
+    """An immutable sum of monomials. It memoises by hand because `cached_property` takes a lock."""
+
+    __slots__ = ("terms", "_key", "_hash", "_atoms", "_free")
 
     def __init__(self, terms: dict[Monomial, Rational]) -> None:
         self.terms = terms
+        self._key: str | None = None
+        self._hash: int | None = None
+        self._atoms: tuple[Atom, ...] | None = None
+        self._free: frozenset[str] | None = None
 
-    @cached_property
+    @property
     def key(self) -> str:
-        return "+".join(
-            sorted(
-                f"{weight}"
-                + "".join(f"*{atom}" if power == 1 else f"*{atom}^{power}" for atom, power in monomial)
+        if self._key is None:
+            parts = [
+                f"{weight}" + "".join([f"*{atom}" if n == 1 else f"*{atom}^{n}" for atom, n in monomial])
                 for monomial, weight in self.terms.items()
-            )
-        )
+            ]
+            self._key = "+".join(sorted(parts))
+        return self._key
 
-    @cached_property
+    @property
     def outline(self) -> str:
-        return "+".join(sorted(monomial_outline(monomial) for monomial in self.terms))
+        return "+".join(sorted(map(monomial_outline, self.terms)))
 
-    @cached_property
+    @property
     def atoms(self) -> tuple[Atom, ...]:
-        return tuple(dict.fromkeys(atom for monomial in self.terms for atom, _ in monomial))
+        if self._atoms is None:
+            self._atoms = tuple({atom: None for monomial in self.terms for atom, _ in monomial})
+        return self._atoms
 
-    @cached_property
+    @property
     def free(self) -> frozenset[str]:
         """The indices and heads that the value depends on."""
-        return frozenset().union(*(atom.free for atom in self.atoms))
+        if self._free is None:
+            atoms = self.atoms
+            self._free = atoms[0].free if len(atoms) == 1 else NOTHING.union(*[atom.free for atom in atoms])
+        return self._free
 
-    @cached_property
+    @property
     def height(self) -> int:
-        return max((atom.height for atom in self.atoms), default=0)
+        return max([atom.height for atom in self.atoms], default=0)
 
-    @cached_property
+    @property
     def leading(self) -> Rational:
         """The coefficient of a term chosen, as far as can be, without regard to the names of indices."""
-        if not self.terms:
-            return 0
+        if len(self.terms) < 2:
+            return sum(self.terms.values())
         return self.terms[max(self.terms, key=lambda monomial: (monomial_outline(monomial), monomial))]
 
     @property
@@ -193,13 +212,21 @@ class Poly:
         return isinstance(other, Poly) and self.terms == other.terms
 
     def __hash__(self) -> int:
-        return hash(self.key)
+        if self._hash is None:
+            self._hash = hash(frozenset(self.terms.items()))
+        return self._hash
 
     def __repr__(self) -> str:
         return self.key or "0"
 
     def __add__(self, other: Poly | Rational) -> Poly:
-        return add((self, other if isinstance(other, Poly) else constant(other)))
+        terms = dict(self.terms)
+        for monomial, weight in other.terms.items() if isinstance(other, Poly) else [((), other)]:
+            if total := terms.get(monomial, 0) + weight:
+                terms[monomial] = total
+            else:
+                terms.pop(monomial, None)
+        return Poly(terms)
 
     def __neg__(self) -> Poly:
         return Poly({monomial: -weight for monomial, weight in self.terms.items()})
@@ -208,7 +235,7 @@ class Poly:
         return self + -other
 
     def __truediv__(self, divisor: Rational) -> Poly:
-        return self * tidy(1 / Fraction(divisor))
+        return self * quotient(1, divisor)
 
     def __mul__(self, other: Poly | Rational) -> Poly:
         if not isinstance(other, Poly):

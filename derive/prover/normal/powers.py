@@ -21,6 +21,7 @@ from derive.prover.normal.polynomial import (
     add,
     constant,
     is_integer,
+    magnitude,
     make_atom,
     multiply,
     product,
@@ -43,7 +44,7 @@ def _primes(number: Rational) -> list[tuple[Poly, int]]:
 
 
 def _number_power(number: Rational, exponent: Rational) -> Poly:
-    if max(abs(number.numerator), number.denominator).bit_length() * abs(exponent) > MOST_BITS:
+    if max(abs(number.numerator), number.denominator).bit_length() * magnitude(exponent) > MOST_BITS:
         raise GaveUp("a number is too large")
     if exponent.denominator == 1:
         return constant(Fraction(number) ** int(exponent))
@@ -52,7 +53,7 @@ def _number_power(number: Rational, exponent: Rational) -> Poly:
 
 def _base_power(base: Poly, exponent: Rational) -> Poly:
     exponent = tidy(exponent)
-    if abs(exponent) > LARGEST_POWER and base.atom is None:
+    if magnitude(exponent) > LARGEST_POWER and base.atom is None:
         raise GaveUp("a power is too large")
     if base.number is not None:
         return _number_power(base.number, exponent)
@@ -99,13 +100,13 @@ def trusted_power(context: Context, poly: Poly, exponent: Rational) -> Poly:
         return multiply(parts) * _number_power(weight, exponent)
     unsigned = unsigned if weight > 0 else -unsigned
     if unsigned == ONE:
-        return multiply(parts) * _number_power(abs(weight), exponent)
+        return multiply(parts) * _number_power(magnitude(weight), exponent)
     if unsigned.number is not None or not _inherits(context, unsigned, poly):
         return make_atom("pow", poly, constant(exponent)).poly
     if may_vanish:  # where another factor is 0, the rest may be negative
-        size = abs(primitive(poly)[0])
+        size = magnitude(primitive(poly)[0])
         return _number_power(size, exponent) * _base_power(poly / size, exponent)
-    return multiply(parts) * _number_power(abs(weight), exponent) * _base_power(unsigned, exponent)
+    return multiply(parts) * _number_power(magnitude(weight), exponent) * _base_power(unsigned, exponent)
 
 
 def power(context: Context, base: Poly, exponent: Poly) -> Poly:
@@ -131,7 +132,7 @@ def _integer_power(context: Context, base: Poly, exponent: Poly) -> Poly:
     weight, factors = factorise(base)
     if any(times.denominator != 1 for _, times in factors):
         return make_atom("pow", base, exponent).poly
-    parts = [power(context, constant(abs(weight)), exponent)]
+    parts = [power(context, constant(magnitude(weight)), exponent)]
     flips = int(weight < 0)
     for factor, times in factors:
         if context.has(factor, NONPOSITIVE):
@@ -194,7 +195,7 @@ def log(context: Context, poly: Poly) -> Poly:
     weight, factors = factorise(poly)
     if not weight:
         return make_atom("log", poly).poly
-    parts = [make_atom("log", prime).poly * times for prime, times in _primes(abs(weight))]
+    parts = [make_atom("log", prime).poly * times for prime, times in _primes(magnitude(weight))]
     unsigned = ONE
     # No factor of a positive product is 0, so a weak sign is a strict one.
     for base, times in factors:
@@ -222,7 +223,7 @@ def absolute(context: Context, poly: Poly) -> Poly:
     if context.has(poly, NONPOSITIVE):
         return -poly
     weight, factors = factorise(poly)
-    parts = [constant(abs(weight))]
+    parts = [constant(magnitude(weight))]
     for base, times in factors:
         signs = _base_sign(context, base, times)
         square = base.atom and base.atom.reduction

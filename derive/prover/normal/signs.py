@@ -35,6 +35,7 @@ from derive.prover.normal.polynomial import (
     is_integer,
     linear_in,
     multiply,
+    quotient,
 )
 
 if TYPE_CHECKING:
@@ -83,7 +84,8 @@ def sign(context: Context, poly: Poly) -> int:
         atom = poly.atom
         signs = known[poly] = _of_atom(context, atom) if atom else _termwise(context, poly)
         if signs not in (POSITIVE, NEGATIVE) and len(poly.terms) <= MOST_TERMS:
-            signs &= _by_bounds(context, poly)
+            if any(_bounds(context, factor) for factor in poly.atoms):
+                signs &= _by_bounds(context, poly)
             if signs not in (POSITIVE, NEGATIVE) and not atom:
                 signs &= _by_factors(context, poly)
         # Facts that contradict each other leave no sign. Rewrites gain nothing from that.
@@ -264,9 +266,9 @@ def _multiples(
             if monomial in fact.poly.terms:
                 if atom != monomial[0][0]:
                     continue
-                scale = constant(Fraction(weight) / fact.poly.terms[monomial])
+                scale = constant(quotient(weight, fact.poly.terms[monomial]))
             elif power == 1 and ((atom, 1),) in fact.poly.terms:
-                scale = Poly({others: Fraction(weight) / fact.poly.terms[((atom, 1),)]})
+                scale = Poly({others: quotient(weight, fact.poly.terms[((atom, 1),)])})
             else:
                 continue
             signs = _times(_termwise(context, scale), fact.signs)

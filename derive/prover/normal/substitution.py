@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 from derive.prover.normal import functions, matrices, powers, sums
-from derive.prover.normal.binders import close, limits, open_with
+from derive.prover.normal.binders import close, limits, open_with, rename
 from derive.prover.normal.logic import (
     NONNEGATIVE,
     Junction,
@@ -18,11 +18,13 @@ from derive.prover.normal.logic import (
     relation,
 )
 from derive.prover.normal.polynomial import (
+    ONE,
     Atom,
     Index,
     Poly,
     Rational,
     add,
+    all_atoms,
     constant,
     is_integer,
     make_atom,
@@ -53,6 +55,8 @@ class Substitution:
         if self.touched is not None and poly.free.isdisjoint(self.touched):
             return poly
         self.context.spend(len(poly.terms))
+        if only := poly.atom:
+            return self._power(only, 1)
         parts = []
         for monomial, weight in poly.terms.items():
             kept, changed = [], []
@@ -114,7 +118,19 @@ def rebuilt(context: Context, atom: Atom, args: list[Poly]) -> Poly:
 
 def simplified(context: Context, poly: Poly) -> Poly:
     """Build again, since the context may justify more rewrites than it did."""
+    if all(map(_is_settled, all_atoms(poly))):
+        return poly
     return Substitution(context, lambda _: None, None)(poly)
+
+
+def _is_settled(atom: Atom) -> bool:
+    """Whether no fact could change how the atom is built."""
+    if atom.kind == "sum":
+        return all(
+            low == ONE and high.atom and high.atom.head and high.atom.head.is_size
+            for low, high in limits(atom)
+        )
+    return atom.kind in ("entry", "index", "call", "slot", "table", "weight")
 
 
 def replacing(
@@ -125,8 +141,19 @@ def replacing(
     return Substitution(context, table.get, frozenset().union(*(atom.free for atom in table)), wary)
 
 
+def _same_range(index: Index, value: Poly) -> bool:
+    other = value.atom
+    return isinstance(other, Index) and other.integer and (other.low, other.high) == (index.low, index.high)
+
+
+def _depends(index: Index, others: Mapping[Index, Poly]) -> bool:
+    return any(end is not None and not end.free.isdisjoint(others) for end in (index.low, index.high))
+
+
 def within(context: Context, binding: Mapping[Index, Poly]) -> bool:
     """Whether each value is certainly in the range of its index."""
+    if all(_same_range(index, value) and not _depends(index, binding) for index, value in binding.items()):
+        return True
     put = replacing(context, binding, wary=True)
     return all(
         is_integer(value)
@@ -138,7 +165,10 @@ def within(context: Context, binding: Mapping[Index, Poly]) -> bool:
 
 def instantiate(context: Context, poly: Poly, binding: Mapping[Index, Poly]) -> Poly:
     binding = {index: value for index, value in binding.items() if index in poly.free and value != index.poly}
-    return replacing(context, binding, wary=not within(context, binding))(poly) if binding else poly
+    names = {i: v.atom for i, v in binding.items() if isinstance(v.atom, Index) and _same_range(i, v)}
+    if len(set(names.values()) - poly.free - context.fixed) == len(binding):
+        return rename(poly, names)
+    return replacing(context, binding, wary=not within(context, binding))(poly)
 
 
 def instance(
@@ -162,8 +192,8 @@ def freshened(
     indices = []
     for old in prop.indices:
         put = replacing(context, table, wary)
-        new = context.index(*(None if end is None else put(end) for end in (old.low, old.high)))
-        new.integer, new.letter = old.integer, old.letter
+        low, high = (None if end is None else put(end) for end in (old.low, old.high))
+        new = context.index(low, high, old.letter)
         indices.append(new)
         table[old] = new.poly
     return indices, instance(context, prop.body, table, wary)

@@ -20,6 +20,7 @@ from derive.prover.normal.polynomial import (
     all_atoms,
     constant,
     is_integer,
+    magnitude,
     make_atom,
     multiply,
     product,
@@ -156,8 +157,8 @@ def _anchored(context: Context, indices: list[Index], monomial: Monomial) -> Pol
         if place is not None:
             slope = place.terms[((index, 1),)]
             shift = place - index.poly * slope
-            ends = [end * slope + shift for end in range_of(index)]
-            moved = context.index(*ends[:: int(slope)])
+            low, high = (end * slope + shift for end in range_of(index)[:: int(slope)])
+            moved = context.index(low, high)
             put = substitution.replacing(context, {index: (moved.poly - shift) * slope}, wary=False)
             return summed(context, [*others, moved], put(body))
     return None
@@ -201,7 +202,7 @@ def positive_part(context: Context, body: Poly, varying: frozenset[str]) -> tupl
         and context.has(Poly({((atom, least),): 1}), POSITIVE)
     }
     core = add(product((*m, *((a, -n) for a, n in common.items()))) * w for m, w in moving.terms.items())
-    size = abs(primitive(core)[0]) if core.terms else 1
+    size = magnitude(primitive(core)[0]) if core.terms else 1
     return product(common.items()) * size, core / size, body - moving
 
 

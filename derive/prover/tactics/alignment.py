@@ -36,14 +36,19 @@ def aligned(context: Context, props: Sequence[Prop]) -> list[Prop]:
                 for place, (low, high) in enumerate(limits(atom)):
                     ranges.setdefault(_kinship(atom, place), set()).add((low.offset, high.offset))
         changed = result
-        for rule, table in ((_pascal, rows), (_peeled, ranges)):
-            if changed == result and any(len(found) > 1 for found in table.values()):
-                change = substitution.Substitution(context, partial(rule, context, table), None)
-                changed = [map_polys(prop, change) for prop in result]
+        if any(len(found) > 1 for found in rows.values()):
+            changed = _rewritten(context, result, partial(_pascal, context, rows))
+        if changed == result and any(len(found) > 1 for found in ranges.values()):
+            changed = _rewritten(context, result, partial(_peeled, context, ranges))
         if changed == result:
             break
         result = changed
     return result
+
+
+def _rewritten(context: Context, props: list[Prop], rule: substitution.Replacement) -> list[Prop]:
+    change = substitution.Substitution(context, rule, None)
+    return [map_polys(prop, change) for prop in props]
 
 
 def _pascal(context: Context, rows: dict[Poly, set[Rational]], atom: Atom) -> Poly | None:

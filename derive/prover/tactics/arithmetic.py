@@ -17,6 +17,7 @@ from derive.prover.normal.logic import (
     negation,
     polys_of,
     relation,
+    unquantified,
 )
 from derive.prover.normal.polynomial import ONE, Atom, Poly
 from derive.prover.normal.substitution import instantiate
@@ -84,9 +85,8 @@ class Refutation:
         for schema in context.schemas:
             yield from schema(context, list(self.substantial), turn)
         for fact in list(self.general.values()):
-            for instance in (
-                matching.instances(context, fact.statement, atoms) if fact.statement.every else ()
-            ):  # type: ignore[union-attr]
+            universal = unquantified(fact.statement)[0]
+            for instance in matching.instances(context, fact.statement, atoms) if universal else ():
                 yield Step("instance", instance, (fact,))
         equations = [
             s for s in self.ground.values() if s.because == () and s is not self.denial and _has_sum(s)

@@ -242,6 +242,8 @@ def _definiteness(space: Space, u: Vector, square: Poly, places: Sequence[Poly])
             if substitution.within(context, {space.indices[0]: place}):
                 term = substitution.instantiate(context, entry, {space.indices[0]: place})
                 yield Step("a sum is at least one of its terms", at_least(square, term * term))
+    elif any(atom.kind == "weight" for atom in space.weight.atoms):
+        return  # outcomes are never counted, only weighed
     elif not (u.primal.terms and u.dual.terms) and context.has(
         space.weight if space.matrix is None else matrices.curvature(space.matrix), POSITIVE
     ):

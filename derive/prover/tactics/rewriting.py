@@ -105,9 +105,8 @@ class Rewriter:
             return rule.right
         if rule.left.bound and rule.left.free.difference(rule.variables) - atom.free:
             return None
-        for binding in rule.variables and matching.bindings(
-            rule.variables, matching.leaves([rule.left]), matching.leaves([atom]), {}
-        ):
+        places = matching.leaves([rule.left]), matching.leaves([atom])
+        for binding in matching.bindings(rule.variables, *places, {}) if rule.variables else ():
             if substitution.within(self.context, binding):
                 put = substitution.replacing(self.context, binding, wary=False)
                 if put(rule.left.poly) == atom.poly:

@@ -1,0 +1,39 @@
+from dataclasses import replace
+
+import pytest
+
+from derive import decide as deciding
+from derive.build import num, op, var
+from derive.decide import decide, provable
+from derive.problem import Fact, Problem
+from derive.prover import prove
+from derive.terms import Symbol
+
+x = var(Symbol("x"))
+square = op("mul", x, x)
+
+
+def test_each_verdict():
+    assert decide(Problem(op("ge", square, num(0)))).verdict == "proved"
+    assert decide(Problem(op("gt", square, num(0)))).counterexample.values == {"x": "0"}
+    assert decide(Problem(op("eq", op("div", x, x), num(1)))).needs == (r"x \ne 0",)
+    nowhere = decide(Problem(op("eq", op("log", op("neg", square)), num(1))))
+    assert (nowhere.verdict, nowhere.reason) == ("refuted", "a side is defined nowhere")
+
+
+def test_contradictory_hypotheses_prove_nothing():
+    outcome = decide(Problem(op("eq", x, x), (Fact(op("lt", square, num(0))),)))
+    assert (outcome.verdict, outcome.reason) == ("unchecked", "the hypotheses contradict each other")
+
+
+def test_samples_alone_give_tested(monkeypatch):
+    monkeypatch.setattr(deciding, "prove", lambda _: None)
+    problem = Problem(op("ge", square, num(0)))
+    assert decide(problem).verdict == "tested"
+    assert not provable(problem)
+
+
+@pytest.mark.parametrize("goal", [op("lt", square, num(0)), op("eq", op("log", op("neg", square)), x)])
+def test_the_evaluator_overrules_a_wrong_proof(monkeypatch, goal):
+    monkeypatch.setattr(deciding, "prove", lambda problem: prove(replace(problem, goal=op("eq", x, x))))
+    assert decide(Problem(goal)).verdict in ("refuted", "unchecked")
