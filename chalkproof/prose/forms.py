@@ -105,7 +105,12 @@ def subject(tree: Node, body: Node = EMPTY) -> str | None:
     is_call = len(factors) == 2 and _is_call(*factors) and factors[1].kind == "group"
     if base.kind != "name" or is_call and "'" in spelling(above):
         return None
-    if is_standard(base.text) and (base.text not in ("E", "\\mathrm{I}", "I", "\\Pr") or _is_moment(factors)):
+    is_named_pi = base.text == "\\pi" and (below != EMPTY or not is_constant(body))
+    if (
+        is_standard(base.text)
+        and not is_named_pi
+        and (base.text not in ("E", "\\mathrm{I}", "I", "\\Pr") or _is_moment(factors))
+    ):
         return None
     head = head_of(tree, running_indices(tree, body))
     if is_call and (head is None or PROBABILITY.match(base.text)):

@@ -145,18 +145,12 @@ def _with_facts(
     return scope, facts, unread
 
 
-def _assumptions(step: ProseStep, selection: Selection, scope: Scope) -> list[Hypothesis]:
+def _assumptions(step: ProseStep, selection: Selection, scope: Scope) -> tuple[Hypothesis, ...]:
     """The `Assume` sentences in force whose names still mean the same."""
     before = step.context.scope.entries
-
-    def holds(hypothesis: Hypothesis) -> bool:
-        return all(
-            key in scope.entries and key in before and scope.entries[key].origin is before[key].origin
-            for key in hypothesis.uses
-        )
-
-    def carried(old: Hypothesis) -> Hypothesis:
-        statement = scope.carried(old.fact.statement, step.context.scope)
-        return replace(old, fact=replace(old.fact, statement=statement))
-
-    return [carried(old) for old in step.context.hypotheses if selection.with_assumptions and holds(old)]
+    changed = [
+        key
+        for key, entry in scope.entries.items()
+        if key in before and entry.origin is not before[key].origin
+    ]
+    return step.context.moved_to(scope, changed).hypotheses if selection.with_assumptions else ()

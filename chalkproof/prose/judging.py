@@ -13,7 +13,7 @@ from chalkproof.prose.interpreting import Interpretation, interpret
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.selection import NEAR, Selection, body_of, sides, with_definitions, with_relations
 from chalkproof.prose.shapes import declared_clash
-from chalkproof.prose.suspicion import BLATANT, assumed_positive, excuse, has_strangers, telling_edits
+from chalkproof.prose.suspicion import BLATANT, excuse, has_strangers, telling_edits, with_usual_assumptions
 from derive.outcome import Outcome
 from derive.problem import Problem
 from derive.terms import ONE, SCALAR, Derivative, Op, Term
@@ -165,9 +165,10 @@ def _failed(tried: list[Tried], decide: Decide, find_repair: FindRepair[Repair])
     hint = hint_for_failure(found)
     for each, failure in _worth_repairing(near) if kinds else ():
         if repair := find_repair(each.step, kinds):
-            if not (positive := assumed_positive(each.step)) or decide(positive).verdict == "refuted":
+            if not (usual := with_usual_assumptions(each.step)) or decide(usual).verdict == "refuted":
                 return Judgement(failure, each.step, found.step.evidence, repair, each.assumed)
-            reason, hint = "it may be meant for positive values", "say so, as in `Let $a > 0$`"
+            reason = "it may be meant for positive numbers and symmetric matrices"
+            hint = f"say so, in a sentence such as `Assume ${usual.hypotheses[-1].label}$`"
             break
     reason = reason or "no small edit that would show a slip makes it hold"
     unchecked = Outcome("unchecked", f"it does not follow from what was read, but {reason}")

@@ -174,11 +174,19 @@ def _is_given(site: Site, position: int, left: Node, right: Node) -> bool:
         return False
     if operator_of(left) in _CLOSED_OPERATORS:
         return _is_unknown_rate(site, left) and not (site.display and site.is_consequence)
+    if not site.display and len(site.chain.signs) == 1 and not _is_inline_expansion(site, left, right):
+        return True
     if has_constant and not site.display and position == 0:
         return not any(map(site.defines, mentions(left))) and not _is_closed(left)
     is_claimed = site.display and (site.passage.is_asserted and site.is_consequence or position > 0)
     is_free = not all(map(site.knows, lonely(left, right) - set("ijk")))
     return is_free and not (is_claimed and not has_constant) and not _is_expansion(site, left, right)
+
+
+def _is_inline_expansion(site: Site, left: Node, right: Node) -> bool:
+    """Inline, a bound on a norm or a comparison of two of them is a case or a constraint."""
+    new = {key for key in mentions(right) if "*" in key or "'" in key} - set(mentions(left))
+    return site.chain.signs[0].name == "eq" and all(map(site.defines, new))
 
 
 def _is_closed(side: Node) -> bool:

@@ -14,9 +14,10 @@ from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.selection import sides, trees
 from derive.build import op
+from derive.latex import latex
 from derive.outcome import Counterexample
 from derive.problem import Fact, Problem
-from derive.terms import SCALAR, ZERO, Derivative, Op, Symbol, Var
+from derive.terms import ONE, SCALAR, ZERO, Op, Symbol, Var
 from derive.walk import free_symbols, subterms
 
 # A fact stated in words can remove a term, a power or a transpose. It seldom turns a sign or a number.
@@ -52,8 +53,7 @@ def excuse(found: Interpretation, example: Counterexample | None) -> str:
         return "it may be rounded"
     if any(is_constant(side) for side in sides(step)) and any("\\log" in names(side) for side in sides(step)):
         return "its logarithm may be to another base"
-    derivatives = [term for term in subterms(*step.reading.goals) if isinstance(term, Derivative)]
-    if derivatives and any("\\partial" in guess for guess in step.reading.guesses):
+    if any("\\partial" in guess for guess in step.reading.guesses):
         return "nothing says how its names depend on each other"
     if any(_VAGUE_MOMENT.match(guess) for guess in step.reading.guesses):
         return "nothing says what is random in it"
@@ -101,15 +101,17 @@ def has_strangers(found: Interpretation) -> bool:
     return bool(letters(right) & set(map(plain, free_names(right))) - known - letters(*defined) - set("dijk"))
 
 
-def assumed_positive(step: Step) -> Problem | None:
-    """The step for positive values of the names that have no type, if their signs can matter to it."""
+def with_usual_assumptions(step: Step) -> Problem | None:
+    """The step if names that have no type are positive numbers and symmetric matrices, where that matters."""
     problem = step.problems[0]
-    signed = any(isinstance(term, Op) and term.name in _SIGNED for term in subterms(problem.goal))
     guessed = {entry.meaning for entry in step.reading.scope.entries.values() if entry.guess}
-    numbers = [each for each in free_symbols(problem.goal) if each in guessed and each.shape == SCALAR]
-    plain_numbers = [each for each in numbers if not each.ranges and not each.arguments and not each.random]
-    facts = tuple(Fact(op("gt", Var(each), ZERO)) for each in plain_numbers)
-    return replace(problem, hypotheses=problem.hypotheses + facts) if signed and facts else None
+    symbols = [each for each in free_symbols(problem.goal) if each in guessed]
+    values = [Var(each) for each in symbols if not each.ranges and not each.arguments and not each.random]
+    usual = [op("symmetric", value) for value in values if value.shape.rows == value.shape.columns != ONE]
+    if any(isinstance(term, Op) and term.name in _SIGNED for term in subterms(problem.goal)):
+        usual += [op("gt", value, ZERO) for value in values if value.shape == SCALAR]
+    facts = tuple(Fact(each, latex(each)) for each in usual)
+    return replace(problem, hypotheses=problem.hypotheses + facts) if facts else None
 
 
 def _without_what_was_read(words: str, found: Interpretation) -> str:
