@@ -30,18 +30,21 @@ def compare(seed: int, effort: Effort = "moderate") -> tuple[str, object]:
         return "hypotheses that have a witness are called contradictory", None
     if found.counterexample and true:
         return "a counterexample to a law", found.counterexample
-    if found.counterexample:
-        wrong = "a proof of a statement that has a counterexample"
-        return wrong if prove(problem) else "refuted", found.counterexample
-    if not found.undefined:
+    if not (found.counterexample or found.undefined):
         return "held", None
-    if found.defined and defined_nowhere(problem):
+    if found.defined and found.undefined and defined_nowhere(problem):
         return "a goal that has a value is called defined nowhere", None
-    if proof := prove(problem):
-        given = (*problem.hypotheses, *map(Fact, proof.needs))
-        if point := search(replace(problem, hypotheses=given), effort).undefined:
-            return "a proof whose needs are met where the goal is undefined", point
-    return "undefined somewhere", None
+    agreement = "refuted" if found.counterexample else "undefined somewhere"
+    proof = prove(problem)
+    if proof is None:
+        return agreement, None
+    if proof.needs:
+        found = search(replace(problem, hypotheses=(*problem.hypotheses, *map(Fact, proof.needs))), effort)
+    if found.counterexample:
+        return "a proof of a statement that has a counterexample", found.counterexample
+    if found.undefined:
+        return "a proof whose needs are met where the goal is undefined", found.undefined
+    return agreement, None
 
 
 def written(case: Statement) -> str:
@@ -61,7 +64,7 @@ def main() -> int:
     parser.add_argument("--count", type=int, default=100_000, help="how many statements (default: 100000)")
     parser.add_argument("--start", type=int, default=0, help="the seed of the first one (default: 0)")
     parser.add_argument("--effort", choices=("moderate", "thorough"), default="moderate")
-    parser.add_argument("--seconds", type=float, default=0.4, help="processor time for one (default: 0.4)")
+    parser.add_argument("--seconds", type=float, default=0.2, help="processor time for one (default: 0.2)")
     parser.add_argument("--workers", type=int, help="default: one for each core")
     options = parser.parse_args()
     seeds = range(options.start, options.start + options.count)

@@ -39,7 +39,7 @@ def statement(seed: int) -> Statement:
     law = _in_context(rng.choice(family(draw)), draw)
     goal = law.left.relate(law.relation, law.right).term
     hypotheses = [*(one.term for one in law.hypotheses), *(one.term for one in draw.side_hypotheses())]
-    true = rng.random() < 0.35
+    true = rng.random() < 0.25
     if not true:
         goal, hypotheses = edited(goal, hypotheses, rng)
     facts = tuple(Fact(hypothesis, f"h{i}") for i, hypothesis in enumerate(hypotheses))

@@ -99,14 +99,14 @@ def _renamed(terms: list[Term], rng: Random) -> list[Term]:
 
 def edited(goal: Term, hypotheses: list[Term], rng: Random) -> tuple[Term, list[Term]]:
     luck, hypotheses = rng.random(), list(hypotheses)
-    if luck < 0.2:
+    if luck < 0.25:
         goal, *hypotheses = _renamed([goal, *hypotheses], rng)
-    elif luck < 0.35 and hypotheses:
+    elif luck < 0.5 and hypotheses:
         del hypotheses[rng.randrange(len(hypotheses))]
-    elif luck < 0.55 and hypotheses:
+    elif luck < 0.75 and hypotheses:
         place = rng.randrange(len(hypotheses))
         hypotheses[place] = _slipped(hypotheses[place], rng)
-    elif luck < 0.65 and isinstance(goal, Op) and goal.name in RELATIONS:
+    elif rng.random() < 0.35 and isinstance(goal, Op) and goal.name in RELATIONS:
         goal = replace(goal, name=rng.choice(RELATIONS))
     else:
         goal = _slipped(goal, rng)

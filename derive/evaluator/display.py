@@ -99,7 +99,8 @@ def _family(symbol: Symbol, whole: Any, outcomes: int) -> Iterator[tuple[str, st
 
 def values_by_name(point: Point, symbols: Sequence[Symbol], machine: Machine) -> dict[str, str]:
     """A random variable lists its value at each outcome, and the last entry gives their probabilities."""
-    outcomes, values = len(machine.chances), {}
+    outcomes = len(machine.chances)
+    values: dict[str, str] = {}
     for symbol in symbols:
         try:
             if symbol.ranges:

@@ -29,7 +29,8 @@ def is_infinite(end: Term | None) -> bool:
     return end is None or end == INFINITY or (type(end) is Op and end.args == (INFINITY,))
 
 
-def end_value(machine: Machine, end: Term | None) -> Scalar | None:
+def end_value(machine: Machine, end: Term | None) -> Scalar:
+    """The value of a limit, or None if there is no finite one."""
     return None if end is None or is_infinite(end) else machine.value(end)
 
 

@@ -148,6 +148,7 @@ def _generated(machine: Machine, sequence: Generated, positions: list[Scalar]) -
         guesses, inner = script.guesses, sequence.machine(machine.outcome)
         inner.script = script
         ((bound, shift),) = rule.pattern
+        assert bound
         value = inner.value_at(rule.value, bound, position - fmpq(shift))
         if script.guesses == guesses:
             return value
@@ -165,7 +166,7 @@ def total(machine: Machine, term: Bind) -> Value:
     """A sum up to a late index is known exactly if its terms settle on a constant."""
     assert machine.script
     low, high = limits(machine, term)
-    if isinstance(high, Late) and is_whole(low) and not term.where and high.least >= low:
+    if isinstance(high, Late) and is_whole(low) and not term.where and high.least >= count(low):
         tail = machine.value_at(term.body, term.symbol, Late.fresh(machine.script, high.least + 1))
         if not any(isinstance(entry, Formula) for entry in entries_of(tail)):
             head = [

@@ -215,7 +215,7 @@ def _natural(x: Scalar) -> int:
 
 
 def _factorial(x: Scalar) -> Scalar:
-    return capped(fmpq(fmpz.fac_ui(_natural(x))))
+    return capped(fmpq(fmpz.fac_ui(fmpz(_natural(x)))))
 
 
 def _gamma(x: Scalar) -> Scalar:

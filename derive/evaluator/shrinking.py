@@ -8,6 +8,7 @@ from typing import Any
 from flint import fmpq
 
 from derive.evaluator.certainty import certified
+from derive.evaluator.domains import end_value
 from derive.evaluator.machine import Machine, Meter
 from derive.evaluator.matrices import Matrix, shaped
 from derive.evaluator.objects import Distribution, Family, cells_of, with_cells
@@ -68,12 +69,8 @@ def _cut(machine: Machine, symbol: Symbol, whole: Any, place: int) -> Any:
     size = machine.size(symbol.shape)
     if type(whole) is not Family:
         return _without(whole, size, place)
-    ends = zip(symbol.ranges, whole.last, whole.endless, strict=True)
-    last = tuple(
-        old if endless else count(machine.value(axis.high))
-        for axis, old, endless in ends
-        if axis.high or endless
-    )
+    highs = [end_value(machine, axis.high) for axis in symbol.ranges]
+    last = tuple(old if high is None else count(high) for old, high in zip(whole.last, highs, strict=True))
     first = tuple(count(machine.value(axis.low)) for axis in symbol.ranges)
     if first != whole.first or any(
         old - new not in (0, 1) for old, new in zip(whole.last, last, strict=True)
@@ -102,7 +99,7 @@ def _smaller(setting: Setting, point: Point, size: Symbol, meter: Meter) -> Poin
 
 
 def _simpler(x: Scalar) -> list[fmpq]:
-    middle = midpoint(x)
+    middle: Scalar = midpoint(x)
     rounded = [fmpq((middle * scale).round(), scale) for scale in (1, 2, 10, 100, 10_000)]
     smaller = [
         fmpq((middle / 2).trunc()),

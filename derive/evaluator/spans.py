@@ -28,7 +28,7 @@ def span(term: Bind) -> Domain:
     return domain
 
 
-def integer_ends(machine: Machine, domain: Domain) -> tuple[Scalar | None, Scalar | None]:
+def integer_ends(machine: Machine, domain: Domain) -> tuple[Scalar, Scalar]:
     """The least and the greatest integer of an interval, where it has them."""
     low, high = end_value(machine, domain.low), end_value(machine, domain.high)
     if low is not None and not (isinstance(low, Formula) and low.integer and not domain.low_open):
