@@ -11,6 +11,7 @@ from derive.outcome import Line
 
 COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 SOURCE_WIDTH = 110
+NOTE_WIDTH = 2500
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]")
 
 
@@ -119,7 +120,8 @@ def _counted(count: int, noun: str) -> str:
 
 
 def _flat(text: str) -> str:
-    return _printable(" ".join(text.split()))
+    flat = " ".join(text.split())
+    return _printable(flat if len(flat) <= NOTE_WIDTH else f"{flat[:NOTE_WIDTH]} ...")
 
 
 def _printable(text: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from chalkproof.formulas.syntax import Node, is_mark, scripts
+from chalkproof.formulas.syntax import Node, is_mark, parts, scripts
 from derive.terms import Span
 
 # A `constant` is a factor that is a number, and a `number` one that is a term.
@@ -154,6 +154,6 @@ def _role(parent: Site, position: int) -> Role:
         return parent.role
     if is_mark(scripts(node)[0], *BIG_OPERATORS):
         return "limit"
-    script = node.children[position]
-    bracketed_name = script.kind == "group" and script.children[0].kind == "name"
-    return "index" if position == 1 or bracketed_name else "exponent"
+    base, _, above = node.children
+    is_bracketed = parts(above, "product")[0].text == "()" and base.kind == "name" and base.text != "e"
+    return "index" if position == 1 or is_bracketed else "exponent"

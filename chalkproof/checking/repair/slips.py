@@ -170,8 +170,14 @@ def wrong_transpose(site: Site, words: Vocabulary) -> Iterator[Edit]:
     node = site.node
     if site.role != "value" or not site.is_factor or not words.has_matrix(node) or not words.is_operand(node):
         return
-    if words.is_transpose(scripts(node)[2]):
-        yield site.edit("transpose", "this should not be transposed", 1, *transposed(node, words))
+    above, description = scripts(node)[2], "this should not be transposed"
+    last = parts(above, "product")[-1]
+    if words.is_transpose(above):
+        yield site.edit("transpose", description, 1, *transposed(node, words))
+    elif words.is_transpose(last) or is_mark(above, "'"):
+        yield Edit("transpose", description, 1, node.span, (Splice(last.span, ()),))
+    elif above.text == "-" and words.is_transpose(above.children[0]):
+        yield Edit("transpose", description, 1, node.span, (Splice(above.children[0].span, ("1",)),))
     else:
         yield site.edit("transpose", "a transpose is missing", 1.05, *transposed(node, words))
 

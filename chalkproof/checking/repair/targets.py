@@ -20,6 +20,7 @@ from derive.walk import map_children
 
 # What stands on the left is usually given, and what stands on the right is worked out.
 LEFT_HANDICAP = 0.6
+MAX_CHARACTERS = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,8 +44,12 @@ def side_targets(step: Step) -> list[Target]:
     """The sides that are written in this formula. A chain may go on from the formula before."""
     text, whole_goal = step.math.text, partial(_reread_goal, step)
     trees = {
-        side.span: side.tree for side in (step.left, step.right) if side.tree and side.span[0] < side.span[1]
+        side.span: side.tree
+        for side in (step.left, step.right)
+        if side.tree and 0 < side.span[1] - side.span[0] <= MAX_CHARACTERS
     }
+    # Inference costs more, and is needed only for notation that the scope cannot record.
+    infer = step.role == "prose" and not read_link(step.chain, step.position, step.reading.scope).goals
     words = vocabulary(text, trees.values(), step.reading.scope, step.reading.uses)
     return [
         Target(
@@ -52,7 +57,7 @@ def side_targets(step: Step) -> list[Target]:
             trees[side.span],
             side.span,
             words,
-            partial(_side_goal, step, side) if _stands_alone(text, side) else whole_goal,
+            partial(_side_goal, step, infer, side) if _stands_alone(text, side) else whole_goal,
             whole_goal,
             handicap,
         )
@@ -67,7 +72,8 @@ def definition_targets(step: Step) -> list[Target]:
     fixed = reached((key for hypothesis in step.context.hypotheses for key in hypothesis.uses), scope)
     for key in reached(step.reading.uses, scope) if step.role != "prose" and step.reading.goals else ():
         entry = scope.entries[key]
-        if key not in fixed and entry.source and (math := defining_formula(step, key)):
+        math = None if key in fixed else defining_formula(step, key)
+        if entry.source and math and len(math.text) <= MAX_CHARACTERS:
             body = entry.source[1]
             words = vocabulary(math.text, entry.source, scope, [*entry.uses, *step.reading.uses])
             goal = partial(_redefined_goal, step, key, math.text)
@@ -121,7 +127,7 @@ def _stands_alone(text: str, side: Side) -> bool:
         return False
 
 
-def _side_goal(step: Step, side: Side, edit: Edit) -> Term | None:
+def _side_goal(step: Step, infer: bool, side: Side, edit: Edit) -> Term | None:
     """Parse the edited side alone, since a long chain would cost its whole length for each edit."""
     if edit.kind == "relation":
         return _reread_goal(step, edit)
@@ -132,7 +138,7 @@ def _side_goal(step: Step, side: Side, edit: Edit) -> Term | None:
     chain = replace(
         step.chain, sides=tuple(changed if other is side else other for other in step.chain.sides)
     )
-    return _worthwhile(_only_goal(read_link(chain, step.position, step.reading.scope)))
+    return _worthwhile(_only_goal(read_link(chain, step.position, step.reading.scope, infer)))
 
 
 def _redefined_goal(step: Step, key: str, text: str, edit: Edit) -> Term | None:

@@ -1,17 +1,21 @@
 """Judge the edited forms of one step: quickly by the evaluator, and in the end by a proof."""
 
 from dataclasses import replace
+from fractions import Fraction
 from functools import cached_property
 
 from chalkproof.notes.model import Step
-from derive.analysis import has_limit, reduce_limits
-from derive.build import op, sub
+from derive.analysis import has_limit, is_limit, reduce_limits
+from derive.build import num, op, sub
 from derive.decide import decide
 from derive.evaluator import Sieve
 from derive.latex import latex
 from derive.problem import Fact
-from derive.terms import SCALAR, ZERO, Op, Term
-from derive.walk import children
+from derive.terms import SCALAR, ZERO, At, Bind, Op, Term
+from derive.walk import children, map_children
+
+LAST_TERM = 5
+INNER_POINT = Fraction(2, 5)
 
 
 class Trial:
@@ -27,12 +31,13 @@ class Trial:
         self.values = dict(zip(map(latex, written), worked_out, strict=False))
 
     def holds(self, goal: Term | None) -> bool:
-        """On a few points. A side with a limit or an integral has a value only as the step wrote it."""
-        if self.values and isinstance(goal, Op):
-            sides = [self.values.get(latex(side), side) if has_limit(side) else side for side in goal.args]
-            goal = replace(goal, args=tuple(sides))
-        if goal is None or has_limit(goal):
+        """On a few points. Only the limits and integrals of a side that was not edited are worked out."""
+        if goal is None:
             return False
+        if isinstance(goal, Op) and has_limit(goal):
+            sides = [self.values.get(latex(side), side) if has_limit(side) else side for side in goal.args]
+            is_rewriting = any(map(has_limit, sides)) and all(map(has_limit, goal.args))
+            goal = _finite(goal) if is_rewriting else replace(goal, args=tuple(sides))
         if not _is_implication(goal):
             return Sieve(self.hypotheses).passes(goal)
         # Few points meet an equation by chance, so they are built to meet the side that was not edited.
@@ -70,6 +75,19 @@ class Trial:
     def _was_always_defined(self) -> bool:
         sides = [op("eq", side, side) for side in _sides(self.original) if not has_limit(side)]
         return len(sides) == 2 and decide(replace(self.problem, goal=op("and", *sides))).verdict == "proved"
+
+
+def _finite(term: Term) -> Term:
+    """A cheap likeness, with each series cut short and each integrand or sequence taken at one point.
+
+    It keeps an equation true that rewrites what is inside them, or moves a factor out.
+    """
+    term = map_children(term, _finite)
+    if not (isinstance(term, Bind) and is_limit(term)):
+        return term
+    if term.kind == "sum":
+        return replace(term, high=num(LAST_TERM))
+    return At(term.body, term.symbol, num(LAST_TERM) if term.kind == "limit" else num(INNER_POINT))
 
 
 def _is_implication(goal: Term) -> bool:

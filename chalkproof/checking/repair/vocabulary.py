@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from chalkproof.checking.repair.edit import Piece, Site, sites
+from chalkproof.formulas.lookup import TRANSPOSES
 from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.syntax import Node, is_mark, parts, scripts, spelling
 from derive.terms import ONE, SCALAR, Definition, Symbol
 
-TRANSPOSES = ("\\top", "T")
 ORNAMENTS = ("*", "'")
 
 
@@ -72,8 +72,12 @@ def vocabulary(text: str, trees: Iterable[Node], scope: Scope, uses: Iterable[st
     scalars = {name: piece for name, piece in values.items() if _is_scalar(meanings.get(_base(name)))}
     sizes = {name: piece for name, piece in scalars.items() if _is_integer(meanings[_base(name)])}
     numbers = tuple(dict.fromkeys(site.node.text for site in all_sites if site.node.kind == "number"))
-    marks = (site.node for site in all_sites if site.role == "exponent" and site.node.text in TRANSPOSES)
-    transpose = next((mark.span for mark in marks if mark.text not in meanings), TRANSPOSES[0])
+    marks = (
+        site.node
+        for site in all_sites
+        if site.under("script") and not site.is_base and site.node.text in TRANSPOSES
+    )
+    transpose = next((mark.span for mark in marks if mark.text not in meanings), "\\top")
     outermost = (
         site.node for site in all_sites if site.is_term and not site.is_whole and _is_outermost(site)
     )
@@ -98,7 +102,7 @@ def named_value(site: Site) -> Node | None:
 
 
 def is_part_of_name(superscript: Node) -> bool:
-    indexed = superscript.kind == "group" and superscript.children[0].kind == "name"
+    indexed = superscript.kind == "group" and superscript.text == "()"
     return indexed or all(is_mark(part, *ORNAMENTS) for part in parts(superscript, "product"))
 
 

@@ -48,6 +48,11 @@ def patched(check, files, name="notes.md"):
         (r"(a - b)^2 = a^2 + b^2", r"(a - b)^2 = a^2 + b^2 - 2 a b"),
         (r"\|u + v\|^2 = \|u\|^2 + \|v\|^2", r"\|u + v\|^2 = \|u\|^2 + \|v\|^2 + 2 u^\top v"),
         (r"2 a + b = c \implies a = \frac{c + b}{2}", r"2 a + b = c \implies a = \frac{c - b}{2}"),
+        (
+            r"\int_0^1 (a - b) c \, dc = (a + b) \int_0^1 c \, dc",
+            r"\int_0^1 (a - b) c \, dc = (a - b) \int_0^1 c \, dc",
+        ),
+        (r"(X u)^\mathrm{T} y = u^\mathrm{T} X y", r"(X u)^\mathrm{T} y = u^\mathrm{T} X^\mathrm{T} y"),
         (r"\|u\|^2 > 0", r"\|u\|^2 \ge 0"),
         (r"\frac{d}{dc} (c^2 a + c^2 b) = 3 c a + 3 c b", r"\frac{d}{dc} (c^2 a + c^2 b) = 2 c a + 2 c b"),
     ],
@@ -82,7 +87,7 @@ def test_an_edit_that_leaves_the_step_undefined_is_no_repair(check):
 
 def test_a_premise_is_not_made_false(check):
     [step] = check(claim(r"a^2 = 4 \implies a = 2"), "--format", "json").steps
-    assert step["repair"] in ("|a| = 2", r"Assume $a \ge 0$.")
+    assert step["repair"] == r"a^2 = 4 \impliedby a = 2"
 
 
 def test_a_missing_hypothesis_is_named(check):
