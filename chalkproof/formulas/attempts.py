@@ -79,7 +79,7 @@ def only(found: list[Attempt[T]]) -> Attempt[T]:
 
 def _settled(read: Callable[[State], T], plan: Plan) -> Attempt[T]:
     for _ in range(MAX_STARTS):
-        state = State(plan, elaborate)
+        state = State(plan, elaborate, doubts=[*plan.doubts])
         try:
             value = read(state)
             _settle_indices(state)
@@ -128,11 +128,17 @@ def _settle_sizes(state: State) -> None:
             continue
         sizes = [ONE] if size in plan.may_be_one else _known_sizes(state)
         if len(sizes) == 1:
+            if sizes != [ONE] and sum(_is_size(entry) for entry in state.scope.entries.values()) > 1:
+                plan.doubts.append("the size of an identity matrix or a vector of ones is guessed")
             demand_integer(state, sizes[0], size=True)
             plan.solved[size] = sizes[0]
             raise Revised
         if not plan.infer:
             raise Unreadable("nothing fixes the size of an identity matrix or a vector of ones or zeros")
+
+
+def _is_size(entry: Entry) -> bool:
+    return isinstance(entry.meaning, Symbol) and entry.meaning.domain == SIZES
 
 
 def _known_sizes(state: State) -> list[Term]:

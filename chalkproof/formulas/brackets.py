@@ -99,9 +99,11 @@ def _enclosed(state: State, group: Node) -> Term:
         return operation(state, group.text, value, span=span)
     if group.text != "||":
         return replace(value, span=span)
-    return operation(
-        state, "abs" if value.shape == SCALAR else "norm" if ONE in value.shape else "det", value, span=span
-    )
+    if value.shape == SCALAR or state.choose(
+        span, "a length or determinant", "absolute values", fallback=True
+    ):
+        return build.op("abs", value, span=span)
+    return operation(state, "norm" if ONE in value.shape else "det", value, span=span)
 
 
 def _norm(state: State, value: Term, below: Node, span: Span) -> Term:

@@ -50,8 +50,10 @@ def _numerator(state: State, operator: Operator, rest: Factors) -> Factors:
     if not rest or not is_group(core(rest[0]), "()") or len(operator.operand) > 1:
         return operator.operand
     inside = core(rest[0]).children[0]
-    is_unknown = state.plan.infer and not find(state, operator.operand[0]) and inside.kind != "sum"
-    if not (is_unknown and operator.operand[0].kind == "name" or _bare_function(state, operator.operand)):
+    name = operator.operand[0]
+    is_unknown = state.plan.infer and name.kind == "name" and not state.declared(name.text)
+    is_unknown = is_unknown and (inside.kind != "sum" or unknowns.is_always_called(state, name))
+    if not (is_unknown or _bare_function(state, operator.operand)):
         return operator.operand
     if inside.kind == "sum" and state.choose(
         rest[0].span, "the point of the derivative", "a factor after it"

@@ -12,7 +12,7 @@ from chalkproof.formulas.scripts import rewrapped
 from chalkproof.formulas.shapes import operation
 from chalkproof.formulas.state import State
 from chalkproof.formulas.syntax import Node, core, free_names, introduced, is_mark, joined, parts, spelling
-from chalkproof.formulas.tokens import MAX_DEPTH
+from chalkproof.formulas.tokenizer import MAX_DEPTH
 from chalkproof.formulas.unknowns import opaque
 from derive import build
 from derive.terms import ONE, Num, Term

@@ -124,13 +124,17 @@ def _operand(state: State, name: str, rest: Factors) -> tuple[Node, Node | None,
 def _goes_past_bracket(state: State, name: str, rest: Factors) -> bool:
     """Is the bracket only the start of the operand, as in the logarithm of `(1 - p)^n`?"""
     above = scripts(rest[0])[2]
-    is_deviation = name == "expect" and core(rest[0]).children[0].kind == "sum" and above.kind == "number"
+    is_deviation = name == "expect" and above.kind == "number" and _is_round_sum(core(rest[0]))
     if above == EMPTY or name not in ("log", "trace") and not is_deviation:
         return False
     inside, outside = f"a power inside `{name}`", f"a power of the value of `{name}`"
     if name == "trace" and above.kind == "number":
         return state.choose(rest[0].span, outside, inside)
     return name == "trace" or not state.choose(rest[0].span, inside, outside, above.kind != "number")
+
+
+def _is_round_sum(bracket: Node) -> bool:
+    return bracket.text == "()" and bracket.children[0].kind == "sum"
 
 
 def _ends_operand(name: str, rest: Factors, position: int) -> bool:

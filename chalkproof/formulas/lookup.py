@@ -12,6 +12,7 @@ from chalkproof.formulas.syntax import (
     EMPTY,
     Node,
     is_group,
+    is_mark,
     items,
     joined,
     names,
@@ -57,7 +58,7 @@ def unfolded(node: Node) -> Node:
     if above.kind != "product":
         return node
     first, rest = above.children[0], joined("product", above.children[1:])
-    if first.kind == "mark" and is_label(first) or is_group(first, "()") and spelling(rest) in TRANSPOSES:
+    if is_mark(first, "*", "\\dagger") or is_group(first, "()") and spelling(rest) in TRANSPOSES:
         return Node(
             "script", "", (Node("script", "", (base, below, first), node.span), EMPTY, rest), node.span
         )

@@ -40,7 +40,11 @@ def named(state: State, factors: Factors) -> tuple[Term, Factors]:
     if rest and head.text in ORDERS and is_group(rest[0], "()") and rest[0].children[0].kind != "list":
         state.asserts = False
         return ZERO, rest[1:]
-    if may_be_call and not is_standard_before_bracket(head) and unknowns.is_call(state, head, rest[0]):
+    if (
+        may_be_call
+        and not is_standard_before_bracket(head, core(rest[0]))
+        and unknowns.is_call(state, head, rest[0])
+    ):
         return rewrapped(state, _unknown_call(state, head, core(rest[0])), rest[0]), rest[1:]
     return standard(state, head) or _undeclared(state, head), rest
 
@@ -50,7 +54,8 @@ def _is_reused(state: State, key: str, head: Node, following: Node) -> bool:
     if not is_group(core(following), "()") or key in state.local:
         return False
     inside = core(following).children[0]
-    is_applied = inside.kind == "name" and unknowns.is_call(state, head, following)
+    is_open = inside.kind == "name" or not state.declared(key)
+    is_applied = is_open and unknowns.is_call(state, head, following)
     return is_applied or inside.kind in ("list", "relation")
 
 

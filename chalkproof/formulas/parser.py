@@ -6,7 +6,8 @@ from dataclasses import replace
 from chalkproof.formulas import vocabulary as words
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.syntax import EMPTY, Node, is_mark, joined, scripts
-from chalkproof.formulas.tokens import MAX_DEPTH, Token, raw_spelling, tokenize
+from chalkproof.formulas.tokenizer import MAX_DEPTH, tokenize
+from chalkproof.formulas.tokens import Token, raw_spelling
 
 MAX_FACTORS = 100
 MAX_DIGITS = 300
@@ -15,7 +16,7 @@ MAX_SCRIPTS = 8
 SIGNS = frozenset(("+", "-", "\\pm", "\\mp"))
 BARS = frozenset(("|", "\\|"))
 MARKS = words.BIG_OPERATORS | words.INFIX_MARKS | words.OTHER_MARKS
-CONNECTIVES = {"\\land": "and", "and": "and", "\\lor": "or", "or": "or"}
+CONNECTIVES = {"\\land": "and", "and": "and", "with": "and", "\\lor": "or", "or": "or"}
 JOINERS = CONNECTIVES | words.IMPLICATIONS
 ENDS_PRODUCT = frozenset(("", ",", ";", *SIGNS, *JOINERS, *words.CLOSING, *words.RELATIONS))
 GROUPS = {

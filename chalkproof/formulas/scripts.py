@@ -28,7 +28,8 @@ def decorated(state: State, value: Term, below: Node, above: Node, span: Span) -
     if below == EMPTY:
         return raised(state, value, above, span)
     is_matrix = value.shape.rows != ONE and value.shape.columns != ONE
-    of_matrix = is_matrix and bool(index_lists(below, 2, 2))
+    ways = index_lists(below, 2, 2)
+    of_matrix = is_matrix and bool(ways) and all(node.kind != "mark" for node in ways[0])
     if of_matrix and _is_transpose(state, value, above):
         return _part(state, raised(state, value, above, span), below, span)
     is_inverse = of_matrix and spelling(above) == "-1" and value.shape.rows == value.shape.columns

@@ -22,9 +22,16 @@ INDICATORS = (*IDENTITIES, *ONES, "1", "\\chi", "\\operatorname{ind}", "\\delta"
 CONSTANTS = {"e": Const("e"), "\\mathrm{e}": Const("e"), "\\pi": Const("pi"), "\\infty": Const("infinity")}
 
 
-def is_standard_before_bracket(head: Node) -> bool:
+def is_standard_before_bracket(head: Node, bracket: Node) -> bool:
     base, below, above = scripts(head)
-    return base.text in (*IDENTITIES, *ONES) or base.text == "e" and above != EMPTY and below == EMPTY
+    has_arguments = is_group(bracket, "()") and bracket.children[0].kind == "list"
+    return (
+        base.text in (*IDENTITIES, *ONES)
+        and not has_arguments
+        or base.text == "e"
+        and above != EMPTY
+        and below == EMPTY
+    )
 
 
 def indicator(state: State, head: Node, rest: Factors) -> tuple[Term, Factors] | None:

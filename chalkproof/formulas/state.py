@@ -76,6 +76,7 @@ class Plan:
     unknown_sizes: dict[Hashable, Var] = field(default_factory=dict)
     may_be_one: set[Term] = field(default_factory=set)
     solved: dict[Term, Term] = field(default_factory=dict)
+    doubts: list[str] = field(default_factory=list)
     work: int = 0
 
     @cached_property

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from chalkproof.formulas import vocabulary as words
 from chalkproof.formulas.errors import Unreadable
@@ -17,7 +18,8 @@ from chalkproof.formulas.layout import (
 )
 from chalkproof.formulas.parser import parse_tokens
 from chalkproof.formulas.syntax import Chain, Node, Side, Sign, is_mark, items, joined, names, scripts
-from chalkproof.formulas.tokens import Token, tokenize
+from chalkproof.formulas.tokenizer import tokenize
+from chalkproof.formulas.tokens import Token
 
 # Words by which a remark may make a formula conditional, or deny it.
 RESTRICTS = re.compile(
@@ -28,6 +30,11 @@ RESTRICTS = re.compile(
 
 def split(text: str, remarks: bool = True) -> list[Chain]:
     """Without `remarks`, a range or membership after a comma stays a chain of its own."""
+    return list(_split(text, remarks))
+
+
+@lru_cache(maxsize=512)
+def _split(text: str, remarks: bool) -> list[Chain]:
     try:
         tokens = flattened(tokenize(text))
     except Unreadable as error:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.indices import index
 from chalkproof.formulas.inference import POSITIVE, PROBABILITY, entry, is_bold, keep_in_range, lower_indices
+from chalkproof.formulas.lookup import TRANSPOSES
 from chalkproof.formulas.scope import family_key
 from chalkproof.formulas.shapes import fitted, is_capital
 from chalkproof.formulas.state import Guess, State
@@ -26,6 +27,7 @@ from derive.terms import ONE, REALS, Symbol, Term, Var
 FUNCTION_LETTERS = re.compile(
     r"[fghpqFGLJPKH]|\\(ell|phi|varphi|psi|sigma|Phi|Pr|mathcal|mathbb|operatorname|text)\b"
 )
+DERIVATIVE_SIGNS = ("d", "\\mathrm{d}", "\\partial", "\\nabla")
 
 
 def is_call(state: State, head: Node, following: Node) -> bool:
@@ -37,14 +39,35 @@ def is_call(state: State, head: Node, following: Node) -> bool:
     inside, above = bracket.children[0], scripts(head)[2]
     if inside.kind in ("list", "relation"):
         return True
-    if above.kind in ("number", "signed") and not is_word or spelling(above) in ("T", "\\top", "\\mathrm{T}"):
+    if spelling(above) in TRANSPOSES:
         return False
-    places = state.plan.places.get(name, [])
-    calls = [_argument(node, k) for node, k in places if scripts(node.children[k])[1] == scripts(head)[1]]
-    if None in calls and not is_word:
-        return inside.kind == "name" and bool(FUNCTION_LETTERS.match(name))
-    simple = [call for call in calls if call and scripts(call)[0].kind in ("name", "number")]
-    return bool(simple or FUNCTION_LETTERS.match(name) and not is_bold(name))
+    if is_word or is_always_called(state, head):
+        return True
+    is_usual = bool(FUNCTION_LETTERS.match(name))
+    if None in _brackets(state, head) or above.kind in ("number", "signed"):
+        return is_usual and inside.kind == "name"
+    return is_usual and not is_bold(name)
+
+
+def is_always_called(state: State, head: Node) -> bool:
+    """Has the name a bracket after it wherever it stands, and once a bracket that no product would need?"""
+    found = _brackets(state, head)
+    return None not in found and any(
+        scripts(inside)[0].kind in ("name", "number") for inside in found if inside
+    )
+
+
+def _brackets(state: State, head: Node) -> list[Node | None]:
+    """What is in the bracket after each use of a name, apart from the uses as the operand of a derivative."""
+    found = []
+    for parent, position in state.plan.places.get(core(head).text, []):
+        inside = _argument(parent, position)
+        before = core(parent.children[position - 1]).text if parent.kind == "product" and position else ""
+        if scripts(parent.children[position])[1] == scripts(head)[1] and (
+            inside or before not in DERIVATIVE_SIGNS
+        ):
+            found.append(inside)
+    return found
 
 
 def _argument(parent: Node, position: int) -> Node | None:

@@ -23,6 +23,8 @@ def inferred(text):
         r"\mathrm{Var}(aX + b) = a^2 \mathrm{Var}(X)",
         r"\mathbb{E}_{x \sim P}[a x + b] = a \, \mathbb{E}_{x \sim P}[x] + b",
         r"\int_a^b 2 c u \, du = \left[ c u^2 \right]_a^b",
+        r"g^2(x) = g(x) g(x)",
+        r"\frac{d}{dx} h(x) = \frac{dh}{dx}(x)",
         r"\sigma(\epsilon + 1) - \sigma \epsilon = \sigma",
         r"\sum_{i=1}^n (x_i - c) = \sum_i x_i - n c",
         r"x_1 + \dots + x_n = \sum_{i=1}^n x_i",
