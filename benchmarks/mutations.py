@@ -15,11 +15,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from chalkproof.cache import Cache
 from chalkproof.checking import tasks
 from chalkproof.checking.discovery import find_notes
 from chalkproof.checking.patch import changed
-from chalkproof.checking.plan import File, Outline
+from chalkproof.checking.plan import File, Mode, Outline
 from chalkproof.checking.results import StepResult
 from chalkproof.checking.run import check_files
 from chalkproof.workers import Lost, Task, run_tasks
@@ -94,9 +93,9 @@ def _at_place(file: File, original: StepResult) -> StepResult | None:
     if not near:
         return None
     step = tasks.judge(
-        outline.file, min(near, key=lambda step: abs(step.index - original.index)).index, Cache()
+        outline.file, min(near, key=lambda step: abs(step.index - original.index)).index, Mode(proofs=False)
     )
-    return tasks.repair(outline.file, step, Cache()) if step.verdict == "refuted" else step
+    return tasks.repair(outline.file, step, Mode(proofs=False)) if step.verdict == "refuted" else step
 
 
 def _bare(text: str) -> str:
@@ -114,7 +113,7 @@ def main() -> None:
     rng, chosen = random.Random(options.seed), list[Mutant]()
     for path, settings in list(find_notes(options.paths).items())[:: options.every]:
         file = File(path, settings)
-        proved = [step for step in check_files([file], Cache()).steps if step.verdict == "proved"]
+        proved = [step for step in check_files([file], Mode(proofs=False)).steps if step.verdict == "proved"]
         chosen += mutants(file, proved, options.per_file, rng) if proved else ()
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     answers = run_tasks(Task(outcome, (mutant,), SECONDS) for mutant in chosen)

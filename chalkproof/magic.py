@@ -3,8 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from chalkproof.cache import Cache
-from chalkproof.checking.plan import File
+from chalkproof.checking.plan import File, Mode
 from chalkproof.checking.run import check_files
 from chalkproof.checking.terminal import render
 from chalkproof.errors import UserError
@@ -31,6 +30,6 @@ def check_cell(line: str, cell: str) -> None:
     except UserError as error:
         raise UsageError(str(error)) from None
     # The blank line stands for that of the magic, so that line numbers are the cell's.
-    run = check_files([File(Path("cell.md"), settings, f"\n{cell}")], Cache(), strict="strict" in chosen)
+    run = check_files([File(Path("cell.md"), settings, f"\n{cell}")], Mode(), strict="strict" in chosen)
     display(Markdown(cell))
     print(render(run, verbose="verbose" in chosen))

@@ -48,7 +48,9 @@ def check(
         accepted = baseline or load_settings(paths[0]).baseline
         if accept and accepted is None:
             raise UserError("`--update-baseline` needs `--baseline FILE`, or `baseline` in the settings")
-        run = check_paths(paths, strict=strict, use_cache=not no_cache, jobs=jobs, progress=_show_progress)
+        run = check_paths(
+            paths, strict=strict, use_cache=not no_cache, proofs=verbose, jobs=jobs, progress=_show_progress
+        )
         if accepted is not None:
             if accept:
                 update_baseline(run, accepted)

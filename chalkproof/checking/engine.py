@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from chalkproof.cache import Cache
 from chalkproof.checking.fingerprint import fingerprint
+from chalkproof.checking.plan import Mode
 from chalkproof.checking.repair.edit import Found
 from chalkproof.checking.repair.search import find_repair
 from chalkproof.checking.repair.targets import defining_formula
@@ -19,13 +19,16 @@ from derive.problem import Problem
 class Engine:
     """Keys are made of terms and not of places, so an edit elsewhere in a file leaves an entry valid."""
 
-    cache: Cache
+    mode: Mode
 
     def decide(self, problem: Problem) -> Outcome:
-        return self.cache.remembered(lambda: fingerprint("decide", problem), lambda: decide(problem))
+        cache, proofs = self.mode
+        return cache.remembered(
+            lambda: fingerprint("decide", problem, proofs), lambda: decide(problem, proofs)
+        )
 
     def find_repair(self, step: Step, kinds: Collection[str] | None = None) -> Found | None:
-        return self.cache.remembered(lambda: _repair_key(step, kinds), lambda: find_repair(step, kinds))
+        return self.mode.cache.remembered(lambda: _repair_key(step, kinds), lambda: find_repair(step, kinds))
 
 
 def _repair_key(step: Step, kinds: Collection[str] | None) -> str:

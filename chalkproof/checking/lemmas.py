@@ -4,9 +4,8 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
-from chalkproof.cache import Cache, key_of
-from chalkproof.checking import tasks
-from chalkproof.checking.plan import Checked, Helper
+from chalkproof.cache import key_of
+from chalkproof.checking.plan import Checked, Helper, Mode
 from chalkproof.checking.results import StepResult
 from chalkproof.workers import Job, Lost, Task, run_jobs
 
@@ -21,7 +20,7 @@ class _Member(NamedTuple):
     position: int
 
 
-def retry_with_lemmas(files: list[Checked], cache: Cache, workers: int | None) -> None:
+def retry_with_lemmas(files: list[Checked], mode: Mode, workers: int | None) -> None:
     """Improve the results in place, until no step has a lemma that it was not tried with."""
     members: dict[str, list[_Member]] = defaultdict(list)
     for checked in files:
@@ -31,7 +30,7 @@ def retry_with_lemmas(files: list[Checked], cache: Cache, workers: int | None) -
     tried: set[str] = set()
     while True:
         # Every job of a round sees the other files as they were before it, whichever job ends first.
-        jobs = [_retry_file(checked, members, tried, cache) for checked in files]
+        jobs = [_retry_file(checked, members, tried, mode) for checked in files]
         improved = [(files[number], steps) for number, steps in run_jobs(jobs, workers) if steps is not None]
         if not improved:
             return
@@ -39,7 +38,7 @@ def retry_with_lemmas(files: list[Checked], cache: Cache, workers: int | None) -
             checked.steps[:] = steps
 
 
-def _retry_file(checked: Checked, members: dict[str, list[_Member]], tried: set[str], cache: Cache) -> Job:
+def _retry_file(checked: Checked, members: dict[str, list[_Member]], tried: set[str], mode: Mode) -> Job:
     file, steps = checked.outline.file, list(checked.steps)
     for position, step in enumerate(checked.steps):
         if step.role == "prose" or step.verdict in ("proved", "refuted"):
@@ -47,18 +46,20 @@ def _retry_file(checked: Checked, members: dict[str, list[_Member]], tried: set[
         earlier = steps[max(0, position - EARLIER_STEPS) : position]
         cited = _cited(checked, position, members)
         helpers = (*cited, *(Helper(file, other.index) for other in earlier if other.verdict == "proved"))
-        key = key_of("lemmas", file, position, step.place, helpers)
+        key = key_of("lemmas", file, position, step.place, helpers, mode.proofs)
         if not helpers or key in tried:
             continue
         tried.add(key)
-        if (stored := cache.get(key)) is None:
+        if (stored := mode.cache.get(key)) is None:
+            from chalkproof.checking import tasks  # A run in which nothing changed imports no mathematics.
+
             stored = yield [
-                Task(tasks.judge_with_lemmas, (file, position, helpers, cache), file.settings.step_seconds)
+                Task(tasks.judge_with_lemmas, (file, position, helpers, mode), file.settings.step_seconds)
             ]
             if isinstance(stored[0], Lost):
                 steps[position] = replace(step, lost=True)
                 continue
-            cache.put(key, stored)
+            mode.cache.put(key, stored)
         if stored[0] is not None:
             steps[position] = _with_caveat(
                 stored[0], [helper.cited_as for helper in cited if not cited[helper]]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from chalkproof.cache import key_of
+from chalkproof.cache import Cache, key_of
 from chalkproof.checking.results import Notice, StepResult
 from chalkproof.documents.project import load_source
 from chalkproof.errors import UserError
@@ -18,6 +18,13 @@ class File(NamedTuple):
     settings: Settings
     text: str | None = None
     version: str = ""
+
+
+class Mode(NamedTuple):
+    """How steps are decided. Writing out a proof costs as much as finding it, so `proofs` may be left out."""
+
+    cache: Cache = Cache()
+    proofs: bool = True
 
 
 class Helper(NamedTuple):

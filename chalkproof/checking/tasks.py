@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from chalkproof.cache import Cache, key_of
+from chalkproof.cache import key_of
 from chalkproof.checking.engine import Engine
 from chalkproof.checking.findings import bare_result, with_outcome, with_repair
 from chalkproof.checking.places import place_of, shown
-from chalkproof.checking.plan import File, Helper, Outline, stamp, stamp_of_text
+from chalkproof.checking.plan import File, Helper, Mode, Outline, stamp, stamp_of_text
 from chalkproof.checking.repair.targets import shared_wrong_side
 from chalkproof.checking.results import Notice, Place, StepResult
 from chalkproof.checking.verdicts import judge_claim
@@ -48,8 +48,8 @@ def prepare(file: File) -> None:
     outline(file)
 
 
-def judge(file: File, position: int, cache: Cache) -> StepResult:
-    loaded, engine = _load(file), Engine(cache)
+def judge(file: File, position: int, mode: Mode) -> StepResult:
+    loaded, engine = _load(file), Engine(mode)
     step, bare = loaded.steps[position], loaded.outline.steps[position]
     if not isinstance(step, ProseStep):
         return with_outcome(bare, step, judge_claim(step, engine.decide))
@@ -61,18 +61,18 @@ def judge(file: File, position: int, cache: Cache) -> StepResult:
     return replace(result, verdict="suspect") if judged.evidence else result
 
 
-def repair(file: File, refuted: StepResult, cache: Cache) -> StepResult:
+def repair(file: File, refuted: StepResult, mode: Mode) -> StepResult:
     """A task of its own, so that a search that is lost leaves the refutation standing."""
     loaded = _load(file)
     step = loaded.steps[refuted.index]
-    if found := Engine(cache).find_repair(step):
+    if found := Engine(mode).find_repair(step):
         return with_repair(refuted, step, found, loaded.document)
     span = shared_wrong_side(step) if step.reading.goals else None
     return replace(refuted, culprit=place_of(step.math.locate(*span))) if span else refuted
 
 
 def judge_with_lemmas(
-    file: File, position: int, helpers: tuple[Helper, ...], cache: Cache
+    file: File, position: int, helpers: tuple[Helper, ...], mode: Mode
 ) -> StepResult | None:
     """The result of a claim's step if other steps help to prove it."""
     loaded = _load(file)
@@ -81,7 +81,7 @@ def judge_with_lemmas(
     if not lemmas or len(step.problems) != 1 or not step.reading.asserts:
         return None
     problem = replace(step.problems[0], lemmas=step.problems[0].lemmas + lemmas)
-    outcome = Engine(cache).decide(problem)
+    outcome = Engine(mode).decide(problem)
     if outcome.verdict not in ("proved", "conditional"):
         return None
     return with_outcome(loaded.outline.steps[position], step, outcome)

@@ -89,8 +89,15 @@ class _Search:
         if result in self.tried:
             return None
         self.tried.add(result)
+        if not target.definition and self._repeats_a_side(edit):
+            return None
         goal = target.goal(edit)
         return goal if goal and self.trial.holds(goal) and not self.trial.holds_by_signs(goal) else None
+
+    def _repeats_a_side(self, edit: Edit) -> bool:
+        """Nobody meant to write that a thing equals itself."""
+        text, sides = self.step.math.text, (self.step.left, self.step.right)
+        return len({"".join(edited(text, edit.splices, side.span).split()) for side in sides}) == 1
 
     def _cost(self, candidate: Candidate, goal: Term, rivals: list[Term]) -> float:
         target, edit = candidate

@@ -15,7 +15,7 @@ from chalkproof.formulas.statements import split
 from chalkproof.formulas.syntax import Node, Side
 from chalkproof.notes.model import Sentence, Step
 from derive.evaluator import Sieve
-from derive.terms import Apply, Definition, Op, Span, Term
+from derive.terms import Apply, Definition, Span, Term
 from derive.walk import map_children
 
 # What stands on the left is usually given, and what stands on the right is worked out.
@@ -116,7 +116,7 @@ def shared_wrong_side(step: Step) -> Span | None:
 
 
 def _reread_goal(step: Step, edit: Edit) -> Term | None:
-    return _worthwhile(link_goal(step, edited(step.math.text, edit.splices), step.position))
+    return link_goal(step, edited(step.math.text, edit.splices), step.position)
 
 
 def _stands_alone(text: str, side: Side) -> bool:
@@ -138,7 +138,7 @@ def _side_goal(step: Step, infer: bool, side: Side, edit: Edit) -> Term | None:
     chain = replace(
         step.chain, sides=tuple(changed if other is side else other for other in step.chain.sides)
     )
-    return _worthwhile(_only_goal(read_link(chain, step.position, step.reading.scope, infer)))
+    return _only_goal(read_link(chain, step.position, step.reading.scope, infer))
 
 
 def _redefined_goal(step: Step, key: str, text: str, edit: Edit) -> Term | None:
@@ -169,8 +169,3 @@ def _with_definition(goal: Term, old: Definition, new: Definition) -> Term:
 
 def _only_goal(reading: Reading) -> Term | None:
     return reading.goals[0] if len(reading.goals) == 1 and reading.asserts else None
-
-
-def _worthwhile(goal: Term | None) -> Term | None:
-    """Nobody meant to write that a thing equals itself."""
-    return None if isinstance(goal, Op) and len(goal.args) == 2 and goal.args[0] == goal.args[1] else goal

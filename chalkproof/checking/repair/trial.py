@@ -49,7 +49,7 @@ class Trial:
 
     def is_proved(self, goal: Term, may_divide: bool) -> bool:
         """An edit must not make a step hold by leaving it undefined wherever it would fail."""
-        verdict = decide(replace(self.problem, goal=goal)).verdict
+        verdict = decide(replace(self.problem, goal=goal), explain=False).verdict
         return verdict == "proved" or (
             verdict == "conditional" and (may_divide or not self._was_always_defined)
         )
@@ -74,7 +74,10 @@ class Trial:
     @cached_property
     def _was_always_defined(self) -> bool:
         sides = [op("eq", side, side) for side in _sides(self.original) if not has_limit(side)]
-        return len(sides) == 2 and decide(replace(self.problem, goal=op("and", *sides))).verdict == "proved"
+        return (
+            len(sides) == 2
+            and decide(replace(self.problem, goal=op("and", *sides)), explain=False).verdict == "proved"
+        )
 
 
 def _finite(term: Term) -> Term:
