@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 
 from chalkproof.documents.model import Document, Place, Section, Source
@@ -56,8 +57,18 @@ def _neighbours(path: Path, project: Project) -> Iterator[Path]:
 
 
 def _load(path: Path, project: Project) -> Source | None:
+    return (
+        _load_version(path, (stat := path.stat()).st_mtime_ns, stat.st_size)
+        if project.holds(path) and path.is_file()
+        else None
+    )
+
+
+@lru_cache(maxsize=512)
+def _load_version(path: Path, modified: int, size: int) -> Source | None:
+    """Every fragment in a folder looks through the same neighbours."""
     try:
-        return load_source(path) if project.holds(path) and path.is_file() else None
+        return load_source(path)
     except UserError:  # it gets its own message when it is checked
         return None
 

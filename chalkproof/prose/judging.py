@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from chalkproof.formulas.errors import Clash
 from chalkproof.formulas.syntax import EMPTY, Node
 from chalkproof.notes.model import Step
-from chalkproof.prose.forms import has_derivative, has_moment
+from chalkproof.prose.forms import has_derivative, has_moment, mentions
 from chalkproof.prose.hints import NOT_RANDOM, hint_for_failure, hint_for_reading
 from chalkproof.prose.interpreting import Interpretation, interpret
 from chalkproof.prose.model import ProseStep
@@ -53,9 +53,11 @@ def judge_prose(step: ProseStep, decide: Decide, find_repair: FindRepair[Repair]
         if outcome.verdict not in ("refuted", "unchecked"):
             return Judgement(outcome, found.step, assumed=found.assumed)
         tried.append((found, outcome))
-    if tried[0][0].selection.definitions and (reused := _with_letters_reused(step, tried[0][0], decide)):
-        return reused
-    if isinstance(tried[0][0].step.reading.error, Clash) and (clash := declared_clash(step)):
+    if _hides_variables(step) and (reused := _with_letters_reused(step, tried[0][0], decide)):
+        return Judgement(reused[1], reused[0].step, assumed=reused[0].assumed)
+    if any(isinstance(found.step.reading.error, Clash) for found, _ in tried) and (
+        clash := declared_clash(step)
+    ):
         repair = find_repair(clash.step, ("transpose", "order"))
         refuted = Outcome("refuted", str(clash.step.reading.error))
         return Judgement(
@@ -67,20 +69,28 @@ def judge_prose(step: ProseStep, decide: Decide, find_repair: FindRepair[Repair]
     return Judgement(outcome, found.step, assumed=found.assumed, hint=hint_for_reading(found, outcome))
 
 
-def _with_letters_reused(step: ProseStep, first: Interpretation, decide: Decide) -> Judgement[Repair] | None:
+def _with_letters_reused(step: ProseStep, first: Interpretation, decide: Decide) -> Tried | None:
     """A derivative or mean that holds without the definitions may use their letters for something else."""
+    if not first.selection.definitions:
+        return None
     found, outcome = _try(step, Selection(), decide)
     if outcome.verdict in ("refuted", "unchecked"):
         return None
     if not all(step.passage.distance(old.passage) for old in first.selection.definitions):
         outcome = Outcome("unchecked", "it holds only if its letters no longer mean what was just defined")
-    return Judgement(outcome, found.step, assumed=found.assumed)
+    return found, outcome
+
+
+def _hides_variables(step: ProseStep) -> bool:
+    return any(has_derivative(side) or has_moment(side) for side in sides(step))
 
 
 def _selections(step: ProseStep) -> Iterator[Selection]:
     """An identity needs no definition. A derivative or a mean does, since a name may hide its variable."""
     near = with_definitions(step, Selection(), NEAR)
-    if not near.definitions or not any(has_derivative(side) or has_moment(side) for side in sides(step)):
+    left, right = (set(mentions(side)) for side in sides(step))
+    is_needed = any(old.key in left ^ right for old in near.definitions)
+    if not near.definitions or not (is_needed or _hides_variables(step)):
         yield Selection()
     ladder = [near] if near.definitions else []
     if any(body_of(old, near) is not old.tree.children[-1] for old in near.definitions):

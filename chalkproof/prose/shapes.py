@@ -1,9 +1,9 @@
 """A clash of shapes that the author declared, which is evidence of a slip on its own."""
 
 from chalkproof.formulas.errors import Clash
-from chalkproof.formulas.syntax import is_mark
+from chalkproof.formulas.syntax import core, is_mark
 from chalkproof.prose import cues
-from chalkproof.prose.forms import has_derivative
+from chalkproof.prose.forms import has_derivative, is_standard
 from chalkproof.prose.interpreting import Interpretation, interpret
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.selection import Selection, declarations, sides
@@ -24,7 +24,8 @@ def declared_clash(step: ProseStep) -> Interpretation | None:
         return None
     if not isinstance(error, Clash) or error.guessed or error.broadcast or error.span is None:
         return None
-    is_instance = any(node.kind == "matrix" for side in sides(step) for node in side.walk())
+    nodes = [node for side in sides(step) for node in side.walk()]
+    is_instance = any(node.kind == "matrix" for node in nodes) or is_standard(core(sides(step)[1]).text)
     if "in a call" in error.message or is_instance and "in a relation" in error.message:
         return None
     start, end = error.span
