@@ -11,7 +11,8 @@ def _any_of(*lines: str) -> re.Pattern[str]:
 CONDITION = _any_of(
     r"(?<!even )if|iff|whenever|unless|provided|such that|so that|s\.?t\.?|subject to|(?:for|at) which|when",
     r"assum\w+|suppos\w+|requir\w+|constrain\w+|conditions?|satisf\w+|fulfil\w*|obeys?|impos\w+|demand\w*",
-    r"solves?|solutions? (?:of|to)|find|want|seek|look for|must|hypothesis|equations?",
+    r"solves?|solutions? (?:of|to)|must|hypothesis|equations?(?=\W*$)",
+    r"(?:find|want|seek|look for)(?! (?:\w+ ){0,3}(?:gradient|deriv|hessian|slope|partial|varian|expect))",
     r"setting|(?:we|and) set|equat(?:e|ing)|agree|coincide|intersect\w*",
     r"(?:cross|meet|points?|is|occurs?) where",
 )
@@ -24,6 +25,7 @@ CONSEQUENCE = _any_of(
     r"then|thus|hence|therefore|so(?! that)|gives?|giving|yields?|yielding|gets?|obtains?|follows? that",
     r"implies|leads? to|leaves|arrives? at|results? in|becomes?|consequently|we (?:find|have|see)|shows?",
     r"rearrang\w+|solving|equivalent(?:ly)?|i\.e|that is|reduces to|simplif\w+|or",
+    r"(?:divid|multiply|subtract|add|exponentiat|differentiat|isolat|invert|squar|cancell?)ing|multiplied",
 )
 REWRITING = _any_of(
     r"expand\w*|expansion|multipl\w+ (?:it |this |them )?out|simplif\w+|rewrit\w+|rearrang\w+|identity",
@@ -44,15 +46,18 @@ DENIAL = _any_of(
     r"(?:spot|find|is|where is) the (?:error|slip)|fails|which of|pitfall|counterexample|flaw\w*",
     r"is (?:it|this|that) (?:true|right|correct)|what about",
 )
-# The equals sign is meant loosely.
+# Terms or factors may have been left out on purpose, which leaves only a wrong sign unexplained.
 LOOSENESS = _any_of(
     r"(?<!sum )(?<!sums )(?<!add )(?<!adds )up to|drop(?!out)\w*|ignor\w+|neglect\w*|omit\w*|discard\w*",
     r"absorb\w*|fold\w+ in\w*|approximat(?:e(?! post)|es|ed|ely|ion|ing)|roughly|rounded|rescal\w+",
-    r"(?:first|second|leading|higher)[ -]order(?! (?:cond|deriv|optim|part))|lineari[sz]\w+|abus\w+",
-    r"mod|modulo|xor|boolean|by convention|straight-through|surrogate|pretend\w*|instead|flipp?\w*",
-    r"(?:not|n't) (?:affect|matter|change)|irrelevant|negligible|descent direction",
-    r"(?:equivalent\w*|same as|as well|may|can) (?:\w+ ){0,3}(?:min|max)imi[sz]\w+",
-    r"held fixed|stop[- ]gradient",
+    r"(?:first|second|leading|higher)[ -]order(?! (?:cond|deriv|optim|part))|lineari[sz]\w+",
+    r"straight-through|surrogate|pretend\w*|instead(?! of)|(?:not|n't) (?:affect|matter|change)",
+    r"irrelevant|negligible|held fixed|stop[- ]gradient",
+)
+# Even signs are not meant as they usually are.
+OTHER_RULES = _any_of(
+    r"mod|modulo|xor|boolean|by convention|abus\w+|flipp?\w*|descent direction|up to (?:a |the )?sign",
+    r"(?:equivalent\w*|same as|as well|may|can|instead) (?:\w+ ){0,3}(?:min|max)imi[sz]\w+",
 )
 # Words for facts on which a step may rest without a formula for them.
 SYMMETRY = _any_of(

@@ -194,6 +194,20 @@ def has_moment(tree: Node) -> bool:
     return any(_MOMENT.fullmatch(name) for name in names(tree))
 
 
+def varied_entries(tree: Node) -> Iterator[str]:
+    """The `w` of a derivative by `w_j`."""
+    for fraction in (node for node in tree.walk() if node.kind == "frac" and _is_derivative(node)):
+        for base, below, _ in map(scripts, parts(fraction.children[1], "product")):
+            if base.kind == "name" and below.text in ("i", "j", "k"):
+                yield base.text
+
+
+def bare_names(tree: Node) -> Iterator[str]:
+    """The names that stand somewhere with no subscript, other than as the argument of a call."""
+    factors = (child for node in tree.walk() if node.kind in ("product", "sum") for child in node.children)
+    return (base.text for base, below, _ in map(scripts, factors) if base.kind == "name" and below == EMPTY)
+
+
 def estimates_in_moments(tree: Node) -> Iterator[Node]:
     """The estimators and noise terms under a mean or variance, which are random wherever else they stand."""
     for product in (node for node in tree.walk() if node.kind == "product"):

@@ -50,6 +50,8 @@ def judge_prose(step: ProseStep, decide: Decide, find_repair: FindRepair[Repair]
     tried: list[Tried] = []
     for selection in _selections(step):
         found, outcome = _try(step, selection, decide)
+        if outcome.verdict == "conditional":
+            found, outcome = _with_needs_met(step, found, outcome, decide)
         if outcome.verdict not in ("refuted", "unchecked"):
             return Judgement(outcome, found.step, assumed=found.assumed)
         tried.append((found, outcome))
@@ -67,6 +69,16 @@ def judge_prose(step: ProseStep, decide: Decide, find_repair: FindRepair[Repair]
         return _failed(tried, decide, find_repair)
     found, outcome = next((pair for pair in tried if pair[0].step.reading.goals), tried[0])
     return Judgement(outcome, found.step, assumed=found.assumed, hint=hint_for_reading(found, outcome))
+
+
+def _with_needs_met(step: ProseStep, found: Interpretation, outcome: Outcome, decide: Decide) -> Tried:
+    """The text may already give what a conditional step needs, as an inequality or in an assumption."""
+    related = with_relations(step, found.selection)
+    conditions = tuple(old for old in related.relations if old.tree.text != "eq")
+    if found.selection.with_assumptions or not (conditions or step.context.hypotheses):
+        return found, outcome
+    again = _try(step, replace(related, relations=conditions), decide)
+    return again if again[1].verdict == "proved" else (found, outcome)
 
 
 def _with_letters_reused(step: ProseStep, first: Interpretation, decide: Decide) -> Tried | None:

@@ -16,7 +16,7 @@ from chalkproof.formulas.syntax import (
     scripts,
     spelling,
 )
-from chalkproof.prose.forms import has_derivative, is_constant, letters, mentions, subject
+from chalkproof.prose.forms import has_derivative, is_constant, is_phrase, is_zero, letters, mentions, subject
 from chalkproof.prose.knowledge import Kind, Knowledge, Known
 from chalkproof.prose.passages import Passage
 from chalkproof.prose.roles import Role
@@ -55,6 +55,8 @@ class Learner:
             self._mention(tree)
         elif signs == ["sim"] and (drawn := chain.sides[0].tree):
             self._words(items(drawn), ["random"])
+        elif signs == ["ne"] and tree and is_zero(tree.children[1]):
+            self._words(items(tree.children[0]), ["nonzero"])
         elif signs[:1] == ["assign"] and (updated := chain.sides[0].tree):
             self.update(updated)
         return not signs or tree is not None and self._membership(tree, chain.conditions)
@@ -138,6 +140,9 @@ class Learner:
             and head.kind != "product"
         ):
             self._add("premise", key, relation(head, "eq", bodies[0]), is_example=True)
+            return
+        if "#" not in key and scripts(head)[1].text in ("i", "j", "k") and not is_phrase(key):
+            self._add("premise", key, relation(head, "eq", bodies[0]))  # every member has this value
             return
         if self.knowledge.definition(key):
             self.knowledge = self.knowledge.forgetting([key])

@@ -12,8 +12,8 @@ from derive import build
 from derive.build import op
 from derive.latex import latex
 from derive.problem import Fact
-from derive.terms import MATRIX_PROPERTIES, ONE, SCALAR, ZERO, Bind, Op, Term, Var
-from derive.walk import subterms
+from derive.terms import MATRIX_PROPERTIES, ONE, SCALAR, ZERO, Bind, Op, Symbol, Term, Var
+from derive.walk import free_symbols, subterms
 
 
 def _gram(matrix: Term) -> Term:
@@ -24,9 +24,13 @@ def _vanishes(term: Term) -> Term:
     return op("eq", term, ZERO if term.shape == SCALAR else build.filled(ZERO, term.shape))
 
 
+def _is_nonzero(term: Term) -> Term:
+    return op("ne", term, ZERO) if term.shape == SCALAR else op("gt", op("dot", term, term), ZERO)
+
+
 _OF_ONE: dict[str, Callable[[Term], Term]] = {
     "unit": lambda vector: op("eq", _gram(vector), ONE),
-    "nonzero": lambda term: op("not", _vanishes(term)),
+    "nonzero": _is_nonzero,
     "centred": lambda term: _vanishes(op("expect", term)),
     "full_rank": lambda matrix: op("positive_definite", _gram(matrix)),
     "orthonormal_columns": lambda matrix: op("eq", _gram(matrix), build.identity(matrix.shape.columns)),
@@ -42,14 +46,16 @@ def worded_facts(scope: Scope, known: list[Known]) -> tuple[Scope, list[Fact]]:
     statements: list[Term] = []
     groups: dict[tuple[str, int], list[Term]] = {}
     for old in known:
-        if old.word not in (*_OF_ONE, *_OF_TWO, *MATRIX_PROPERTIES, "independent"):
+        if old.word not in (*_OF_ONE, *_OF_TWO, *MATRIX_PROPERTIES, "independent", "sums_to_one"):
             continue
         reading = read_term(old.tree, scope, infer=True)
         if len(reading.goals) != 1:
             continue
         scope, term = without_bound(reading), reading.goals[0]
         groups.setdefault((old.word, old.passage.paragraph), []).append(term)
-        if (statement := _of_one(old.word, term)) is not None:
+        if old.word == "sums_to_one":
+            statements += _total_is_one(term, reading.bound)
+        elif (statement := _of_one(old.word, term)) is not None:
             for index in reversed(reading.bound):
                 statement = Bind("forall", index, statement)
             statements.append(statement)
@@ -72,6 +78,13 @@ def _of_one(word: str, term: Term) -> Term | None:
         return None
 
 
+def _total_is_one(term: Term, bound: tuple[Symbol, ...]) -> list[Term]:
+    if term.shape == SCALAR and len(bound) == 1 and (domain := bound[0].domain).high is not None:
+        return [op("eq", Bind("sum", bound[0], term, domain.low, domain.high), ONE)]
+    is_vector = term.shape != SCALAR and term.shape.columns == ONE and not bound
+    return [op("eq", op("dot", term, build.filled(ONE, term.shape)), ONE)] if is_vector else []
+
+
 def _of_several(word: str, terms: list[Term]) -> list[Term]:
     names = [term for term in terms if isinstance(term, Var)]
     if word == "independent":
@@ -89,20 +102,21 @@ def bounds_on_integers(scope: Scope, known: list[Known]) -> list[Fact]:
 
 
 def facts_from_use(reading: Reading) -> list[Fact]:
-    """Who divides by a name that has no type means one that is not zero."""
+    """Who divides by a name that has no type, or by its norm, means one that is not zero."""
     guessed = {entry.meaning for entry in reading.scope.entries.values() if entry.guess}
-    divisors = [
-        term.args[1] for term in subterms(*reading.goals) if isinstance(term, Op) and term.name == "div"
-    ]
-    names = dict.fromkeys(name for divisor in divisors for name in _factors(divisor))
-    open_names = [name for name in names if name.symbol in guessed and name.symbol.domain.low is None]
-    return [Fact(op("ne", name, ZERO), latex(op("ne", name, ZERO))) for name in open_names]
+    quotients = (term for term in subterms(*reading.goals) if isinstance(term, Op) and term.name == "div")
+    free = set(free_symbols(*reading.goals))
+    names = dict.fromkeys(name for quotient in quotients for name in _factors(quotient.args[1]))
+    open_names = [name for name in names if name.symbol in guessed & free and name.symbol.domain.low is None]
+    return [Fact(_is_nonzero(name), latex(_is_nonzero(name))) for name in open_names]
 
 
 def _factors(term: Term) -> list[Var]:
     match term:
         case Var(_, (), ()) if term.shape == SCALAR:
             return [term]
+        case Op("norm", (Var(_, (), ()) as vector,)):
+            return [vector]
         case Op("mul", args):
             return [name for arg in args for name in _factors(arg)]
         case Op("pow", (base, _)):

@@ -99,7 +99,7 @@ def role(site: Site, position: int) -> Role:
         is_stated = all(side.tree and len(side.chains) == 1 for side in chain.sides[position : position + 2])
         return "step" if is_stated and site.display and not _only_names(site, position) else "nothing"
     if sign.name not in ("eq", "define", *FLIPPED):
-        return "nothing"
+        return "premise" if sign.name == "ne" and (site.is_condition or not site.display) else "nothing"
     if sign.name == "define" or _DEFINING_LABEL.search(sign.label) and "eqref" not in sign.label:
         return "definition" if left and position == 0 and subject(left, right or left) else "premise"
     if "!" in sign.label or sign.label.strip() == "set":
@@ -184,9 +184,10 @@ def _is_given(site: Site, position: int, left: Node, right: Node) -> bool:
 
 
 def _is_inline_expansion(site: Site, left: Node, right: Node) -> bool:
-    """Inline, a bound on a norm or a comparison of two of them is a case or a constraint."""
+    """Inline, a bound on a norm, a comparison of two, or a name for a mean is a case or a constraint."""
     new = {key for key in mentions(right) if "*" in key or "'" in key} - set(mentions(left))
-    return site.chain.signs[0].name == "eq" and all(map(site.defines, new))
+    is_value = right.kind == "name" and not any(map(site.defines, mentions(left)))
+    return site.chain.signs[0].name == "eq" and not is_value and all(map(site.defines, new))
 
 
 def _is_closed(side: Node) -> bool:

@@ -12,7 +12,15 @@ MAX_DEFINITIONS = 10
 MAX_RELATIONS = 4
 # Sections or frames back at which a definition is still taken to be meant, and not merely worth a try.
 NEAR = 2
-_OF_THE_MOMENT = ("independent", "uncorrelated", "centred", "positive", "nonnegative", "probability")
+_OF_THE_MOMENT = (
+    "independent",
+    "uncorrelated",
+    "centred",
+    "positive",
+    "nonnegative",
+    "nonzero",
+    "probability",
+)
 _INDICES = frozenset("ijk")
 
 

@@ -47,7 +47,7 @@ def excuse(found: Interpretation, example: Counterexample | None) -> str:
         return f'it may rest on what could not be read: "{doubts[0]}"'
     if said := cues.DENIAL.search(step.passage.nearby):
         return f'the text may not claim it ("{said[0]}")'
-    if said := cues.LOOSENESS.search(f"{step.passage.before} {step.passage.after} {step.sign.label}"):
+    if said := cues.OTHER_RULES.search(_own_sentence(step)):
         return f'the text may not mean it exactly ("{said[0]}")'
     if example and _is_rounded(step, example):
         return "it may be rounded"
@@ -73,6 +73,8 @@ def telling_edits(found: Interpretation) -> tuple[str, ...]:
         return (*BLATANT, "relation") if is_settled and not found.unread and not step.context.unread else ()
     if step.passage.later[len(step.passage.after) :].lstrip().startswith("?"):
         return ()
+    if cues.LOOSENESS.search(_own_sentence(step)):
+        return ("sign",)
     if found.unread or _has_overloaded_name(step):
         return BLATANT
     return (
@@ -121,6 +123,10 @@ def _without_what_was_read(words: str, found: Interpretation) -> str:
     for old in found.declared:
         words = words.replace(old.word.replace("_", " "), "") if old.word else words
     return words
+
+
+def _own_sentence(step: ProseStep) -> str:
+    return f"{step.passage.before} {step.passage.after} {step.sign.label} {_annotations(step)}"
 
 
 def _annotations(step: ProseStep) -> str:

@@ -13,7 +13,7 @@ from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.shapes import is_capital, operation
 from chalkproof.formulas.state import Guess, State
 from chalkproof.formulas.syntax import Chain, Node, Side, Sign, items, names, parts
-from chalkproof.prose.forms import estimates_in_moments, has_moment, letters
+from chalkproof.prose.forms import bare_names, estimates_in_moments, has_moment, letters, varied_entries
 from chalkproof.prose.knowledge import Known
 from chalkproof.prose.narrowing import Narrowing
 from derive.terms import (
@@ -99,6 +99,8 @@ def _first_guesses(
                 head.key,
                 Guess(head.name, _rank(head.name, {"random"}), len(head.indices), head.above, random=True),
             )
+    used = {key for tree in relations for key in bare_names(tree)}
+    yield from ((name, Guess(name, 1)) for tree in relations for name in varied_entries(tree) if name in used)
     if any(map(has_moment, relations)) and letters(*relations) & set("XYZ"):
         yield from ((name, Guess(name)) for name in "abc")
 

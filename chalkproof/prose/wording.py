@@ -25,6 +25,7 @@ MEANINGS = {
     r"non-?negative": ("nonnegative",),
     r"probabilit(?:y|ies)": ("probability",),
     r"non-?zero": ("nonzero",),
+    r"(?:sums?|adds?) (?:up )?to (?:one|1)": ("sums_to_one",),
     r"integers?": ("integer",),
     r"(?:mutually |statistically )?independent(?! of)|i\.i\.d\.?|iid": ("independent", "random"),
     r"uncorrelated": ("uncorrelated", "random"),
@@ -39,7 +40,7 @@ _FILLER = (
 _RUN = rf"(?:(?:{_WORD}|{_FILLER})\b[ ,-]*)+"
 _OTHERS = r"(?:\s*(?:,|and|, and)\s*§)"
 _BEFORE = re.compile(rf"(?<![\w-])(?<!not )({_RUN})(?:of |be |is |by |§\s*(?:,|and|, and)\s*)*$")
-_AFTER = re.compile(rf"({_OTHERS}*)\s*(?:,? which )?(?:is|are|be|has|have|denotes?) ({_RUN})")
+_AFTER = re.compile(rf"({_OTHERS}*)\s*(?:,? which )?(?:(?:is|are|be|has|have|denotes?) |(?=sum|add))({_RUN})")
 _REINTRODUCED = re.compile(r"\s*(?:is now|be|denotes?|stands for|is (?:an?|the|any))\b")
 _LINKED = re.compile(r"(?<!of)(?<!in)(?<!on)(?<!to)(?<!by) $|^$")
 
