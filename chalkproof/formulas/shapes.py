@@ -59,8 +59,9 @@ def matched(state: State, terms: Sequence[Term], span: Span | None, name: str = 
         return tuple(terms)
     if name == "add" and model.shape.columns == ONE:
         terms = [build.filled(ONE, model.shape, term.span) if term == ONE else term for term in terms]
-    if name == "add" and state.plan.infer and any(term.shape == SCALAR and term != ZERO for term in terms):
-        for term in (term for term in terms if term.shape == SCALAR):
+    numbers = [term for term in terms if term.shape == SCALAR and term != ZERO]
+    if name == "add" and state.plan.infer and numbers and not any(map(_is_entry, numbers)):
+        for term in numbers:
             promote(state, term)
         state.doubts.append("a number is added to each entry")
         terms = [
@@ -68,6 +69,11 @@ def matched(state: State, terms: Sequence[Term], span: Span | None, name: str = 
         ]
     place = "a sum" if name == "add" else "a relation" if name in build.RELATIONS else "an operation"
     return tuple(fitted(state, term, model.shape, span, place, model) for term in terms)
+
+
+def _is_entry(term: Term) -> bool:
+    """In `x - x_i` the second term is likelier a member of a family than an entry to broadcast."""
+    return isinstance(term, Op) and (term.name == "entry" or term.name == "neg" and _is_entry(term.args[0]))
 
 
 def fitted(

@@ -187,7 +187,11 @@ class State:
         return choice in self.plan.flipped
 
     def revise(self, key: str, guess: Guess) -> NoReturn:
-        self.plan.guesses[key] = guess
+        """A name that turns out to be a vector or matrix takes over the family of its entries."""
+        guesses, entries = self.plan.guesses, key + "_#" * guess.rank
+        if guess.rank and not guess.indices and entries in guesses and guesses[entries].rank == 0:
+            del guesses[entries]
+        guesses[key] = guess
         self.start_again()
 
     def narrow(self, symbol: Symbol, domain: Domain) -> NoReturn:
