@@ -46,7 +46,8 @@ def steps(seed: int) -> list[tuple[sp.Expr, sp.Expr]]:
 def rows(folder: Path, seed: int) -> Iterator[Row]:
     def solve(tool: str, chosen: list[int]) -> tuple[float, float, list[int]]:
         done = run(sys.executable, "-m", "benchmarks.sums", tool, str(seed), *map(str, chosen))
-        return done.seconds, *json.loads(done.output)
+        inside, settled = json.loads(done.output)
+        return done.seconds, inside, settled
 
     every = list(range(len(steps(seed))))
     if len(proved := solve("derive", every)[2]) != len(every):

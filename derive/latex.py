@@ -103,7 +103,7 @@ def _operation(term: Op, names: Names) -> Text:
         sign, level = INFIX[name]
         parts = [_at_least(Level(level + 1), arg, names, name == "hadamard").source for arg in args]
         return Text(f" {sign} ".join(parts), level, open=name == "hadamard")
-    if name in FENCES:
+    if name in FENCES and (name != "abs" or term.shape == SCALAR):  # bars on a vector mean its length
         left, right, suffix = FENCES[name]
         if name == "norm" and ONE not in args[0].shape:
             suffix = "_F"

@@ -47,7 +47,7 @@ FENCES = {
 }
 FUNCTIONS = {
     **{name: f"\\{name}" for name in ("exp", "log", "sin", "cos", "arctan", "det", "max", "min")},
-    **{name: rf"\operatorname{{{name}}}" for name in ("sign", "erf", "diag")},
+    **{name: rf"\operatorname{{{name}}}" for name in ("abs", "sign", "erf", "diag")},
     "gamma": r"\Gamma",
     "trace": r"\operatorname{tr}",
     "diagonal_of": r"\operatorname{diag}",

@@ -14,6 +14,7 @@ from derive.walk import map_children, subterms
 def antiderivative(inside: Context, integrand: Term, x: Symbol) -> Term:
     """A function whose derivative is the integrand, which is continuous, wherever x may be."""
     inside.check(*regular_where(integrand, x, 0))
+    inside.check_defined(integrand)
     primitive = inside.first((_found_by_sympy, _by_the_chain_rule), inside, integrand, x)
     inside.check(*regular_where(primitive, x, 1))
     inside.confirm("differentiate the antiderivative", Derivative(primitive, Var(x)), integrand)

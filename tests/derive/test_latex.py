@@ -34,6 +34,7 @@ Let $f: \mathbb{R}^N \to \mathbb{R}$ be smooth.
         r"(A u)^\top (A^{-1})^\top w",
         r"\|A\|_F^2 + \|u\|_1 + \operatorname{tr}(A)",
         r"\sum_{k=1}^N (A u - w)_k A_{kk}",
+        r"\operatorname{abs}(u)",
         r"\nabla_w (w^\top A w)",
         r"\nabla f(w - a u)",
         r"\frac{\partial}{\partial a} (a b)",
