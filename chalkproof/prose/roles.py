@@ -27,6 +27,7 @@ from derive.terms import Definition
 Role = Literal["step", "definition", "update", "premise", "nothing"]
 IMPLICATIONS = ("implies", "implied_by", "iff")
 FOLLOWS = "the text says that it follows from the equation before"
+NEXT_ROW = "it stands as a new form of the row before"
 _DEFINING_LABEL = re.compile(r"def|Delta|triangle|:")
 _CLOSED_OPERATORS = ("derivative", "limit", "integral")
 
@@ -260,7 +261,9 @@ def evidence(site: Site, position: int) -> str:
     ):
         return f"its left side is {'an' if operator[0] == 'i' else 'a'} {operator} that is being worked out"
     if previous and not _is_variant(previous.tree, left, right):
-        return FOLLOWS if previous.kind != "definition" or cues.REWRITING.search(site.lead) else ""
+        if previous.kind == "definition" and not cues.REWRITING.search(site.lead):
+            return ""
+        return FOLLOWS if site.is_first or site.is_derived else NEXT_ROW
     return (
         "the text puts it forward as an identity"
         if cues.REWRITING.search(site.lead) and not is_equated

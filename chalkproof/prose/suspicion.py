@@ -12,6 +12,7 @@ from chalkproof.prose import cues
 from chalkproof.prose.forms import is_constant, letters
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.model import ProseStep
+from chalkproof.prose.roles import NEXT_ROW
 from chalkproof.prose.selection import sides, trees
 from derive.build import op
 from derive.latex import latex
@@ -75,7 +76,7 @@ def telling_edits(found: Interpretation) -> tuple[str, ...]:
         return ()
     if cues.LOOSENESS.search(_own_sentence(step)):
         return ("sign",)
-    if found.unread or _has_overloaded_name(step):
+    if found.unread or step.evidence == NEXT_ROW or _has_overloaded_name(step):
         return BLATANT
     return (
         *BLATANT,
@@ -95,12 +96,16 @@ def _has_overloaded_name(step: ProseStep) -> bool:
 
 
 def has_strangers(found: Interpretation) -> bool:
-    """A name that only the right side has, and nothing that was read explains, is no slip of one edit."""
+    """Is there a name that comes from somewhere that was not read, so that no edit would show a slip?
+
+    That is one that only the right side has, or an estimate with no formula beside names that have one.
+    """
     left, right, *given = trees(found.step, found.selection)
     entries = found.step.reading.scope.entries
-    known = letters(left, *given) | {plain(key) for key, entry in entries.items() if is_integer(entry)}
-    defined = [old.tree.children[0] for old in found.selection.definitions]
-    return bool(letters(right) & set(map(plain, free_names(right))) - known - letters(*defined) - set("dijk"))
+    explained = letters(*given) | {plain(key) for key, entry in entries.items() if is_integer(entry)}
+    one_sided = letters(right) & set(map(plain, free_names(right))) - letters(left) - set("dijk")
+    estimates = {name for name in letters(left, right) if given and name.startswith("\\hat")}
+    return not one_sided | estimates <= explained
 
 
 def with_usual_assumptions(step: Step) -> Problem | None:

@@ -44,6 +44,8 @@ def with_inferred(scope: Scope, relations: list[Node], known: list[Known], defin
     words: list[tuple[str, Term]] = []
 
     def read(state: State) -> Term:
+        if state.plan.flipped:  # the usual reading is enough to give the types
+            return ZERO
         for key, guess in _first_guesses(relations, known, defined):
             if key not in scope.entries:
                 state.plan.guesses.setdefault(key, guess)
