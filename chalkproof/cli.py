@@ -2,14 +2,14 @@
 
 import os
 import sys
+from pathlib import Path
 from pkgutil import resolve_name
-from typing import Annotated
 
-import typer
+import click
 
 from chalkproof.errors import UserError
 
-# Each is a Typer command that returns its exit status, or None for 0.
+# Each is a Click command that returns its exit status, or None for 0.
 COMMANDS = {
     "check": "chalkproof.checking.command:check",
     "report": "chalkproof.reports.command:report",
@@ -17,58 +17,50 @@ COMMANDS = {
     "exercise": "chalkproof.grading.command:exercise",
     "init": "chalkproof.course.starter:init",
 }
-
 UNUSABLE = 2
+INTERRUPTED = 130
+
+# What subcommands share. A path that cannot be read is theirs to report, so that the others go on.
+PATH = click.Path(path_type=Path, readable=False)
+JOBS = click.option(
+    "--jobs", "-j", type=click.IntRange(1), metavar="N", help="Workers; one per core if unset."
+)
+NO_CACHE = click.option("--no-cache", is_flag=True, help="Neither read nor write earlier results.")
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return resolve_name(COMMANDS[cmd_name]) if cmd_name in COMMANDS else None
+
+
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="chalkproof", message="%(prog)s %(version)s")
+def chalkproof() -> None:
+    """Check the mathematics of a machine-learning course, and grade code against it."""
 
 
 def main(arguments: list[str] | None = None) -> int:
     """Run a subcommand and return its exit status."""
-    arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        return _run(arguments)
+        return chalkproof.main(arguments, "chalkproof", standalone_mode=False) or 0
+    except click.Abort:
+        return INTERRUPTED
+    except click.ClickException as error:
+        error.show()
     except UserError as error:
-        print(f"error: {error}", file=sys.stderr)
+        click.echo(f"error: {error}", err=True)
     except OSError as error:
-        print(f"error: {UserError(error.strerror or str(error), error.filename)}", file=sys.stderr)
+        click.echo(f"error: {UserError(error.strerror or str(error), error.filename)}", err=True)
+        _drop_unwritable_output()
     return UNUSABLE
 
 
-def _run(arguments: list[str]) -> int:
-    statuses: list[int] = []
-    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-    app.callback(result_callback=lambda status, **_: statuses.append(status or 0))(_chalkproof)
-    called = arguments[:1] if arguments and arguments[0] in COMMANDS else COMMANDS
-    for name in called:
-        app.command(name)(resolve_name(COMMANDS[name]))
-    try:
-        app(arguments, prog_name="chalkproof")
-    except SystemExit as stop:
-        if stop.code or not statuses:
-            return int(stop.code or 0)
-    _flush_output()
-    return statuses[0]
-
-
-def _flush_output() -> None:
-    """Meet a full disk here, where it gets a message, and not while the interpreter shuts down."""
+def _drop_unwritable_output() -> None:
+    """On a full disk Python would try it again while it shuts down, and change the exit status."""
     try:
         sys.stdout.flush()
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        raise
-
-
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        print(f"chalkproof {version('chalkproof')}")
-        raise typer.Exit
-
-
-def _chalkproof(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
-    """Check the mathematics of a machine-learning course, and grade code against it."""

@@ -1,45 +1,51 @@
 """The `check` command."""
 
 import sys
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option, echo
+from click import Choice, argument, command, echo, option
 
 from chalkproof.checking.baseline import apply_baseline, update_baseline
 from chalkproof.checking.formats import as_annotations, as_json
 from chalkproof.checking.results import Run
 from chalkproof.checking.run import check_paths
 from chalkproof.checking.terminal import render
+from chalkproof.cli import JOBS, NO_CACHE, PATH
 from chalkproof.errors import UserError
 from chalkproof.settings import load_settings
 
-
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-    GITHUB = "github"
+RENDERERS = {"text": render, "json": as_json, "github": as_annotations}
 
 
-RENDERERS = {Format.TEXT: render, Format.JSON: as_json, Format.GITHUB: as_annotations}
-
-
+@command
+@argument("given", nargs=-1, type=PATH, metavar="[PATH]...")
+@option("--format", "output", type=Choice(list(RENDERERS)), default="text", help="How to print the results.")
+@option("--strict", is_flag=True, help="Also fail on a Claim that is left unchecked.")
+@option("--verbose", "-v", is_flag=True, help="Show every step, with its proof.")
+@option("--diff", is_flag=True, help="Print the repairs as a patch. No file is changed.")
+@option("--baseline", type=PATH, metavar="FILE", help="Fail only on findings that are not in this file.")
+@option("--update-baseline", "accept", is_flag=True, help="Put all findings in the baseline.")
+@option("--watch", is_flag=True, help="Check again whenever a file is saved.")
+@JOBS
+@NO_CACHE
 def check(
-    paths: Annotated[list[Path] | None, Argument(help="Files or folders of notes. [default: .]")] = None,
-    output: Annotated[Format, Option("--format", help="How to print the results.")] = Format.TEXT,
-    strict: Annotated[bool, Option("--strict", help="Also fail on a Claim that is left unchecked.")] = False,
-    verbose: Annotated[bool, Option("--verbose", "-v", help="Show every step, with its proof.")] = False,
-    diff: Annotated[bool, Option("--diff", help="Print the repairs as a patch. No file is changed.")] = False,
-    baseline: Annotated[Path | None, Option(help="Fail only on findings that are not in this file.")] = None,
-    accept: Annotated[bool, Option("--update-baseline", help="Put all findings in the baseline.")] = False,
-    watch: Annotated[bool, Option("--watch", help="Check again whenever a file is saved.")] = False,
-    jobs: Annotated[int | None, Option("--jobs", "-j", min=1, help="Workers. [default: every core]")] = None,
-    no_cache: Annotated[bool, Option("--no-cache", help="Neither read nor write earlier results.")] = False,
+    given: tuple[Path, ...],
+    output: str,
+    strict: bool,
+    verbose: bool,
+    diff: bool,
+    baseline: Path | None,
+    accept: bool,
+    watch: bool,
+    jobs: int | None,
+    no_cache: bool,
 ) -> int:
-    """Check the steps in lecture notes: Markdown, LaTeX, Beamer and notebooks."""
-    paths = paths or [Path()]
-    if diff and output != Format.TEXT:
+    """Check the steps in lecture notes.
+
+    Each PATH is a file of Markdown, LaTeX or Beamer, a notebook, or a folder. The default is this folder.
+    """
+    paths = given or (Path(),)
+    if diff and output != "text":
         raise UserError(f"`--diff` prints a patch, so it cannot be used with `--format {output}`")
     if accept and watch:
         raise UserError("`--update-baseline` would accept every new slip under `--watch`; run it once, alone")

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from typer import style
+from click import style
 
 from chalkproof.checking.results import VERDICTS, Notice, Place, Run, StepResult
 from derive.outcome import Line

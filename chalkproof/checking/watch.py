@@ -1,14 +1,13 @@
 """Check again whenever a file is saved."""
 
 import os
-import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from typer import echo
+from click import clear, echo
 
 from chalkproof.checking.discovery import find_notes
 from chalkproof.checking.results import Run
@@ -17,7 +16,6 @@ from chalkproof.settings import SETTINGS_FILES
 
 # Polling also sees saves on network and container mounts, and includes outside the watched folders.
 POLL_SECONDS = 0.2
-CLEAR_SCREEN = "\x1b[2J\x1b[H"
 Stamps = dict[str, tuple[int, int]]
 
 
@@ -26,7 +24,7 @@ def keep_checking(paths: Sequence[Path], check_once: Callable[[], Run]) -> NoRet
     sources: list[str] = []
     while True:
         before = _stamps(paths, sources)
-        echo(CLEAR_SCREEN if sys.stdout.isatty() else "", nl=False)
+        clear()
         try:
             sources = [source for file in check_once().files for source in file.sources]
         except UserError as error:

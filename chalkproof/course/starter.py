@@ -3,14 +3,16 @@
 import shlex
 from importlib.resources import files
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
+from chalkproof.cli import PATH
 from chalkproof.errors import UserError
 
 
-def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write the course.")]) -> None:
+@click.command(short_help="Write a small course to start from.")
+@click.argument("folder", type=PATH, metavar="DIR")
+def init(folder: Path) -> None:
     """Write a small course: a note, a cross-check, a figure, an exercise and its settings."""
     samples = {file.name.removesuffix(".in"): file for file in (files(__package__) / "sample").iterdir()}
     if folder.exists() and not folder.is_dir():
@@ -20,5 +22,5 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to wr
     folder.mkdir(parents=True, exist_ok=True)
     for name in sorted(samples):
         (folder / name).write_bytes(samples[name].read_bytes())
-        typer.echo(f"Wrote {folder / name}")
-    typer.echo(f"\nNext: chalkproof report {shlex.quote(str(folder))}")
+        click.echo(f"Wrote {folder / name}")
+    click.echo(f"\nNext: chalkproof report {shlex.quote(str(folder))}")

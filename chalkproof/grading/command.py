@@ -1,47 +1,52 @@
 """`chalkproof grade` and `chalkproof exercise`."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option, echo
+from click import Choice, FloatRange, IntRange, argument, command, echo, option
 
+from chalkproof.cli import JOBS, NO_CACHE, PATH
 from chalkproof.errors import UserError
 
-Course = Annotated[Path | None, Option(metavar="DIR", help="Use this course's exercises.")]
+COURSE = option("--course", type=PATH, metavar="DIR", help="Use this course's exercises.")
 
 
-class Format(StrEnum):
-    text = "text"
-    json = "json"
-    gradescope = "gradescope"
-
-
+@command
+@argument("paths", nargs=-1, required=True, type=PATH, metavar="PATH...")
+@COURSE
+@option("--exercise", "-e", multiple=True, metavar="NAME[=POINTS]", help="Grade only these exercises.")
+@option("--format", type=Choice(["text", "json", "gradescope"]), default="text", help="What to print.")
+@option("--out", type=PATH, metavar="DIR", help="Write feedback pages and grade sheets.")
+@option("--column", default="chalkproof", metavar="TITLE", help="The Canvas column, as 'Title (id)'.")
+@option("--worksheet", type=PATH, metavar="CSV", help="A Moodle worksheet to fill in.")
+@option("--seed", default=0, help="Chooses the inputs.")
+@option("--inputs", type=PATH, metavar="FILE", help="Keep the inputs here, and reuse them.")
+@option("--seconds", type=FloatRange(0.1), help="CPU time per exercise; a tenth per call.")
+@option("--megabytes", type=IntRange(16), help="Memory per submission.")
+@JOBS
+@option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
+@option("--trust", is_flag=True, help="Run the code unconfined.")
+@NO_CACHE
 def grade(
-    paths: Annotated[list[Path], Argument(help="Submissions, folders of them, or Canvas or Moodle zips.")],
-    course: Course = None,
-    exercise: Annotated[
-        list[str] | None,
-        Option("--exercise", "-e", metavar="NAME[=POINTS]", help="Grade only this one. May be repeated."),
-    ] = None,
-    format: Annotated[Format, Option(help="What to print.")] = Format.text,
-    out: Annotated[Path | None, Option(metavar="DIR", help="Write feedback pages and grade sheets.")] = None,
-    column: Annotated[
-        str, Option(metavar="TITLE", help="The Canvas column, as 'Title (id)'.")
-    ] = "chalkproof",
-    worksheet: Annotated[Path | None, Option(metavar="CSV", help="A Moodle worksheet to fill in.")] = None,
-    seed: Annotated[int, Option(help="Chooses the inputs.")] = 0,
-    inputs: Annotated[
-        Path | None, Option(metavar="FILE", help="Keep the inputs here, and reuse them.")
-    ] = None,
-    seconds: Annotated[float | None, Option(min=0.1, help="CPU time per exercise; a tenth per call.")] = None,
-    megabytes: Annotated[int | None, Option(min=16, help="Memory per submission.")] = None,
-    jobs: Annotated[int | None, Option("--jobs", "-j", min=1, help="Workers; one per core if unset.")] = None,
-    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Grade on this Dask cluster.")] = None,
-    trust: Annotated[bool, Option("--trust", help="Run the code unconfined.")] = False,
-    no_cache: Annotated[bool, Option("--no-cache", help="Grade everything again.")] = False,
+    paths: tuple[Path, ...],
+    course: Path | None,
+    exercise: tuple[str, ...],
+    format: str,
+    out: Path | None,
+    column: str,
+    worksheet: Path | None,
+    seed: int,
+    inputs: Path | None,
+    seconds: float | None,
+    megabytes: int | None,
+    jobs: int | None,
+    scheduler: str | None,
+    trust: bool,
+    no_cache: bool,
 ) -> int:
-    """Property-test student code against the claims of a course."""
+    """Property-test student code against the claims of a course.
+
+    Each PATH is a submission, a folder of them, or a Canvas or Moodle zip.
+    """
     from chalkproof.grading.outputs import formats, sheets, terminal
     from chalkproof.grading.run import Options, Run
     from chalkproof.grading.submissions import as_one, find_submissions
@@ -50,17 +55,17 @@ def grade(
         raise UserError("--worksheet needs --out, where the filled-in copy is written")
     sheet = sheets.read_worksheet(worksheet) if worksheet else None
     options = Options(
-        course, exercise or [], seed, inputs, seconds, megabytes, jobs, scheduler, trust, no_cache
+        course, list(exercise), seed, inputs, seconds, megabytes, jobs, scheduler, trust, no_cache
     )
     ours = [path.resolve() for path in (out, worksheet, inputs) if path]
-    submissions = [as_one(paths)] if format is Format.gradescope else find_submissions(paths, ours)
+    submissions = [as_one(list(paths))] if format == "gradescope" else find_submissions(list(paths), ours)
     run = Run(submissions, options, [*paths, *ours])
     with terminal.progress(len(run.submissions)) as advance:
         book = run.grade(advance)
     printers = {
-        Format.text: terminal.as_text,
-        Format.json: formats.as_json,
-        Format.gradescope: formats.gradescope,
+        "text": terminal.as_text,
+        "json": formats.as_json,
+        "gradescope": formats.gradescope,
     }
     for piece in printers[format](book):
         echo(piece)
@@ -74,19 +79,22 @@ def grade(
     return 0 if all(entry.graded.passed for entry in book.entries) else 1
 
 
-def exercise(
-    names: Annotated[list[str] | None, Argument(metavar="[NAME]...", help="Every exercise if none.")] = None,
-    course: Course = None,
-    out: Annotated[Path | None, Option(metavar="FILE", help="NAME.py, or solutions.py, if unset.")] = None,
-) -> None:
-    """Write the starter file with the contracts."""
+@command
+@argument("names", nargs=-1, metavar="[NAME]...")
+@COURSE
+@option("--out", type=PATH, metavar="FILE", help="NAME.py, or solutions.py, if unset.")
+def exercise(names: tuple[str, ...], course: Path | None, out: Path | None) -> None:
+    """Write the starter file with the contracts.
+
+    With no NAME it holds every exercise.
+    """
     from chalkproof.course.files import course_root
     from chalkproof.grading.catalogue import load_catalogue
     from chalkproof.grading.starter import starter_file
 
     catalogue = load_catalogue(course_root(course))
-    chosen = catalogue.choose(names or list(catalogue.settings.exercises))
-    path = out or Path(f"{names[0]}.py" if names and len(names) == 1 else "solutions.py")
+    chosen = catalogue.choose(list(names or catalogue.settings.exercises))
+    path = out or Path(f"{names[0]}.py" if len(names) == 1 else "solutions.py")
     try:
         with path.open("x", encoding="utf-8") as file:
             file.write(starter_file(chosen))

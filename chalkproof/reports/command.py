@@ -4,12 +4,12 @@ import os
 import shlex
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from chalkproof.cache import key_of, open_cache
 from chalkproof.checking.discovery import files_in
+from chalkproof.cli import NO_CACHE, PATH
 from chalkproof.course.files import Stamps, course_root, stamp
 from chalkproof.errors import UserError
 from chalkproof.reports.output import publish, require_folder
@@ -32,24 +32,19 @@ class Finished:
         return any(stamp(path) != known for path, known in self.inputs.items())
 
 
-def report(
-    course: Annotated[
-        Path | None,
-        typer.Argument(help="A folder of notes. The default is the built-in course.", show_default=False),
-    ] = None,
-    out: Annotated[Path, typer.Option(help="Where to write the pages, with the site in html/.")] = Path(
-        "reports"
-    ),
-    only: Annotated[
-        list[str] | None,
-        typer.Option(metavar="ID", help="Check this claim, and write nothing. May be repeated."),
-    ] = None,
-    seed: Annotated[int, typer.Option(min=0, help="Chooses the inputs of the cross-checks.")] = 0,
-    no_cache: Annotated[
-        bool, typer.Option("--no-cache", help="Neither read nor write earlier results.")
-    ] = False,
-) -> int:
-    """Check a course, running its Python, and write a page for each claim."""
+@click.command(short_help="Check a course and write a page for each claim.")
+@click.argument("course", required=False, type=PATH)
+@click.option(
+    "--out", type=PATH, default="reports", show_default=True, help="Where to write the pages and html/."
+)
+@click.option("--only", multiple=True, metavar="ID", help="Check only these claims, and write nothing.")
+@click.option("--seed", type=click.IntRange(0), default=0, help="Chooses the inputs of the cross-checks.")
+@NO_CACHE
+def report(course: Path | None, out: Path, only: tuple[str, ...], seed: int, no_cache: bool) -> int:
+    """Check a course, running its Python, and write a page for each claim.
+
+    COURSE is a folder of notes. The default is the built-in course.
+    """
     root = course_root(course)
     if root == out.resolve() and not only:
         raise UserError("is the course itself; give --out a folder of its own", out)
@@ -60,13 +55,13 @@ def report(
     state = key_of(load_settings(root), [(path, stamp(path)) for path in files_in(root)])
     stored_state, finished = cache.get(key) or ("", None)
     if finished is None or stored_state != state or finished.is_stale:
-        finished = _run(root, command, only or [], seed, use_cache=not no_cache)
+        finished = _run(root, command, list(only), seed, use_cache=not no_cache)
         if finished.reusable:
             cache.put(key, (state, finished))
-    typer.echo(finished.text)
+    click.echo(finished.text)
     if not only:
         publish({out: finished.markdown, out / "html": finished.site})
-        typer.echo(f"Wrote {out / 'index.md'}, and the site at {out / 'html' / 'index.html'}")
+        click.echo(f"Wrote {out / 'index.md'}, and the site at {out / 'html' / 'index.html'}")
     return finished.status
 
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from textwrap import indent
 
+from click import style
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
-from typer import style
 
 from chalkproof.checking.results import Run
 from chalkproof.checking.terminal import findings

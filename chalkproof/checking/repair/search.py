@@ -102,11 +102,19 @@ class _Search:
     def _cost(self, candidate: Candidate, goal: Term, rivals: list[Term]) -> float:
         target, edit = candidate
         is_loose = any(self.trial.is_tighter(rival, goal) for rival in rivals if rival is not goal)
-        cost = edit.cost + target.handicap + LOOSENESS_WEIGHT * is_loose
+        handicap = 0 if _drops_leading_number(candidate) else target.handicap
+        cost = edit.cost + handicap + LOOSENESS_WEIGHT * is_loose
         for position in () if target.definition else (self.step.position - 1, self.step.position + 1):
             after = self.link_holds(edited(target.text, edit.splices), position)
             cost += NEIGHBOUR_WEIGHT * (self.link_holds(target.text, position) - after)
         return cost
+
+
+def _drops_leading_number(candidate: Candidate) -> bool:
+    """Of `2 f = g`, the simpler repair is `f = g` and not `2 f = 2 g`."""
+    target, edit = candidate
+    is_deletion = edit.kind == "constant" and not any(splice.pieces for splice in edit.splices)
+    return is_deletion and edit.focus[0] == target.span[0] and target.text[slice(*edit.focus)].isdecimal()
 
 
 def _candidates(targets: Iterable[Target], rules: tuple[Rule, ...]) -> list[Candidate]:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from typer import style
+from click import style
 
 from chalkproof.grading.outputs.feedback import explanation, failed_claims, headline
 from chalkproof.grading.outputs.sheets import Worksheet
