@@ -12,7 +12,7 @@ from chalkproof.checking.places import shown
 from chalkproof.checking.plan import Checked, File, Mode
 from chalkproof.checking.results import FileResult, Place, Run
 from chalkproof.checking.severity import rated
-from chalkproof.documents.parents import parent_paths
+from chalkproof.documents.parents import forget_parents, parent_paths
 from chalkproof.workers import run_jobs
 
 Progress = Callable[[int, int], None]
@@ -49,6 +49,7 @@ def _first_pass(
     files: Sequence[File], mode: Mode, jobs: int | None, progress: Progress | None
 ) -> list[Checked]:
     """A fragment waits for the file that includes it, after which it seldom needs a check of its own."""
+    forget_parents()
     parents = {file: parent_paths(file.path, file.settings.root) for file in files}
     given = {shown(file.path) for file in files}
     finished: dict[File, Checked] = {}
