@@ -15,6 +15,7 @@ from chalkproof.documents.tokens import Excerpt, tokenize
 _IN_PARAGRAPH = r"(?:[^\n]|\n(?![ \t]*\n))"
 _MATH_CHARACTER = r"(?:[^$\\\n]|\\.|\n(?![ \t]*\n))"
 _TEXT_WITH_MATH = r"\\(?:text\w*|mbox)\{[^{}$]*(?:\$[^$]*\$[^{}$]*)+\}"
+_CAPTION = r"(?:[^\[\]\n]|\[[^\[\]\n]{0,40}\]|\n(?!\s*\n)){0,300}+"
 INLINE = rf"""
       (?P<comment><!--)
     | (?:\$`|\{{math\}}`|:math:`)(?P<quoted>[^`]+)`\$?
@@ -27,7 +28,8 @@ INLINE = rf"""
     | \\(?:eq|auto|c)?ref\{{(?P<reference>[^}}\n]+)\}}
     | (?P<definition>{DEFINITION.pattern})
     | (?P<escape>\\[$`\\])
-    | (?<!!)\[(?P<caption>(?:[^\[\]\n]|\n(?!\s*\n)){{0,300}})\]\((?!https?:)[^()\s\#]{{0,300}}\#(?P<target>[^()\s]+)\)
+    | (?<!!)\[(?P<caption>{_CAPTION})\]
+      \((?!https?:)[^()\s\#]{{0,300}}\#(?P<target>[^()\s]+)(?:[ ]"[^"\n]*")?\)
     | (?<![!\]\w])\[(?P<bare>[A-Za-z][\w:.-]*)\](?![(\[]|:[ ]*(?:<|https?:|[\w.]*/))
     | (?<!\w)@(?P<cited>(?:eq|thm|lem|cor|prp|def|sec)-[\w-]*\w)
     | (?P<address>https?://[^\s)>]+)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache
 from pathlib import Path
 
 from chalkproof.documents.model import Document, Place, Section, Source
@@ -28,7 +28,7 @@ def ancestors(source: Source, project: Project) -> list[tuple[Source, int]]:
 
 def parent_paths(path: Path, root: Path) -> list[Path]:
     """The `ancestors` of a file, without reading it as a document."""
-    project = Project(root, Document(Section("document", "", Place(Source(path, ""), 0, 0))))
+    project = _project_of(path, root)
     source = _load(path, project) if path.suffix.lower() == ".tex" else None
     return [parent.path for parent, _ in ancestors(source, project)] if source else []
 
@@ -50,25 +50,36 @@ def _parent(child: Source, project: Project) -> tuple[Source, int] | None:
 
 
 def _neighbours(path: Path, project: Project) -> Iterator[Path]:
+    """The files in this folder and those above that include a file of this name."""
     own = path.resolve()
-    for folder in own.parents:
-        if project.holds(folder):
-            yield from (other for other in sorted(folder.glob("*.tex")) if other != own)
+    for folder in filter(project.holds, own.parents):
+        yield from (other for other in _includers(folder, project.root).get(own.stem, ()) if other != own)
+
+
+@cache
+def _includers(folder: Path, root: Path) -> dict[str, list[Path]]:
+    """Each file of a folder is read once, and not once for each fragment beside it."""
+    found: dict[str, list[Path]] = {}
+    project = _project_of(folder, root)
+    for path in sorted(folder.glob("*.tex")):
+        source = _load(path, project)
+        for include in _INCLUDE.finditer(source.text if source else ""):
+            found.setdefault(Path(include[2].strip()).name.removesuffix(".tex"), []).append(path)
+    return found
+
+
+def forget_parents() -> None:
+    """Call this when files may have changed since a document was last read."""
+    _includers.cache_clear()
+
+
+def _project_of(path: Path, root: Path) -> Project:
+    return Project(root, Document(Section("document", "", Place(Source(path, ""), 0, 0))))
 
 
 def _load(path: Path, project: Project) -> Source | None:
-    return (
-        _load_version(path, (stat := path.stat()).st_mtime_ns, stat.st_size)
-        if project.holds(path) and path.is_file()
-        else None
-    )
-
-
-@lru_cache(maxsize=512)
-def _load_version(path: Path, modified: int, size: int) -> Source | None:
-    """Every fragment in a folder looks through the same neighbours."""
     try:
-        return load_source(path)
+        return load_source(path) if project.holds(path) and path.is_file() else None
     except UserError:  # it gets its own message when it is checked
         return None
 

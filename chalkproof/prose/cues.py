@@ -40,11 +40,15 @@ DEFINING = re.compile(
 )
 # The author says that the formula is wrong, or asks whether it is.
 DENIAL = _any_of(
-    r"mistakes?|mistaken\w*|wrong\w*|incorrect\w*|false|erroneous\w*|tempt\w+|fallac\w+|misconception",
-    r"(?:not|n't|never) (?:\w+ ){0,2}(?:true|hold|holds|valid|correct|right|have|write|the case|equal)",
-    r"(?:might|may|would) (?:\w+ )?(?:expect|think|guess|hope|believe)|naive\w*|disprove|whether|typo|bug",
-    r"(?:spot|find|is|where is) the (?:error|slip)|fails|which of|pitfall|counterexample|flaw\w*",
+    r"mistakes?|mistaken\w*|wrong|incorrect|false(?! (?:pos|neg|alarm|disc))|erroneous|tempt\w+|fallac\w+",
+    r"(?:not|n't|never) (?:\w+ ){0,2}(?:true|hold|holds|valid|correct|right|the case)|misconception|typo",
+    r"(?:spot|find|is|where is) the (?:error|slip|bug|flaw)|disprove|pitfall|which of",
     r"is (?:it|this|that) (?:true|right|correct)|what about",
+)
+# As that, but only just before the formula.
+HESITATION = _any_of(
+    r"(?:might|may|would) (?:\w+ )?(?:expect|think|guess|hope|believe)|naive\w*|whether|fails|flaw\w*",
+    r"(?:not|n't|never) (?:\w+ ){0,2}(?:have|write|equal)|counterexample",
 )
 # Terms or factors may have been left out on purpose, which leaves only a wrong sign unexplained.
 LOOSENESS = _any_of(

@@ -252,6 +252,8 @@ def evidence(site: Site, position: int) -> str:
     is_equated = is_constant(right) and not is_constant(left) and (is_zero(right) or _is_solving(site))
     if len(chain.signs) > 1 and not is_equated:
         return "it is a link in a chain of rewritings"
+    if is_constant(left) and is_constant(right) and not letters(left) and left.kind != "number":
+        return "it is plain arithmetic"
     if chain.sides[0].span[0] == chain.sides[0].span[1]:
         return "it goes on from the formula before"
     if (

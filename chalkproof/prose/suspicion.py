@@ -38,18 +38,22 @@ EXPLAINED_BY = {
 ASSUMPTION_REACH = 500  # characters
 _SIGNED = ("sqrt", "abs", "norm", "sign", "max", "min", "cases", "indicator", *FLIPPED)
 _VAGUE_MOMENT = re.compile(r"\$\\left\[(E|\\math\w+\{E\}|\\operatorname\{(Var|Cov)\})")
+_SETS_THE_SCENE = re.compile(r"\W*(Suppose|Assume)\W+(now )?(that )?we (have|want|wish|are given)")
 ROUNDING = Fraction(1, 10)
 
 
 def excuse(found: Interpretation, example: Counterexample | None) -> str:
     """Why a step that fails may be as its author meant it, whatever would repair it."""
     step = found.step
-    if doubts := (*step.reading.doubts, *filter(None, [step.chain.doubt]), *_unread_assumptions(step)):
+    assumptions = [each for each in _unread_assumptions(step) if not _SETS_THE_SCENE.match(each)]
+    if doubts := (*step.reading.doubts, *filter(None, [step.chain.doubt]), *assumptions):
         return f'it may rest on what could not be read: "{doubts[0]}"'
-    if said := cues.DENIAL.search(step.passage.nearby):
+    if said := cues.DENIAL.search(step.passage.nearby) or cues.HESITATION.search(step.passage.lead[-60:]):
         return f'the text may not claim it ("{said[0]}")'
     if said := cues.OTHER_RULES.search(_own_sentence(step)):
         return f'the text may not mean it exactly ("{said[0]}")'
+    if example and not example.left and all(map(is_constant, sides(step))):
+        return "it may be a convention for what is undefined"
     if example and _is_rounded(step, example):
         return "it may be rounded"
     if any(is_constant(side) for side in sides(step)) and any("\\log" in names(side) for side in sides(step)):
@@ -76,7 +80,7 @@ def telling_edits(found: Interpretation) -> tuple[str, ...]:
         return ()
     if cues.LOOSENESS.search(_own_sentence(step)):
         return ("sign",)
-    if found.unread or step.evidence == NEXT_ROW or _has_overloaded_name(step):
+    if found.unread or _unread_assumptions(step) or step.evidence == NEXT_ROW or _has_overloaded_name(step):
         return BLATANT
     return (
         *BLATANT,

@@ -9,6 +9,7 @@ from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.heads import head_of, script_names
 from chalkproof.formulas.inference import is_bold
 from chalkproof.formulas.reading import Reading, read_with
+from chalkproof.formulas.relations import is_proposition, proposition
 from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.shapes import is_capital, operation
 from chalkproof.formulas.state import Guess, State
@@ -79,7 +80,7 @@ def without_bound(reading: Reading) -> Scope:
 
 def _readable(state: State, tree: Node) -> list[Term]:
     try:
-        return [state.term(tree)]
+        return [proposition(state, tree) if is_proposition(tree) else state.term(tree)]
     except Unreadable:
         sides = tree.children if tree.kind == "relation" else ()
         return [term for side in sides for term in _readable(state, side)]

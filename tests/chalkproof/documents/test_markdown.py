@@ -79,7 +79,9 @@ def test_headings_nest_and_have_ids(read):
 
 
 def test_links_and_labels(read):
-    document = read("See [the\none](a.md#one), [two]: {eq}`three`, @thm-four.\n$$a = b$$\n:eqlabel:`five`\n")
+    document = read(
+        'See [the\n$[0,1]$ one](a.md#one "t"), [two]: {eq}`three`, @thm-four.\n$$a = b$$\n:eqlabel:`five`\n'
+    )
     assert [link.target for link in document.root.links] == ["one", "two", "three", "thm-four"]
     assert document.formulas[0].labels == ("five",)
 
