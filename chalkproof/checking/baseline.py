@@ -31,12 +31,20 @@ def apply_baseline(run: Run, path: Path) -> Run:
     files = [
         replace(
             file,
-            steps=tuple(replace(step, silenced="baseline") if take(step) else step for step in file.steps),
+            steps=_regrouped(
+                [replace(step, silenced="baseline") if take(step) else step for step in file.steps]
+            ),
             notices=tuple(notice for notice in file.notices if not take(notice)),
         )
         for file in run.files
     ]
     return Run(tuple(files))
+
+
+def _regrouped(steps: list[StepResult]) -> tuple[StepResult, ...]:
+    """A new victim of an accepted slip has to be shown for itself."""
+    hidden = {step.place for step in steps if step.silenced}
+    return tuple(replace(step, same_slip_as=None) if step.same_slip_as in hidden else step for step in steps)
 
 
 def update_baseline(run: Run, path: Path) -> None:

@@ -62,6 +62,9 @@ def check(
                 update_baseline(run, accepted)
             run = apply_baseline(run, accepted)
         echo(RENDERERS[output](run, verbose), err=diff)
+        for notice in run.notices if output == "json" else ():
+            if notice.unusable:
+                echo(f"error: {notice.place}: {notice.message}", err=True)
         if diff:
             from chalkproof.checking.patch import as_patch
 

@@ -22,11 +22,12 @@ def fingerprint(*values: object) -> str:
                 written.append(("seen", numbers[value]))
                 continue
             numbers[value] = len(numbers)
+        kind: type = type(value)
         if isinstance(value, tuple | list):
             written.append(("items", len(value)))
             pending += value
-        elif (names := _compared_fields(value.__class__)) is not None:
-            written.append(("a", type(value).__name__))
+        elif (names := _compared_fields(kind)) is not None:
+            written.append(("a", kind.__name__))
             pending += [getattr(value, name) for name in names]
         else:
             written.append(sorted(value) if isinstance(value, frozenset) else value)

@@ -43,6 +43,8 @@ def _retry_file(checked: Checked, members: dict[str, list[_Member]], tried: set[
     for position, step in enumerate(checked.steps):
         if step.role == "prose" or step.verdict in ("proved", "refuted"):
             continue
+        if unknown := [section for section in checked.outline.cites[position] if section not in members]:
+            steps[position] = replace(step, hint=f"[{unknown[0]}] is no claim in the files of this call")
         earlier = steps[max(0, position - EARLIER_STEPS) : position]
         cited = _cited(checked, position, members)
         helpers = (*cited, *(Helper(file, other.index) for other in earlier if other.verdict == "proved"))
@@ -75,7 +77,7 @@ def _cited(checked: Checked, position: int, members: dict[str, list[_Member]]) -
     usable = {}
     for section in checked.outline.cites[position]:
         own = [member for member in members.get(section, ()) if member.checked is checked]
-        for other, index in own or members.get(section, ()):
+        for other, index in own or members.get(section, []):
             verdict = other.steps[index].verdict
             before = other is not checked or index < position
             if verdict == "proved" or (verdict == "tested" and before and not other.outline.cites[index]):

@@ -12,7 +12,7 @@ from derive.outcome import Line
 COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 SOURCE_WIDTH = 110
 NOTE_WIDTH = 2500
-CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]")
+CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def render(run: Run, verbose: bool = False) -> str:

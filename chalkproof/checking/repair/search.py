@@ -77,7 +77,7 @@ class _Search:
             if len(survivors) < MAX_SURVIVORS and (goal := self._surviving_goal(candidate)):
                 survivors.append((candidate, goal))
         rivals = [goal for _, goal in survivors]
-        for (target, edit), _ in sorted(survivors, key=lambda pair: self._cost(*pair, rivals))[:MAX_PROOFS]:
+        for (target, edit), _ in sorted(survivors, key=lambda pair: self._cost(pair, rivals))[:MAX_PROOFS]:
             goal = target.whole_goal(edit)
             if goal is not None and self.trial.is_proved(goal, edit.kind in MAY_DIVIDE):
                 return Found(edit, target.span, target.definition)
@@ -99,7 +99,8 @@ class _Search:
         text, sides = self.step.math.text, (self.step.left, self.step.right)
         return len({"".join(edited(text, edit.splices, side.span).split()) for side in sides}) == 1
 
-    def _cost(self, candidate: Candidate, goal: Term, rivals: list[Term]) -> float:
+    def _cost(self, survivor: tuple[Candidate, Term], rivals: list[Term]) -> float:
+        candidate, goal = survivor
         target, edit = candidate
         is_loose = any(self.trial.is_tighter(rival, goal) for rival in rivals if rival is not goal)
         handicap = 0 if _drops_leading_number(candidate) else target.handicap
@@ -151,7 +152,7 @@ def _sign_pairs(candidates: list[Candidate]) -> list[Candidate]:
     pairs = (
         pair for side in signs.values() if len(side) <= MAX_SIGNS_TO_PAIR for pair in combinations(side, 2)
     )
-    return [candidate for pair in pairs if (candidate := _joined(list(pair), "two signs are wrong", 1))]
+    return [joint for pair in pairs if (joint := _joined(list(pair), "two signs are wrong", 1))]
 
 
 def _joined(group: list[Candidate], description: str, surcharge: float) -> Candidate | None:

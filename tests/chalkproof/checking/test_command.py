@@ -128,3 +128,11 @@ def test_an_included_file_is_checked_once_and_in_its_place(check):
     main = "\\documentclass{article}\n\\begin{document}\n" + LET + "\n\\input{part}\n\\end{document}\n"
     steps = check({"main.tex": main, "part.tex": FALSE}, *JSON).steps
     assert [(step["path"], step["line"], step["verdict"]) for step in steps] == [("part.tex", 2, "refuted")]
+
+
+def test_a_new_victim_of_an_accepted_slip_is_shown(check):
+    notes = LET + "Define $c = a - b$.\nClaim: $c^2 = a^2 + 2ab + b^2$\n\n"
+    check(notes, "--baseline", "b.json", "--update-baseline")
+    answer = check(notes + "Claim: $c^3 = a^3 + 3 a^2 b + 3 a b^2 + b^3$\n", "--baseline", "b.json")
+    assert answer.status == 1
+    assert answer.out.startswith("notes.md:5:")

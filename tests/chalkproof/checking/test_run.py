@@ -160,3 +160,9 @@ def test_notes_are_not_changed(check):
     notes = LET + "Claim: $a - b = b + a$"
     check(notes, "--diff")
     assert {path.name: path.read_text() for path in Path().iterdir()} == {"notes.md": notes}
+
+
+def test_a_citation_of_an_absent_claim_is_pointed_out(check, monkeypatch):
+    provable_only_with_lemmas(monkeypatch, when="a^3")
+    [step] = check(LET + CUBE.replace("Claim:", "Claim, using [elsewhere]:"), *JSON).steps
+    assert (step["verdict"], step["help"]) == ("tested", "[elsewhere] is no claim in the files of this call")
