@@ -10,7 +10,7 @@ from derive.prover.lowering.conditions import Conditions, Obligation
 from derive.prover.lowering.declarations import assumed_properties, conjuncts
 from derive.prover.lowering.reader import Reader
 from derive.prover.lowering.schemas import Schema, real_variables
-from derive.prover.lowering.standard import standard_statements
+from derive.prover.lowering.standard import norm_inequalities, standard_statements
 from derive.prover.normal.context import BUDGET, Context
 from derive.prover.normal.logic import FALSE, TRUE, Step, free_in
 from derive.prover.normal.polynomial import GaveUp
@@ -52,6 +52,8 @@ class Attempt:
             properties = symbol.properties | reader.properties.get(symbol, frozenset())
             for rule, statement, turn in standard_statements(symbol, properties, symbol in equated):
                 self._assume(statement, Step(rule, TRUE), turn)
+        for rule, statement in norm_inequalities(self.goal) if self.depth > ALGEBRA else ():
+            self._assume(statement, Step(rule, TRUE), defined=False)
         for fact in self.facts:
             for part in conjuncts(fact.statement):
                 source = Step("given", TRUE, label=fact.label, shown=_as_written(part))
@@ -74,9 +76,10 @@ class Attempt:
         self.reader.chance.independent.append(group)
         self.background.append(source)
 
-    def _assume(self, statement: Term, source: Step, first_round: int = 0) -> bool:
+    def _assume(self, statement: Term, source: Step, first_round: int = 0, defined: bool = True) -> bool:
+        """Unless it is known to be `defined`, the statement is only taken to hold where it is."""
         reader, before = self.reader, self.reader.conditions
-        reader.conditions = conditions = Conditions(before.context, given=True)
+        reader.conditions = conditions = Conditions(before.context, given=True, asserted=defined)
         try:
             variables, body = real_variables(statement)
             if variables:

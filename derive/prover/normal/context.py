@@ -35,6 +35,7 @@ class Ledger:
     work: int = 0
     budget: int = BUDGET
     names: int = 0
+    nesting: int = 0  # of questions about signs
     consulted: dict[Step, None] = field(default_factory=dict)
 
 

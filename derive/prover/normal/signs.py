@@ -41,7 +41,7 @@ from derive.prover.normal.polynomial import (
 if TYPE_CHECKING:
     from derive.prover.normal.context import Context
 
-DEPTH = 3
+DEPTH, DEEPEST_NESTING = 3, 14
 MOST_TERMS = 12
 
 
@@ -80,17 +80,28 @@ def sign(context: Context, poly: Poly) -> int:
         return _of_number(number)
     known = context.known_signs
     if poly not in known:
-        known[poly] = ANY  # so that a question which leads back to itself learns nothing
-        atom = poly.atom
-        signs = known[poly] = _of_atom(context, atom) if atom else _termwise(context, poly)
-        if signs not in (POSITIVE, NEGATIVE) and len(poly.terms) <= MOST_TERMS:
-            if any(_bounds(context, factor) for factor in poly.atoms):
-                signs &= _by_bounds(context, poly)
-            if signs not in (POSITIVE, NEGATIVE) and not atom:
-                signs &= _by_factors(context, poly)
-        # Facts that contradict each other leave no sign. Rewrites gain nothing from that.
-        known[poly] = signs or ANY
+        # Facts about sums raise questions at ever new indices, which the table would not see to repeat.
+        if context.ledger.nesting >= DEEPEST_NESTING:
+            return ANY
+        context.ledger.nesting += 1
+        try:
+            _work_out(context, poly)
+        finally:
+            context.ledger.nesting -= 1
     return known[poly]
+
+
+def _work_out(context: Context, poly: Poly) -> None:
+    known, atom = context.known_signs, poly.atom
+    known[poly] = ANY  # so that a question which leads back to itself learns nothing
+    signs = known[poly] = _of_atom(context, atom) if atom else _termwise(context, poly)
+    if signs not in (POSITIVE, NEGATIVE) and len(poly.terms) <= MOST_TERMS:
+        if any(_bounds(context, factor) for factor in poly.atoms):
+            signs &= _by_bounds(context, poly)
+        if signs not in (POSITIVE, NEGATIVE) and not atom:
+            signs &= _by_factors(context, poly)
+    # Facts that contradict each other leave no sign. Rewrites gain nothing from that.
+    known[poly] = signs or ANY
 
 
 def _of_monomial(context: Context, monomial: Monomial) -> int:
@@ -205,6 +216,8 @@ def _might_mention(poly: Poly, atom: Atom, ground: bool) -> bool:
     """A recurrence does not count: each instance would raise the same question of the next term."""
     if ground:
         return atom in poly.atoms
+    if atom.kind == "sum":
+        return any(other.outline == atom.outline for other in poly.atoms)
     kin = sum(other.kind == atom.kind and other.head == atom.head for other in poly.atoms)
     recurs = (
         atom.head

@@ -97,7 +97,7 @@ def _connected(context: Context, indices: list[Index], monomial: Monomial) -> Po
     if not monomial:
         return count(context, indices[0])
     context.spend(2 * len(indices) ** 2)
-    for rule in (_without_delta, closed_forms.closed_form, _cancelled, _anchored):
+    for rule in (_without_delta, _half_of_square, closed_forms.closed_form, _cancelled, _anchored):
         result = rule(context, indices, monomial)
         if result is not None:
             return result
@@ -112,6 +112,25 @@ def _without_delta(context: Context, indices: list[Index], monomial: Monomial) -
                 rest = Poly({tuple(item for item in monomial if item[0] != atom): 1})
                 body = substitution.instantiate(context, rest, {index: value})
                 return summed(context, [other for other in indices if other != index], body)
+    return None
+
+
+def _half_of_square(context: Context, indices: list[Index], monomial: Monomial) -> Poly | None:
+    """The pairs i > j and the pairs j > i make up all but the diagonal, so only one half is ever kept."""
+    for atom, _ in monomial:
+        pair = [index for index in indices if atom.kind == "positive" and index in atom.free]
+        if len(pair) != 2 or range_of(pair[0]) != range_of(pair[1]):
+            continue
+        if atom.args[0] not in (pair[0].poly - pair[1].poly, pair[1].poly - pair[0].poly):
+            continue
+        rest = Poly({tuple(item for item in monomial if item[0] != atom): 1})
+        this, other = (
+            close("sum", indices, rest * make_atom("positive", atom.args[0] * side).poly) for side in (1, -1)
+        )
+        if this < other:
+            return this.poly
+        both = summed(context, indices, rest * (ONE - make_atom("zero", atom.args[0]).poly))
+        return both / 2 if this == other else both - other.poly
     return None
 
 

@@ -23,15 +23,19 @@ from derive.prover.normal.logic import (
     relation,
 )
 from derive.prover.normal.polynomial import Atom, all_atoms
-from derive.prover.tactics import reductions
 from derive.prover.tactics.alignment import aligned, as_factorials
 from derive.prover.tactics.arithmetic import Refutation
+from derive.prover.tactics.cases import by_cases
+from derive.prover.tactics.induction import by_induction, counters
 from derive.prover.tactics.linear import combination
-from derive.prover.tactics.reductions import Reduction
 from derive.prover.tactics.rewriting import Rewriter
+from derive.prover.tactics.subgoals import Reduction, Subgoal
+from derive.prover.tactics.termwise import termwise
+from derive.prover.tactics.transforms import by_exponentiating, by_invertible_factor, by_quadratic_form
 
-# How hard to try: the normal form alone, then with facts and the solver, then that many nested reductions.
+# How hard to try: the normal form alone, then with facts and the solver, then that many nested
 ALGEBRA, DIRECT, DEEP = -1, 0, 3
+HARDER = (by_cases, by_exponentiating)
 
 
 def _plainly(context: Context, goal: Prop) -> str | None:
@@ -49,7 +53,7 @@ def settle(context: Context, goal: Prop, depth: int) -> Step | None:
         case Relation():
             return _relation(context, goal, depth)
         case Junction(True, parts):
-            return _first([("each part", [reductions.Subgoal(context, part) for part in parts])], goal, depth)
+            return _first([("each part", [Subgoal(context, part) for part in parts])], goal, depth)
         case Quantified(True):
             return _universal(context, goal, depth)
         case Junction(False, (*others, last)):
@@ -85,7 +89,7 @@ def _universal(context: Context, goal: Quantified, depth: int) -> Step | None:
             context, all_of(*(substitution.instance(context, rest, {first: v}) for v in values)), depth
         )
     inside, body = context.fixing(goal)
-    factored = list(reductions.by_invertible_factor(context, goal)) if depth > DIRECT else []
+    factored = list(by_invertible_factor(context, goal)) if depth > DIRECT else []
     if not factored:
         return settle(inside, body, depth)
     return (
@@ -115,6 +119,8 @@ def _forms(context: Context, goal: Relation, rewriter: Rewriter) -> Iterator[Ste
 
 
 def _relation(context: Context, goal: Relation, depth: int) -> Step | None:
+    if depth > DIRECT and (proof := _first(by_quadratic_form(context, goal), goal, depth - 1)):
+        return proof
     rewriter = Rewriter(context, goal.poly)
     plain, context = context, rewriter.context
     trail: list[Step] = []
@@ -134,15 +140,9 @@ def _relation(context: Context, goal: Relation, depth: int) -> Step | None:
         if proof := _directly(plain, original, None, depth):
             return _after(trail[:length], proof, goal)
     if proof is None and isinstance(current, Relation) and depth != DIRECT:
-        harder = [reductions.termwise(context, current)]
-        if depth > DIRECT:
-            harder = [
-                reductions.by_quadratic_form(context, current),
-                *harder,
-                reductions.by_cases(context, current),
-                reductions.by_exponentiating(context, current),
-            ]
-        proof = _first(chain(*harder), current, max(depth - 1, ALGEBRA))
+        tactics = [termwise, *(HARDER if depth > DIRECT else ())]
+        harder = (tactic(context, current) for tactic in tactics)
+        proof = _first(chain.from_iterable(harder), current, max(depth - 1, ALGEBRA))
     return proof and _after(trail, proof, goal)
 
 
@@ -158,23 +158,23 @@ def _directly(context: Context, goal: Prop, rewriter: Rewriter | None, depth: in
         if (equations := combination(context, goal.poly, rewrite)) is not None:
             return Step("linear combination", goal, equations)
         if rewriter:  # these need no solver, and settle most equations that are left
-            if proof := _first(reductions.termwise(context, goal), goal, ALGEBRA):
+            if proof := _first(termwise(context, goal), goal, ALGEBRA):
                 return proof
-            if proof := _first(reductions.by_cases(context, goal), goal, ALGEBRA):
+            if proof := _first(by_cases(context, goal), goal, ALGEBRA):
                 return proof
     reasons = Refutation(context, goal, rewrite).search()
     return None if reasons is None else Step("arithmetic of the reals", goal, reasons)
 
 
 def by_any_means(context: Context, goal: Prop, depth: int, hinted: Atom | None) -> Step | None:
-    """Induction comes first if the author asks for it, and otherwise before the costlier reductions."""
+    """Induction comes first if the author asks for it, and otherwise before the costlier"""
     proof = settle(context, goal, ALGEBRA)
     if proof or depth == ALGEBRA:
         return proof
-    names = [hinted] if hinted else reductions.counters(context, goal)
+    names = [hinted] if hinted else counters(context, goal)
 
     def induction(inner: int) -> Step | None:
-        return _first(reductions.by_induction(context, goal, names), goal, inner)
+        return _first(by_induction(context, goal, names), goal, inner)
 
     if depth == DIRECT or not names:
         return settle(context, goal, depth)

@@ -1,0 +1,88 @@
+"""Induction on an integer, with the other integers fixed or general."""
+
+from collections.abc import Iterator
+
+from derive.prover.normal import substitution
+from derive.prover.normal.binders import limits
+from derive.prover.normal.context import Context
+from derive.prover.normal.logic import (
+    Prop,
+    for_all,
+    polys_of,
+)
+from derive.prover.normal.matching import opened_atoms
+from derive.prover.normal.polynomial import (
+    Atom,
+    Index,
+    all_atoms,
+    constant,
+)
+from derive.prover.tactics.cases import integer_names, least_value
+from derive.prover.tactics.subgoals import Reduction, Subgoal, supposing
+from derive.prover.tactics.termwise import PICKING_KINDS
+
+COUNTING_KINDS = ("entry", "binomial", "gamma", "pow", "exp", "alternating", "matrix_power")
+
+
+def counters(context: Context, goal: Prop) -> list[Atom]:
+    """The integers that are worth an induction: those that do more than say how many entries there are."""
+    atoms = opened_atoms(context, polys_of(goal))
+    places = [arg for atom in atoms if atom.kind in COUNTING_KINDS for arg in atom.args]
+    for atom in atoms:
+        if atom.kind in ("sum", "product"):
+            ends = [end for pair in limits(atom) for end in pair]
+            sizes = all(name.head and name.head.is_size for end in ends for name in end.atoms)
+            bare = any(name.kind == "index" for name in atom.args[-1].atoms)
+            if bare or not sizes or any(end.offset and end.atoms for end in ends) or _has_shift(atom):
+                places += ends
+    names = dict.fromkeys(name for place in places for name in integer_names(place))
+    return [n for n in names if not context.loose(n.free) and not (n.head and n.head.sample_space)]
+
+
+def _has_shift(binder: Atom) -> bool:
+    """Whether an index is used for more than picking entries."""
+    for atom in all_atoms(binder.args[-1]):
+        places = atom.args[:-1] if atom.bound else atom.args
+        direct = [place for place in places if not set(place.atoms).isdisjoint(binder.bound)]
+        if direct and (
+            atom.kind not in PICKING_KINDS or (atom.kind == "entry" and not all(p.atom for p in direct))
+        ):
+            return True
+    return False
+
+
+def by_induction(context: Context, goal: Prop, names: list[Atom]) -> Iterator[Reduction]:
+    """Climb from the least value to the variable's own, so that the hypotheses stay as they are."""
+    for name in names[:2]:
+        start = least_value(context, name.poly)
+        if start is None:
+            continue
+        yield _induction(context, goal, name, start)
+        others = {
+            o: least_value(Context(context.ledger), o.poly) for o in counters(context, goal) if o != name
+        }
+        general = {
+            other: context.index(constant(low), None, _letter(other))
+            for other, low in others.items()
+            if low is not None
+        }
+        if general:
+            body = substitution.instance(context, goal, {a: i.poly for a, i in general.items()}, wary=True)
+            yield _induction(context, for_all(list(general.values()), body), name, start)
+
+
+def _letter(name: Atom) -> str:
+    return name.head.symbol.name if name.head else name.letter if isinstance(name, Index) else ""
+
+
+def _induction(context: Context, goal: Prop, name: Atom, start: int) -> Reduction:
+    counter = context.index(constant(start), name.poly - 1, _letter(name))
+    inside, step = context.with_constants([counter]), counter.poly
+    base = substitution.instance(context, goal, {name: constant(start)}, wary=True)
+    before, after = (
+        substitution.instance(inside, goal, {name: value}, wary=True) for value in (step, step + 1)
+    )
+    return f"induction on ${_letter(name)}$", [
+        Subgoal(context, base),
+        supposing(inside, "induction hypothesis", before, after),
+    ]
