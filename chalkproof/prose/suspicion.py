@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from chalkproof.formulas.declarations import FLIPPED
 from chalkproof.formulas.inference import is_integer, plain
-from chalkproof.formulas.syntax import free_names, names
+from chalkproof.formulas.syntax import core, free_names, names, parts
 from chalkproof.notes.model import Sentence, Step
 from chalkproof.prose import cues
 from chalkproof.prose.forms import is_constant, letters
@@ -14,7 +14,7 @@ from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.roles import NEXT_ROW
 from chalkproof.prose.selection import sides, trees
-from derive.build import op
+from derive.build import op, sub
 from derive.latex import latex
 from derive.outcome import Counterexample
 from derive.problem import Fact, Problem
@@ -80,7 +80,8 @@ def telling_edits(found: Interpretation) -> tuple[str, ...]:
         return ()
     if cues.LOOSENESS.search(_own_sentence(step)):
         return ("sign",)
-    if found.unread or _unread_assumptions(step) or step.evidence == NEXT_ROW or _has_overloaded_name(step):
+    is_partly_read = found.unread or _unread_assumptions(step) or _has_unused_definition(found)
+    if is_partly_read or step.evidence == NEXT_ROW or _has_vague_function(step):
         return BLATANT
     return (
         *BLATANT,
@@ -88,15 +89,29 @@ def telling_edits(found: Interpretation) -> tuple[str, ...]:
     )
 
 
-def _has_overloaded_name(step: ProseStep) -> bool:
-    """Was one letter taken for both a function and a value?"""
-    meanings = [
-        step.reading.scope.entries[key].meaning
-        for key in step.reading.uses & step.reading.scope.entries.keys()
-    ]
+def _has_vague_function(step: ProseStep) -> bool:
+    """Was a letter taken for both a function and a value, or does an unknown function just disappear?"""
+    entries = step.reading.scope.entries
+    meanings = [entries[key].meaning for key in step.reading.uses if key in entries]
     symbols = [each for each in meanings if isinstance(each, Symbol)]
     functions = {symbol.name for symbol in symbols if symbol.arguments}
-    return any(symbol.name in functions for symbol in symbols if not symbol.arguments)
+    return any(symbol.name in functions for symbol in symbols if not symbol.arguments) or bool(
+        functions & _vanishing(step)
+    )
+
+
+def _vanishing(step: ProseStep) -> set[str]:
+    left, right = sides(step)
+    return letters(left) - letters(right)
+
+
+def _has_unused_definition(found: Interpretation) -> bool:
+    """A name that disappears may have been given a value in a form that was not matched to it."""
+    unused = [old for old in found.step.knowledge.items if old not in found.selection.definitions]
+    heads = [old.tree.children[0] for old in unused if old.kind == "definition" or old.is_example]
+    return not _vanishing(found.step).isdisjoint(
+        letters(*(core(parts(head, "product")[0]) for head in heads))
+    )
 
 
 def has_strangers(found: Interpretation) -> bool:
@@ -121,6 +136,10 @@ def with_usual_assumptions(step: Step) -> Problem | None:
     usual = [op("symmetric", value) for value in values if value.shape.rows == value.shape.columns != ONE]
     if any(isinstance(term, Op) and term.name in _SIGNED for term in subterms(problem.goal)):
         usual += [op("gt", value, ZERO) for value in values if value.shape == SCALAR]
+        rests = [term for term in subterms(problem.goal) if isinstance(term, Op) and term.name == "add"]
+        usual += [
+            op("lt", value, ONE) for value in values if value.shape == SCALAR and sub(ONE, value) in rests
+        ]
     facts = tuple(Fact(each, latex(each)) for each in usual)
     return replace(problem, hypotheses=problem.hypotheses + facts) if facts else None
 

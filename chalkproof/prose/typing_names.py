@@ -13,7 +13,7 @@ from chalkproof.formulas.relations import is_proposition, proposition
 from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.shapes import is_capital, operation
 from chalkproof.formulas.state import Guess, State
-from chalkproof.formulas.syntax import Chain, Node, Side, Sign, items, names, parts
+from chalkproof.formulas.syntax import Chain, Node, Side, Sign, items, names, parts, spelling
 from chalkproof.prose.forms import bare_names, estimates_in_moments, has_moment, letters, varied_entries
 from chalkproof.prose.knowledge import Known
 from chalkproof.prose.narrowing import Narrowing
@@ -102,6 +102,8 @@ def _first_guesses(
                 head.key,
                 Guess(head.name, _rank(head.name, {"random"}), len(head.indices), head.above, random=True),
             )
+    if any("1-\\pi" in spelling(tree) for tree in relations):
+        yield "\\pi", Guess("\\pi")  # a probability, and not 3.14
     used = {key for tree in relations for key in bare_names(tree)}
     yield from ((name, Guess(name, 1)) for tree in relations for name in varied_entries(tree) if name in used)
     if any(map(has_moment, relations)) and letters(*relations) & set("XYZ"):
