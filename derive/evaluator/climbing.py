@@ -32,8 +32,7 @@ def climb(setting: Setting, conclusion: Term, start: Point, seed: int, work: int
     meter = Meter(work)
     trial = Trial(setting, Plan(1, 3, SMALL), seed, meter)
     point = trial.completed(start)
-    movable = [symbol for symbol in setting.symbols if symbol not in setting.hints.sizes]
-    if point is None or not movable:
+    if point is None or not (movable := setting.movable(point)):
         return None
     room = 1.0
     for _ in range(STEPS):

@@ -14,7 +14,7 @@ from derive.evaluator.scalars import Scalar
 from derive.evaluator.sequences import Generated
 from derive.terms import ONE, SCALAR, Shape, Symbol
 
-MAX_BITS = 80
+MAX_BITS, MAX_SHOWN = 80, 12
 
 
 def number(x: Scalar, digits: int = 6) -> str:
@@ -36,7 +36,7 @@ def written(value: Value, shape: Shape, digits: int = 6) -> str:
 
 
 def _listed(parts: Sequence[str]) -> str:
-    return f"[{', '.join(parts)}]"
+    return f"[{', '.join(parts if len(parts) <= MAX_SHOWN else [*parts[:MAX_SHOWN], '...'])}]"
 
 
 def _term(monomial: Monomial, coefficient: Scalar, inputs: int) -> str:

@@ -16,6 +16,7 @@ from derive.evaluator.functions import polynomial
 from derive.evaluator.machine import Machine
 from derive.evaluator.matrices import (
     Value,
+    add,
     as_matrix,
     multiply,
     shaped,
@@ -45,8 +46,8 @@ class Hints:
 class Drawer:
     """Draws by one plan. `machine` holds the values that declarations may mention."""
 
-    def __init__(self, plan: Plan, hints: Hints, rng: Random, faces: int) -> None:
-        self.plan, self.hints, self.rng, self.faces = plan, hints, rng, faces
+    def __init__(self, plan: Plan, hints: Hints, rng: Random, die: tuple[fmpq, ...]) -> None:
+        self.plan, self.hints, self.rng, self.die = plan, hints, rng, die
         self.numbers = plan.numbers + tuple(hints.constants()) * 2 if plan.notable else plan.numbers
         self.outcomes = 1
         self.reach = 0  # how far beyond the plan integers go, once small ones have failed
@@ -56,7 +57,7 @@ class Drawer:
         if pattern is None:
             special = self.plan.special and self.rng.random() < self.plan.special
             pattern = self.rng.choice(PATTERNS) if special else "free"
-            if symbol.random and symbol.ranges and self.rng.random() < 0.4:
+            if symbol.random and symbol.ranges and self.rng.random() < 0.6:
                 pattern = "alike"
             if symbol.arguments and symbol in self.hints.constrained:
                 pattern = self.rng.choice(("sparse", "sparse", "definite", "free", pattern))
@@ -156,15 +157,18 @@ class Drawer:
             return polynomial(self, machine, symbol, pattern)
         if not symbol.random:
             return self._value(machine, symbol, pattern)
-        stride, length = 1, max(self.outcomes, self.faces)
+        stride, length = 1, max(self.outcomes, len(self.die))
         if symbol in self.hints.independent:
-            stride, length = self.outcomes, self.faces
+            stride, length = self.outcomes, len(self.die)
         self.outcomes = stride * length
         if self.outcomes > MAX_OUTCOMES:
             raise Unknown("there are too many outcomes")
         values = [
             self._value(machine, symbol, "free" if pattern == "alike" else pattern) for _ in range(length)
         ]
+        if length == len(self.die) and symbol.domain == REALS and self.rng.random() < 0.5:
+            mean = reduce(add, map(multiply, values, self.die))
+            values = [add(value, multiply(mean, -UNIT)) for value in values]
         return Distribution(stride, values[:1] * length if pattern == "constant" else values)
 
     def _value(self, machine: Machine, symbol: Symbol, pattern: Pattern) -> Value:

@@ -45,6 +45,8 @@ class Late(Formula):
         return self.start + self.offset
 
     def __add__(self, other: Scalar) -> Scalar:
+        if isinstance(other, Late):
+            return Late.fresh(self.script, self.least + other.least)
         if not is_whole(other):
             return super().__add__(other)
         return Late(self.root, self.start, self.step, self.offset + count(other))
@@ -195,16 +197,18 @@ def arbitrary_total(machine: Machine, term: Bind) -> Value:
 
 def settled(machine: Machine, term: Bind, start: int) -> Value:
     """The one value that the body takes at every integer from `start` on."""
-    if machine.script or term.where or not (term.symbol.domain.integer or term.kind == "sum"):
+    if term.where or not (term.symbol.domain.integer or term.kind == "sum"):
         raise Unknown("no sample shows the value of a limit")
-    script = machine.script = Script()
+    outer = machine.script
+    script = machine.script = outer or Script()
+    doubts = len(script.needs), script.guesses
     try:
         value = machine.value_at(term.body, term.symbol, Late.fresh(script, start))
     except Undefined as error:
         raise Unknown("a late term is undefined") from error
     finally:
-        machine.script = None
+        machine.script = outer
     moving = any(isinstance(x, Formula) or getattr(x, "encloses", False) for x in entries_of(value))
-    if moving or script.needs or script.guesses:
+    if moving or (len(script.needs), script.guesses) != doubts:
         raise Unknown("no sample shows the value of a limit")
     return value

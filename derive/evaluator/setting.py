@@ -6,8 +6,9 @@ from functools import cached_property
 from flint import fmpq
 
 from derive.build import filled, op, var
-from derive.evaluator.draws import Hints
-from derive.evaluator.points import Demand, conjuncts
+from derive.evaluator.draws import LARGE, Hints
+from derive.evaluator.matrices import entries_of
+from derive.evaluator.points import Demand, Point, conjuncts
 from derive.evaluator.recurrences import rules_among
 from derive.evaluator.scalars import rational
 from derive.terms import (
@@ -48,6 +49,11 @@ class Setting:
             _constrained(self.hypotheses),
             lambda: self.constants,
         )
+
+    def movable(self, point: Point) -> list[Symbol]:
+        """The symbols that a search may change: not the sizes, and not a large matrix."""
+        free = (symbol for symbol in self.symbols if symbol not in self.hints.sizes)
+        return [symbol for symbol in free if len(entries_of(point.values[symbol])) <= LARGE]
 
     @cached_property
     def mentions(self) -> dict[Symbol, list[Symbol]]:

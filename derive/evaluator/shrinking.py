@@ -122,7 +122,7 @@ def _simplified(setting: Setting, point: Point, symbol: Symbol, place: int, mete
 
 def shrink(setting: Setting, point: Point) -> Point:
     point, meter = _redrawn(setting, point), Meter(SIMPLIFYING_WORK)
-    loose = [symbol for symbol in setting.symbols if symbol not in setting.hints.sizes]
+    loose = setting.movable(point)
     with suppress(*NO_VALUE):
         for _ in range(PASSES):
             before = point

@@ -34,7 +34,7 @@ class Trial:
     def __init__(self, setting: Setting, plan: Plan, seed: int, meter: Meter) -> None:
         self.setting, self.plan, self.meter, self.rng = setting, plan, meter, Random(seed)
         self.die = self.rng.choice(DICE[:3] if setting.hints.independent and plan.largest > 2 else DICE)
-        self.drawer = Drawer(plan, setting.hints, self.rng, len(self.die))
+        self.drawer = Drawer(plan, setting.hints, self.rng, self.die)
         self.mender = Mender(setting, self.drawer, meter)
 
     def run(self, rounds: int) -> Point | None:
@@ -44,7 +44,7 @@ class Trial:
             if point is None:
                 return None
             demands = [*self.setting.helps, *self.setting.demands]
-            movable = [symbol for symbol in self.setting.symbols if symbol not in self.setting.hints.sizes]
+            movable = self.setting.movable(point)
             if self.plan.solver:
                 point = self.mender.solved(point, movable)
             point, failing = self.mender.mended(point, demands, movable, rounds)
@@ -87,7 +87,7 @@ class Trial:
         """A witness of other demands, with values for the symbols that only this setting has."""
         if not any(symbol.random for symbol in point.values):
             point = Point(point.values, self.die, point.rules, point.constructed)
-        self.drawer.faces, self.drawer.outcomes = len(point.die), point.outcomes()
+        self.drawer.die, self.drawer.outcomes = point.die, point.outcomes()
         try:
             point = self.extended(point, self.setting.symbols)
         except NO_VALUE:
