@@ -11,6 +11,7 @@ from chalkproof.prose.forms import has_derivative, has_moment, mentions
 from chalkproof.prose.hints import NOT_RANDOM, hint_for_failure, hint_for_reading
 from chalkproof.prose.interpreting import Interpretation, interpret
 from chalkproof.prose.model import ProseStep
+from chalkproof.prose.roles import FOLLOWS, NEXT_ROW
 from chalkproof.prose.selection import NEAR, Selection, body_of, sides, with_definitions, with_relations
 from chalkproof.prose.shapes import declared_clash
 from chalkproof.prose.suspicion import BLATANT, excuse, has_strangers, telling_edits, with_usual_assumptions
@@ -198,9 +199,18 @@ def _failed(tried: list[Tried], decide: Decide, find_repair: FindRepair[Repair])
 
 
 def _worth_repairing(failures: list[Tried]) -> list[Tried]:
-    """The reading with the fewest facts and that with the most, unless a name in it is wholly unexplained."""
-    hopeful = [pair for pair in failures if not has_strangers(pair[0])]
+    """The reading with the fewest facts and that with the most, of those in which a repair would tell."""
+    hopeful = [pair for pair in failures if not has_strangers(pair[0]) and _has_its_premise(pair[0])]
     return hopeful[:1] + hopeful[1:][-1:]
+
+
+def _has_its_premise(found: Interpretation) -> bool:
+    """An equation that is said to follow from another was never meant as an identity."""
+    step, selection = found.step, found.selection
+    is_there = (
+        step.follows in (*selection.relations, *selection.definitions) and step.follows not in found.unread
+    )
+    return is_there or step.evidence not in (FOLLOWS, NEXT_ROW)
 
 
 def _is_near(found: Interpretation) -> bool:

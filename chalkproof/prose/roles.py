@@ -262,7 +262,7 @@ def evidence(site: Site, position: int) -> str:
         and not is_equated
     ):
         return f"its left side is {'an' if operator[0] == 'i' else 'a'} {operator} that is being worked out"
-    if previous and not _is_variant(previous.tree, left, right):
+    if previous and not is_variant(previous.tree, left, right):
         if previous.kind == "definition" and not cues.REWRITING.search(site.lead):
             return ""
         return FOLLOWS if site.is_first or site.is_derived else NEXT_ROW
@@ -273,7 +273,7 @@ def evidence(site: Site, position: int) -> str:
     )
 
 
-def _is_variant(previous: Node, left: Node, right: Node) -> bool:
+def is_variant(previous: Node, left: Node, right: Node) -> bool:
     """Two equations with the same names in the same order are a system or two cases, not a derivation."""
 
     def order(*trees: Node) -> list[str]:

@@ -19,6 +19,7 @@ from chalkproof.prose.shapes import declared_clash
 
 ZERO = Node("number", "0")
 _ROW_START = re.compile(r"\\\\(?:\[[^\]]*\])?[\s&]*$")
+_ONLY_LAYOUT = re.compile(r"(?:[\s&{}]|\\[,;:!\\]|\\q?quad|\\begin\{\w+\})*")
 NOT_YET_READ = Reading((), Scope())
 
 
@@ -78,7 +79,7 @@ class _Walk:
         for number, chain in enumerate(chains):
             if chain not in arrows and learner.declaration(chain) or not chain.signs:
                 continue
-            if self.last_chain and loose.math.display and chain not in arrows:
+            if self.last_chain and loose.math.display and _goes_on(chain, loose.math):
                 chain = continued(chain, self.last_chain, -1)
             self._imply_zero(learner, chain, passage)
             is_derived = any(chain in side.chains for arrow in arrows for side in arrow.sides[1:])
@@ -168,6 +169,12 @@ class _Walk:
             self.previous = latest
         if site.display:
             self.last_chain = site.chain
+
+
+def _goes_on(chain: Chain, math: Math) -> bool:
+    """Does the formula begin with this chain's first sign, which is no arrow?"""
+    before = math.text[: chain.signs[0].span[0]]
+    return chain.signs[0].name not in IMPLICATIONS and bool(_ONLY_LAYOUT.fullmatch(before))
 
 
 def _is_just_before(earlier: Passage, later: Passage) -> bool:

@@ -12,7 +12,7 @@ from chalkproof.prose import cues
 from chalkproof.prose.forms import is_constant, letters
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.roles import NEXT_ROW
+from chalkproof.prose.roles import NEXT_ROW, is_variant
 from chalkproof.prose.selection import sides, trees
 from derive.build import op, sub
 from derive.latex import latex
@@ -62,6 +62,9 @@ def excuse(found: Interpretation, example: Counterexample | None) -> str:
         return "nothing says how its names depend on each other"
     if any(_VAGUE_MOMENT.match(guess) for guess in step.reading.guesses):
         return "nothing says what is random in it"
+    earlier = [old.tree for old in (*found.selection.relations, *found.selection.definitions)]
+    if any(tree.children[0] == step.left.tree and is_variant(tree, *sides(step)) for tree in earlier):
+        return "it may be another case of an earlier formula"
     if not step.evidence:
         return "nothing says that it is meant to hold for all values"
     return ""
