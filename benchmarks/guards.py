@@ -8,7 +8,9 @@ import linecache
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
+from types import CodeType
 
 from chalkproof.documents.reading import read_document
 from chalkproof.notes.reading import read_notes
@@ -35,6 +37,12 @@ def traps() -> Iterator[tuple[str, Problem]]:
                 yield line[0], read_notes(read_document(path)).steps[0].problems[0]
 
 
+@cache
+def _site(code: CodeType, offset: int) -> Site:
+    line, _, column, _ = list(code.co_positions())[offset // 2]
+    return code.co_filename, line or 0, column or 0
+
+
 class Mutator:
     """`refused` gathers the calls that answered no, and the call at `site` answers yes."""
 
@@ -47,7 +55,7 @@ class Mutator:
     def _wrapped(self, guard: Callable[..., bool]) -> Callable[..., bool]:
         def mutable(*arguments: object) -> bool:
             caller = sys._getframe(1)
-            site = caller.f_code.co_filename, caller.f_lineno, caller.f_lasti
+            site = _site(caller.f_code, caller.f_lasti)
             if site == self.site or guard(*arguments):
                 return True
             self.refused.add(site)

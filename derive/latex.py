@@ -84,7 +84,7 @@ def _listed(terms: Iterable[Term], names: Names) -> str:
 
 def _indices(terms: Iterable[Term], names: Names) -> str:
     parts = [_text(term, names).source for term in terms]
-    return ("" if all(len(part) == 1 and part.isalpha() for part in parts) else ", ").join(parts)
+    return ("" if all(len(part) == 1 and part.islower() for part in parts) else ", ").join(parts)
 
 
 def _named(name: str, style: str, use: Var | Apply, names: Names) -> Text:

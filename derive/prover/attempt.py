@@ -87,12 +87,12 @@ class Attempt:
                 schema = Schema(reader, source, variables, body, first_round, named, self._met)
                 before.context = replace(before.context, schemas=(*before.context.schemas, schema))
                 return True
-            prop = propositions.lower(reader, statement)
+            reader.notes = []
+            prop = reader.context.generalised(propositions.lower(reader, statement))
             if not all(map(self._met, conditions.obligations)):
                 return False
-            before.context = reader.context.assuming(
-                replace(source, statement=reader.context.generalised(prop))
-            )
+            fact = replace(source, statement=prop, because=(*source.because, *reader.notes))
+            before.context = reader.context.assuming(fact)
             return True
         except GaveUp:
             return False

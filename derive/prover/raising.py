@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from derive.build import num, op, var
 from derive.prover.normal.binders import Limits, limits
+from derive.prover.normal.factoring import factorise
 from derive.prover.normal.logic import NIL, NONNEGATIVE, NONZERO, POSITIVE, Junction, Prop, Relation, free_in
 from derive.prover.normal.polynomial import ONE, Atom, Head, Index, Monomial, Poly, Rational
 from derive.terms import (
@@ -28,6 +29,7 @@ from derive.terms import (
     Term,
     Var,
 )
+from derive.walk import subterms
 
 if TYPE_CHECKING:
     from derive.prover.normal.context import Context
@@ -236,9 +238,22 @@ def raised(prop: Prop) -> Term:
     return Raising(free_in(prop)).prop(prop)
 
 
+def factored(fact: Relation) -> Term:
+    """The relation with its polynomial as a product, where that shows its sign."""
+    raising = Raising(fact.poly.free)
+    weight, factors = factorise(fact.poly)
+    parts = [raising.poly(b) if n == 1 else op("pow", raising.poly(b), num(n)) for b, n in factors]
+    product = _product([num(weight)] * (weight != 1) + parts)
+    return op(RELATIONS[fact.signs][0], product, num(0))
+
+
 def expansion(context: Context, term: Term, value: Matrix) -> Term:
     """The equation between a term and its normal form, or between their typical entries."""
     row, column = context.position(value.rows), context.position(value.columns)
     entry = value.at(row, column)
     raising = Raising(entry.free)
-    return Op("eq", (_entry(term, raising.poly(row), raising.poly(column)), raising.poly(entry)), SCALAR)
+    bound = {part.symbol.name for part in subterms(term) if isinstance(part, Bind)}
+    raising.taken |= bound
+    place = raising.poly(row), raising.poly(column)
+    raising.taken -= bound
+    return Op("eq", (_entry(term, *place), raising.poly(entry)), SCALAR)

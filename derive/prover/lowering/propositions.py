@@ -33,7 +33,7 @@ from derive.prover.normal.logic import (
 from derive.prover.normal.matrices import Matrix, indices_in, scalar
 from derive.prover.normal.polynomial import GaveUp, constant, is_integer
 from derive.prover.normal.signs import tightened
-from derive.terms import MATRIX_PROPERTIES, SCALAR, At, Bind, Num, Op, Term, Var
+from derive.terms import MATRIX_PROPERTIES, SCALAR, At, Bind, Derivative, Num, Op, Term, Var
 
 if TYPE_CHECKING:
     from derive.prover.lowering.reader import Reader
@@ -61,7 +61,7 @@ def lower(reader: Reader, term: Term) -> Prop:
             sides = reader.matrix(left), reader.matrix(right)
             if not (conditions.given or conditions.indices or reader.values):
                 for side, value in zip((left, right), sides, strict=True):
-                    if not isinstance(side, Num | Var):
+                    if not isinstance(side, Num | Var | Derivative) and getattr(side, "name", "") != "filled":
                         note(reader, "expand", side, value)
             return _compared(reader, *sides, SIGNS[name])
         case Op("and", parts):

@@ -83,6 +83,6 @@ def _induction(context: Context, goal: Prop, name: Atom, start: int) -> Reductio
         substitution.instance(inside, goal, {name: value}, wary=True) for value in (step, step + 1)
     )
     return f"induction on ${_letter(name)}$", [
-        Subgoal(context, base),
-        supposing(inside, "induction hypothesis", before, after),
+        Subgoal(context, base, title="base case"),
+        supposing(inside, "induction hypothesis", before, after, "inductive step"),
     ]

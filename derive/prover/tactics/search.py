@@ -1,6 +1,8 @@
 """The order in which tactics are tried."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
 from itertools import chain
 
 from derive.prover.normal import substitution, sums
@@ -23,6 +25,7 @@ from derive.prover.normal.logic import (
     relation,
 )
 from derive.prover.normal.polynomial import Atom, all_atoms
+from derive.prover.raising import factored
 from derive.prover.tactics.alignment import aligned, as_factorials
 from derive.prover.tactics.arithmetic import Refutation
 from derive.prover.tactics.cases import by_cases
@@ -38,17 +41,22 @@ ALGEBRA, DIRECT, DEEP = -1, 0, 3
 HARDER = (by_cases, by_exponentiating)
 
 
-def _plainly(context: Context, goal: Prop) -> str | None:
-    if goal == TRUE or (isinstance(goal, Relation) and goal.signs == NIL and not numerator(goal.poly).terms):
-        return "algebra" if goal == TRUE else "clear denominators"
+def _plainly(context: Context, goal: Prop) -> Step | None:
+    if goal == TRUE:
+        return Step("algebra", goal)
+    if isinstance(goal, Relation) and goal.signs == NIL and not numerator(goal.poly).terms:
+        return Step("clear denominators", goal)
     if not context.holds(goal):
         return None
-    return "the hypotheses" if isinstance(goal, Relation) and goal.signs == NIL else "signs of the terms"
+    if not isinstance(goal, Relation) or goal.signs == NIL:
+        return Step("the hypotheses", goal)
+    difference = Step("the difference", TRUE, shown=partial(factored, goal))
+    return Step("signs of the terms", goal, (difference,) * (len(goal.poly.terms) > 1))
 
 
 def settle(context: Context, goal: Prop, depth: int) -> Step | None:
-    if rule := _plainly(context, goal):
-        return Step(rule, goal)
+    if proof := _plainly(context, goal):
+        return proof
     match goal:
         case Relation():
             return _relation(context, goal, depth)
@@ -74,6 +82,7 @@ def _first(alternatives: Iterable[Reduction], goal: Prop, depth: int) -> Step | 
             proof = settle(subgoal.context, subgoal.goal, depth)
             if proof is None:
                 break
+            proof = replace(proof, rule=f"{subgoal.title}: {proof.rule}") if subgoal.title else proof
             reasons += [proof] if subgoal.assumed is None else [subgoal.assumed, proof]
         else:
             return Step(rule, goal, tuple(reasons))
@@ -89,14 +98,14 @@ def _universal(context: Context, goal: Quantified, depth: int) -> Step | None:
             context, all_of(*(substitution.instance(context, rest, {first: v}) for v in values)), depth
         )
     inside, body = context.fixing(goal)
-    factored = list(by_invertible_factor(context, goal)) if depth > DIRECT else []
-    if not factored:
+    multiplied = list(by_invertible_factor(context, goal)) if depth > DIRECT else []
+    if not multiplied:
         return settle(inside, body, depth)
     return (
         settle(inside, body, ALGEBRA)
-        or _first(factored, goal, ALGEBRA)
+        or _first(multiplied, goal, ALGEBRA)
         or settle(inside, body, DIRECT)
-        or _first(factored, goal, DIRECT)
+        or _first(multiplied, goal, DIRECT)
         or settle(inside, body, depth)
     )
 
@@ -131,9 +140,9 @@ def _relation(context: Context, goal: Relation, depth: int) -> Step | None:
             if form.because and unsubstituted is None and isinstance(current, Relation):
                 unsubstituted = current, len(trail)
             current = form.statement
-            trail.append(form)
-            if rule := _plainly(context, current):
-                return Step(rule, goal, tuple(trail))
+            trail.append(form if current == TRUE else replace(form, rule=f"{form.rule}; it remains to show"))
+            if proof := _plainly(context, current):
+                return _after(trail, proof, goal)
     proof = _directly(context, current, rewriter, depth)
     if proof is None and rewriter.rules and depth > ALGEBRA:
         original, length = unsubstituted or (current, len(trail))
@@ -167,7 +176,7 @@ def _directly(context: Context, goal: Prop, rewriter: Rewriter | None, depth: in
 
 
 def by_any_means(context: Context, goal: Prop, depth: int, hinted: Atom | None) -> Step | None:
-    """Induction comes first if the author asks for it, and otherwise before the costlier"""
+    """Induction comes first if the author asks for it, and otherwise before the costlier tactics."""
     proof = settle(context, goal, ALGEBRA)
     if proof or depth == ALGEBRA:
         return proof

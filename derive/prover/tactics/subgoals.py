@@ -14,11 +14,12 @@ class Subgoal:
     context: Context
     goal: Prop
     assumed: Step | None = None
+    title: str = ""
 
 
 Reduction = tuple[str, list[Subgoal]]
 
 
-def supposing(context: Context, rule: str, assumption: Prop, goal: Prop) -> Subgoal:
+def supposing(context: Context, rule: str, assumption: Prop, goal: Prop, title: str = "") -> Subgoal:
     step = Step(rule, assumption)
-    return Subgoal(context.assuming(step), goal, step)
+    return Subgoal(context.assuming(step), goal, step, title)
