@@ -1,6 +1,7 @@
 """What grading found. Every output renders these."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Literal
 
 Status = Literal["passed", "failed", "error", "timeout", "missing"]
@@ -67,7 +68,7 @@ class Gradebook:
     points: dict[str, float]
     seed: int
     page: str
-    entries: list[Entry] = field(default_factory=list)
+    entries: Sequence[Entry] = ()
 
     @property
     def possible(self) -> float:

@@ -16,6 +16,7 @@ from chalkproof.grading.outputs.feedback import page_pattern
 from chalkproof.grading.results import Entry, Gradebook
 from chalkproof.grading.sandbox.policy import LIBRARIES, OWN_PACKAGES, Policy
 from chalkproof.grading.scheduling import cluster_workers, grade_class, local_workers
+from chalkproof.grading.spool import Spool
 from chalkproof.grading.stock import Stock
 from chalkproof.grading.submissions import Submission
 from chalkproof.grading.worker import Assignment
@@ -66,12 +67,12 @@ class Run:
         if options.inputs:
             stock.keep_in(options.inputs, list(self.points))
         count = min(options.jobs or _cores(), len(self.submissions))
-        graded = {}
+        entries: Spool[Entry] = Spool(len(self.submissions))
         with cluster_workers(options.scheduler) if options.scheduler else local_workers(count) as workers:
-            for position, results in grade_class(self.submissions, self.assignment, stock, cache, workers):
-                graded[position] = results
+            for position, graded in grade_class(self.submissions, self.assignment, stock, cache, workers):
+                submission = self.submissions[position]
+                entries[position] = Entry(submission.path, submission.student, graded)
                 advance()
-        entries = [Entry(each.path, each.student, graded[k]) for k, each in enumerate(self.submissions)]
         return Gradebook(
             self.points, stock.seed, page_pattern(self.catalogue.root, self.settings.site), entries
         )

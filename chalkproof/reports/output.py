@@ -25,26 +25,31 @@ class _Plan:
     """`during` admits both the old and the new content, so that a run killed midway can be run again."""
 
     folder: Path
-    writes: dict[str, bytes]
+    files: Mapping[str, bytes]
+    writes: list[str]
     removals: list[str]
     during: Digests
     after: Digests
 
 
 def publish(trees: Mapping[Path, Mapping[str, bytes]]) -> None:
-    """Make each folder hold its files. All are written aside first, and then only renamed into place."""
+    """Make each folder hold its files. All are written aside first, and then only renamed into place.
+
+    One file's content is held at a time, so a mapping may make each when it is asked for.
+    """
     plans = [_plan(folder, files) for folder, files in trees.items()]
     first = plans[0].folder
     first.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=first, prefix=".draft-") as drafts:
-        changes = [change for plan in plans for change in _contents(plan)]
-        for number, (target, content) in enumerate(changes):
+        changes = []
+        for number, (target, content) in enumerate(change for plan in plans for change in _contents(plan)):
+            changes.append((target, content is None))
             if content is not None:
                 Path(drafts, str(number)).write_bytes(content)
                 target.parent.mkdir(parents=True, exist_ok=True)
         with _uninterrupted():
-            for number, (target, content) in enumerate(changes):
-                if content is None:
+            for number, (target, is_removal) in enumerate(changes):
+                if is_removal:
                     target.unlink()
                 else:
                     Path(drafts, str(number)).replace(target)
@@ -56,15 +61,15 @@ def _contents(plan: _Plan) -> Iterator[tuple[Path, bytes | None]]:
     if plan.writes or plan.removals:
         yield manifest, _manifest(plan.during)
     yield from ((plan.folder / name, None) for name in plan.removals)
-    yield from ((plan.folder / name, content) for name, content in plan.writes.items())
+    yield from ((plan.folder / name, plan.files[name]) for name in plan.writes)
     yield manifest, _manifest(plan.after)
 
 
 def _plan(folder: Path, files: Mapping[str, bytes]) -> _Plan:
     before = _read_manifest(folder)
     after = {name: [_digest(files[name])] for name in sorted(files)}
-    writes = {}
-    for name, content in files.items():
+    writes = []
+    for name in files:
         found = _digest_at(folder, name)
         if found in after[name]:
             continue
@@ -75,10 +80,10 @@ def _plan(folder: Path, files: Mapping[str, bytes]) -> _Plan:
             raise UserError(
                 f"{whose}, so nothing was written; move it, or choose another --out", folder / name
             )
-        writes[name] = content
+        writes.append(name)
     removals = [name for name in before if name not in files and _digest_at(folder, name) in before[name]]
     during = {name: before.get(name, []) + after.get(name, []) for name in before | after}
-    return _Plan(folder, writes, removals, during, after)
+    return _Plan(folder, files, writes, removals, during, after)
 
 
 def _digest(content: bytes) -> str:

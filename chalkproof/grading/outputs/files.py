@@ -1,7 +1,10 @@
 """What `--out` holds: a page for the class, one for each student, and the grade sheets."""
 
 import re
-from collections import Counter
+from collections import ChainMap, Counter
+from collections.abc import Iterator, Mapping
+from functools import cache
+from io import BytesIO
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -14,24 +17,45 @@ from chalkproof.reports.output import publish
 
 def write_all(book: Gradebook, folder: Path, column: str, worksheet: sheets.Worksheet | None) -> None:
     """A file that the instructor has edited since is never replaced."""
-    files = _pages(book) | {"grades.csv": sheets.grades(book)}
+    pages = _StudentPages(book)
+    files = {"index.html": _render("class.html", book, pages=list(pages)), "grades.csv": sheets.grades(book)}
     if any(entry.student.system == "canvas" for entry in book.entries):
         files["canvas.csv"] = sheets.canvas(book, column)
     if worksheet:
         files["moodle.csv"] = worksheet.filled(book)
-    publish({folder: files})
+    publish({folder: ChainMap(files, pages)})  # type: ignore[arg-type]
 
 
-def _pages(book: Gradebook) -> dict[str, bytes]:
+class _StudentPages(Mapping[str, bytes]):
+    """Each is rendered when it is asked for, so the class's pages are never in memory together."""
+
+    def __init__(self, book: Gradebook) -> None:
+        self._book = book
+        self._positions = {name: position for position, name in enumerate(_page_names(book))}
+
+    def __getitem__(self, name: str) -> bytes:
+        return _render("student.html", self._book, entry=self._book.entries[self._positions[name]])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._positions)
+
+    def __len__(self) -> int:
+        return len(self._positions)
+
+
+def _render(template: str, book: Gradebook, **values: object) -> bytes:
+    page = BytesIO()
+    _templates().get_template(template).stream(values, book=book, feedback=feedback).dump(page, "utf-8")
+    return page.getvalue()
+
+
+@cache
+def _templates() -> Environment:
     templates = Environment(
         loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
-    templates.globals.update(book=book, feedback=feedback)
     templates.filters.update(address=_address, with_code=_with_code, g=lambda number: f"{number:g}")
-    named = dict(zip(_page_names(book), book.entries, strict=True))
-    student = templates.get_template("student.html")
-    pages = {name: student.render(entry=entry).encode() for name, entry in named.items()}
-    return pages | {"index.html": templates.get_template("class.html").render(entries=named).encode()}
+    return templates
 
 
 def _page_names(book: Gradebook) -> list[str]:

@@ -6,6 +6,7 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from chalkproof.errors import UserError
@@ -17,7 +18,7 @@ DECIMAL = re.compile(r"\d+[.,]\d+")
 
 def grades(book: Gradebook) -> bytes:
     header = ["student", "id", "late", "path", *book.points, "total", "possible"]
-    rows = [
+    rows = (
         [
             *map(_as_text, (entry.student.name, entry.student.id, "late" * entry.student.late, entry.path)),
             *(None if result.library else book.score(result) for result in entry.graded.exercises),
@@ -25,8 +26,8 @@ def grades(book: Gradebook) -> bytes:
             book.possible,
         ]
         for entry in book.entries
-    ]
-    return _csv([header, *rows])
+    )
+    return _csv(chain([header], rows))
 
 
 def canvas(book: Gradebook, column: str) -> bytes:
@@ -54,26 +55,24 @@ class Worksheet:
 
     def filled(self, book: Gradebook) -> bytes:
         """Scaled to Moodle's maximum. `Last modified` stays, as Moodle checks it for later edits."""
-        entries = {entry.student.id: entry for entry in book.entries if entry.student.system == "moodle"}
-        return _csv(
-            [self.header, *(self._row(row, entries.get(_participant(row)), book) for row in self.rows)]
-        )
+        rows = [[*map(_as_text, row[: self.grade]), *row[self.grade :]] for row in self.rows]
+        by_participant = {_participant(row): row for row in rows}
+        for entry in book.entries:
+            if entry.student.system == "moodle" and (row := by_participant.get(entry.student.id)):
+                self._fill(row, entry, book)
+        return _csv([self.header, *rows])
 
-    def _row(self, row: list[str], entry: Entry | None, book: Gradebook) -> list[str]:
-        filled = [
-            cell if cell == "-" or column >= self.grade else _as_text(cell) for column, cell in enumerate(row)
-        ]
-        if entry is None or (total := book.total(entry.graded)) is None:
-            return filled
+    def _fill(self, row: list[str], entry: Entry, book: Gradebook) -> None:
+        if (total := book.total(entry.graded)) is None:
+            return
         maximum = row[self.grade + 1]
         grade = f"{total / (book.possible or 1) * float(maximum.replace(',', '.')):.2f}"
-        filled[self.grade] = grade.replace(".", ",") if "," in maximum else grade
+        row[self.grade] = grade.replace(".", ",") if "," in maximum else grade
         if self.comments is not None and not row[self.comments]:
             lines = (
                 f"{each.name}: {each.status}. {headline(each)}".strip() for each in entry.graded.exercises
             )
-            filled[self.comments] = "<br>".join(map(html.escape, lines))
-        return filled
+            row[self.comments] = "<br>".join(map(html.escape, lines))
 
 
 def read_worksheet(path: Path) -> Worksheet:
@@ -105,8 +104,8 @@ def _participant(row: list[str]) -> str:
 
 
 def _as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+    """A spreadsheet would run a cell that starts like a formula. A lone dash is Moodle's blank."""
+    return f"'{cell}" if cell != "-" and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
 def _csv(rows: Iterable[Sequence[object]], encoding: str = "utf-8-sig") -> bytes:
