@@ -5,6 +5,7 @@ This runs beside the student's code, so it knows nothing of what the right answe
 
 import copy
 import numbers
+import sys
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+RECURSION_DEPTH = 3000
 MOST_ENTRIES = 100_000
 MOST_BITS = 14_000  # Python refuses to print a longer integer.
 
@@ -49,6 +51,11 @@ class Call:
             return Reply(plain(value), ", ".join(changed))
 
         return observe
+
+
+def allow_recursion() -> None:
+    """As deep as in a notebook, so that a solution may recurse once for each of a thousand steps."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_DEPTH))
 
 
 def plain(value: Any, depth: int = 6) -> Any:

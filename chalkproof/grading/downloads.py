@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -31,7 +32,16 @@ def group_by_student(entries: list[Source]) -> tuple[dict[Student, list[tuple[st
         key = student.system, student.id, student.name
         students[key] = replace(student, late=student.late or students.get(key, student).late)
         files.setdefault(key, []).append((name, entry))
-    return {students[key]: own for key, own in files.items()}, others
+    return {
+        students[key]: _as_first_named(own) if key[0] == "canvas" else own for key, own in files.items()
+    }, others
+
+
+def _as_first_named(files: list[tuple[str, Source]]) -> list[tuple[str, Source]]:
+    """Canvas turns a second `helper.py` into `helper-1.py`. But `part-1.py` and `part-2.py` are two files."""
+    renamed = [(UPLOADED_AGAIN.sub("", name), source) for name, source in files]
+    counts = Counter(name for name, _ in renamed)
+    return [new if counts[new[0]] == 1 else old for old, new in zip(files, renamed, strict=True)]
 
 
 def _owner(name: str, from_canvas: bool) -> tuple[Student, str] | None:
@@ -39,5 +49,5 @@ def _owner(name: str, from_canvas: bool) -> tuple[Student, str] | None:
         return Student(printable(match["name"]), match["id"], "moodle"), match["file"] or ""
     if match := (from_canvas and CANVAS.fullmatch(name)) or CANVAS_ANONYMOUS.fullmatch(name):
         student = Student(printable(match["name"]), match["id"], "canvas", bool(match["late"]))
-        return student, UPLOADED_AGAIN.sub("", match["file"])
+        return student, match["file"]
     return None

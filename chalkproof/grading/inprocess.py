@@ -7,7 +7,7 @@ from typing import Any
 
 from chalkproof.course.comparison import Record, recording
 from chalkproof.grading import show
-from chalkproof.grading.calls import Call, Reply
+from chalkproof.grading.calls import Call, Reply, allow_recursion
 from chalkproof.grading.exercise import Data, Exercise, Property
 from chalkproof.grading.inputs import Case, draw_cases
 from chalkproof.grading.judge import Trial, judge, simplest
@@ -60,7 +60,8 @@ def _described(error: Exception) -> str:
 
 def grade_function(exercise: Exercise, function: Callable[..., Any], cases: list[Case]) -> ExerciseResult:
     """What `grade` would find, without its confinement and limits."""
-    return judge(exercise, show.call_of(exercise), cases, _Here(function))
+    allow_recursion()
+    return judge(exercise, cases, _Here(function))
 
 
 def run_properties(

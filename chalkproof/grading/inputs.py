@@ -8,6 +8,7 @@ import json
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import count
 from random import Random
 from typing import Any
@@ -27,11 +28,15 @@ SHRINK_CALLS = 60
 
 @dataclass(slots=True)
 class Case:
-    """`origin` is the strategy and the seed that drew the data. A listed example has none."""
+    """`origin` is the strategy and the seed that drew the data. A listed example has none.
+
+    `accepted` holds a few results that passed, since most of a class returns the very same numbers.
+    """
 
     data: Data
     origin: tuple[int, str] | None = None
     facts: dict[str, Any] = field(default_factory=dict)
+    accepted: set[bytes] = field(default_factory=set)
 
 
 def draw_cases(exercise: Exercise, seed: int) -> list[Case]:
@@ -123,6 +128,12 @@ def cases_from_json(text: str) -> list[Case]:
         Case(entry["data"], entry["origin"] and (entry["origin"][0], entry["origin"][1]))
         for entry in json.loads(text, object_hook=_decode)
     ]
+
+
+@lru_cache(maxsize=100)
+def shared_cases(exercise: Exercise, text: str) -> list[Case]:
+    """The same objects each time, so that a process and its forks compute each fact of an exercise once."""
+    return cases_from_json(text)
 
 
 def _dumps(value: Any) -> str:

@@ -1,5 +1,6 @@
 """Judge a function's replies by an exercise's properties, and explain the simplest failure."""
 
+import pickle
 import reprlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -16,12 +17,14 @@ from chalkproof.grading.results import ExerciseResult, Status
 
 BY_HAND = 14
 """An input of at most this size is not worth shrinking."""
+MOST_ACCEPTED = 8
 RESULTS_FAULT = (AssertionError, ArithmeticError, LookupError, TypeError, ValueError)
 """The properties ran cleanly on the reference, so these are the result's fault. Any other error is ours."""
 CHANGES_ARGUMENTS = (
     "The function works on its caller's array. `a = b` and `np.asarray(b)` make no copy, so `a += ...` "
     "changes `b` too. Start from `b.copy()`."
 )
+RETURNS_NOTHING = "The function ends without a `return`. Printing a result does not return it."
 KEEPS_STATE = (
     "This input passes when it is the first call, so the function keeps something from earlier calls (a "
     "global variable, a mutable default argument), or it is random and only sometimes right."
@@ -94,10 +97,20 @@ def examine(exercise: Exercise, case: Case, reply: Reply) -> Trial:
     return trial
 
 
-def judge(exercise: Exercise, call: Call, cases: list[Case], runner: Runner) -> ExerciseResult:
-    replies = runner.run(call, [case.data for case in cases])
-    trials = (examine(exercise, case, reply) for reply, case in zip(replies, cases, strict=False))
-    faults = [trial for trial in trials if trial.kind]
+def _faults(exercise: Exercise, cases: list[Case], replies: Iterator[Reply]) -> Iterator[Trial]:
+    for reply, case in zip(replies, cases, strict=False):
+        key = pickle.dumps((reply.value, reply.changed, reply.status))
+        if key in case.accepted:
+            continue
+        if (trial := examine(exercise, case, reply)).kind:
+            yield trial
+        elif len(case.accepted) < MOST_ACCEPTED:
+            case.accepted.add(key)
+
+
+def judge(exercise: Exercise, cases: list[Case], runner: Runner) -> ExerciseResult:
+    call = show.call_of(exercise)
+    faults = list(_faults(exercise, cases, runner.run(call, [case.data for case in cases])))
     if not faults:
         return ExerciseResult(exercise.name, "passed", 1)
     if faults[-1].reply.library:
@@ -137,6 +150,8 @@ def _misconception(shown: Trial, faults: list[Trial]) -> str:
     """A known mistake counts only if it accounts for every wrong result."""
     if not shown.broken:
         return CHANGES_ARGUMENTS
+    if shown.reply == Reply(None):
+        return RETURNS_NOTHING
     wrong = [trial for trial in faults if trial.broken and trial.results]
     for rule in shown.exercise.misconceptions if shown.results else ():
         if not any(trial.objection(rule, RESULTS_FAULT) for trial in [shown, *wrong]):
@@ -144,18 +159,22 @@ def _misconception(shown: Trial, faults: list[Trial]) -> str:
     return ""
 
 
+def _broken(exercise: Exercise, trials: list[Trial]) -> list[Property]:
+    return [rule for rule in exercise.properties if any(rule in trial.broken for trial in trials)]
+
+
 def _result(shown: Trial, faults: list[Trial], call: Call, hint: str) -> ExerciseResult:
     exercise, reply = shown.exercise, shown.reply
-    broken = [rule for rule in exercise.properties if any(rule in trial.broken for trial in faults)]
+    readable = [trial for trial in faults if trial.results]
     weight = sum(rule.weight for rule in exercise.properties)
     changes = any(trial.reply.changed for trial in faults)
     status: Status = "timeout" if reply.status == "timeout" else "error" if reply.status else "failed"
     first = next(iter(shown.broken), None)
-    named = first if status == "failed" else None
+    named = first if shown.results else None
     return ExerciseResult(
         exercise.name,
         status,
-        credit=(weight - sum(rule.weight for rule in broken)) / (weight + changes),
+        credit=(weight - sum(rule.weight for rule in _broken(exercise, faults))) / (weight + changes),
         message=shown.broken[first] if first else f"it changed its argument {reply.changed}",
         claim=named.claim if named else "",
         statement=named.statement if named else "",
@@ -163,5 +182,5 @@ def _result(shown: Trial, faults: list[Trial], call: Call, hint: str) -> Exercis
         returned=show.assignments(shown.results),
         reproduce=show.reproduction(call, shown.case.data, reply.changed),
         misconception=hint,
-        broken=tuple((rule.name, rule.claim) for rule in broken) if status == "failed" else (),
+        broken=tuple((rule.name, rule.claim) for rule in _broken(exercise, readable)),
     )

@@ -4,6 +4,7 @@ import ast
 import inspect
 import textwrap
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from chalkproof.grading.calls import Call
 from chalkproof.grading.exercise import Data, Exercise
 
 
+@cache
 def call_of(exercise: Exercise) -> Call:
     """What the sandbox needs to know of an exercise."""
     if exercise.call is None:

@@ -9,7 +9,7 @@ from chalkproof.course.python import course_code
 from chalkproof.errors import UserError
 from chalkproof.grading.catalogue import Catalogue
 from chalkproof.grading.inprocess import run_properties
-from chalkproof.grading.inputs import Case, cases_from_json, cases_to_json, draw_cases
+from chalkproof.grading.inputs import Case, cases_from_json, cases_to_json, draw_cases, shared_cases
 
 VERSION = 1
 
@@ -62,7 +62,7 @@ class Stock:
         exercise, file = self.catalogue.exercises[name], self.catalogue.files[name]
         with course_code(self.catalogue.root, file):
             text = cases_to_json(cases or draw_cases(exercise, self.seed))
-            runs = run_properties(exercise, exercise.solution(), cases=cases_from_json(text))
+            runs = run_properties(exercise, exercise.solution(), cases=shared_cases(exercise, text))
         for rule, run in zip(exercise.properties, runs, strict=True):
             if not run.passed:
                 problem = f"the reference of {name} breaks `{run.name}`: {run.message}\n{run.counterexample}"

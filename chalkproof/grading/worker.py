@@ -7,15 +7,13 @@ from pathlib import Path
 from chalkproof.course.files import course_root
 from chalkproof.course.python import located
 from chalkproof.errors import UserError
-from chalkproof.grading.calls import Call
 from chalkproof.grading.catalogue import load_catalogue
-from chalkproof.grading.inputs import Case, cases_from_json
+from chalkproof.grading.inputs import shared_cases
 from chalkproof.grading.judge import judge
 from chalkproof.grading.results import ExerciseResult, Graded
 from chalkproof.grading.sandbox.policy import Policy
 from chalkproof.grading.sandbox.process import Launcher, Stopped
 from chalkproof.grading.sandbox.session import Session
-from chalkproof.grading.show import call_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +43,6 @@ class Grader:
         self._catalogue = load_catalogue(course_root(assignment.course))
         if self._catalogue.fingerprint != assignment.fingerprint:
             raise UserError("a worker has another version of the course; update it and restart the workers")
-        self._prepared: dict[tuple[str, str], tuple[Call, list[Case]]] = {}
         self.launcher = Launcher(assignment.policy)
 
     def grade(self, job: Job) -> Graded:
@@ -67,11 +64,9 @@ class Grader:
     def _result(self, name: str, job: Job, session: Session) -> ExerciseResult:
         if name in session.absent or name not in job.inputs:
             return session.absent.get(name, ExerciseResult(name, "missing"))
-        exercise, key = self._catalogue.exercises[name], (name, job.inputs[name])
-        if key not in self._prepared:
-            self._prepared[key] = call_of(exercise), cases_from_json(job.inputs[name])
+        exercise = self._catalogue.exercises[name]
         try:
-            return judge(exercise, *self._prepared[key], session)
+            return judge(exercise, shared_cases(exercise, job.inputs[name]), session)
         except (OSError, UserError):
             raise
         except Exception as error:

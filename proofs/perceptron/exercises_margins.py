@@ -97,7 +97,8 @@ def clear_cut(draw: st.DrawFn, data: st.SearchStrategy[Data]) -> Data:
 is_separable = Exercise(
     "is_separable(X, y)",
     contract="""Return whether some w has y * (X @ w) > 0 in every row. Rows may repeat or be zero, and the
-    labels may all agree. Entries are of order 1, and a positive margin is at least 1e-3.""",
+    labels may all agree. Entries are of order 1, and a positive margin is at least 1e-3. Running the
+    perceptron to its mistake bound can take a million passes, which is beyond the time limit.""",
     inputs=[
         clear_cut(on_a_grid((2, 6), zero_rows=True)),
         clear_cut(separable((3, 8), (2, 4)).map(lambda data: {"X": data.X / 2, "y": data.y})),

@@ -49,6 +49,7 @@ newton = Exercise(
         example(H=[[2, 1], [1, 2]], b=[0, 0], c=0.0, w0=[1, 0], steps=1),
         example(H=[[1]], b=[1e4], c=0.0, w0=[0], steps=1),
         example(H=[[1, 0], [0, 1e-4]], b=[1, 1e-4], c=0.0, w0=[0, 0], steps=1),
+        example(H=1e-4 * np.eye(3), b=[0, 0, 0], c=0.0, w0=[1, 2, 3], steps=1),
         example(H=[[2, 1, 0], [1, 2, 1], [0, 1, 2]], b=[1, 0, 1], c=1.0, w0=[1, 2, 0], steps=2),
         # With H = 0 a step takes w to -w^3, so it overshoots from beyond 1 and is slow near 1.
         *(example(H=[[0]], b=[0], c=1.0, w0=[0.5], steps=steps) for steps in (1, 2, 3)),

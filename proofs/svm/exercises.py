@@ -41,6 +41,7 @@ svm = Exercise(
         example(X=[[1, 0, 1], [0, 1, 2]], y=[-1, 1]),
         example(X=[[1, 0], [1, 1], [-1, 0], [-3, 1]], y=[1, 1, -1, -1]),
         example(X=[[0, 0], [3, 0], [0, 1], [3, 3]], y=[-1, 1, 1, 1]),
+        # No narrower: at a gap of 0.012, OSQP already takes the dual for unbounded.
         example(X=[[0.04], [0], [-0.04]], y=[1, -1, -1]),
         example(X=[[300], [150], [-50]], y=[1, 1, -1]),
     ],

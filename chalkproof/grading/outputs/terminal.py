@@ -41,7 +41,7 @@ def as_text(book: Gradebook) -> Iterator[str]:
         for result in entry.graded.exercises:
             if result.message:
                 yield f"  {_status(result)} {result.name}: {headline(result)}"
-        if all(result.status == "missing" for result in entry.graded.exercises):
+        if all(map(_is_absent, entry.graded.exercises)):
             yield f"  {next(iter(entry.graded.notes), 'it defines none of the exercises')}"
     passed = sum(entry.graded.passed for entry in book.entries)
     yield style(f"\n{passed} of {len(book.entries)} submissions pass every exercise they define.", bold=True)
@@ -50,9 +50,7 @@ def as_text(book: Gradebook) -> Iterator[str]:
 
 
 def _in_full(entry: Entry, book: Gradebook) -> Iterator[str]:
-    absent = [
-        result for result in entry.graded.exercises if result.status == "missing" and not result.message
-    ]
+    absent = list(filter(_is_absent, entry.graded.exercises))
     for result in entry.graded.exercises:
         if result not in absent:
             yield f"{_status(result)} {result.name}  {book.score(result):g}/{book.points[result.name]:g}"
@@ -62,6 +60,10 @@ def _in_full(entry: Entry, book: Gradebook) -> Iterator[str]:
         yield f"{_status(absent[0])} {', '.join(result.name for result in absent)}"
     yield from (f"{style('note   ', fg='cyan')} {note}" for note in entry.graded.notes)
     yield _title(entry, book)
+
+
+def _is_absent(result: ExerciseResult) -> bool:
+    return result.status == "missing" and not result.message
 
 
 def _title(entry: Entry, book: Gradebook) -> str:

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 import numpy.random
 
-from chalkproof.grading.calls import Call, Reply
+from chalkproof.grading.calls import Call, Reply, allow_recursion
 from chalkproof.grading.sandbox.loader import Loader
 from chalkproof.grading.sandbox.policy import Policy
 from chalkproof.grading.sandbox.search import find_functions
@@ -44,6 +44,7 @@ def _act_as_a_notebook() -> None:
     tempfile.tempdir = None
     vars(builtins)["display"] = print
     warnings.simplefilter("ignore")
+    allow_recursion()
     _seed()
 
 
@@ -51,6 +52,8 @@ def _seed() -> None:
     """So that a solution which shuffles gets the same grade each time."""
     random.seed(0)
     np.random.seed(0)
+    # Where `default_rng()` takes its entropy.
+    vars(np.random.bit_generator)["randbits"] = random.getrandbits
 
 
 def _run(

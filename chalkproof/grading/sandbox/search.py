@@ -14,6 +14,7 @@ from chalkproof.grading.sandbox.loader import Loader
 from chalkproof.grading.sandbox.sources import Cell
 
 Functions = dict[str, Callable[..., Any]]
+OLD_COPY = re.compile(r"(?<![a-z])(?:old|backup|bak|copy|draft|untitled)(?![a-z])", re.IGNORECASE)
 
 
 def find_functions(loader: Loader, names: list[str]) -> tuple[Functions, dict[str, Any]]:
@@ -23,7 +24,7 @@ def find_functions(loader: Loader, names: list[str]) -> tuple[Functions, dict[st
     loaded: dict[Path, Functions] = {}
     functions, absent = {}, {}
     for name in names:
-        candidates = _candidates(name, texts)
+        candidates = _candidates(name, texts, loader.root)
         for path in candidates:
             if path not in loaded:
                 loaded[path] = _load(loader, path, cells[path], names)
@@ -43,13 +44,16 @@ def _defines(name: str, text: str) -> bool:
     return bool(re.search(rf"^def\s+{name}\b", text, re.MULTILINE))
 
 
-def _candidates(name: str, texts: dict[Path, str]) -> list[Path]:
-    """Best first: a file with a `def` of it, then one named after it, then the least deep."""
+def _candidates(name: str, texts: dict[Path, str], root: Path) -> list[Path]:
+    """Best first: a file with a `def` of it, no old copy, one named after it, the least deep."""
     binds = re.compile(rf"\b(?:def|as)\s+{name}\b|^[\w, \t]*\b{name}\b[\w, \t]*=", re.MULTILINE)
     paths = [path for path, text in texts.items() if name in text and binds.search(text)]
-    return sorted(
-        paths, key=lambda path: (not _defines(name, texts[path]), path.stem != name, len(path.parts))
-    )
+
+    def rank(path: Path) -> tuple[bool, int, bool, int]:
+        signs_of_age = len(OLD_COPY.findall(str(path.relative_to(root))))
+        return not _defines(name, texts[path]), signs_of_age, path.stem != name, len(path.parts)
+
+    return sorted(paths, key=rank)
 
 
 def _load(loader: Loader, path: Path, cells: list[Cell], names: list[str]) -> Functions:
@@ -88,7 +92,8 @@ def _absence(name: str, names: list[str], text: str, loader: Loader) -> dict[str
     if (failure := loader.undefined.get(name)) and _defines(name, text):
         return {"status": "error", "message": failure.message, "library": failure.library}
     others = {found.lower(): found for found in re.findall(r"^def\s+(\w+)", text, re.M) if found not in names}
-    if close := get_close_matches(name.lower(), others, 1, 0.75):
+    longer = [other for other in others if name.lower() in other and not other.startswith("test")]
+    if close := get_close_matches(name.lower(), others, 1, 0.75) or longer:
         return {"message": f"it is not defined, but `{others[close[0]]}` is: is that name misspelt?"}
     if re.search(rf"^[ \t]+def\s+{name}\b", text, re.MULTILINE):
         return {"message": "it is defined inside a class, a function or a block; move it to the top level"}

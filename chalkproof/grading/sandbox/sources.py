@@ -9,8 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 PASTED = str.maketrans({"\N{NO-BREAK SPACE}": " ", "\N{MINUS SIGN}": "-", "\N{ZERO WIDTH SPACE}": None})
-TIMED = re.compile(r"^([ \t]*)%time[ \t]+", re.MULTILINE)
-MAGIC = re.compile(r"^([ \t]*)(?:%{1,2}[a-z]|![^=\n]).*", re.MULTILINE)
+MAGICS = {
+    r"%time[ \t]+": "",
+    r"%pylab\b.*": "import numpy, matplotlib; from pylab import *",
+    r"%run[ \t]+(?:-\w[ \t]+)?(?:\./)?(\w+)(?:\.py)?[ \t]*$": r"from \2 import *",
+    r"(?:%{1,2}[a-z]|![^=\n]).*": "pass",
+}
+"""What stands for each at the start of a line. Group 1 is the indent."""
 STARTS_STATEMENT = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 MOST_PIECES = 40
 """How many unindented lines a string or a bracket may span in a file that does not parse as a whole."""
@@ -60,7 +65,7 @@ def _parsed(text: str) -> Iterator[ast.stmt | Unparsed]:
     if isinstance(whole, list):
         yield from whole
         return
-    lines = MAGIC.sub(r"\1pass", TIMED.sub(r"\1", textwrap.dedent(text))).split("\n")
+    lines = textwrap.dedent(text).split("\n")
     starts = [0, *(k for k in range(1, len(lines)) if STARTS_STATEMENT.match(lines[k])), len(lines)]
     done = 0
     for index, start in enumerate(starts[:-1]):
@@ -75,11 +80,20 @@ def _next_statements(
     """The shortest run of lines that parses, and where it ends. If none does, the first piece is broken."""
     broken = []
     for end in ends:
-        parsed = _parse("\n".join(lines[start:end]), start)
+        text = "\n".join(lines[start:end])
+        # As written first, since a line inside brackets may start with the operator %.
+        if not isinstance(parsed := _parse(text, start), list):
+            parsed = _parse(_without_magics(text), start)
         if isinstance(parsed, list):
             return end, parsed
         broken.append(parsed)
     return ends[0], broken[:1]
+
+
+def _without_magics(text: str) -> str:
+    for magic, python in MAGICS.items():
+        text = re.sub(rf"^([ \t]*){magic}", rf"\g<1>{python}", text, flags=re.MULTILINE)
+    return text
 
 
 def _parse(text: str, offset: int) -> list[ast.stmt] | Unparsed:

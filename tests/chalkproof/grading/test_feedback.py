@@ -111,3 +111,10 @@ def test_the_starter_file_holds_the_contracts_and_is_never_overwritten(room, tmp
     room.capsys.readouterr()
     entry = room.grade(path=starter)["solutions.py"]
     assert (entry["double"]["status"], entry["square"]["status"]) == ("passed", "missing")
+
+
+def test_a_forgotten_return_is_named_and_breaks_no_claim(room):
+    room.add("a.py", "def double(x): print(2 * x)")
+    result = room.grade()["a.py"]["double"]
+    assert (result["status"], result["claim"], result["broken"]) == ("failed", "", [])
+    assert "`return`" in result["misconception"]

@@ -38,6 +38,11 @@ def test_a_good_function_passes_whatever_surrounds_it(room):
             "%%bash\necho hello world",
             "from chalkproof import check_solution\ncheck_solution(double)",
         ],
+        "pylab.ipynb": ["%pylab inline", "def double(x):\n    return np.add(x, array(x))"],
+        "modulo.ipynb": ["%matplotlib inline\ndef double(x):\n    return x * (5\n        %len('abc'))"],
+        "runs": {"a.ipynb": ["%run two.py", "double = lambda x: TWO * x"], "two.py": "TWO = 2"},
+        "versions": {"a_old.py": "def double(x): return 0", "final.py": GOOD},
+        "recursive.py": "def double(x, n=2000):\n    return double(x, n - 1) if n else 2 * x",
         "indented.ipynb": ["  def double(x):\n    return 2 * x"],
         "folder": {
             "main.py": "from helpers.sums import add\ndef double(x):\n    return add(x, x)",
@@ -129,6 +134,17 @@ def test_unusable_files_cost_only_their_submission(room, tmp_path):
     for name, (_, words) in handed_in.items():
         assert results[name]["score"] == 0
         assert words in " ".join([*results[name]["notes"], results[name]["double"]["message"]]), name
+
+
+def test_a_longer_name_gets_a_hint(room):
+    room.add("a.py", "def test_double(): pass\ndef compute_the_double(x): return 2 * x")
+    assert "`compute_the_double`" in room.grade()["a.py"]["double"]["message"]
+
+
+def test_numbered_files_from_canvas_are_all_kept(room):
+    room.add("doe_1_91_part-1.py", GOOD)
+    room.add("doe_1_92_part-2.py", "square = lambda n: n * n")
+    assert room.grade()["doe_1_91_part-1.py"]["score"] == 3
 
 
 def test_numbered_names_are_not_taken_for_a_canvas_download(room):

@@ -120,3 +120,8 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_grades(room):
         assert cluster.workers[0].pid != victim
     assert [entry["square"]["status"] for entry in results.values()] == ["passed", "failed"] * 4
     assert results == room.grade("--no-cache")
+
+
+def test_an_unseeded_generator_gives_the_same_result_each_run(room):
+    room.add("a.py", "import numpy as np\ndef square(n): return np.random.default_rng().random()")
+    assert room.grade("--no-cache") == room.grade("--no-cache")
