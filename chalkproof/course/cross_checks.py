@@ -15,18 +15,23 @@ from hypothesis.errors import Unsatisfiable, UnsatisfiedAssumption
 from chalkproof.course.comparison import Record, recording
 from chalkproof.course.evidence import CrossCheck
 from chalkproof.course.note import Note
+from chalkproof.course.python import pytest_failures_as_assertions
 
 PHASES = (hypothesis.Phase.generate, hypothesis.Phase.shrink)
 
 
 @dataclass
 class Trial:
-    """`cases` passed before `error`, if there was one. `failing_input` is the smallest that gave it."""
+    """`cases` passed before `error`, if there was one. `failing_input` is the smallest that gave it.
+
+    The function itself has `failed`, or else the error came from a strategy.
+    """
 
     record: Record
     cases: int = 0
     shapes: dict[str, set[tuple[int, ...]]] = field(default_factory=dict)
     error: Exception | None = None
+    failed: bool = False
     failing_input: str = ""
 
 
@@ -46,15 +51,17 @@ def try_cases(check: CrossCheck, note: Note, seed: int) -> Trial:
     def attempt(values: tuple[Any, ...]) -> None:
         drawn = dict(zip(check.strategies, values, strict=True))
         try:
-            _require_nothing_or_true(check.function(note, **deepcopy(drawn)))
+            with pytest_failures_as_assertions():
+                _require_nothing_or_true(check.function(note, **deepcopy(drawn)))
         except UnsatisfiedAssumption:
             raise
         except Exception:
+            trial.failed = True
             trial.failing_input = "\n".join(
                 f"{name} = {value!r}" for name, value in _leaves(drawn, plain=True)
             )
             raise
-        if not trial.failing_input:
+        if not trial.failed:
             trial.cases += 1
             for name, value in _leaves(drawn):
                 if isinstance(value, np.ndarray) and value.ndim:

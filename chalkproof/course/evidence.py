@@ -34,6 +34,7 @@ class Certificate:
 @dataclass(frozen=True, eq=False)
 class Evidence:
     illustrates: ClassVar[bool] = False  # If so, it gives no verdict and does not make its section a claim.
+    passed: ClassVar[tuple[str, ...]] = ("note",)
 
     claim: str
     function: Callable[..., Any]
@@ -41,6 +42,13 @@ class Evidence:
     def __post_init__(self) -> None:
         if not inspect.isfunction(inspect.unwrap(self.function)):
             raise TypeError("evidence is a function with one decorator; write another for a second claim")
+        drawn = getattr(self, "strategies", {})
+        try:
+            inspect.signature(self.function, follow_wrapped=False).bind(*self.passed, **drawn)
+        except TypeError:
+            raise TypeError(
+                f"the function must be declared as `{self.name}({', '.join([*self.passed, *drawn])})`"
+            ) from None
 
     @property
     def name(self) -> str:
@@ -71,6 +79,7 @@ class Instances(Evidence):
 @dataclass(frozen=True, eq=False)
 class Drawing(Evidence):
     illustrates = True
+    passed = ("note", "fig")
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +87,7 @@ class Computed(Evidence, Generic[Result]):
     """Calling it gives what the function returned, which is computed once."""
 
     illustrates = True
+    passed = ()
 
     @cached_property
     def _result(self) -> Result:

@@ -59,6 +59,6 @@ def stamp(path: Path | str) -> tuple[int, int, int] | None:
     """Changes whenever the file does, even if its time of modification is put back."""
     try:
         status = os.stat(path)
-    except OSError:
+    except (OSError, ValueError):
         return None
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sized
+from contextlib import contextmanager
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,7 @@ from chalkproof.course.tolerance import at_every_index, function_of, is_bounded_
 from chalkproof.course.values import Values, names_of
 from derive.build import RELATIONS, op
 from derive.evaluator.arrays import sizes_in
+from derive.evaluator.scalars import OutOfRange
 from derive.latex import latex
 from derive.terms import SCALAR, Op, Symbol, Term, Var
 from derive.walk import free_symbols, subterms
@@ -64,17 +66,20 @@ class Formula:
 
     def __call__(self, **values: Any) -> Any:
         """A float, an array or a truth value."""
-        return function_of(self._term)(self._bound(values, []))
+        with self._explaining_ranges(values):
+            return function_of(self._term)(self._bound(values, []))
 
     def exact(self, **values: Any) -> Any:
         """The same on integers and fractions, with no rounding."""
-        return function_of(self._term, exact=True)(self._bound(values, []))
+        with self._explaining_ranges(values):
+            return function_of(self._term, exact=True)(self._bound(values, []))
 
     def check(self, tolerance: float = 1e-9, **values: Any) -> None:
         """Fail unless each link holds within the tolerance, at every value of an index that is not given."""
         indices = [symbol for symbol in self._needed if is_bounded_index(symbol)]
-        for point in at_every_index(self._bound(values, optional=indices), indices):
-            require(self._term, point, tolerance)
+        with self._explaining_ranges(values):
+            for point in at_every_index(self._bound(values, optional=indices), indices):
+                require(self._term, point, tolerance)
 
     def sympy(self) -> sympy.Basic:
         from derive.symbolic import to_sympy
@@ -86,6 +91,20 @@ class Formula:
 
     def _repr_latex_(self) -> str:
         return f"$\\displaystyle {self.latex}$"
+
+    @contextmanager
+    def _explaining_ranges(self, values: Mapping[str, Any]) -> Iterator[None]:
+        """The usual cause is an array that was meant to start at another index than the notes declare."""
+        try:
+            yield
+        except OutOfRange as error:
+            given = ((symbol, name, values.get(name)) for symbol, name in self._whole._names.items())
+            rows = [
+                f"; {name} has length {len(value)}, and starts at index {latex(symbol.ranges[0][0])}"
+                for symbol, name, value in given
+                if symbol.ranges and symbol.ranges[0][0] is not None and isinstance(value, Sized)
+            ]
+            raise OutOfRange(f"{error} in `{self.latex}`{''.join(rows)}") from None
 
     @cached_property
     def _symbols(self) -> list[Symbol]:

@@ -1,12 +1,12 @@
 """The notes of a course, as its Python sees them."""
 
 from collections.abc import Iterator
-from difflib import get_close_matches
 from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from chalkproof.course.files import notes_files, stamp
+from chalkproof.course.ids import UnknownId, unknown_id
 from chalkproof.settings import load_settings
 
 if TYPE_CHECKING:
@@ -53,10 +53,7 @@ class Notes:
             seen.setdefault(passage.id, passage)
         if name in seen:
             return seen[name]
-        close = get_close_matches(name, seen, n=1)
-        raise LookupError(
-            f"no section has the id `{name}`" + (f"; did you mean `{close[0]}`?" if close else "")
-        )
+        raise UnknownId(unknown_id(name, seen))
 
     def _passages(self) -> "Iterator[Passage]":
         for passages in self.by_file().values():

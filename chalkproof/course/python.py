@@ -13,6 +13,7 @@ from pathlib import Path
 from types import ModuleType
 
 from chalkproof.cache import key_of
+from chalkproof.course.ids import UnknownId
 from chalkproof.errors import UserError
 
 
@@ -61,7 +62,9 @@ def course_code(root: Path, path: Path, line: int | None = None) -> Iterator[Non
     try:
         with redirect_stdout(sys.stderr):
             yield
-    except (Exception, SystemExit) as error:
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:  # Such as `sys.exit` and `pytest.skip` raise.
         raise located(error, root, path, line) from error
     finally:
         del sys.path[: len(folders)]
@@ -74,13 +77,24 @@ def course_code(root: Path, path: Path, line: int | None = None) -> Iterator[Non
                 del sys.modules[name]
 
 
+@contextmanager
+def pytest_failures_as_assertions() -> Iterator[None]:
+    """Those of `pytest.raises` and `pytest.fail` are not even an Exception."""
+    try:
+        yield
+    except BaseException as error:
+        if (pytest := sys.modules.get("pytest")) and isinstance(error, pytest.fail.Exception):
+            raise AssertionError(str(error)).with_traceback(error.__traceback__) from None
+        raise
+
+
 def located(error: BaseException, root: Path, path: Path, line: int | None) -> UserError:
     """The error at the last line of the course that it passed through, or else at the place given."""
     if isinstance(error, UserError) and error.path is not None:
         return error
     if isinstance(error, SyntaxError) and error.filename:
         return UserError(f"SyntaxError: {error.msg}", shown(error.filename), error.lineno)
-    message = str(error) if isinstance(error, UserError) else f"{type(error).__name__}: {error}"
+    message = str(error) if isinstance(error, UserError | UnknownId) else f"{type(error).__name__}: {error}"
     frame = last_frame_in(error, root)
     return UserError(message, shown(frame.filename if frame else path), frame.lineno if frame else line)
 

@@ -4,7 +4,7 @@ An exception is either a slip in the course's Python, which makes the file unusa
 a mismatch between the note and the code. Both are given with the last line of the course that they passed.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,9 +12,10 @@ from typing import Any
 
 from chalkproof.course.evidence import Computed, CrossCheck, Drawing, Evidence, Exact, Instances
 from chalkproof.course.files import place_in
+from chalkproof.course.ids import UnknownId
 from chalkproof.course.loading import Course
 from chalkproof.course.note import Note
-from chalkproof.course.python import course_code, last_frame_in, origin
+from chalkproof.course.python import course_code, last_frame_in, origin, pytest_failures_as_assertions
 from chalkproof.course.results import (
     CheckResult,
     DerivationResult,
@@ -25,7 +26,7 @@ from chalkproof.course.results import (
 )
 from chalkproof.grading.exercise import Exercise
 
-SLIPS = (NameError, ImportError, TypeError, AttributeError, SyntaxError, OSError)
+SLIPS = (NameError, ImportError, TypeError, AttributeError, SyntaxError, OSError, UnknownId)
 
 
 def run(item: Evidence | Exercise, course: Course, seed: int) -> list[Result]:
@@ -35,7 +36,8 @@ def run(item: Evidence | Exercise, course: Course, seed: int) -> list[Result]:
     with course_code(course.root, *origin(item.function)):
         note = course.notes[item.claim]
         try:
-            return [KINDS[type(item)][1](item, note, blank, course.root)]
+            with pytest_failures_as_assertions():
+                return [KINDS[type(item)][1](item, note, blank, course.root)]
         except SLIPS:
             raise
         except Exception as error:
@@ -83,7 +85,7 @@ def _run_cross_check(check: CrossCheck, note: Note, blank: CheckResult, root: Pa
     trial = try_cases(check, note, blank.seed)
     if isinstance(trial.error, SLIPS) and not isinstance(trial.error, InvalidArgument):
         raise trial.error
-    if trial.error and not trial.failing_input and not isinstance(trial.error, AssertionError):
+    if trial.error and not trial.failed and not isinstance(trial.error, AssertionError):
         raise TypeError(f"no input could be drawn: {trial.error}").with_traceback(trial.error.__traceback__)
     return replace(
         blank,
@@ -113,7 +115,11 @@ def _run_instances(instances: Instances, note: Note, blank: InstancesResult, _: 
 
 def _run_derivation(computed: Computed[Any], _: Note, blank: DerivationResult, __: Path) -> DerivationResult:
     found = computed()
-    derivations = [found] if hasattr(found, "lines") else found
+    derivations = list(found) if isinstance(found, Iterable) and not hasattr(found, "lines") else [found]
+    if not all(hasattr(each, "lines") for each in derivations):
+        raise TypeError(
+            f"expected a derivation of `derive` or several, but this gave a {type(found).__name__}"
+        )
     return replace(blank, derivations=tuple((each.title, each.lines) for each in derivations))
 
 

@@ -23,8 +23,10 @@ def entry_of(passage: Passage, paragraphs: list[Paragraph], root: Path, page: st
 
     def keep_image(image: re.Match[str]) -> str:
         """Only a picture inside the course is published."""
-        path = (passage.place.path.parent / unquote(image[2])).resolve()
-        if not (path.is_relative_to(root) and path.suffix.lower() in PICTURES and os.path.isfile(path)):
+        path = passage.place.path.parent / unquote(image[2])
+        if not (
+            path.suffix.lower() in PICTURES and os.path.isfile(path) and path.resolve().is_relative_to(root)
+        ):
             return image[0]
         content = path.read_bytes()
         name = f"figures/{slug(path.stem)}-{key_of(content)[:8]}{path.suffix.lower()}"

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 
 from chalkproof.course.passages import Passage
+from chalkproof.documents.model import Math
 from chalkproof.notes.model import Sentence
 
 LIST_OF_DECLARATIONS = re.compile(r"Let \$[^$]+\$((,|,? and) \$[^$]+\$)*\.?")
@@ -33,7 +34,18 @@ def _trimmed(sentence: Sentence, letters: set[str]) -> str:
     """Without the declarations that play no part, which may since have been replaced."""
     if LIST_OF_DECLARATIONS.fullmatch(" ".join(sentence.markdown.split())):
         subjects = {math: re.split(r"\\in\b|:", math.text)[0] for math in sentence.formulas}
-        kept = [math.markdown for math, names in subjects.items() if letters & {*LETTER.findall(names)}]
-        if 0 < len(kept) < len(subjects):
+        kept = [
+            _only(math, letters) for math, names in subjects.items() if letters & {*LETTER.findall(names)}
+        ]
+        if kept and kept != [math.markdown for math in subjects]:
             return f"Let {' and '.join(kept)}."
     return sentence.markdown
+
+
+def _only(declaration: Math, letters: set[str]) -> str:
+    """Of several plain names in one set, those that are among the letters."""
+    listed, sign, where = declaration.text.partition(r"\in ")
+    names = [name.strip() for name in listed.split(",")]
+    if not all(map(LETTER.fullmatch, names)) or letters.issuperset(names):
+        return declaration.markdown
+    return f"${', '.join(name for name in names if name in letters)} {sign}{where.strip()}$"

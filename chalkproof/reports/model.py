@@ -159,10 +159,22 @@ class Entry:
         """Why it does not stand as expected."""
         fallen = next((part for part in self.parts if not part.stands), None)
         if self.failures and not (fallen and fallen.evidence == "symbolic"):
-            return "a check failed, so the formula and the code do not match"
+            return _what_failed(self.failures[0])
         if fallen and fallen.erratum:
             return f"an erratum must be refuted or conditional, but this one is {fallen.verdict}"
-        return f"{'a part of it' if self.is_mixed else 'it'} is {fallen.verdict}" if fallen else ""
+        return f"{'a part of it' if len(self.parts) > 1 else 'it'} is {fallen.verdict}" if fallen else ""
+
+
+def _what_failed(result: Result) -> str:
+    if isinstance(result, FigureResult):
+        return "a figure could not be drawn"
+    if isinstance(result, DerivationResult):
+        return "a derivation could not be computed"
+    return (
+        "a check did not finish"
+        if result.lost
+        else "a check failed, so the formula and the code do not match"
+    )
 
 
 def _sampled_verdict(result: CheckResult | InstancesResult) -> Verdict:

@@ -3,11 +3,11 @@
 import re
 from collections import defaultdict
 from dataclasses import replace
-from difflib import get_close_matches
 from pathlib import Path
 
 import networkx as nx
 
+from chalkproof.course.ids import suggestion, unknown_id
 from chalkproof.course.loading import Course
 from chalkproof.course.passages import Passage
 from chalkproof.course.python import origin, shown
@@ -34,7 +34,8 @@ def outline(course: Course, command: str) -> tuple[Report, dict[Passage, Entry]]
     pages = {claim: _page_name(claim.id, taken) for claim in claims.values()}
     topic_pages = {path: _page_name(f"topic-{_topic_name(path, course.root)}", taken) for path in files}
     links = _links(files, pages, topic_pages)
-    titles = {passage.id: passage.title for passage in (*passages, *claims.values())}
+    titles = {label: f"({p.title})" for p in passages for math in p.formulas for label in math.labels}
+    titles |= {passage.id: passage.title for passage in (*passages, *claims.values())}
     uses = _dependencies(claims, links)
     entries = {
         passage: entry_of(
@@ -57,11 +58,15 @@ def _topic_name(path: Path, root: Path) -> str:
 
 def _in_order(files: dict[Path, list[Passage]], course: Course) -> dict[Path, list[Passage]]:
     """The topics that the settings list come first, and the rest by name, with 2 before 10."""
-    listed = course.settings.topics
+    listed, names = course.settings.topics, {path: _topic_name(path, course.root) for path in files}
+    for topic in listed if course.settings.root == course.root else ():
+        if not any(Path(name).is_relative_to(topic) for name in names.values()):
+            message = f"the `topics` setting names `{topic}`, which has no notes"
+            raise UserError(message + suggestion(topic, names.values()), shown(course.root))
 
     def position(path: Path) -> tuple[int, list[str]]:
-        name = _topic_name(path, course.root)
-        rank = next((k for k, topic in enumerate(listed) if f"{name}/".startswith(f"{topic}/")), len(listed))
+        name = names[path]
+        rank = next((k for k, topic in enumerate(listed) if Path(name).is_relative_to(topic)), len(listed))
         return rank, [piece.zfill(9) if piece.isdigit() else piece for piece in re.split(r"(\d+)", name)]
 
     return {path: files[path] for path in sorted(files, key=position)}
@@ -104,7 +109,7 @@ def _ids_with_evidence(course: Course, known: dict[str, list[Passage]]) -> set[s
         for attachment in item.properties if isinstance(item, Exercise) else [item]:
             if attachment.claim not in known:
                 path, line = origin(attachment.function)
-                raise UserError(_unknown(attachment.claim, list(known)), shown(path), line)
+                raise UserError(unknown_id(attachment.claim, known), shown(path), line)
             if not getattr(attachment, "illustrates", False):
                 found.add(attachment.claim)
     return found
@@ -147,7 +152,7 @@ def _dependencies(claims: dict[str, Passage], links: dict[str, tuple[str, str]])
         named += [(cited, step.place) for step in claim.steps.values() for cited in step.cites]
         for target, place in named:
             if target not in links:
-                raise _error(_unknown(target, list(links)), place)
+                raise _error(unknown_id(target, links), place)
             if target in claims and target != claim.id and not graph.has_edge(claim.id, target):
                 graph.add_edge(claim.id, target, place=place)
     if not nx.is_directed_acyclic_graph(graph):
@@ -168,11 +173,6 @@ def _with_known_links(
         return replace(link, bare=False, text=titles.get(link.target, link.target))
 
     return replace(paragraph, parts=tuple(titled(p) if isinstance(p, Link) else p for p in paragraph.parts))
-
-
-def _unknown(name: str, known: list[str]) -> str:
-    close = get_close_matches(name, known, n=1)
-    return f"unknown id `{name}`: no section has it" + (f"; did you mean `{close[0]}`?" if close else "")
 
 
 def _error(message: str, place: Place) -> UserError:

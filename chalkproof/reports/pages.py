@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescap
 
 from chalkproof.course.results import FigureResult
 from chalkproof.documents.model import slug
-from chalkproof.reports import graph, wording
+from chalkproof.reports import graph, proofs, wording
 from chalkproof.reports.model import Report
 from chalkproof.reports.text import Text, github_math, html_math, plain
 
@@ -60,6 +60,8 @@ def _templates(report: Report, links: Text, /, **filters: Any) -> Environment:
         "slug": slug,
         "quote": shlex.quote,
         "error": _error_size,
+        "proof_of": proofs.proof_of,
+        "condensed": proofs.condensed,
         "finding": wording.finding,
         "equations": wording.equations,
     }
@@ -139,7 +141,7 @@ def _claims_json(report: Report) -> bytes:
 
 
 def _search_index(report: Report, text: Text) -> bytes:
-    """A script, since a page opened from disk may not fetch JSON."""
+    """A script, since a page opened from disk may not fetch JSON. The previews of claims read it too."""
     found = [
         {
             "id": entry.id,
@@ -147,6 +149,8 @@ def _search_index(report: Report, text: Text) -> bytes:
             "title": plain(entry.title),
             "topic": plain(topic.title),
             "verdict": entry.verdict if entry.page else "",
+            "erratum": entry.erratum,
+            "formula": entry.statements[-1].latex if entry.statements else "",
             "text": plain(" ".join((entry.source, entry.text, entry.correction))),
         }
         for topic in report.topics

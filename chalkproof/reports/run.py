@@ -1,6 +1,5 @@
 """Check a course: its steps through the checker and its evidence in workers, gathered into one report."""
 
-import sys
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
@@ -11,6 +10,8 @@ import networkx as nx
 from chalkproof.checking.results import Run
 from chalkproof.checking.run import check_paths
 from chalkproof.course.files import Stamps, stamp
+from chalkproof.course.ids import suggestion
+from chalkproof.course.inputs import files_used
 from chalkproof.course.loading import Course
 from chalkproof.course.passages import Passage, as_written
 from chalkproof.course.python import shown
@@ -41,10 +42,13 @@ class Checked:
 def check_course(
     course: Course, command: str, only: list[str], seed: int, use_cache: bool, progress: Progress
 ) -> Checked:
-    report, entries = outline(course, command)
+    with files_used() as inputs:
+        report, entries = outline(course, command)
     for name in only:
         if name not in report.claims:
-            raise UserError(f"--only {name}: the course has no claim with this id")
+            raise UserError(
+                f"--only {name}: the course has no claim with this id{suggestion(name, report.claims)}"
+            )
     claims = [report.claims[name] for name in dict.fromkeys(only or report.claims)]
     wanted = {passage: entry for passage, entry in entries.items() if not only or entry in claims}
     below = {name for claim in only for name in nx.ancestors(report.graph, claim)}
@@ -60,10 +64,10 @@ def check_course(
             raise UserError(notice.message, notice.place.path, notice.place.line)
     _attach_steps(wanted, steps)
     _attach_other_steps(report, steps)
-    inputs = {source: stamp(source) for file in steps.files for source in map(_absolute, file.sources)}
+    inputs |= {source: stamp(source) for file in steps.files for source in map(_absolute, file.sources)}
     homes = {entry.id: entry for entry in reversed(wanted.values())} | {claim.id: claim for claim in claims}
-    for results, imported in _run_evidence(course, set(homes), seed, progress):
-        inputs |= imported
+    for results, used in _run_evidence(course, set(homes), seed, progress):
+        inputs = used | inputs
         for result in (result for result in results if result.claim in homes):
             homes[result.claim].results.append(result)
     return Checked(report, claims, _only_of(claims, steps) if only else steps, inputs)
@@ -140,21 +144,8 @@ def _run_evidence(
 def _run_in_worker(number: int, seed: int) -> tuple[list[Result], Stamps] | UserError:
     course = _inherited.get()
     try:
-        return run(course.attached[number], course, seed), _imported_files()
+        with files_used() as used:
+            results = run(course.attached[number], course, seed)
     except UserError as error:
         return error
-
-
-def _imported_files() -> Stamps:
-    """Every module that a user could edit, and the top of each installed package, which an upgrade renews."""
-    installed = (sys.prefix, sys.base_prefix)
-    files = (
-        (name, vars(module).get("__file__"))
-        for name, module in list(sys.modules.items())
-        if hasattr(module, "__dict__")
-    )
-    return {
-        file: stamp(file)
-        for name, file in files
-        if isinstance(file, str) and not ("." in name and file.startswith(installed))
-    }
+    return results, used

@@ -9,13 +9,12 @@ from click import style
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
-from chalkproof.checking.results import Run
+from chalkproof.checking.results import VERDICTS, Run
 from chalkproof.checking.terminal import findings
 from chalkproof.course.loading import Course
 from chalkproof.course.python import shown
 from chalkproof.course.results import CheckResult
 from chalkproof.reports.model import Entry
-from derive.outcome import WEAKEST_FIRST
 
 
 @contextmanager
@@ -60,13 +59,22 @@ def _summary(entries: list[Entry], steps: Run) -> str:
     checks = [check for claim in claims for check in claim.cross_checks]
     errata = counts.pop("erratum", 0)
     fallen = [entry.id for entry in entries if not entry.stands]
-    verdicts = ", ".join(
-        f"{counts[verdict]} {verdict}" for verdict in reversed(WEAKEST_FIRST) if counts[verdict]
-    )
-    pieces = [f"{counts.total()} claim{'s' * (counts.total() != 1)}{': ' * bool(verdicts)}{verdicts}"]
+    pieces = [_tally(counts, "claim")]
+    if not claims:
+        pieces += [_tally(Counter(step.verdict for step in steps.steps), "other step")]
     pieces += [f"{errata} {'erratum' if errata == 1 else 'errata'}"] if errata else []
     pieces += (
         [f"{sum(check.passed for check in checks)} of {len(checks)} cross-checks passed"] if checks else []
     )
     text = "; ".join(pieces) + (f"\nNot as expected: {', '.join(fallen)}" if fallen else "")
-    return style(text, fg="red" if fallen or steps.exit_status else "green", bold=True)
+    text = style(text, fg="red" if fallen or steps.exit_status else "green", bold=True)
+    return (
+        text
+        if claims
+        else f"{text}\nTo give a section a verdict and a page, write `Claim:` before its formula."
+    )
+
+
+def _tally(counts: Counter[str], noun: str) -> str:
+    verdicts = ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS if counts[verdict])
+    return f"{counts.total()} {noun}{'s' * (counts.total() != 1)}{': ' * bool(verdicts)}{verdicts}"

@@ -22,12 +22,15 @@ function search(query) {
   return scored.filter(({ score }) => score).sort((a, b) => b.score - a.score).slice(0, MOST_RESULTS);
 }
 
+function badge({ verdict, erratum }) {
+  const words = `${window.verdictMarks[verdict]} ${verdict}${erratum ? " as printed" : ""}`;
+  return verdict && make("span", { className: `badge ${verdict}` }, words);
+}
+
 function resultItem({ entry, at }) {
   const start = Math.max(0, at - 40);
   const excerpt = `${entry.topic} · ${start ? "…" : ""}${entry.text.slice(start, start + 110)}…`;
-  const mark = `${window.verdictMarks[entry.verdict]} ${entry.verdict}`;
-  const badge = entry.verdict && make("span", { className: `badge ${entry.verdict}` }, mark);
-  return make("li", {}, make("a", { href: entry.address }, badge, entry.title, make("small", {}, excerpt)));
+  return make("li", {}, make("a", { href: entry.address }, badge(entry), entry.title, make("small", {}, excerpt)));
 }
 
 function setUpSearch() {

@@ -111,3 +111,13 @@ def test_to_and_from_sympy(notes):
 def test_misuse_names_its_cause(notes, use, message):
     with pytest.raises((LookupError, TypeError), match=message):
         use(notes)
+
+
+def test_an_index_out_of_range_says_where_the_array_starts(tmp_path):
+    (tmp_path / "notes.md").write_text(
+        r"# Sum"
+        "\n\n"
+        r"Let $g_t \in \mathbb{R}$ for $t \in \mathbb{N}$. Let $n \in \mathbb{N}$. $$\sum_{k=1}^n g_k$$"
+    )
+    with pytest.raises(ArithmeticError, match="g has length 2, and starts at index 0"):
+        Notes(tmp_path)["sum"].formula()(g=[1, 2], n=2)

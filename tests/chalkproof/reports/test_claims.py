@@ -89,6 +89,7 @@ def test_a_failing_cross_check_fails_the_run_with_its_shrunk_input(report):
         ('instances("counting")', "return []", "unchecked", 1),
         ('cross_check("counting")', "assume(False)", "unchecked", 1),
         ('cross_check("counting")', "return 1 > 2", "unchecked", 1),
+        ('cross_check("counting")', "1 / 0", "unchecked", 1),
     ],
 )
 def test_python_evidence_alone(report, decorator, body, verdict, status):
@@ -96,6 +97,32 @@ def test_python_evidence_alone(report, decorator, body, verdict, status):
         {"notes.md": SQUARE, "checks.py": f"{IMPORTS}\n@{decorator}\ndef evidence(note):\n    {body}\n"}
     )
     assert (run.status, run.claims["counting"]["verdict"]) == (status, verdict)
+
+
+def test_a_failure_of_pytests_own_kind_is_a_failed_check(report):
+    code = 'import pytest\n@cross_check("square", a=st.integers(0, 99))\ndef f(note, a):\n'
+    code += "    with pytest.raises(ZeroDivisionError):\n        1 / (a > 2)\n"
+    run = report({"notes.md": SQUARE, "checks.py": IMPORTS + code})
+    assert run.status == 1
+    assert "DID NOT RAISE" in run.output
+    assert "a = 3\n" in run.output
+
+
+def test_a_broken_figure_is_not_called_a_mismatch(report):
+    run = report({"notes.md": SQUARE, "figures.py": IMPORTS + '@figure("square")\ndef f(note, fig): 1 / 0\n'})
+    assert run.status == 1
+    assert "square: a figure could not be drawn" in run.output
+
+
+def test_a_silenced_claim_that_is_refuted_still_fails_and_is_named(report):
+    run = report({"notes.md": "## Sum\n\n<!-- chalkproof: ignore -->\nClaim:\n$$1 + 1 = 3$$\n"})
+    assert run.status == 1
+    assert "sum: it is refuted" in run.output
+
+
+def test_the_hypotheses_leave_out_names_that_play_no_part(report):
+    page = report({"notes.md": SQUARE.replace("$a, b", r"$\eta, a, c, b")}).page("square.md")
+    assert r"- Let $`a, b \in \mathbb{R}`$." in page
 
 
 def test_a_proof_says_that_it_rests_on_a_tested_claim_at_any_depth(report):
@@ -125,6 +152,7 @@ def test_an_erratum_is_expected_to_fail(report, formula, verdict, status):
 def test_a_claim_that_does_not_bind_is_unchecked_and_fails(report):
     run = report({"notes.md": "## Loose\n\nClaim:\n$$q + q = 2q$$\n"})
     assert (run.status, run.claims["loose"]["verdict"]) == (1, "unchecked")
+    assert "loose: it is unchecked" in run.output
 
 
 def test_a_theorem_owns_its_proof_and_any_id_gives_a_safe_page(report):
@@ -144,6 +172,7 @@ def test_a_suspect_step_outside_any_claim_fails_the_run_and_is_shown(report):
     assert (run.status, run.claims) == (1, {})
     assert "Line 3 is suspect" in run.page("topic-notes.md")
     assert "1 proved, 1 suspect" in run.page("index.md")
+    assert "0 claims; 2 other steps: 1 proved, 1 suspect" in run.output
 
 
 def test_only_checks_one_claim_and_writes_nothing(report):
@@ -154,5 +183,5 @@ def test_only_checks_one_claim_and_writes_nothing(report):
 
 def test_a_picture_inside_the_course_is_published(report, tmp_path):
     (tmp_path / "secret.svg").write_text("<svg>secret</svg>")
-    report({"notes.md": SQUARE + "\n![in](a.svg) ![out](../secret.svg)\n", "a.svg": "<svg/>"})
+    report({"notes.md": SQUARE + "\n![in](a.svg) ![out](../secret.svg) ![no](a%00.svg)\n", "a.svg": "<svg/>"})
     assert [path.read_text() for path in (tmp_path / "reports/html/figures").iterdir()] == ["<svg/>"]

@@ -40,6 +40,13 @@ def test_mistakes_in_the_notes(report, notes, message):
             "0.1, which is not exact",
         ),
         ('@cross_check("one")\ndef f(note):\n    misspelt()\n', "checks.py:4: NameError"),
+        ("import pytest\npytest.importorskip('no_such_library')\n", "checks.py:3: Skipped"),
+        (
+            '@cross_check("one", x=3)\ndef f(x): ...\n',
+            "checks.py:2: TypeError: the function must be declared as `f(note, x)`",
+        ),
+        ('@cross_check("one")\ndef f(note):\n    note["onee"]\n', "checks.py:4: unknown id `onee`"),
+        ('@derivation("one")\ndef f():\n    return 1\n', "checks.py:2: TypeError: expected a derivation"),
         (
             '@cross_check("one", x=3)\ndef f(note, x): ...\n',
             "checks.py:2: TypeError: no input could be drawn",
@@ -48,11 +55,20 @@ def test_mistakes_in_the_notes(report, notes, message):
 )
 def test_mistakes_in_the_python(report, code, message):
     run = report(
-        {"notes.md": NOTES, "checks.py": f"from chalkproof import Certificate, cross_check, exact\n{code}"}
+        {
+            "notes.md": NOTES,
+            "checks.py": f"from chalkproof import Certificate, cross_check, derivation, exact\n{code}",
+        }
     )
     assert (run.status, run.claims) == (2, None)
     assert message in run.output
     assert "Traceback" not in run.output
+
+
+def test_a_misspelt_topic(report):
+    run = report({"pca/notes.md": NOTES, "chalkproof.toml": 'topics = ["pcaa"]'})
+    assert run.status == 2
+    assert "names `pcaa`, which has no notes; did you mean `pca`?" in run.output
 
 
 def test_a_folder_without_notes(report):
@@ -72,6 +88,7 @@ def test_a_crash_costs_only_its_own_check(report):
     code = 'import os\nfrom chalkproof import exact\n@exact("one")\ndef crash(note):\n    os._exit(3)\n'
     run = report({"notes.md": NOTES + CLAIM.format("Two", ""), "checks.py": code})
     assert run.status == 1
+    assert "one: a check did not finish" in run.output
     assert [claim["verdict"] for claim in run.claims.values()] == ["unchecked", "proved"]
 
 

@@ -8,13 +8,22 @@ import pytest
 
 from chalkproof.cli import main
 
-COUNT_RUNS = "\nimport sys\nprint('the course was imported', file=sys.stderr)\n"
+READS_FOUR_FILES = """
+from pathlib import Path
+from chalkproof import Certificate, exact
+import library
+
+print("the course was imported")
+SIGN = library.SIGN * int(Path("course/beside.txt").read_text()) * int(Path("on-import.txt").read_text())
+
+@exact("steps")
+def positive(note):
+    return Certificate(SIGN * int(Path("in-a-check.txt").read_text()) > 0, "")
+"""
 
 
 @pytest.fixture
 def run(tmp_path):
-    main(["init", str(tmp_path / "course")])
-
     def run(*options, **variables):
         call = [sys.executable, "-m", "chalkproof", "report", "course", *options]
         environment = os.environ | {"CHALKPROOF_CACHE_DIR": str(tmp_path / "cache"), **variables}
@@ -30,6 +39,7 @@ def contents(folder):
 
 
 def test_two_runs_give_the_same_bytes_and_leave_nothing_else(run, tmp_path):
+    main(["init", str(tmp_path / "course")])
     course = contents(tmp_path / "course")
     assert run("--no-cache", "--out", "a", PYTHONHASHSEED="1").returncode == 0
     assert run("--no-cache", "--out", "b", PYTHONHASHSEED="2").returncode == 0
@@ -38,25 +48,25 @@ def test_two_runs_give_the_same_bytes_and_leave_nothing_else(run, tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a", "b", "course"]
 
 
-def test_a_result_is_reused_until_a_note_or_an_imported_module_changes(run, tmp_path):
-    library, checks, notes = (
-        tmp_path / "library.py",
-        tmp_path / "course/checks.py",
-        tmp_path / "course/notes.md",
-    )
-    library.write_text("SIGN = 1\n")
-    (tmp_path / "course/figures.py").unlink()
-    checks.write_text(
-        checks.read_text().replace("w -= eta", "w -= library.SIGN * eta") + "import library" + COUNT_RUNS
-    )
+def test_a_result_is_reused_until_a_note_a_module_or_a_data_file_changes(run, tmp_path):
+    files = {
+        "course/notes.md": "## Many steps {#steps}\n",
+        "course/checks.py": READS_FOUR_FILES,
+        "library.py": "SIGN = 1\n",
+        **dict.fromkeys(("course/beside.txt", "on-import.txt", "in-a-check.txt"), "1"),
+    }
+    (tmp_path / "course").mkdir()
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
     assert "was imported" in run().stderr
     (tmp_path / "reports/index.md").unlink()
     again = run()
     assert (again.returncode, again.stderr) == (0, "")
     assert (tmp_path / "reports/index.md").exists()
 
-    notes.write_text(notes.read_text().replace("Many steps", "More steps"))
+    (tmp_path / "course/notes.md").write_text("## More steps {#steps}\n")
     assert run().returncode == 0
     assert "More steps" in (tmp_path / "reports/index.md").read_text()
-    library.write_text("SIGN = -1\n")
-    assert run().returncode == 1
+    for flips, name in enumerate(list(files)[2:], start=1):
+        (tmp_path / name).write_text(files[name].replace("1", "-1"))
+        assert run().returncode == flips % 2, name

@@ -1,0 +1,16 @@
+"""The one message for an id that is not in the notes, wherever it was written."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class UnknownId(LookupError):
+    """A mistake in the course, which says nothing about any claim."""
+
+
+def unknown_id(name: str, known: Iterable[str]) -> str:
+    return f"unknown id `{name}`: no section has it{suggestion(name, known)}"
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    return "".join(f"; did you mean `{close}`?" for close in get_close_matches(name, list(known), n=1))
