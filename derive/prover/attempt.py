@@ -8,6 +8,7 @@ from derive.problem import Fact
 from derive.prover.lowering import propositions
 from derive.prover.lowering.conditions import Conditions, Obligation
 from derive.prover.lowering.declarations import assumed_properties, conjuncts
+from derive.prover.lowering.optima import restated
 from derive.prover.lowering.reader import Reader
 from derive.prover.lowering.schemas import Schema, real_variables
 from derive.prover.lowering.standard import norm_inequalities, standard_statements
@@ -165,7 +166,8 @@ class Attempt:
             # A name that the facts use too would take their properties with it.
             if variables and not any(symbol in self.symbols for symbol in variables):
                 return [body]
-        return None
+        simpler = restated(goal)
+        return [simpler] if simpler else None
 
     def _prove_simple(self, goal: Term) -> Step | None:
         reader, supposed = self.reader, []

@@ -128,9 +128,9 @@ def _formula(step: Step) -> str:
         term = step.shown() if step.shown else None if step.statement == TRUE else raised(step.statement)
     except (GaveUp, RecursionError):
         return ""
-    if term is None or (
-        step.rule == "expand" and isinstance(term, Op) and len(set(map(latex, term.args))) == 1
-    ):
-        return ""
-    text = latex(term)
+    if step.rule == "expand" and isinstance(term, Op):
+        written, expanded = map(latex, term.args)
+        text = "" if written == expanded else f"{written} = {expanded}"
+    else:
+        text = latex(term) if term else ""
     return text if len(text) <= LONGEST_LINE else ""
