@@ -1,25 +1,18 @@
-"""Which repairs of a failing step are evidence of a slip, and when none is."""
+"""Which repairs of a failing step are evidence of a slip."""
 
 import re
-from dataclasses import replace
-from fractions import Fraction
 
 from chalkproof.formulas.declarations import FLIPPED
 from chalkproof.formulas.inference import is_integer, plain
-from chalkproof.formulas.syntax import core, free_names, names, parts
-from chalkproof.notes.model import Sentence, Step
+from chalkproof.formulas.syntax import core, free_names, parts
 from chalkproof.prose import cues
-from chalkproof.prose.forms import is_constant, letters
+from chalkproof.prose.excuses import annotations, own_sentence, unread_assumptions
+from chalkproof.prose.forms import letters
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.roles import NEXT_ROW, is_variant
+from chalkproof.prose.roles import NEXT_ROW
 from chalkproof.prose.selection import sides, trees
-from derive.build import op, sub
-from derive.latex import latex
-from derive.outcome import Counterexample
-from derive.problem import Fact, Problem
-from derive.terms import ONE, SCALAR, ZERO, Op, Symbol, Var
-from derive.walk import free_symbols, subterms
+from derive.terms import Symbol
 
 # A fact stated in words can remove a term, a power or a transpose. It seldom turns a sign or a number.
 BLATANT = ("sign", "number", "constant")
@@ -35,55 +28,22 @@ EXPLAINED_BY = {
     "brackets": (cues.UNITY,),
     **dict.fromkeys(("dropped", "extra", "function"), _ANY_FACT),
 }
-ASSUMPTION_REACH = 500  # characters
-_SIGNED = ("sqrt", "abs", "norm", "sign", "max", "min", "cases", "indicator", *FLIPPED)
-_VAGUE_MOMENT = re.compile(r"\$\\left\[(E|\\math\w+\{E\}|\\operatorname\{(Var|Cov)\})")
-_SETS_THE_SCENE = re.compile(r"\W*(Suppose|Assume)\W+(now )?(that )?we (have|want|wish|are given)")
-ROUNDING = Fraction(1, 10)
-
-
-def excuse(found: Interpretation, example: Counterexample | None) -> str:
-    """Why a step that fails may be as its author meant it, whatever would repair it."""
-    step = found.step
-    assumptions = [each for each in _unread_assumptions(step) if not _SETS_THE_SCENE.match(each)]
-    if doubts := (*step.reading.doubts, *filter(None, [step.chain.doubt]), *assumptions):
-        return f'it may rest on what could not be read: "{doubts[0]}"'
-    if said := cues.DENIAL.search(step.passage.nearby) or cues.HESITATION.search(step.passage.lead[-60:]):
-        return f'the text may not claim it ("{said[0]}")'
-    if said := cues.OTHER_RULES.search(_own_sentence(step)):
-        return f'the text may not mean it exactly ("{said[0]}")'
-    if example and not example.left and all(map(is_constant, sides(step))):
-        return "it may be a convention for what is undefined"
-    if example and _is_rounded(step, example):
-        return "it may be rounded"
-    if any(is_constant(side) for side in sides(step)) and any("\\log" in names(side) for side in sides(step)):
-        return "its logarithm may be to another base"
-    if any("\\partial" in guess for guess in step.reading.guesses):
-        return "nothing says how its names depend on each other"
-    if any(_VAGUE_MOMENT.match(guess) for guess in step.reading.guesses):
-        return "nothing says what is random in it"
-    earlier = [old.tree for old in (*found.selection.relations, *found.selection.definitions)]
-    if any(tree.children[0] == step.left.tree and is_variant(tree, *sides(step)) for tree in earlier):
-        return "it may be another case of an earlier formula"
-    if not step.evidence:
-        return "nothing says that it is meant to hold for all values"
-    return ""
 
 
 def telling_edits(found: Interpretation) -> tuple[str, ...]:
     """The kinds of edit that no unstated fact would explain."""
     step = found.step
     passage = step.passage
-    words = f"{passage.earlier} {passage.nearby} {step.sign.label} {_annotations(step)}"
+    words = f"{passage.earlier} {passage.nearby} {step.sign.label} {annotations(step)}"
     words = _without_what_was_read(words, found)
     if step.sign.name in FLIPPED:
         is_settled = not step.reading.guesses and not any(cue.search(words) for cue in _ANY_FACT)
         return (*BLATANT, "relation") if is_settled and not found.unread and not step.context.unread else ()
     if step.passage.later[len(step.passage.after) :].lstrip().startswith("?"):
         return ()
-    if cues.LOOSENESS.search(_own_sentence(step)):
+    if cues.LOOSENESS.search(own_sentence(step)):
         return ("sign",)
-    is_partly_read = found.unread or _unread_assumptions(step) or _has_unused_definition(found)
+    is_partly_read = found.unread or unread_assumptions(step) or _has_unused_definition(found)
     if is_partly_read or step.evidence == NEXT_ROW or _has_vague_function(step):
         return BLATANT
     return (
@@ -130,23 +90,6 @@ def has_strangers(found: Interpretation) -> bool:
     return not one_sided | estimates <= explained
 
 
-def with_usual_assumptions(step: Step) -> Problem | None:
-    """The step if names that have no type are positive numbers and symmetric matrices, where that matters."""
-    problem = step.problems[0]
-    guessed = {entry.meaning for entry in step.reading.scope.entries.values() if entry.guess}
-    symbols = [each for each in free_symbols(problem.goal) if each in guessed]
-    values = [Var(each) for each in symbols if not each.ranges and not each.arguments and not each.random]
-    usual = [op("symmetric", value) for value in values if value.shape.rows == value.shape.columns != ONE]
-    if any(isinstance(term, Op) and term.name in _SIGNED for term in subterms(problem.goal)):
-        usual += [op("gt", value, ZERO) for value in values if value.shape == SCALAR]
-        rests = [term for term in subterms(problem.goal) if isinstance(term, Op) and term.name == "add"]
-        usual += [
-            op("lt", value, ONE) for value in values if value.shape == SCALAR and sub(ONE, value) in rests
-        ]
-    facts = tuple(Fact(each, latex(each)) for each in usual)
-    return replace(problem, hypotheses=problem.hypotheses + facts) if facts else None
-
-
 def _without_what_was_read(words: str, found: Interpretation) -> str:
     meanings = [entry.meaning for entry in found.step.reading.scope.entries.values()]
     if any(isinstance(meaning, Symbol) and meaning.domain.values for meaning in meanings):
@@ -154,52 +97,3 @@ def _without_what_was_read(words: str, found: Interpretation) -> str:
     for old in found.declared:
         words = words.replace(old.word.replace("_", " "), "") if old.word else words
     return words
-
-
-def _own_sentence(step: ProseStep) -> str:
-    return f"{step.passage.before} {step.passage.after} {step.sign.label} {_annotations(step)}"
-
-
-def _annotations(step: ProseStep) -> str:
-    return " ".join(re.findall(r"\\text\w*\{([^{}]*)\}", step.math.text)).lower()
-
-
-def _unread_assumptions(step: ProseStep) -> list[str]:
-    """An assumption in words may say anything of the steps just after it."""
-    own, place = letters(*sides(step)), step.math.place
-
-    def bears_on(sentence: Sentence) -> bool:
-        between = place.source.text[sentence.place.end : place.start]
-        named = {
-            name for math in sentence.formulas for name in re.findall(r"\\[A-Za-z]+|[A-Za-z]", math.text)
-        }
-        is_close = sentence.place.source is place.source and len(between) < ASSUMPTION_REACH
-        return is_close and (not named or not named.isdisjoint(own))
-
-    return [each.markdown for each in step.context.unread if each.keyword == "Assume" and bears_on(each)]
-
-
-def _is_rounded(step: ProseStep, example: Counterexample) -> bool:
-    """Is a side a bare number close to the other, or does a decimal stand beside names?"""
-    numbers = [node.text for side in sides(step) for node in side.walk() if node.kind == "number"]
-    has_decimal = any("." in number for number in numbers)
-    if not all(map(is_constant, sides(step))):
-        return has_decimal and any(len(number.partition(".")[2]) > 1 for number in numbers)
-    left, right = _value(example.left), _value(example.right)
-    if left is None or right is None:
-        return has_decimal
-    places = [len(number.partition(".")[2]) for number in numbers if "." in number]
-    unit = Fraction(1, 10 ** min(places)) if places else Fraction(left.denominator > 1)
-    return (
-        abs(left - right) < unit
-        or abs(left - right) <= ROUNDING * abs(left)
-        and (has_decimal or abs(left) > 100)
-    )
-
-
-def _value(written: str) -> Fraction | None:
-    plain = re.sub(r"\\t?frac\{(\d+)\}\{(\d+)\}", r"\1/\2", written).replace("\\approx", "").strip("≈~.… ")
-    try:
-        return Fraction(plain)
-    except ValueError:
-        return None

@@ -1,0 +1,119 @@
+"""Why a step that fails may be just as its author meant it."""
+
+import re
+from dataclasses import replace
+from fractions import Fraction
+
+from chalkproof.formulas.declarations import FLIPPED
+from chalkproof.formulas.syntax import names
+from chalkproof.notes.model import Sentence, Step
+from chalkproof.prose import cues
+from chalkproof.prose.forms import is_constant, letters
+from chalkproof.prose.hints import NOT_RANDOM
+from chalkproof.prose.interpreting import Interpretation
+from chalkproof.prose.model import ProseStep
+from chalkproof.prose.roles import is_variant
+from chalkproof.prose.selection import sides
+from derive.build import op, sub
+from derive.latex import latex
+from derive.outcome import Counterexample
+from derive.problem import Fact, Problem
+from derive.terms import ONE, SCALAR, ZERO, Op, Var
+from derive.walk import free_symbols, subterms
+
+ASSUMPTION_REACH = 500  # characters
+_SIGNED = ("sqrt", "abs", "norm", "sign", "max", "min", "cases", "indicator", *FLIPPED)
+_VAGUE_MOMENT = re.compile(r"\$\\left\[(E|\\math\w+\{E\}|\\operatorname\{(Var|Cov)\})")
+_SETS_THE_SCENE = re.compile(r"\W*(Suppose|Assume)\W+(now )?(that )?we (have|want|wish|are given)")
+ROUNDING = Fraction(1, 10)
+
+
+def excuse(found: Interpretation, example: Counterexample | None) -> str:
+    """Why a step that fails may be as its author meant it, whatever would repair it."""
+    step = found.step
+    assumptions = [each for each in unread_assumptions(step) if not _SETS_THE_SCENE.match(each)]
+    if doubts := (*step.reading.doubts, *filter(None, [step.chain.doubt]), *assumptions):
+        return f'it may rest on what could not be read: "{doubts[0]}"'
+    if said := cues.DENIAL.search(step.passage.nearby) or cues.HESITATION.search(step.passage.lead[-60:]):
+        return f'the text may not claim it ("{said[0]}")'
+    if said := cues.OTHER_RULES.search(own_sentence(step)):
+        return f'the text may not mean it exactly ("{said[0]}")'
+    if example and not example.left and all(map(is_constant, sides(step))):
+        return "it may be a convention for what is undefined"
+    if example and _is_rounded(step, example):
+        return "it may be rounded"
+    if any(is_constant(side) for side in sides(step)) and any("\\log" in names(side) for side in sides(step)):
+        return "its logarithm may be to another base"
+    if any("\\partial" in guess for guess in step.reading.guesses):
+        return "nothing says how its names depend on each other"
+    if any(_VAGUE_MOMENT.match(guess) for guess in step.reading.guesses):
+        return NOT_RANDOM
+    earlier = [old.tree for old in (*found.selection.relations, *found.selection.definitions)]
+    if any(tree.children[0] == step.left.tree and is_variant(tree, *sides(step)) for tree in earlier):
+        return "it may be another case of an earlier formula"
+    if not step.evidence:
+        return "nothing says that it is meant to hold for all values"
+    return ""
+
+
+def with_usual_assumptions(step: Step) -> Problem | None:
+    """The step if names that have no type are positive numbers and symmetric matrices, where that matters."""
+    problem = step.problems[0]
+    guessed = {entry.meaning for entry in step.reading.scope.entries.values() if entry.guess}
+    symbols = [each for each in free_symbols(problem.goal) if each in guessed]
+    values = [Var(each) for each in symbols if not each.ranges and not each.arguments and not each.random]
+    usual = [op("symmetric", value) for value in values if value.shape.rows == value.shape.columns != ONE]
+    if any(isinstance(term, Op) and term.name in _SIGNED for term in subterms(problem.goal)):
+        usual += [op("gt", value, ZERO) for value in values if value.shape == SCALAR]
+        rests = [term for term in subterms(problem.goal) if isinstance(term, Op) and term.name == "add"]
+        usual += [
+            op("lt", value, ONE) for value in values if value.shape == SCALAR and sub(ONE, value) in rests
+        ]
+    facts = tuple(Fact(each, latex(each)) for each in usual)
+    return replace(problem, hypotheses=problem.hypotheses + facts) if facts else None
+
+
+def own_sentence(step: ProseStep) -> str:
+    return f"{step.passage.before} {step.passage.after} {step.sign.label} {annotations(step)}"
+
+
+def annotations(step: ProseStep) -> str:
+    return " ".join(re.findall(r"\\text\w*\{([^{}]*)\}", step.math.text)).lower()
+
+
+def unread_assumptions(step: ProseStep) -> list[str]:
+    """An assumption in words may say anything of the steps just after it."""
+    own, place = letters(*sides(step)), step.math.place
+
+    def bears_on(sentence: Sentence) -> bool:
+        between = place.source.text[sentence.place.end : place.start]
+        named = {
+            name for math in sentence.formulas for name in re.findall(r"\\[A-Za-z]+|[A-Za-z]", math.text)
+        }
+        is_close = sentence.place.source is place.source and len(between) < ASSUMPTION_REACH
+        return is_close and (not named or not named.isdisjoint(own))
+
+    return [each.markdown for each in step.context.unread if each.keyword == "Assume" and bears_on(each)]
+
+
+def _is_rounded(step: ProseStep, example: Counterexample) -> bool:
+    """Is a side a bare number close to the other, or does a decimal stand beside names?"""
+    numbers = [node.text for side in sides(step) for node in side.walk() if node.kind == "number"]
+    has_decimal = any("." in number for number in numbers)
+    if not all(map(is_constant, sides(step))):
+        return has_decimal and any(len(number.partition(".")[2]) > 1 for number in numbers)
+    left, right = _value(example.left), _value(example.right)
+    if left is None or right is None:
+        return has_decimal
+    places = [len(number.partition(".")[2]) for number in numbers if "." in number]
+    unit = Fraction(1, 10 ** min(places)) if places else Fraction(left.denominator > 1)
+    gap, may_be_coarse = abs(left - right), has_decimal or abs(left) > 100
+    return gap < unit or (may_be_coarse and gap <= ROUNDING * abs(left))
+
+
+def _value(written: str) -> Fraction | None:
+    plain = re.sub(r"\\t?frac\{(\d+)\}\{(\d+)\}", r"\1/\2", written).replace("\\approx", "").strip("≈~.… ")
+    try:
+        return Fraction(plain)
+    except ValueError:
+        return None

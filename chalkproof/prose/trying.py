@@ -1,0 +1,123 @@
+"""Try a step with ever more of what came before, and in either layout of a derivative."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from chalkproof.formulas.errors import Clash
+from chalkproof.formulas.syntax import EMPTY, Node
+from chalkproof.prose.forms import has_derivative, has_moment, mentions
+from chalkproof.prose.hints import NOT_RANDOM
+from chalkproof.prose.interpreting import Interpretation, interpret
+from chalkproof.prose.model import ProseStep
+from chalkproof.prose.selection import NEAR, Selection, body_of, sides, with_definitions, with_relations
+from derive.outcome import Outcome
+from derive.problem import Problem
+from derive.terms import ONE, SCALAR, Derivative, Op, Term
+from derive.walk import free_symbols, subterms
+
+Decide = Callable[[Problem], Outcome]
+ANYWHERE = 1_000_000
+Tried = tuple[Interpretation, Outcome]
+
+
+def selections(step: ProseStep) -> Iterator[Selection]:
+    """An identity needs no definition. A derivative or a mean does, since a name may hide its variable."""
+    near = with_definitions(step, Selection(), NEAR)
+    left, right = (set(mentions(side)) for side in sides(step))
+    is_needed = any(old.key in left ^ right for old in near.definitions)
+    if not near.definitions or not (is_needed or _hides_variables(step)):
+        yield Selection()
+    ladder = [near] if near.definitions else []
+    if any(body_of(old, near) is not old.tree.children[-1] for old in near.definitions):
+        latest = with_definitions(step, Selection(latest=True), NEAR)
+        is_restated = any(old.tree.children[0] == step.left.tree for old in near.definitions)
+        ladder.insert(0 if is_restated else 1, latest)
+    yield from ladder
+    richest = ladder[-1] if ladder else near
+    related = with_relations(step, richest)
+    if related.relations or step.context.hypotheses:
+        yield (richest := related)
+    far = with_definitions(step, richest, ANYWHERE)
+    if far != richest:
+        yield far
+
+
+def _hides_variables(step: ProseStep) -> bool:
+    return any(has_derivative(side) or has_moment(side) for side in sides(step))
+
+
+def attempt(step: ProseStep, selection: Selection, decide: Decide) -> Tried:
+    """Types from another section may be stale, and a gradient may be a row."""
+    found = interpret(step, selection)
+    if found.step.reading.error and (found.declared or step.context.scope.entries):
+        nearer = interpret(step, replace(selection, reach=0))
+        if not nearer.step.reading.error or isinstance(found.step.reading.error, Clash):
+            found = nearer
+    outcome = _decided(found, decide)
+    may_be_layout = outcome.verdict == "refuted" or isinstance(found.step.reading.error, Clash)
+    if may_be_layout and has_derivative(sides(step)[0]) and not has_derivative(sides(step)[1]):
+        turned = interpret(_transposed(step), found.selection)
+        if _is_by_vector(turned.step.reading.goals):
+            other = _decided(turned, decide)
+            if other.verdict != "refuted":
+                return turned, replace(
+                    other, reason=f"{other.reason}, with the derivative laid out transposed"
+                )
+            if outcome.verdict != "refuted":
+                return replace(turned, step=replace(turned.step, evidence="")), other
+    return found, outcome
+
+
+def with_needs_met(step: ProseStep, found: Interpretation, outcome: Outcome, decide: Decide) -> Tried:
+    """The text may already give what a conditional step needs, as an inequality or in an assumption."""
+    related = with_relations(step, found.selection)
+    conditions = tuple(old for old in related.relations if old.tree.text != "eq")
+    if found.selection.with_assumptions or not (conditions or step.context.hypotheses):
+        return found, outcome
+    again = attempt(step, replace(related, relations=conditions), decide)
+    return again if again[1].verdict == "proved" else (found, outcome)
+
+
+def with_letters_reused(step: ProseStep, first: Interpretation, decide: Decide) -> Tried | None:
+    """A derivative or mean that holds without the definitions may use their letters for something else."""
+    if not first.selection.definitions or not _hides_variables(step):
+        return None
+    found, outcome = attempt(step, Selection(), decide)
+    if outcome.verdict in ("refuted", "unchecked"):
+        return None
+    if not all(step.passage.distance(old.passage) for old in first.selection.definitions):
+        outcome = Outcome("unchecked", "it holds only if its letters no longer mean what was just defined")
+    return found, outcome
+
+
+def _transposed(step: ProseStep) -> ProseStep:
+    right = sides(step)[1]
+    turned = Node(
+        "script", "", (Node("group", "()", (right,), right.span), EMPTY, Node("mark", "\\top")), right.span
+    )
+    changed = tuple(replace(side, tree=turned) if side is step.right else side for side in step.chain.sides)
+    return replace(step, chain=replace(step.chain, sides=changed))
+
+
+def _is_by_vector(goals: tuple[Term, ...]) -> bool:
+    derivatives = [term for term in subterms(*goals) if isinstance(term, Derivative)]
+    return any(each.variable.shape != SCALAR and each.variable.shape.columns == ONE for each in derivatives)
+
+
+def _decided(found: Interpretation, decide: Decide) -> Outcome:
+    reading = found.step.reading
+    if reading.error is not None:
+        return Outcome("unchecked", reading.error.message)
+    if not reading.asserts:
+        return Outcome("unchecked", "an approximation or a proportionality is read, but not checked")
+    if len(reading.goals) > 1:
+        return Outcome("unchecked", f"it has two readings: {'; '.join(reading.descriptions)}")
+    if any(_is_mean_of_constant(term) for term in subterms(*reading.goals)):
+        return Outcome("unchecked", NOT_RANDOM)
+    return decide(found.step.problems[0])
+
+
+def _is_mean_of_constant(term: Term) -> bool:
+    is_moment = isinstance(term, Op) and term.name in ("expect", "variance", "covariance")
+    symbols = free_symbols(term) if is_moment else []
+    return bool(symbols) and not any(symbol.random for symbol in symbols)
