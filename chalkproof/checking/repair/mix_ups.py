@@ -5,9 +5,9 @@ from itertools import product
 
 from chalkproof.checking.repair.edit import Edit, Piece, Site, Splice
 from chalkproof.checking.repair.rewriting import transposed, without
-from chalkproof.checking.repair.slips import Rule, factor_across_bar, missing_named_factor
+from chalkproof.checking.repair.slips import Rule
 from chalkproof.checking.repair.vocabulary import Vocabulary, named_value
-from chalkproof.formulas.syntax import Sign, spelling
+from chalkproof.formulas.syntax import Sign, parts, spelling
 
 CONFUSED = (
     ("\\min", "\\max"),
@@ -29,6 +29,43 @@ OTHER_RELATIONS = {
     "iff": (("\\implies", 1), ("\\impliedby", 1.5)),
     "implies": (("\\impliedby", 1.5),),
 }
+
+
+def missing_named_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    node = site.node
+    if not (site.is_term or (site.is_whole and node.kind == "sum")) or site.role not in ("value", "exponent"):
+        return
+    kept: tuple[Piece, ...] = ("(", node.span, ")") if node.kind == "sum" else (node.span,)
+    for name, piece in words.scalars.items():
+        cost, description = 1.6 if name in words.sizes else 1.9, f"a factor {name} is missing"
+        first = parts(node, "product")[0]
+        if first is node and node.text == "1":
+            yield site.edit("factor", description, cost, piece)
+        elif first.kind == "number":
+            yield site.edit(
+                "factor", description, cost, first.span, " ", piece, (first.span[1], node.span[1])
+            )
+        else:
+            yield site.edit("factor", description, cost + 0.05, piece, " ", *kept)
+        if first.kind != "frac" and not site.under("frac"):  # There it joins the denominator.
+            description = f"a factor 1/{name} is missing"
+            yield site.edit("factor", description, cost + 0.1, "\\frac{1}{", piece, "} ", *kept)
+
+
+def factor_across_bar(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    if site.node.kind != "frac":
+        return
+    top, bottom = site.node.children
+    for source, target, where in ((top, bottom, "denominator"), (bottom, top, "numerator")):
+        if target.kind in ("sum", "signed"):
+            continue
+        for position, factor in enumerate(parts(source, "product")):
+            rest = [part.span for other, part in enumerate(parts(source, "product")) if other != position]
+            left: list[Piece] = [piece for span in rest for piece in (" ", span)][1:] or ["1"]
+            joined: list[Piece] = [factor.span] if target.text == "1" else [factor.span, " ", target.span]
+            above, below = (left, joined) if source is top else (joined, left)
+            splice = site.becomes("\\frac{", *above, "}{", *below, "}")
+            yield Edit("factor", f"this factor belongs in the {where}", 2, factor.span, (splice,))
 
 
 def wrong_symbol(site: Site, words: Vocabulary) -> Iterator[Edit]:

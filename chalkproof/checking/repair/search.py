@@ -19,7 +19,7 @@ from derive.terms import Term
 # Counts and not the clock bound the search, so that it finds the same repair on any machine.
 MAX_EDITS = 500
 MAX_SURVIVORS = 12
-MAX_PROOFS = 5
+MAX_PROOFS = 4
 MAX_PLACES = 4
 MAX_SIGNS_TO_PAIR = 10
 # What an edit gains by mending the next or the previous link too, and loses by breaking it.
@@ -54,6 +54,8 @@ def find_repair(step: Step, kinds: Collection[str] | None = None) -> Found | Non
 class _Search:
     def __init__(self, step: Step, kinds: Collection[str] | None) -> None:
         self.step, self.kinds, self.trial = step, kinds, Trial(step)
+        # If the sieve lets the step itself through, its survivors mean little, and each is slow to refute.
+        self.proofs = 1 if self.trial.holds(self.trial.original) else MAX_PROOFS
         self.tried: set[tuple[str, str]] = set()
         self.link_holds = cache(lambda text, position: self.trial.holds(link_goal(step, text, position)))
 
@@ -77,7 +79,7 @@ class _Search:
             if len(survivors) < MAX_SURVIVORS and (goal := self._surviving_goal(candidate)):
                 survivors.append((candidate, goal))
         rivals = [goal for _, goal in survivors]
-        for (target, edit), _ in sorted(survivors, key=lambda pair: self._cost(pair, rivals))[:MAX_PROOFS]:
+        for (target, edit), _ in sorted(survivors, key=lambda pair: self._cost(pair, rivals))[: self.proofs]:
             goal = target.whole_goal(edit)
             if goal is not None and self.trial.is_proved(goal, edit.kind in MAY_DIVIDE):
                 return Found(edit, target.span, target.definition)

@@ -79,27 +79,6 @@ def missing_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
             )
 
 
-def missing_named_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
-    node = site.node
-    if not (site.is_term or (site.is_whole and node.kind == "sum")) or site.role not in ("value", "exponent"):
-        return
-    kept: tuple[Piece, ...] = ("(", node.span, ")") if node.kind == "sum" else (node.span,)
-    for name, piece in words.scalars.items():
-        cost, description = 1.6 if name in words.sizes else 1.9, f"a factor {name} is missing"
-        first = parts(node, "product")[0]
-        if first is node and node.text == "1":
-            yield site.edit("factor", description, cost, piece)
-        elif first.kind == "number":
-            yield site.edit(
-                "factor", description, cost, first.span, " ", piece, (first.span[1], node.span[1])
-            )
-        else:
-            yield site.edit("factor", description, cost + 0.05, piece, " ", *kept)
-        if first.kind != "frac" and not site.under("frac"):  # There it joins the denominator.
-            description = f"a factor 1/{name} is missing"
-            yield site.edit("factor", description, cost + 0.1, "\\frac{1}{", piece, "} ", *kept)
-
-
 def extra_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
     node = site.node
     description = "this factor should not be here"
@@ -123,22 +102,6 @@ def extra_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
             )
     if site.under("frac") and site.is_factor and node.kind != "number" and words.is_operand(node):
         yield site.edit("factor", description, 1.75, "1")
-
-
-def factor_across_bar(site: Site, words: Vocabulary) -> Iterator[Edit]:
-    if site.node.kind != "frac":
-        return
-    top, bottom = site.node.children
-    for source, target, where in ((top, bottom, "denominator"), (bottom, top, "numerator")):
-        if target.kind in ("sum", "signed"):
-            continue
-        for position, factor in enumerate(parts(source, "product")):
-            rest = [part.span for other, part in enumerate(parts(source, "product")) if other != position]
-            left: list[Piece] = [piece for span in rest for piece in (" ", span)][1:] or ["1"]
-            joined: list[Piece] = [factor.span] if target.text == "1" else [factor.span, " ", target.span]
-            above, below = (left, joined) if source is top else (joined, left)
-            splice = site.becomes("\\frac{", *above, "}{", *below, "}")
-            yield Edit("factor", f"this factor belongs in the {where}", 2, factor.span, (splice,))
 
 
 def wrong_power(site: Site, words: Vocabulary) -> Iterator[Edit]:
@@ -225,6 +188,10 @@ def wrong_index(site: Site, words: Vocabulary) -> Iterator[Edit]:
     if site.role not in ("index", "limit") or _is_bound_here(site):
         return
     kind: Kind = "index" if site.role == "index" else "limit"
+    if node.kind == "number" and kind == "limit" and site.under("script"):
+        yield from (
+            site.edit(kind, f"this should be {name}", 1.1, piece) for name, piece in words.sizes.items()
+        )
     if node.kind == "name":
         for name, piece in (words.indices | (words.sizes if kind == "limit" else {})).items():
             if name != node.text:
@@ -240,11 +207,17 @@ def _kind_of(factor: Node) -> Kind:
 
 
 def _is_number_like(site: Site, words: Vocabulary) -> bool:
-    """Is it a value or a power, and not an index, a transpose or an ornament?"""
+    """Is it a value or a power, and not an index, a count, a transpose or an ornament?"""
     node = site.node
+    if _in_binomial(site):
+        return False
     return site.role == "value" or (
         site.role == "exponent" and not words.is_transpose(node) and not is_mark(node, *ORNAMENTS)
     )
+
+
+def _in_binomial(site: Site) -> bool:
+    return site.under("binomial") or (site.parent is not None and _in_binomial(site.parent))
 
 
 def _leads(site: Site) -> bool:
