@@ -1,9 +1,11 @@
 """Brackets that mean something: norms, inner products, tuples, explicit matrices and cases."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+from chalkproof.formulas.blocks import assembled
 from chalkproof.formulas.calculus import evaluated
-from chalkproof.formulas.dots import dotted_vector
+from chalkproof.formulas.dots import dotted_rows
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.functions import moment
 from chalkproof.formulas.indices import index_lists, is_index_letter, range_of
@@ -153,33 +155,38 @@ def _tuple(state: State, node: Node) -> Term:
         and spelling(above) not in TRANSPOSES
     ):
         raise Unreadable(f"${spelling(group)}$ is not a number, vector or matrix", node.span)
-    column = _column(state, items(group.children[0]), node.span)
+    terms = _listed(state, items(group.children[0]))
+    if any(term and term.shape != SCALAR for term in terms):
+        if state.plan.infer or None not in terms and group.text == "()" and above == EMPTY:
+            raise Unreadable("a list of vectors may be a tuple or a matrix", node.span)
+        return raised(state, _side_by_side(state, terms, node.span), above, node.span)
+    column = _stacked(state, terms, node.span)
     is_row = state.choose(node.span, "a column", "a row", fallback=True)
     return build.op("transpose", column, span=node.span) if is_row else column
 
 
-def _column(state: State, written: tuple[Node, ...], span: Span) -> Term:
-    terms = [None if is_mark(node, "\\dots", "\\vdots") else state.term(node) for node in written]
-    if None in terms:
-        return dotted_vector(terms, span)
-    return _of_numbers([[term] for term in terms if term], span)
+def _listed(state: State, written: Sequence[Node]) -> list[Term | None]:
+    return [None if is_mark(node, "\\dots", "\\vdots") else state.term(node) for node in written]
 
 
-def _of_numbers(rows: list[list[Term]], span: Span) -> Term:
-    try:
-        return build.matrix(rows, span)
-    except build.ShapeError:
-        raise Unreadable("only a full table of numbers is read as a matrix", span) from None
+def _stacked(state: State, terms: list[Term | None], span: Span) -> Term:
+    blocks = dotted_rows(terms, span) if None in terms else [term for term in terms if term]
+    return assembled(state, [[block] for block in blocks], span)
+
+
+def _side_by_side(state: State, terms: list[Term | None], span: Span) -> Term:
+    rows = [build.op("transpose", term) if term and term.shape != SCALAR else term for term in terms]
+    return build.op("transpose", _stacked(state, rows, span), span=span)
 
 
 def matrix(state: State, node: Node) -> Term:
     rows = [row.children for row in node.children]
     if all(len(row) == 1 for row in rows):
-        value = _column(state, tuple(row[0] for row in rows), node.span)
+        value = _stacked(state, _listed(state, [row[0] for row in rows]), node.span)
     elif len(rows) == 1 and any(is_mark(cell, "\\dots") for cell in rows[0]):
-        value = build.op("transpose", _column(state, rows[0], node.span), span=node.span)
+        value = _side_by_side(state, _listed(state, rows[0]), node.span)
     else:
-        value = _of_numbers([[state.term(cell) for cell in row] for row in rows], node.span)
+        value = assembled(state, [[state.term(cell) for cell in row] for row in rows], node.span)
     if node.text in ("vmatrix", "Vmatrix"):
         return operation(state, "det" if node.text == "vmatrix" else "norm", value, span=node.span)
     return value

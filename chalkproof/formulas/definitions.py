@@ -14,7 +14,19 @@ from chalkproof.formulas.lookup import is_function, shape_of
 from chalkproof.formulas.quantifiers import quantified
 from chalkproof.formulas.scope import Entry, Scope, family_key
 from chalkproof.formulas.state import INTEGERS, State
-from chalkproof.formulas.syntax import Node, core, free_names, spelling, unquantified
+from chalkproof.formulas.syntax import (
+    EMPTY,
+    Node,
+    core,
+    free_names,
+    is_group,
+    joined,
+    names,
+    parts,
+    scripts,
+    spelling,
+    unquantified,
+)
 from derive.terms import REALS, SCALAR, Definition, Range, Symbol, Var
 from derive.walk import declaration_terms
 
@@ -32,7 +44,8 @@ def defined(
     origin: object = None,
 ) -> tuple[Scope, str]:
     """The scope after one definition, and the key that it defined."""
-    letters, remarks = script_names(written), [unquantified(node) for node in remarks]
+    written, body, remarks = _by_entries(written, body, [unquantified(node) for node in remarks])
+    letters = script_names(written)
     of_indices = [node for node in remarks if any(subject.text in letters for subject in subjects(node))]
     scope, ranges = index_ranges([node for node in of_indices if node.kind == "relation"], scope)
     said = {subject.text for node in of_indices for subject in subjects(node)}
@@ -54,6 +67,19 @@ def defined(
     return scope.adding(
         head.key, Entry(definition, frozenset(uses), keys, (written, body), origin=origin)
     ), head.key
+
+
+def _by_entries(written: Node, body: Node, remarks: list[Node]) -> tuple[Node, Node, list[Node]]:
+    """`s(z)_k = ...` defines `s(z)` as the vector of these entries."""
+    *name, last = parts(written, "product")
+    bracket, below, above = scripts(last)
+    if not (name and is_group(bracket, "()") and below != EMPTY and above == EMPTY):
+        return written, body, remarks
+    if not names(below) or not set(names(below)) <= free_names(body):
+        raise Unreadable("the formula does not use the index of the entry", written.span)
+    table = Node("script", "", (Node("group", "[]", (body,), body.span), below, EMPTY), body.span)
+    others = [node for node in remarks if not any(head.text in names(below) for head in subjects(node))]
+    return joined("product", [*name, bracket]), table, others
 
 
 def _head(written: Node, indices: list[str]) -> Head:

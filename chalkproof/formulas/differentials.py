@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from chalkproof.formulas.calculus import DIFFERENTIALS
 from chalkproof.formulas.calls import Factors
 from chalkproof.formulas.errors import Unreadable
-from chalkproof.formulas.inference import plain
+from chalkproof.formulas.inference import is_integer, plain
 from chalkproof.formulas.lookup import find, is_function, shape_of
 from chalkproof.formulas.state import State
 from chalkproof.formulas.syntax import (
@@ -18,7 +18,7 @@ from chalkproof.formulas.syntax import (
     parts,
     scripts,
 )
-from derive.terms import SCALAR, SIZES, Span
+from derive.terms import SCALAR, Span
 
 MAX_ORDER = 6
 NAMED_DERIVATIVES = {"J": "1", "D": "1", "H": "2", "\\operatorname{Hess}": "2"}
@@ -85,17 +85,18 @@ def _without_slash(state: State, factors: Factors) -> Factors:
 
 
 def means_derivative(state: State, node: Node) -> bool:
-    """A declared number `d` leaves two readings of `dy/dx`. A dimension or a vector `d` does not."""
+    """A declared real `d` makes `dy/dx` a quotient, and leaves two readings of a bare `d/dx`."""
     if not is_derivative(node):
         return False
     entry = state.declared("d")
-    first = parts(core(node).children[0], "product")[0] if core(node).kind == "frac" else node
-    if entry is None or core(first).text != "d":
+    top = parts(core(node).children[0], "product") if core(node).kind == "frac" else (node,)
+    if entry is None or core(top[0]).text != "d":
         return True
-    is_plain = shape_of(entry.meaning) == SCALAR and getattr(entry.meaning, "domain", None) != SIZES
-    return not state.choose(
-        node.span, "a derivative", "a quotient with the number $d$", fallback=not is_plain
-    )
+    derivative, quotient = "a derivative", "a quotient with the number $d$"
+    is_real = shape_of(entry.meaning) == SCALAR and not is_integer(entry)
+    if is_real and top[1:] and not state.plan.infer:
+        return state.choose(node.span, quotient, derivative, fallback=True)
+    return not state.choose(node.span, derivative, quotient, fallback=not is_real)
 
 
 def operator_of(head: Node) -> Operator:

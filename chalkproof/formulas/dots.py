@@ -8,16 +8,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import reduce
-from itertools import product, takewhile
+from itertools import pairwise, product, takewhile
 from math import ceil, factorial, prod
 
 from chalkproof.formulas.errors import Unreadable
-from chalkproof.formulas.linear import Linear, combined, linear, written
+from chalkproof.formulas.linear import Linear, combined, linear, ordered, written
+from chalkproof.formulas.shapes import entry_of
 from chalkproof.formulas.state import INTEGERS
 from derive import build
 from derive.terms import (
     ONE,
     SCALAR,
+    ZERO,
     Apply,
     Bind,
     BindKind,
@@ -83,11 +85,37 @@ def dotted(kind: BindKind, terms: Sequence[Term | None], span: Span) -> Term:
     return reduce(lambda left, right: build.op(JOINS[kind], left, right, span=span), pieces)
 
 
-def dotted_vector(terms: Sequence[Term | None], span: Span) -> Term:
+def dotted_rows(terms: Sequence[Term | None], span: Span) -> list[Term]:
+    """The blocks of a column with dots, in which each term is a number or a row."""
     run = _progression(terms, span)
-    if run.before or run.after or run.low != ONE or run.body.shape != SCALAR or isinstance(run.high, Const):
+    if run.low != ONE or run.body.shape.rows != ONE or isinstance(run.high, Const):
         raise Unreadable("dots are read only in a vector whose entries count from 1", span)
-    return Tabulate(run.counter, Symbol("j", domain=INTEGERS), run.body, Shape(run.high, ONE), span=span)
+    column, shape = Symbol("j", domain=INTEGERS), Shape(run.high, run.body.shape.columns)
+    table = Tabulate(run.counter, column, entry_of(run.body, ONE, Var(column)), shape, span=span)
+    return [*run.before, table, *run.after]
+
+
+def geometric(terms: Sequence[Term | None], span: Span) -> Term | None:
+    """The series whose first terms are these plain numbers, if they have one ratio."""
+    values = [_fraction(term) for term in terms[:-1]]
+    if terms[-1] or len(values) < 2 or not all(values):
+        return None
+    ratio, *others = (later / earlier for earlier, later in pairwise(values))
+    if any(other != ratio for other in others):
+        return None
+    counter = Symbol("k", domain=INTEGERS)
+    body = build.op("mul", Num(values[0]), build.op("pow", Num(ratio), Var(counter)))
+    return Bind("sum", counter, body, ZERO, Const("infinity"), span=span)
+
+
+def _fraction(term: Term | None) -> Fraction:
+    """The value of a numeral or a quotient of two, and 0 for any other term."""
+    match term:
+        case Op("neg", (inner,)):
+            return -_fraction(inner)
+        case Op("div", (Num(top), Num(bottom))) if bottom:
+            return top / bottom
+    return term.value if isinstance(term, Num) else Fraction(0)
 
 
 def _alternating(terms: Sequence[Term | None], span: Span) -> Progression | None:
@@ -227,4 +255,4 @@ def _tidy(term: Term) -> Term:
             return top
         case Op("factorial", (Num(value),)) if value.denominator == 1 and 0 <= value <= 8:
             return build.num(factorial(int(value)))
-    return written(dict(sorted(linear(term).items(), key=repr))) if _is_slot(term) else term
+    return ordered(term) if _is_slot(term) else term

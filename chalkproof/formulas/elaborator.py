@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from chalkproof.formulas import brackets
 from chalkproof.formulas.calculus import differential
-from chalkproof.formulas.dots import dotted
+from chalkproof.formulas.dots import dotted, geometric
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.products import product
 from chalkproof.formulas.scripts import rewrapped
@@ -15,7 +15,7 @@ from chalkproof.formulas.syntax import Node, core, free_names, introduced, is_ma
 from chalkproof.formulas.tokenizer import MAX_DEPTH
 from chalkproof.formulas.unknowns import opaque
 from derive import build
-from derive.terms import ONE, Num, Term
+from derive.terms import ONE, Num, Span, Term
 
 MAX_WORK = 20_000
 
@@ -107,9 +107,20 @@ def _sum(state: State, node: Node) -> Term:
                 _signed(state, first, fold=not terms) if first.kind == "signed" else state.term(first)
             )
     if None in terms:
-        return dotted("sum", terms, node.span)
+        return _dotted_sum(state, terms, node.span)
     values = [term for term in terms if term]
     return operation(state, "add", *values, span=node.span) if len(values) > 1 else values[0]
+
+
+def _dotted_sum(state: State, terms: list[Term | None], span: Span) -> Term:
+    try:
+        return dotted("sum", terms, span)
+    except Unreadable:
+        if (series := geometric(terms, span)) is None:
+            raise
+    if len(terms) == 3:
+        state.doubts.append("two numbers and dots are taken for a geometric series")
+    return series
 
 
 def _unsigned(node: Node) -> Node:

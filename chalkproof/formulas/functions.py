@@ -92,6 +92,8 @@ def apply_builtin(state: State, name: str, head: Node, rest: Factors) -> tuple[T
     span = (head.span[0], (operand if outside is None else core(outside)).span[1])
     if name in RANDOM:
         value = moment(state, name, head, operand, span)
+    elif name == "diag" and operand.kind == "list":
+        value = _value(state, name, [state.term(Node("group", "()", (operand,), operand.span))], span)
     else:
         value = _value(state, name, [state.term(leaf) for leaf in leaves(operand)], span)
     if name == "log" and below != EMPTY:
@@ -178,8 +180,6 @@ def moment(state: State, name: str, head: Node, operand: Node, span: Span) -> Te
 
 
 def _value(state: State, name: str, arguments: list[Term], span: Span) -> Term:
-    if name == "diag" and len(arguments) > 1 and all(term.shape == SCALAR for term in arguments):
-        arguments = [build.matrix([[term] for term in arguments])]
     arity = DERIVED[name].arity if name in DERIVED else 2 if name == "covariance" else 1
     if len(arguments) != arity:
         raise Unreadable(f"`{name}` takes {arity} arguments, not {len(arguments)}", span)

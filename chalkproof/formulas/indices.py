@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from chalkproof.formulas.errors import Unreadable
-from chalkproof.formulas.linear import gap, linear, shifted
+from chalkproof.formulas.linear import gap, linear, ordered, shifted
 from chalkproof.formulas.shapes import unify
 from chalkproof.formulas.state import State
 from chalkproof.formulas.syntax import Node, is_mark, items, parts
@@ -42,7 +42,7 @@ def whole_number(state: State, node: Node, size: bool = False) -> Term:
     if term.shape != SCALAR:
         raise Unreadable(f"${latex(term)}$ is not a number, so it cannot count", node.span)
     demand_integer(state, term, size)
-    return term
+    return ordered(term) if size and isinstance(term, Op) and term.name == "add" else term
 
 
 def demand_integer(state: State, term: Term, size: bool) -> None:

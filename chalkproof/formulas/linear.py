@@ -41,6 +41,11 @@ def written(form: Linear) -> Term:
     return build.op("add", *terms) if len(terms) > 1 else terms[0] if terms else ZERO
 
 
+def ordered(term: Term) -> Term:
+    """One term for all the ways to write a size, such as `n + m` and `m + n`."""
+    return written(dict(sorted(linear(term).items(), key=repr)))
+
+
 def shifted(term: Term, by: Fraction | int) -> Term:
     return written(combined(linear(term), {ONE: Fraction(by)})) if by else term
 

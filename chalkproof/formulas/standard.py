@@ -6,7 +6,7 @@ from chalkproof.formulas import inference
 from chalkproof.formulas.calls import Factors
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.indices import index, index_lists, whole_number
-from chalkproof.formulas.lookup import is_label
+from chalkproof.formulas.lookup import TRANSPOSES, is_label
 from chalkproof.formulas.relations import proposition
 from chalkproof.formulas.scope import family_key
 from chalkproof.formulas.scripts import raised, rewrapped
@@ -50,7 +50,7 @@ def standard(state: State, head: Node) -> Term | None:
     base, below, above = scripts(head)
     text, span = base.text, head.span
     value: Term | None = None
-    if text in CONSTANTS and below == EMPTY and not is_label(above) and not state.knows(family_key(text, 1)):
+    if text in CONSTANTS and below == EMPTY and not is_label(above) and _is_constant(state, head):
         value = replace(CONSTANTS[text], span=base.span)
     elif text in (*IDENTITIES, *ONES, "\\mathbf{0}", "\\vec{0}"):
         if text in IDENTITIES and index_lists(below, 2, 2):
@@ -63,6 +63,25 @@ def standard(state: State, head: Node) -> Term | None:
         chosen = build.op("eq", Var(row), index(state, below, Range(ONE, size)))
         value = Tabulate(row, column, build.op("indicator", chosen), Shape(size, ONE), span=span)
     return value and raised(state, value, above, span)
+
+
+def _is_constant(state: State, head: Node) -> bool:
+    r"""Beside a family `\pi_k` or `e_i` the bare letter is its vector, except as in `2 \pi` and `e^x`."""
+    base, _, above = scripts(head)
+    if not state.knows(family_key(base.text, 1)):
+        return True
+    if base.text == "e":
+        looks_constant = above != EMPTY
+    else:
+        looks_constant = any(
+            factor.span == head.span and (node.kind == "root" or before.kind == "number")
+            for root in state.plan.roots
+            for node in root.walk()
+            for before, factor in zip((EMPTY, *node.children), node.children, strict=False)
+        )
+    if not looks_constant or spelling(above) in TRANSPOSES:
+        return False
+    return not state.choose(base.span, "the constant", "the vector of a family", fallback=True)
 
 
 def _kronecker(state: State, below: Node) -> Term:

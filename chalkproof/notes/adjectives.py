@@ -28,7 +28,13 @@ WORDS: dict[str, tuple[Adjectives, str]] = {
     "natural": (Adjectives(domain=NATURALS), "number"),
     "integers?": (Adjectives(integer=True), "number"),
     "random(?: variables?)?": (Adjectives(random=True), "number"),
+    r"i\.?i\.?d\b\.?|IID|independent(?:,| and)? identically distributed": (
+        Adjectives(random=True),
+        "number independent identical",
+    ),
     "(?:mutually )?independent": (PLAIN, "independent"),
+    "zero[- ]mean": (PLAIN, "centred"),
+    "unit(?= vector)": (PLAIN, "unit"),
     "non-?zero": (PLAIN, "nonzero"),
     "real(?:-valued)?|numbers?|scalars?|constants?": (PLAIN, "number"),
     "(?:column )?vectors?|(?:square )?matri(?:x|ces)|functions?|sequences?": (PLAIN, "array"),
@@ -62,7 +68,7 @@ def description(phrase: Phrase) -> Description | None:
 
 def _word(phrase: Phrase, found: Description) -> bool:
     for pattern, (adds, says) in WORDS.items():
-        if phrase.take(rf"(?:{pattern})\b"):
+        if phrase.take(rf"(?:{pattern})(?!\w)"):
             had = found.adjectives
             found.adjectives = replace(
                 had,
@@ -71,7 +77,7 @@ def _word(phrase: Phrase, found: Description) -> bool:
                 integer=had.integer or adds.integer,
                 domain=had.domain if adds.domain == PLAIN.domain else adds.domain,
             )
-            found.says.add(says)
+            found.says.update(says.split(" "))
             return True
     return False
 

@@ -31,13 +31,15 @@ def assume(draft: Draft, clause: Clause) -> None:
 
 
 def assume_words(draft: Draft, clause: Clause, described: Description, subject: Node) -> None:
-    if replace(described.adjectives, random=False) != PLAIN or "nonzero" in described.says:
+    if replace(described.adjectives, random=False) != PLAIN or described.says & properties.EQUATIONS:
         draft.suppose(
             lambda state: properties.described(state, described, subject), [subject], clause.remarks
         )
     if "independent" in described.says and clause.company:
         written = [item for node in clause.company for item in subjects(node) or items(node)]
         draft.suppose(lambda state: properties.independent(state, written), written)
+        if "identical" in described.says:
+            draft.suppose(lambda state: properties.equal_moments(state, written), written)
 
 
 def _amend_functions(draft: Draft, adjectives: Adjectives, subject: Node) -> bool:

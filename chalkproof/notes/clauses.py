@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from chalkproof.documents.model import Math
 from chalkproof.formulas.declarations import subjects
+from chalkproof.formulas.heads import unsquared
 from chalkproof.formulas.statements import proposition, split
-from chalkproof.formulas.syntax import Node, joined, names, scripts, unquantified
+from chalkproof.formulas.syntax import EMPTY, Node, joined, names, scripts, unquantified
 from chalkproof.notes.adjectives import Description, description
 from chalkproof.notes.phrase import Phrase, chains_of, index_names
 from chalkproof.notes.sentences import FORMULA, PROSE
@@ -29,6 +30,7 @@ class Clause:
 
     `extremum` is "min" or "max" with the function that has it there. The last of the clauses that share a
     description has all their formulas as its `company`. One after "with" or "such that" `is_condition`.
+    A mean or variance in words `introduces` its value, if that is a new name.
     """
 
     node: Node
@@ -37,6 +39,7 @@ class Clause:
     extremum: tuple[str, Node] | None = None
     company: list[Node] = field(default_factory=list)
     is_condition: bool = False
+    introduces: Node | None = None
 
 
 def parse_clauses(phrase: Phrase, keyword: str) -> list[Clause]:
@@ -139,10 +142,28 @@ def _moments(phrase: Phrase, company: list[Node]) -> list[Clause]:
     clauses = []
     while company and (match := phrase.take(rf",? (?:with|and) (mean|variance) (?={FORMULA})")):
         value, operator = phrase.nodes()[0], Node("name", MOMENTS[match[1]])
-        for variable in (subject for node in company for subject in subjects(node)):
+        for variable, remarks in _members(company):
             moment = Node("product", "", (operator, Node("group", "[]", (variable,))))
-            clauses.append(Clause(Node("relation", "eq", (moment, value))))
+            equation = Node("relation", "eq", (moment, value))
+            clauses.append(Clause(equation, remarks=remarks, introduces=unsquared(value)))
     return clauses
+
+
+def _members(company: list[Node]) -> list[tuple[Node, list[Node]]]:
+    """Each variable, or for a list with dots its general member with a quantifier."""
+    written = [subject for node in company for subject in subjects(node)]
+    if not any(node.kind == "mark" for node in written):
+        return [(node, []) for node in written]
+    index = Node("name", "i")
+    members = [
+        replace(node, children=(base, EMPTY, replace(above, children=(index,))))
+        if above.kind == "group"
+        else replace(node, children=(base, index, EMPTY))
+        for node in written
+        if node.kind == "script"
+        for base, _, above in [node.children]
+    ]
+    return [(member, [Node("forall", "", (index,))]) for member in dict.fromkeys(members)]
 
 
 def _attach(remarks: list[Node], clauses: list[Clause]) -> None:

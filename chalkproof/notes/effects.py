@@ -28,6 +28,9 @@ def apply_clauses(draft: Draft, clauses: Sequence[Clause]) -> None:
             draft.context = before
             postponed.append(clause)
     for clause in reversed(postponed):
+        name = clause.introduces
+        if name and name.kind == "name" and name.text not in draft.scope.entries:
+            draft.add(name.text, Symbol(name.text))
         _apply(draft, clause)
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from chalkproof.formulas.calls import derived
 from chalkproof.formulas.declarations import Adjectives
 from chalkproof.formulas.errors import Undeclared, Unreadable
+from chalkproof.formulas.indices import range_domain
 from chalkproof.formulas.lookup import find
 from chalkproof.formulas.relations import conjunction, membership
 from chalkproof.formulas.shapes import fitted, operation
@@ -12,9 +13,11 @@ from chalkproof.formulas.state import State
 from chalkproof.formulas.syntax import EMPTY, Node, core, items, parts, scripts, spelling
 from chalkproof.notes.adjectives import Description
 from derive import build
-from derive.terms import MATRIX_PROPERTIES, SCALAR, ZERO, Apply, Bind, Num, Op, Symbol, Term, Var
-from derive.walk import subterms
+from derive.terms import MATRIX_PROPERTIES, ONE, SCALAR, ZERO, Apply, Bind, Num, Op, Symbol, Term, Var
+from derive.walk import children, subterms
 
+EQUATIONS = frozenset(("nonzero", "unit", "centred"))
+EQUAL_MOMENTS = 4
 KINKS = ("abs", "sign", "floor", "ceil", "max", "min", "norm1", "norm_inf", "sqrt", "cases", "indicator")
 
 
@@ -33,6 +36,8 @@ def described(state: State, words: Description, subject: Node) -> Term:
             value, replace(adjectives.domain, integer=adjectives.integer or adjectives.domain.integer)
         )
         found += [operation(state, "ne", value, ZERO)] if "nonzero" in words.says else []
+        found += [operation(state, "eq", build.op("norm", value), ONE)] if "unit" in words.says else []
+        found += [operation(state, "eq", build.op("expect", value), ZERO)] if "centred" in words.says else []
     if not found:
         raise Unreadable("the words say nothing that can be assumed")
     return conjunction(found)
@@ -62,6 +67,28 @@ def independent(state: State, written: list[Node]) -> Term:
         )
         variables[Var(symbol) if is_whole else state.term(node)] = None
     return build.op("independent", *variables)
+
+
+def equal_moments(state: State, written: list[Node]) -> Term:
+    """What is used of variables being identically distributed: their first few moments agree."""
+    variables = [term for term in children(independent(state, written)) if isinstance(term, Var)]
+    if any(term.shape != SCALAR or len(term.symbol.ranges) > 1 for term in variables):
+        raise Unreadable("only numbers with at most one index are read as identically distributed")
+    found, first = [], None
+    for variable in variables:
+        is_family = len(variable.indices) < len(variable.symbol.ranges)
+        extent = variable.symbol.ranges[0] if is_family else None
+        first = first or (replace(variable, indices=(extent.low,)) if extent else variable)
+        index = Symbol("i", domain=range_domain(extent)) if extent else None
+        member = replace(variable, indices=(Var(index),)) if index else variable
+        for order in range(1, EQUAL_MOMENTS + 1) if member != first else ():
+            equation = build.op("eq", _moment(member, order), _moment(first, order))
+            found.append(Bind("forall", index, equation) if index else equation)
+    return conjunction(found)
+
+
+def _moment(variable: Term, order: int) -> Term:
+    return build.op("expect", build.op("pow", variable, build.num(order)) if order > 1 else variable)
 
 
 def function_of(state: State, node: Node) -> Var | Apply:

@@ -46,19 +46,17 @@ class _Reader:
     failures: Failures = field(default_factory=Failures)
 
     @contextmanager
-    def region(self, lingers: bool = False) -> Iterator[None]:
-        """An `Assume` that `lingers` may be meant for the outer region too, so no step fails without it."""
+    def region(self, is_subsection: bool = False) -> Iterator[None]:
+        """What a subsection assumes holds to the end of the section around it."""
         self.regions.append(_Region())
         yield
         region, context = self.regions.pop(), self.context
+        if is_subsection:
+            self.regions[-1].sentences |= region.sentences
+            self.regions[-1].amendments += region.amendments
+            return
         ended = {sentence for sentence in region.sentences if sentence.keyword == "Assume"}
-        if lingers:
-            self.regions[-1].sentences |= ended
-            for hypothesis in context.hypotheses:
-                if hypothesis.sentence and hypothesis.sentence in ended:
-                    self.shadows |= dict.fromkeys(hypothesis.uses, hypothesis.sentence)
-        else:
-            self.shadows = {key: sentence for key, sentence in self.shadows.items() if sentence not in ended}
+        self.shadows = {key: sentence for key, sentence in self.shadows.items() if sentence not in ended}
         self.context = Context(
             context.scope,
             tuple(hypothesis for hypothesis in context.hypotheses if hypothesis.sentence not in ended),
@@ -84,7 +82,7 @@ class _Reader:
             elif first.kind == "frame":
                 self.section(first)
             else:
-                with self.region(lingers=_is_subsection(first, section)):
+                with self.region(_is_subsection(first, section)):
                     for inner in unit:
                         assert isinstance(inner, Section)
                         self.section(inner)
@@ -187,4 +185,4 @@ def _units(section: Section) -> Iterator[list[Paragraph | Section]]:
 def _is_subsection(inner: Section, outer: Section) -> bool:
     """In Markdown the first level is the title, so a subsection has three hashes."""
     depth = 2 if inner.place.path.suffix == ".tex" else 3
-    return inner.kind == outer.kind == "section" and inner.level >= depth
+    return inner.kind == outer.kind == "section" and outer.level >= depth - 1

@@ -30,18 +30,25 @@ INVITATION = re.compile(r"Let (us|me)\b")
 LATE_AFTER_INVITATION = re.compile(r"Let us (?:also |further |now )*(?P<late>define|assume|suppose)\b")
 END = re.compile(
     r"(?<!\bi\.e)(?<!\be\.g)(?<!\bs\.t)(?<!\bi\.i\.d)(?<!\bw\.r\.t)[.!?](?=\s|$)|\n"
+    r"|(?<=\bi\.i\.d)\.(?= +(?:Let|Define|Assume|Suppose|Claim|Then|The|We)\b)"
     rf"|(?<={DISPLAY})|(?<={INLINE})(?=\s*(?:Let|Define|Assume|Suppose|Claim|Erratum)\b)"
 )
 CLOSED = re.compile(r"(?<!\\right)(?<!\.)\.(?:\s|\\[,;\\]|\\end\{\w+\*?\}|\})*$")
+LIST_MARKER = re.compile(r"[\s>]*(?:[-*+]|\d+[.)])\s")
+LIST_OPENING = re.compile(r"(?: (?:that|the following|the following holds?))?:? *\n")
 KEYWORDS = {"suppose": "Assume"}
 
 
 @dataclass(slots=True)
 class Text:
-    """Paragraphs as one string, and the part and paragraph at each offset where one starts."""
+    """Paragraphs as one string, and the part and paragraph at each offset where one starts.
+
+    `items` holds the end of each list item, by its start.
+    """
 
     string: str = ""
     parts: dict[int, tuple[Part, Paragraph]] = field(default_factory=dict)
+    items: dict[int, int] = field(default_factory=dict)
 
     def between(self, start: int, end: int) -> list[Math | Link]:
         found = (self.parts[k][0] for k in range(start, end) if self.string[k] in (INLINE, DISPLAY, LINK))
@@ -62,8 +69,10 @@ class Found:
 def text_of(paragraphs: Sequence[Paragraph]) -> Text:
     pieces: list[str] = []
     parts: dict[int, tuple[Part, Paragraph]] = {}
+    items: dict[int, int] = {}
     length = 0
     for paragraph in paragraphs:
+        start = length
         for part in paragraph.parts:
             if isinstance(part, Words):
                 piece = re.sub(f"[\\s{INLINE}{DISPLAY}{LINK}]", " ", part.text)
@@ -75,7 +84,9 @@ def text_of(paragraphs: Sequence[Paragraph]) -> Text:
                 length += len(piece)
         pieces.append("\n")
         length += 1
-    return Text("".join(pieces), parts)
+        if any(isinstance(part, Words) and LIST_MARKER.match(part.markdown) for part in paragraph.parts[:1]):
+            items[start] = length
+    return Text("".join(pieces), parts, items)
 
 
 def keyword_sentences(text: Text) -> Iterator[Found]:
@@ -87,12 +98,28 @@ def keyword_sentences(text: Text) -> Iterator[Found]:
             continue
         word, after = (late["late"], late.end()) if late else (match["word"] or match["late"], match.end())
         keyword = KEYWORDS.get(word.lower(), word.capitalize())
-        position = _end(text, after, keyword in ("Claim", "Erratum"))
+        is_claim = keyword in ("Claim", "Erratum")
+        position, words = not is_claim and _listed(text, after) or _plain(text, after, is_claim)
         parts = tuple(text.between(after, position))
         formulas = tuple(part for part in parts if isinstance(part, Math))
         place = _place(text, starts[bisect_right(starts, start) - 1], start, word)
         sentence = Sentence(keyword, _markdown(text.string[start:position], parts), place, formulas)
-        yield Found(sentence, " ".join(text.string[after:position].split()), parts, start, position)
+        yield Found(sentence, " ".join(words.split()), parts, start, position)
+
+
+def _plain(text: Text, start: int, is_claim: bool) -> tuple[int, str]:
+    end = _end(text, start, is_claim)
+    return end, text.string[start:end]
+
+
+def _listed(text: Text, start: int) -> tuple[int, str] | None:
+    """The end and the words of a sentence whose clauses are the items of a list."""
+    opening = LIST_OPENING.match(text.string, start)
+    end, clauses = opening.end() if opening else start, []
+    while opening and end in text.items and not KEYWORD.match(text.string[end : text.items[end]]):
+        clauses.append(text.string[end : text.items[end]].rstrip(" \n.,;"))
+        end = text.items[end]
+    return (end - 1, "; ".join(clauses)) if clauses else None
 
 
 def asides(text: Text, found: Sequence[Found]) -> Iterator[tuple[int, Sentence]]:

@@ -9,6 +9,7 @@ from chalkproof.formulas.reading import read_term
 from derive.evaluator import search
 from derive.latex import latex
 from derive.problem import Problem
+from derive.terms import ZERO
 
 IDENTITIES = r"""
 a(b + s) = a \cdot b + a \cdot s
@@ -104,7 +105,26 @@ K(c) + K(a) = c^T c + a^2
 """.strip().splitlines()
 
 
-@pytest.mark.parametrize("text", IDENTITIES)
+BLOCKS = [
+    r"\begin{pmatrix} x \\ c \end{pmatrix}^T \begin{pmatrix} S & B \\ 0 & I \end{pmatrix}"
+    r"\begin{pmatrix} y \\ c \end{pmatrix} = x^T S y + x^T B c + c^T c",
+    r"\begin{bmatrix} x \\ a \end{bmatrix} = (x_1, \dots, x_n, a)^T",
+    r"(a, x^T)^T = \begin{bmatrix} a \\ x \end{bmatrix}",
+    r"[u^{(1)}, \dots, u^{(m)}] c = \sum_i c_i u^{(i)}",
+    r"\begin{pmatrix} u^{(1)T} \\ \vdots \\ u^{(m)T} \end{pmatrix} x = [x^T u^{(i)}]_i",
+    r"\operatorname{diag}(x_1, \dots, x_n) y = x \odot y",
+]
+
+
+@pytest.mark.parametrize(("text", "doubted"), [(r"\frac14", True), (r"\frac14 + \frac18", False)])
+def test_numbers_with_one_ratio_are_a_geometric_series(text, doubted, scope):
+    reading = read_term(rf"\frac12 + {text} + \dots", scope)
+    (series,) = reading.goals
+    assert (series.low, series.body.args[0].value, series.body.args[1].args[0].value) == (ZERO, 0.5, 0.5)
+    assert bool(reading.doubts) == doubted
+
+
+@pytest.mark.parametrize("text", IDENTITIES + BLOCKS)
 def test_notation_means_what_it_should(text, scope):
     reading = read_term(text, scope)
     assert reading.error is None
@@ -154,7 +174,8 @@ def test_ambiguous_notation_has_two_named_readings(text, scope):
 @pytest.mark.parametrize(
     "text",
     [
-        r"\frac12 + \frac14 + \dots",
+        r"\frac12 + \frac15 + \frac17 + \dots",
+        r"\begin{pmatrix} A & S \\ S & A \end{pmatrix}",
         r"1 + a + \frac{a^2}{2} + \dots",
         r"1 + 2 + 4 + \dots + k",
         r"a \pm b",
