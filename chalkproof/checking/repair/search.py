@@ -54,8 +54,9 @@ def find_repair(step: Step, kinds: Collection[str] | None = None) -> Found | Non
 class _Search:
     def __init__(self, step: Step, kinds: Collection[str] | None) -> None:
         self.step, self.kinds, self.trial = step, kinds, Trial(step)
-        # If the sieve lets the step itself through, its survivors mean little, and each is slow to refute.
-        self.proofs = 1 if self.trial.holds(self.trial.original) else MAX_PROOFS
+        # If the sieve lets a false equation through, its survivors mean little, and each is slow to refute.
+        is_blind = step.sign.name == "eq" and self.trial.holds(self.trial.original)
+        self.proofs = 1 if is_blind else MAX_PROOFS
         self.tried: set[tuple[str, str]] = set()
         self.link_holds = cache(lambda text, position: self.trial.holds(link_goal(step, text, position)))
 
