@@ -2,13 +2,17 @@
 
 import os
 import shutil
+from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 from urllib.parse import unquote, urlsplit
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 from chalkproof.cli import main
+from chalkproof.course import cross_checks
+from chalkproof.course.cross_checks import try_cases
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 pytestmark = pytest.mark.skipif(not CHROMIUM and "CI" not in os.environ, reason="needs chromium on the PATH")
@@ -46,8 +50,12 @@ INSPECT = """(html) => {
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
+    """That of the built-in course. A few cases fill a page, and `pytest proofs` runs them all."""
     out = tmp_path_factory.mktemp("reports")
-    assert main(["report", "--no-cache", "--out", str(out)]) == 0
+    with patch.object(
+        cross_checks, "try_cases", lambda check, *rest: try_cases(replace(check, cases=3), *rest)
+    ):
+        assert main(["report", "--no-cache", "--out", str(out)]) == 0
     return out / "html"
 
 
@@ -116,6 +124,15 @@ def test_the_graph_traces_what_a_claim_rests_on(site, visit):
     assert "cover-recursion" in lit
     assert "mistake-bound" not in lit
     assert "on ≈ tested" in page.text_content(".node[data-id=cover-formula]")
+
+
+def test_pointing_at_a_link_shows_the_claim(site, visit):
+    page = visit(site / "cover-formula.html")
+    page.hover(".prose a[href='cover-solves.html']")
+    assert "✓ proved" in page.inner_text("#preview")
+    assert page.is_visible("#preview .math svg")
+    page.hover("h1")
+    assert not page.is_visible("#preview")
 
 
 def test_a_proof_opens_from_its_outline(site, visit):
