@@ -14,11 +14,18 @@ function showPreview(link, claim) {
   );
   typesetOpenFormulas();
   preview.hidden = false;
-  const [near, { width, height }] = [link.getBoundingClientRect(), preview.getBoundingClientRect()];
-  const fitsBelow = near.bottom + PREVIEW_GAP + height < innerHeight;
-  const left = Math.min(near.left, document.documentElement.clientWidth - width - PREVIEW_GAP);
-  preview.style.left = `${scrollX + Math.max(PREVIEW_GAP, left)}px`;
-  preview.style.top = `${scrollY + (fitsBelow ? near.bottom + PREVIEW_GAP : near.top - PREVIEW_GAP - height)}px`;
+  placePreview(link);
+}
+
+// In a graph it keeps clear of the boxes, since those joined to this one are lit.
+function placePreview(link) {
+  const { width, height } = preview.getBoundingClientRect();
+  const { top, bottom } = (link.closest(".canvas") ?? link).getBoundingClientRect();
+  const below = bottom + PREVIEW_GAP + height < innerHeight || top < innerHeight - bottom;
+  const within = (wanted, most) => Math.max(PREVIEW_GAP, Math.min(wanted, most - PREVIEW_GAP));
+  const x = within(link.getBoundingClientRect().left, document.documentElement.clientWidth - width);
+  const y = within(below ? bottom + PREVIEW_GAP : top - PREVIEW_GAP - height, innerHeight - height);
+  Object.assign(preview.style, { left: `${scrollX + x}px`, top: `${scrollY + y}px` });
 }
 
 function previewTarget({ target, pointerType }) {
