@@ -30,15 +30,12 @@ class Notes:
             self._found[name] = Note(self._passage(name), self)
         return self._found[name]
 
+    @cached_property
     def by_file(self) -> "dict[Path, list[Passage]]":
         """A file that another one includes is read as part of that one."""
-        files = {path: _read(path, stamp(path)) for path in self._files}
-        included = {
-            source.path.resolve()
-            for passages in files.values()
-            for source in passages[0].notes.document.sources[1:]
-        }
-        return {path: passages for path, passages in files.items() if path not in included}
+        from chalkproof.course.includes import without_repeats
+
+        return without_repeats({path: _read(path, stamp(path)) for path in self._files})
 
     @cached_property
     def _files(self) -> list[Path]:
@@ -56,7 +53,7 @@ class Notes:
         raise UnknownId(unknown_id(name, seen))
 
     def _passages(self) -> "Iterator[Passage]":
-        for passages in self.by_file().values():
+        for passages in self.by_file.values():
             yield from passages
         root = load_settings(self.path).root
         if root != self.path and (root / "chalkproof.toml").exists():

@@ -23,7 +23,7 @@ LABEL = re.compile(r"(?:\\label\{|\{#|\b(?:id|name)=[\"']|:label:[ `]+|^\()([^\s
 
 def outline(course: Course, command: str) -> tuple[Report, dict[Passage, Entry]]:
     """Raises UserError for a repeated id, an unknown id or a cycle."""
-    files = _in_order(course.notes.by_file(), course)
+    files = _in_order(course.notes.by_file, course)
     if not files:
         raise UserError(
             "holds no notes (.md, .qmd, .tex or .ipynb); `chalkproof init` writes some", shown(course.root)

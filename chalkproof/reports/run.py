@@ -52,9 +52,10 @@ def check_course(
     claims = [report.claims[name] for name in dict.fromkeys(only or report.claims)]
     wanted = {passage: entry for passage, entry in entries.items() if not only or entry in claims}
     below = {name for claim in only for name in nx.ancestors(report.graph, claim)}
-    paths = [passage.notes.document.path for passage in entries if passage in wanted or passage.id in below]
+    paths = {passage.notes.document.path for passage in entries if passage in wanted or passage.id in below}
     steps = check_paths(
-        [shown(path) for path in dict.fromkeys(paths)],
+        # In this order, the checker too gives a file that is included twice to the first that includes it.
+        [shown(path) for path in course.notes.by_file if path in paths],
         strict=True,
         use_cache=use_cache,
         progress=lambda done, total: progress("Checking the notes", done, total),
