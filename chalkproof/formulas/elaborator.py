@@ -144,9 +144,19 @@ def _extended(
             return _with_integrand(first, position, terms[1:])
         own = set(introduced(factor))
         reach = max([0, *(last_use.get(name, 0) - start for name in own)])
+        if terms[reach + 1 :] and _takes_all(state, factor, terms[reach + 1 :]):
+            return _regrouped(first, position, terms[1:], ()), ()
         if reach and _reaches(state, factor, own & set().union(*map(free_names, terms[1 : reach + 1]))):
             return _regrouped(first, position, terms[1 : reach + 1], ()), terms[reach + 1 :]
     return first, terms[1:]
+
+
+def _takes_all(state: State, operator: Node, later: tuple[Node, ...]) -> bool:
+    """A constant after an argmin may be part of the objective, or be added to the point."""
+    marks = ("\\argmin", "\\argmax")
+    if not is_mark(core(operator), *marks) or any(is_mark(n, *marks) for term in later for n in term.walk()):
+        return False
+    return not state.choose(operator.span, "the later terms in the objective", "them added to the point")
 
 
 def _reaches(state: State, operator: Node, shared: set[str]) -> bool:

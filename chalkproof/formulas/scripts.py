@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.indices import index, index_lists
+from chalkproof.formulas.inference import is_integer
 from chalkproof.formulas.linear import gap
-from chalkproof.formulas.lookup import TRANSPOSES
+from chalkproof.formulas.lookup import TRANSPOSES, shape_of
 from chalkproof.formulas.shapes import broadcast, entry_of, operation, promote, unify
 from chalkproof.formulas.state import State
 from chalkproof.formulas.syntax import EMPTY, Node, is_mark, spelling
@@ -66,7 +67,10 @@ def _is_transpose(state: State, value: Term, above: Node) -> bool:
     """A declared `T` is an exponent wherever a power makes sense."""
     text, is_square = spelling(above), value.shape.rows == value.shape.columns
     if text == "T":
-        return not (is_square and (state.declared("T") or _counts(state, "T") and value.shape == SCALAR))
+        if entry := state.declared("T"):
+            is_exponent = value.shape == SCALAR or is_square and is_integer(entry)
+            return not (is_exponent and shape_of(entry.meaning) == SCALAR)
+        return not (value.shape == SCALAR and _counts(state, "T"))
     if text == "t":
         return not is_square or value.shape != SCALAR and not state.declared("t") and not _counts(state, "t")
     return text in TRANSPOSES or text == "'" and value.shape != SCALAR

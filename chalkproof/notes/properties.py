@@ -74,7 +74,8 @@ def equal_moments(state: State, written: list[Node]) -> Term:
     variables = [term for term in children(independent(state, written)) if isinstance(term, Var)]
     if any(term.shape != SCALAR or len(term.symbol.ranges) > 1 for term in variables):
         raise Unreadable("only numbers with at most one index are read as identically distributed")
-    found, first = [], None
+    found: list[Term] = []
+    first = None
     for variable in variables:
         is_family = len(variable.indices) < len(variable.symbol.ranges)
         extent = variable.symbol.ranges[0] if is_family else None

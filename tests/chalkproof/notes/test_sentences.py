@@ -34,6 +34,8 @@ def outcome(read):
         r"Let $\pi_k > 0$ for $k = 1, \dots, K$. Claim: $\sqrt{2\pi} \, \|\pi\|^2 > 2 \sum_k \pi_k^2$.",
         r"Let $e_i > 0$ for $i = 1, \dots, n$. Claim: $e^T e = \sum_i e^{2 \log e_i}$.",
         VECTORS + r"Define $s(u)_k = u_k^2$ for $k = 1, \dots, n$. Claim: $s(v) = v \odot v$.",
+        r"Let $T, A \in \mathbb{R}^{n \times n}$. Claim: $(T A)^T = A^T T^T$.",
+        r"Let $T > 0$ and $A \in \mathbb{R}^{n \times n}$. Claim: $(A / T)^T = A^\top / T$.",
         r"Let $0 < a < b$. Claim: $a^2 < b^2$.",
         r"Let $x \ne 0$. Claim: $x^2 > 0$.",
         r"Let $\sigma^2 > 0$. Claim: $\sigma^4 > 0$.",
