@@ -11,7 +11,8 @@ from derive.prover.lowering.declarations import assumed_properties, conjuncts
 from derive.prover.lowering.optima import restated
 from derive.prover.lowering.reader import Reader
 from derive.prover.lowering.schemas import Schema, real_variables
-from derive.prover.lowering.standard import norm_inequalities, standard_statements
+from derive.prover.lowering.standard import standard_statements
+from derive.prover.lowering.suggested import differentiated, suggested_by
 from derive.prover.normal.context import BUDGET, Context
 from derive.prover.normal.logic import FALSE, TRUE, Step, free_in
 from derive.prover.normal.polynomial import GaveUp
@@ -53,8 +54,6 @@ class Attempt:
             properties = symbol.properties | reader.properties.get(symbol, frozenset())
             for rule, statement, turn in standard_statements(symbol, properties, symbol in equated):
                 self._assume(statement, Step(rule, TRUE), turn)
-        for rule, statement in norm_inequalities(self.goal) if self.depth > ALGEBRA else ():
-            self._assume(statement, Step(rule, TRUE), defined=False)
         for fact in self.facts:
             for part in conjuncts(fact.statement):
                 source = Step("given", TRUE, label=fact.label, shown=_as_written(part))
@@ -64,12 +63,16 @@ class Attempt:
                     self.background.append(source)
                 else:
                     pending.append((part, source))
+                    pending += [(new, Step("differentiate", TRUE, (source,))) for new in differentiated(part)]
         # A fact that is hard to read may need one that comes after it, and an implication may need them all.
         unread = [item for item in pending if not self._assume(*item)]
         for item in unread:
             self._assume(*item)
         for statement, source in pending:
             self._detach(statement, source)
+        for rule, statement in suggested_by(self.goal) if self.depth > ALGEBRA else ():
+            self._detach(statement, Step(rule, TRUE), defined=False)
+            self._assume(statement, Step(rule, TRUE), defined=False)
 
     def _independent(self, statement: Op, source: Step) -> None:
         members = [member for member in statement.args if isinstance(member, Var)]
@@ -100,7 +103,7 @@ class Attempt:
         finally:
             reader.conditions = before
 
-    def _detach(self, statement: Term, source: Step) -> None:
+    def _detach(self, statement: Term, source: Step, defined: bool = True) -> None:
         """Take the conclusion of an implication whose premise can be proved."""
         if not (isinstance(statement, Op) and statement.name == "implies"):
             return
@@ -119,7 +122,7 @@ class Attempt:
         if holds and proof:
             for part in conjuncts(conclusion):
                 detached = Step("its premise holds", TRUE, (source, proof), shown=_as_written(part))
-                self._assume(part, detached)
+                self._assume(part, detached, defined=defined)
                 self._detach(part, detached)
 
     def _met(self, obligation: Obligation) -> Step | None:

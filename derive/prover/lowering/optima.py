@@ -1,15 +1,18 @@
-"""An equation between optimisers, restated without them."""
+"""An equation about an optimum, restated without it."""
 
 from dataclasses import replace
 
-from derive.build import op, var
-from derive.terms import REALS, SCALAR, At, Bind, Op, Term
+from derive.build import filled, op, var
+from derive.terms import ONE, REALS, SCALAR, ZERO, At, Bind, Derivative, Op, Term
 
 
 def restated(goal: Term) -> Term | None:
-    """A statement that implies the goal, if the goal says what an argmin or argmax is."""
+    """A statement that implies the goal, if the goal says what an optimum or an optimiser is."""
     if not (isinstance(goal, Op) and goal.name == "eq"):
         return None
+    for extremum, value in (goal.args, goal.args[::-1]):
+        if isinstance(extremum, Bind) and extremum.kind in ("min", "max") and _is_free(extremum):
+            return _attained_by_newton(extremum, value)
     optimisers = [side for side in goal.args if isinstance(side, Bind) and side.kind in ("argmin", "argmax")]
     if not optimisers or any(
         side.where or side.symbol.ranges or side.symbol.arguments for side in optimisers
@@ -19,6 +22,24 @@ def restated(goal: Term) -> Term | None:
         return _same_order(*optimisers)
     (optimiser,) = optimisers
     return _strictly_best(optimiser, next(side for side in goal.args if side is not optimiser))
+
+
+def _is_free(extremum: Bind) -> bool:
+    symbol = extremum.symbol
+    plain = (
+        symbol.domain == REALS and symbol.shape.columns == ONE and not (symbol.properties or symbol.ranges)
+    )
+    return plain and not (extremum.low or extremum.high or extremum.where or symbol.arguments)
+
+
+def _attained_by_newton(extremum: Bind, value: Term) -> Term:
+    """The value is a bound, and is taken one Newton step from 0. That finds the optimum of a quadratic."""
+    symbol, other = extremum.symbol, replace(extremum.symbol)
+    slope = Derivative(extremum.body, var(symbol))
+    step = op("neg", op("mul", op("inverse", Derivative(slope, var(symbol))), slope))
+    point = At(step, symbol, filled(ZERO, symbol.shape))
+    bound = op("ge" if extremum.kind == "min" else "le", At(extremum.body, symbol, var(other)), value)
+    return op("and", op("eq", At(extremum.body, symbol, point), value), Bind("forall", other, bound))
 
 
 def _cost(optimiser: Bind, point: Term) -> Term:

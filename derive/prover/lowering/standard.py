@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from derive.build import num, op, sub, var
-from derive.terms import ONE, SCALAR, At, Bind, Const, Derivative, Domain, Op, Symbol, Term, Var
+from derive.terms import ONE, SCALAR, At, Bind, Derivative, Domain, Symbol, Term, Var
 
 # A rule's name, its statement, and the round of the search in which it is first worth trying.
 Standard = tuple[str, Term, int]
@@ -80,31 +80,3 @@ def _if_positive(constant: Term, statement: Term) -> Term:
     if isinstance(statement, Bind):
         return replace(statement, body=_if_positive(constant, statement.body))
     return op("implies", op("gt", constant, num(0)), statement)
-
-
-def norm_inequalities(goal: Term) -> Iterator[tuple[str, Term]]:
-    """Bounds on the norms of sums and of products that an inequality mentions."""
-    if not (isinstance(goal, Op) and goal.name in ("lt", "le", "gt", "ge")):
-        return
-    norms = dict.fromkeys(
-        term for term in _outside_binders(goal) if isinstance(term, Op) and term.name == "norm"
-    )
-    for norm in norms:
-        for term in _outside_binders(norm):
-            match term:
-                case Bind("sum", high=high) if term.shape != SCALAR and high != Const("infinity"):
-                    yield (
-                        "triangle inequality",
-                        op("le", op("norm", term), replace(term, body=op("norm", term.body))),
-                    )
-                case Op("mul", (left, right)) if ONE not in left.shape and op("norm", left) in norms:
-                    yield (
-                        "Cauchy-Schwarz, row by row",
-                        op("le", op("norm", term), op("mul", op("norm", left), op("norm", right))),
-                    )
-
-
-def _outside_binders(term: Term) -> Iterator[Term]:
-    yield term
-    for part in term.args if isinstance(term, Op) else ():
-        yield from _outside_binders(part)

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from derive.prover.normal import functions, substitution
 from derive.prover.normal import signs as sign_rules
-from derive.prover.normal import substitution
 from derive.prover.normal.binders import limits, open_with
 from derive.prover.normal.logic import (
+    NIL,
     NONNEGATIVE,
     TRUE,
     Junction,
@@ -17,12 +18,15 @@ from derive.prover.normal.logic import (
     Relation,
     Step,
     all_of,
+    any_of,
     for_all,
     free_in,
     in_range,
+    negation,
+    relation,
     unquantified,
 )
-from derive.prover.normal.polynomial import ONE, Atom, GaveUp, Head, Index, Poly, new_index
+from derive.prover.normal.polynomial import ONE, Atom, GaveUp, Head, Index, Poly, is_integer, new_index
 from derive.terms import Symbol
 
 BUDGET = 150_000
@@ -125,6 +129,16 @@ class Context:
         context = replace(self, fixed=self.fixed.union(fresh))
         return context.assuming(Step("range of an index", all_of(*map(in_range, fresh))))
 
+    def _as_one_relation(self, prop: Prop) -> Prop | None:
+        """`i = j or p = 0` is `[i != j] p = 0`, a form that can be summed over the indices."""
+        if not (isinstance(prop, Junction) and prop.parts):
+            return None
+        *exceptions, last = prop.parts
+        on_indices = all(isinstance(part, Relation) and is_integer(part.poly) for part in exceptions)
+        if not (on_indices and isinstance(last, Relation) and last.signs & NIL):
+            return None
+        return relation(last.poly * functions.indicator(self, negation(any_of(*exceptions))), last.signs)
+
     def assuming(self, step: Step) -> Context:
         indices, body = unquantified(step.statement)
         if body == TRUE:
@@ -137,6 +151,9 @@ class Context:
         if isinstance(body, Quantified) and not indices:
             context, instance = self.fixing(body)
             return context.assuming(replace(step, statement=instance))
+        if indices and (weighted := self._as_one_relation(body)):
+            context = replace(self, facts=(*self.facts, step))
+            return context.assuming(Step("where its condition holds", for_all(indices, weighted), (step,)))
         needed = self.loose(free_in(body))
         kept = [index for index in indices if index in needed or not self.inhabited(index)]
         if len(kept) < len(indices) and all(index in needed for index in kept):

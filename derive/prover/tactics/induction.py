@@ -6,16 +6,21 @@ from derive.prover.normal import substitution
 from derive.prover.normal.binders import limits
 from derive.prover.normal.context import Context
 from derive.prover.normal.logic import (
+    NONNEGATIVE,
     Prop,
+    Relation,
     for_all,
     polys_of,
+    relation,
 )
 from derive.prover.normal.matching import opened_atoms
 from derive.prover.normal.polynomial import (
     Atom,
     Index,
+    Poly,
     all_atoms,
     constant,
+    make_atom,
 )
 from derive.prover.tactics.cases import integer_names, least_value
 from derive.prover.tactics.subgoals import Reduction, Subgoal, supposing
@@ -58,6 +63,7 @@ def by_induction(context: Context, goal: Prop, names: list[Atom]) -> Iterator[Re
         if start is None:
             continue
         yield _induction(context, goal, name, start)
+        yield from _with_potential(context, goal, name, start)
         others = {
             o: least_value(Context(context.ledger), o.poly) for o in counters(context, goal) if o != name
         }
@@ -69,6 +75,23 @@ def by_induction(context: Context, goal: Prop, names: list[Atom]) -> Iterator[Re
         if general:
             body = substitution.instance(context, goal, {a: i.poly for a, i in general.items()}, wary=True)
             yield _induction(context, for_all(list(general.values()), body), name, start)
+
+
+def _with_potential(context: Context, goal: Prop, name: Atom, start: int) -> Iterator[Reduction]:
+    """A bound on a sum by its first state often holds with the last state taken off, which telescopes."""
+    if not (isinstance(goal, Relation) and goal.signs == NONNEGATIVE):
+        return
+
+    def at_the_end(atom: Atom) -> Poly | None:
+        if atom.head and atom.kind == "entry" and atom.head.family == 1 and atom.args[0].number is not None:
+            return make_atom("entry", name.poly + (atom.args[0] - start), *atom.args[1:], head=atom.head).poly
+        return None
+
+    first = substitution.replacing(context, {name: constant(start)}, wary=True)(goal.poly)
+    last = substitution.Substitution(context, at_the_end, None, wary=True)(first)
+    if last != first:
+        rule, subgoals = _induction(context, relation(goal.poly - last, NONNEGATIVE), name, start)
+        yield rule, [Subgoal(context, relation(last, NONNEGATIVE), title="the term taken off"), *subgoals]
 
 
 def _letter(name: Atom) -> str:

@@ -26,7 +26,7 @@ from derive.prover.normal.logic import (
     relation,
 )
 from derive.prover.normal.matching import opened_atoms
-from derive.prover.normal.polynomial import ONE, ZERO, Atom, Poly, constant, is_integer, multiply
+from derive.prover.normal.polynomial import ONE, ZERO, Atom, Poly, add, constant, is_integer, multiply
 from derive.prover.normal.signs import declared_bounds
 
 Lemmas = Iterator[tuple[str, Prop]]
@@ -177,12 +177,9 @@ def about(context: Context, atom: Atom) -> Iterator[Step]:
 
 def _exponentials(polys: Sequence[Poly]) -> dict[Poly, Poly]:
     """Each product of exponentials that occurs, and its exponent."""
-    found = {ONE: ZERO}
-    for monomial in (monomial for poly in polys for monomial in poly.terms):
-        factors = tuple(item for item in monomial if item[0].kind == "exp")
-        for some in (factors, *((item,) for item in factors)):
-            found[Poly({some: 1})] = sum((atom.args[0] * power for atom, power in some), ZERO)
-    return found
+    products = [tuple(item for item in m if item[0].kind == "exp") for poly in polys for m in poly.terms]
+    candidates = dict.fromkeys(((), *products, *((item,) for factors in products for item in factors)))
+    return {Poly({some: 1}): add(atom.args[0] * power for atom, power in some) for some in candidates}
 
 
 def comparisons(
@@ -243,10 +240,12 @@ def tangents(context: Context, polys: Sequence[Poly]) -> Iterator[Step]:
         log for log in (*ground, *together, *_exponentials(polys).values()) if not context.loose(log.free)
     ]
     varying = [log for log in logs if log not in ground]
+    ratios = [a - b for a, b in permutations(varying, 2)] if len(varying) == 2 and ground else []
     anchors = list(dict.fromkeys(log * side for log in exponents for side in (1, -1)))
     if varying:
         pairs = [
             *permutations(varying, 2),
+            *((anchor, ratio) for anchor in anchors for ratio in ratios),
             *(pair for a in varying for b in anchors for pair in ((a, b), (b, a))),
         ]
     else:

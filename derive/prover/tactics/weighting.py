@@ -4,7 +4,7 @@ The match only suggests the weight. The result is sound for any weight, of the r
 inequality, and for any indices in range.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -45,11 +45,12 @@ class Weighting:
         self.places: list[Poly] = []  # where a term of a summed inequality is worth bounding by the sum
         self.targets: dict[Monomial, Flat] = {}
 
-    def _flat(self, monomial: Monomial) -> Flat:
+    def _flat(self, monomial: Monomial, variables: Sequence[Index] = ()) -> Flat:
+        """In a quantified fact, a sum that is the same at all `variables` is a mere coefficient."""
         indices: list[Index] = []
         body = ONE
         for atom, power in monomial:
-            if not sums.can_open(atom, power):
+            if not sums.can_open(atom, power) or (variables and atom.free.isdisjoint(variables)):
                 body = body * Poly({((atom, power),): 1})
                 continue
             for _ in range(int(power)):
@@ -68,7 +69,7 @@ class Weighting:
             usable = (
                 m for m in body.poly.terms if m and all(any(v in a.free for a, _ in m) for v in variables)
             )
-            self.patterns[fact] = [self._flat(m) for m in usable if only is None or (only, 1) in m]
+            self.patterns[fact] = [self._flat(m, variables) for m in usable if only is None or (only, 1) in m]
         if target not in self.targets:
             self.targets[target] = self._flat(target)
         goal = self.targets[target]

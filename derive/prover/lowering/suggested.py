@@ -1,0 +1,69 @@
+"""Textbook theorems that the shape of a goal, or of a hypothesis, suggests."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from derive.build import identity, op, var
+from derive.terms import ONE, REALS, SCALAR, Bind, Const, Derivative, Op, Term
+from derive.walk import free_symbols
+
+
+def suggested_by(goal: Term) -> Iterator[tuple[str, Term]]:
+    """Each holds wherever it is defined."""
+    yield from _norm_inequalities(goal)
+    for term in _outside_binders(goal):
+        if isinstance(term, Op) and term.name == "det":
+            yield from _low_rank_update(term)
+
+
+def _low_rank_update(determinant: Op) -> Iterator[tuple[str, Term]]:
+    match determinant.args:
+        case (Op("add", (first, second)),):
+            for base, update in ((first, second), (second, first)):
+                match update:
+                    case Op("mul", (left, right)) if SCALAR not in (left.shape, right.shape):
+                        inner = op("mul", op("mul", right, op("inverse", base)), left)
+                        small = op("det", op("add", identity(right.shape.rows), inner))
+                        lemma = op("eq", determinant, op("mul", op("det", base), small))
+                        yield "matrix determinant lemma", op("implies", op("invertible", base), lemma)
+
+
+def differentiated(statement: Term) -> Iterator[Term]:
+    """Smooth formulas that are equal for all real values have equal derivatives."""
+    if not (isinstance(statement, Bind) and statement.kind == "forall"):
+        return
+    symbol, body = statement.symbol, statement.body
+    everywhere = symbol.domain == REALS and not (statement.low or statement.high or statement.where)
+    if not (everywhere and not symbol.properties and isinstance(body, Op) and body.name == "eq"):
+        return
+    functions = [name for name in free_symbols(body) if name.arguments]
+    if functions and body.args[0].shape == SCALAR and all("smooth" in name.properties for name in functions):
+        yield replace(statement, body=op("eq", *(Derivative(side, var(symbol)) for side in body.args)))
+
+
+def _norm_inequalities(goal: Term) -> Iterator[tuple[str, Term]]:
+    """Bounds on the norms of sums and of products that an inequality mentions."""
+    if not (isinstance(goal, Op) and goal.name in ("lt", "le", "gt", "ge")):
+        return
+    norms = dict.fromkeys(
+        term for term in _outside_binders(goal) if isinstance(term, Op) and term.name == "norm"
+    )
+    for norm in norms:
+        for term in _outside_binders(norm):
+            match term:
+                case Bind("sum", high=high) if term.shape != SCALAR and high != Const("infinity"):
+                    yield (
+                        "triangle inequality",
+                        op("le", op("norm", term), replace(term, body=op("norm", term.body))),
+                    )
+                case Op("mul", (left, right)) if ONE not in left.shape and op("norm", left) in norms:
+                    yield (
+                        "Cauchy-Schwarz, row by row",
+                        op("le", op("norm", term), op("mul", op("norm", left), op("norm", right))),
+                    )
+
+
+def _outside_binders(term: Term) -> Iterator[Term]:
+    yield term
+    for part in term.args if isinstance(term, Op) else ():
+        yield from _outside_binders(part)
