@@ -196,6 +196,7 @@ def _endless(pattern: Pattern, head: list[Term]) -> Progression | None:
 
 def _finite(pattern: Pattern, head: list[Term], tail: list[Term]) -> Progression | None:
     guesses = [*(_moved({}, value) for value in range(5)), *map(linear, _slots(head[-1]))]
+    guesses += [combined({}, linear(slot), -1) for slot in _slots(head[-1]) if not isinstance(slot, Num)]
     last = next((guess for guess in guesses if pattern.gives(head[-1:], guess, 0)), None)
     if last is None or not _is_before(last, pattern.position):
         return None

@@ -9,7 +9,7 @@ from chalkproof.formulas.dots import dotted, geometric
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.products import product
 from chalkproof.formulas.scripts import rewrapped
-from chalkproof.formulas.shapes import operation
+from chalkproof.formulas.shapes import matched, operation
 from chalkproof.formulas.state import State
 from chalkproof.formulas.syntax import Node, core, free_names, introduced, is_mark, joined, parts, spelling
 from chalkproof.formulas.tokenizer import MAX_DEPTH
@@ -113,6 +113,7 @@ def _sum(state: State, node: Node) -> Term:
 
 
 def _dotted_sum(state: State, terms: list[Term | None], span: Span) -> Term:
+    matched(state, [term for term in terms if term], span)  # gives an identity matrix its size
     try:
         return dotted("sum", terms, span)
     except Unreadable:

@@ -120,7 +120,18 @@ def _operand(state: State, name: str, rest: Factors) -> tuple[Node, Node | None,
     if is_group(core(rest[0]), "()", "[]", "{}") and not _goes_past_bracket(state, name, rest):
         return core(rest[0]).children[0], rest[0], rest[1:]
     stop = next((k for k in range(1, len(rest)) if _ends_operand(name, rest, k)), len(rest))
+    if name == "log" and (position := _sum_beside(rest[:stop])):
+        is_factor = state.choose(rest[position].span, "the sum inside the logarithm", "the sum beside it")
+        stop = position if is_factor else stop
     return joined("product", rest[:stop]), None, rest[stop:]
+
+
+def _sum_beside(operand: Factors) -> int:
+    """The position of a sum after other factors, or 0. After `1/m` it is a mean, which is one quantity."""
+    position = next((k for k, node in enumerate(operand) if is_mark(core(node), "\\sum")), 0)
+    before = operand[position - 1]
+    is_mean = before.kind == "frac" and before.children[0].text == "1"
+    return 0 if is_mean or before.kind == "mark" or builtin(before, operand[position:]) else position
 
 
 def _goes_past_bracket(state: State, name: str, rest: Factors) -> bool:

@@ -158,6 +158,7 @@ def test_endless_dots_are_a_series(text, meaning, scope):
     "text",
     [
         r"a / b s",
+        r"\log r \sum_i x_i",
         r"\arg\min_a (a - b)^2 + 1",
         r"\log(r)^2",
         r"\sum_k g_k - g_k",

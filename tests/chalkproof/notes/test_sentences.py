@@ -36,6 +36,11 @@ def outcome(read):
         VECTORS + r"Define $s(u)_k = u_k^2$ for $k = 1, \dots, n$. Claim: $s(v) = v \odot v$.",
         r"Let $T, A \in \mathbb{R}^{n \times n}$. Claim: $(T A)^T = A^T T^T$.",
         r"Let $T > 0$ and $A \in \mathbb{R}^{n \times n}$. Claim: $(A / T)^T = A^\top / T$.",
+        r"Let $A \in \mathbb{R}^{n \times n}$ and $t \in \mathbb{N}$. "
+        r"Claim: $(I - A)(I + A + A^2 + \dots + A^t) = I - A^{t+1}$.",
+        r"Let $n \in \mathbb{N}$ and $k \in \{1, \dots, n\}$. "
+        r"Claim: $k! \binom nk = n (n-1) \cdots (n-k+1)$.",
+        VECTORS + r"Claim: $\log \frac1n \sum_i e^{u_i} \le \max_i u_i$.",
         r"Let $0 < a < b$. Claim: $a^2 < b^2$.",
         r"Let $x \ne 0$. Claim: $x^2 > 0$.",
         r"Let $\sigma^2 > 0$. Claim: $\sigma^4 > 0$.",
