@@ -42,7 +42,10 @@ def softmax_is_the_notes_distribution(note: Note, y: Array, shift: float) -> Non
 
 @cross_check("multiclass-nll", Y=matrices(EXAMPLES, (1, 4)), classes=CLASSES, cases=40)
 def cross_entropy_is_the_likelihood(note: Note, Y: Array, classes: list[int]) -> None:
-    """`cross_entropy` equals both forms of the loss, and neither is negative."""
+    """`cross_entropy` equals both forms of the loss, neither is negative, and its gradient is as claimed."""
     T = np.eye(Y.shape[1])[np.mod(classes, Y.shape[1])]
-    assert_close(numeric.cross_entropy(Y, T)[0], note.formula().left(y=Y, t=T))
-    note.formula().check(y=Y, t=T)
+    loss, gradient = numeric.cross_entropy(Y, T)
+    likelihood, slope = note.formula(r"\log \prod"), note.formula(r"\partial z_k").right
+    assert_close(loss, likelihood.left(y=Y, t=T))
+    likelihood.check(y=Y, t=T)
+    assert_close(gradient[0], [slope(z=Y[0], u=T[0], k=k + 1) for k in range(Y.shape[1])])

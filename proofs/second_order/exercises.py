@@ -85,11 +85,15 @@ def takes_full_steps(newton_end: Array, w: Array) -> None:
     assert_close(w, newton_end, 1e-7, what="w")
 
 
+def bottom(H: Array, b: Array) -> Array:
+    return notes["newton-one-step"].formula("w_0 - H").right(H=H, a=b)
+
+
 @newton.property("newton-one-step")
 def solves_a_quadratic_at_once(H: Array, b: Array, c: float, steps: int, w: Array) -> None:
     """On a quadratic, one step reaches the minimum."""
     if steps and not c:
-        assert_close(w, np.linalg.solve(H, b), 1e-7, what="w")
+        assert_close(w, bottom(H, b), 1e-7, what="w")
 
 
 @newton.misconception

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from chalkproof import Exercise, assert_at_most, assert_close
 from chalkproof.strategies import positive_definite, vectors
 from proofs.inputs import Array, Data, example, seeded
-from proofs.second_order.exercises import LIKE_THE_START
+from proofs.second_order.exercises import LIKE_THE_START, bottom
 
 
 def krylov_minimum(H: Array, b: Array, w0: Array, steps: int) -> Array:
@@ -68,6 +68,7 @@ conjugate_gradient = Exercise(
     reference="numeric:conjugate_gradient",
 )
 conjugate_gradient.fact(krylov_minimum)
+conjugate_gradient.fact(bottom)
 
 
 @conjugate_gradient.property("conjugacy", weight=2)
@@ -77,10 +78,10 @@ def keeps_earlier_progress(krylov_minimum: Array, w: Array) -> None:
 
 
 @conjugate_gradient.property("conjugacy")
-def ends_in_n_steps(H: Array, b: Array, steps: int, w: Array) -> None:
+def ends_in_n_steps(H: Array, bottom: Array, steps: int, w: Array) -> None:
     """N conjugate directions span the space, so N steps reach the minimum."""
     if steps >= len(H):
-        assert_close(w, np.linalg.solve(H, b), 2e-6, what="w")
+        assert_close(w, bottom, 2e-6, what="w")
 
 
 @conjugate_gradient.property("line-orthogonal")
@@ -107,9 +108,9 @@ def steepest_descent(H: Array, b: Array, w0: Array, steps: int, w: Array) -> Non
 
 
 @conjugate_gradient.misconception
-def solves_directly(H: Array, b: Array, w: Array) -> None:
+def solves_directly(bottom: Array, w: Array) -> None:
     """It goes to the minimum whatever `steps` is."""
-    assert_close(w, np.linalg.solve(H, b), 2e-6)
+    assert_close(w, bottom, 2e-6)
 
 
 @conjugate_gradient.misconception

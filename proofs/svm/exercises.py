@@ -86,8 +86,8 @@ def only_the_margin_carries_weight(X: Array, y: Array, w: Array, b: float, alpha
 @svm.property("strong-duality")
 def closes_the_gap(X: Array, y: Array, w: Array, b: float, alpha: Array) -> None:
     """The dual objective at alpha equals the primal one, w @ w / 2."""
-    dual = alpha.sum() - np.sum(((alpha * y) @ X) ** 2) / 2
-    assert_at_most(abs(w @ w / 2 - dual), TOLERANCE * (3 + abs(b)) * (w @ w), 0, what="the duality gap")
+    gap = notes["strong-duality"].definition("G")(x=X, y=y, w=w, alpha=alpha)
+    assert_at_most(abs(gap), TOLERANCE * (3 + abs(b)) * (w @ w), 0, what="the duality gap")
 
 
 @svm.misconception
