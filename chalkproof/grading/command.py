@@ -1,6 +1,7 @@
 """`chalkproof grade` and `chalkproof exercise`."""
 
 from pathlib import Path
+from typing import Any
 
 from click import Choice, FloatRange, IntRange, argument, command, echo, option
 
@@ -13,7 +14,14 @@ COURSE = option("--course", type=PATH, metavar="DIR", help="Use this course's ex
 @command
 @argument("paths", nargs=-1, required=True, type=PATH, metavar="PATH...")
 @COURSE
-@option("--exercise", "-e", multiple=True, metavar="NAME[=POINTS]", help="Grade only these exercises.")
+@option(
+    "--exercise",
+    "-e",
+    "exercises",
+    multiple=True,
+    metavar="NAME[=POINTS]",
+    help="Grade only these exercises.",
+)
 @option("--format", type=Choice(["text", "json", "gradescope"]), default="text", help="What to print.")
 @option("--out", type=PATH, metavar="DIR", help="Write feedback pages and grade sheets.")
 @option("--column", default="chalkproof", metavar="TITLE", help="The Canvas column, as 'Title (id)'.")
@@ -28,20 +36,11 @@ COURSE = option("--course", type=PATH, metavar="DIR", help="Use this course's ex
 @NO_CACHE
 def grade(
     paths: tuple[Path, ...],
-    course: Path | None,
-    exercise: tuple[str, ...],
     format: str,
     out: Path | None,
     column: str,
     worksheet: Path | None,
-    seed: int,
-    inputs: Path | None,
-    seconds: float | None,
-    megabytes: int | None,
-    jobs: int | None,
-    scheduler: str | None,
-    trust: bool,
-    no_cache: bool,
+    **choices: Any,
 ) -> int:
     """Property-test student code against the claims of a course.
 
@@ -50,23 +49,20 @@ def grade(
     from chalkproof.grading.outputs import formats, sheets, terminal
     from chalkproof.grading.run import Options, Run
     from chalkproof.grading.submissions import as_one, find_submissions
+    from chalkproof.reports.output import require_folder
 
+    if out:
+        require_folder(out)
     if worksheet and not out:
         raise UserError("--worksheet needs --out, where the filled-in copy is written")
     sheet = sheets.read_worksheet(worksheet) if worksheet else None
-    options = Options(
-        course, list(exercise), seed, inputs, seconds, megabytes, jobs, scheduler, trust, no_cache
-    )
-    ours = [path.resolve() for path in (out, worksheet, inputs) if path]
+    options = Options(**choices)
+    ours = [path.resolve() for path in (out, worksheet, options.inputs) if path]
     submissions = [as_one(list(paths))] if format == "gradescope" else find_submissions(list(paths), ours)
     run = Run(submissions, options, [*paths, *ours])
     with terminal.progress(len(run.submissions)) as advance:
         book = run.grade(advance)
-    printers = {
-        "text": terminal.as_text,
-        "json": formats.as_json,
-        "gradescope": formats.gradescope,
-    }
+    printers = {"text": terminal.as_text, "json": formats.as_json, "gradescope": formats.gradescope}
     for piece in printers[format](book):
         echo(piece)
     for warning in terminal.warnings(book, sheet):

@@ -4,7 +4,7 @@ import math
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from chalkproof.cache import open_cache
@@ -28,7 +28,7 @@ class Options:
     """As on the command line. What is unset comes from the settings."""
 
     course: Path | None = None
-    exercises: list[str] = field(default_factory=list)
+    exercises: tuple[str, ...] = ()
     seed: int = 0
     inputs: Path | None = None
     seconds: float | None = None
@@ -78,7 +78,7 @@ class Run:
         )
 
 
-def _points(catalogue: Catalogue, settings: Settings, choices: list[str]) -> dict[str, float]:
+def _points(catalogue: Catalogue, settings: Settings, choices: tuple[str, ...]) -> dict[str, float]:
     """The chosen exercises, each with its points from the command line, the settings or the course."""
     chosen = [part.strip().partition("=") for choice in choices for part in choice.split(",")]
     points = dict(settings.points) | {name: _amount(name, text) for name, sign, text in chosen if sign}

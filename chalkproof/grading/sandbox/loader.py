@@ -46,13 +46,8 @@ class Loader:
         hurry: bool,
         announce: Callable[[dict[str, Any]], None],
     ) -> None:
-        self.root, self.policy, self.skipped, self.hurry, self.announce = (
-            root,
-            policy,
-            skipped,
-            hurry,
-            announce,
-        )
+        self.root, self.policy, self.announce = root, policy, announce
+        self.skipped, self.hurry = skipped, hurry
         self.files = sorted(path for path in root.rglob("*") if path.suffix.lower() in (".py", ".ipynb"))
         self.folders = list(dict.fromkeys(str(path.parent) for path in self.files))
         self.notes: list[str] = []
