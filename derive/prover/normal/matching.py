@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, product
 from typing import TYPE_CHECKING
 
 from derive.prover.normal import substitution
@@ -94,6 +94,18 @@ def instances(context: Context, fact: Prop, atoms: Sequence[Atom]) -> Iterator[P
     for binding in islice(bindings(variables, patterns, leaves(atoms), {}), 20 * MOST_INSTANCES):
         if binding not in seen and len(seen) < MOST_INSTANCES and substitution.within(context, binding):
             seen.append(binding)
+            yield substitution.instance(context, body, binding)
+
+
+def extreme_instances(context: Context, fact: Prop) -> Iterator[Prop]:
+    """Instances with each index at an end of its range, where an index that overshoots shows first."""
+    variables, body = unquantified(fact)
+    for sides in islice(product((0, 1), repeat=len(variables)), MOST_INSTANCES):
+        binding: Binding = {}
+        for index, side in zip(variables, sides, strict=True):
+            if (end := (index.low, index.high)[side]) is not None:
+                binding[index] = substitution.replacing(context, binding, wary=True)(end)
+        if len(binding) == len(variables) and substitution.within(context, binding):
             yield substitution.instance(context, body, binding)
 
 

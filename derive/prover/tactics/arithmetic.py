@@ -7,6 +7,7 @@ from derive.prover.normal import matching, matrices
 from derive.prover.normal.binders import range_of
 from derive.prover.normal.context import Context
 from derive.prover.normal.logic import (
+    FALSE,
     NIL,
     TRUE,
     Prop,
@@ -88,6 +89,11 @@ class Refutation:
             universal = unquantified(fact.statement)[0]
             for instance in matching.instances(context, fact.statement, atoms) if universal else ():
                 yield Step("instance", instance, (fact,))
+            if universal and self.goal == FALSE:
+                yield from (
+                    Step("instance", end, (fact,))
+                    for end in matching.extreme_instances(context, fact.statement)
+                )
         equations = [
             s for s in self.ground.values() if s.because == () and s is not self.denial and _has_sum(s)
         ]
@@ -126,8 +132,8 @@ class Refutation:
         context, polys = self.context, list(self.substantial)
         self.add(lemmas.inverse_laws(context, polys))
         self.add(lemmas.tangents(context, list(polys_of(self.goal))))
-        if isinstance(self.goal, Relation):
-            self.add(lemmas.exponentiated(context, self.goal.poly), substantial=True)
+        for poly in [poly for poly in polys if len(poly.terms) > 1][:3]:
+            self.add(lemmas.exponentiated(context, poly), substantial=True)
         size = 0
         for turn in range(ROUNDS):
             self.add(list(self._instances(turn)), substantial=True)

@@ -9,6 +9,7 @@ from itertools import combinations, permutations
 from derive.prover.normal import closed_forms, matrices, powers, substitution
 from derive.prover.normal.binders import range_of
 from derive.prover.normal.context import Context
+from derive.prover.normal.factoring import numerator, primitive
 from derive.prover.normal.logic import (
     ANY,
     NIL,
@@ -26,7 +27,17 @@ from derive.prover.normal.logic import (
     relation,
 )
 from derive.prover.normal.matching import opened_atoms
-from derive.prover.normal.polynomial import ONE, ZERO, Atom, Poly, add, constant, is_integer, multiply
+from derive.prover.normal.polynomial import (
+    ONE,
+    ZERO,
+    Atom,
+    Monomial,
+    Poly,
+    add,
+    constant,
+    is_integer,
+    multiply,
+)
 from derive.prover.normal.signs import declared_bounds
 
 Lemmas = Iterator[tuple[str, Prop]]
@@ -222,9 +233,18 @@ def comparisons(
 
 
 def exponentiated(context: Context, poly: Poly) -> Iterator[Step]:
-    """A comparison of logarithms is a comparison of their arguments."""
-    if any(atom.kind == "log" and ((atom, 1),) in poly.terms for atom in poly.atoms):
+    """A comparison of logarithms is one of their arguments, and logarithms with one coefficient combine."""
+    by_coefficient: dict[Monomial, Poly] = {}
+    poly = numerator(poly)
+    for monomial, weight in poly.terms.items():
+        for log in (atom for atom, power in monomial if atom.kind == "log" and power == 1):
+            others = tuple(item for item in monomial if item[0] != log)
+            by_coefficient[others] = by_coefficient.get(others, ZERO) + log.poly * weight
+    if () in by_coefficient:
         yield Step("exp is increasing", same_sign(poly, powers.exp(context, poly) - 1))
+    for combined in (primitive(logs)[1] for logs in by_coefficient.values() if len(logs.terms) > 2):
+        bounds = (at_least(powers.exp(context, combined * side), combined * side + 1) for side in (1, -1))
+        yield Step("log x <= x - 1", all_of(*bounds))
 
 
 def tangents(context: Context, polys: Sequence[Poly]) -> Iterator[Step]:

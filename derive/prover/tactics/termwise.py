@@ -34,6 +34,13 @@ def termwise(context: Context, goal: Relation) -> Iterator[Reduction]:
     """Gather the sums over one range into a single sum, and compare its typical term."""
     if goal.signs == NIL and not _has_functions(goal.poly) and not _speaks_of(context, goal.poly):
         return  # the normal form has said all that there is to say
+    total = goal.poly.atom
+    if total and total.kind == "sum" and len(total.bound) > 1 and goal.signs == NONNEGATIVE:
+        indices, inside = context.open(total)
+        for outer in indices:  # a lone sum may be a sum of squares along any one of its indices
+            inner = sums.summed(context, [other for other in indices if other != outer], inside)
+            yield "term by term", [Subgoal(context, for_all([outer], relation(inner, NONNEGATIVE)))]
+        return
     ranges = dict.fromkeys(ends for atom in goal.poly.atoms if atom.kind == "sum" for ends in limits(atom))
     for ends in list(ranges)[:3] if goal.signs != NONZERO else ():
         index = context.index(*ends)

@@ -64,3 +64,7 @@ def test_contradictory_hypotheses_are_recognised(problem_of):
 def test_a_side_that_is_never_defined_is_told_from_one_that_sometimes_is(problem_of):
     assert defined_nowhere(problem_of(r"Let $x > 0$.", r"\log(-x) = 1"))
     assert not defined_nowhere(problem_of(r"Let $x > 0$.", r"\log(1 - x) = 1"))
+    family = r"Let $m \in \mathbb{N}$. Let $a_i \in \mathbb{R}$ for $i = 1, \dots, m$."
+    assert defined_nowhere(problem_of(family, r"\sum_{i=1}^m (a_{i + 1} - a_i) = a_m - a_1"))
+    assert defined_nowhere(problem_of(family, r"\sum_{i=0}^m a_i = \sum_i a_i"))
+    assert not defined_nowhere(problem_of(family, r"\sum_{i=2}^m a_{i + 1} = 0"))
