@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq
 
-from derive.evaluator import calculus, far, integrals, quantifiers
+from derive.evaluator import calculus, far, integrals, optima, quantifiers
 from derive.evaluator.domains import INFINITY
 from derive.evaluator.matrices import Value, add, entries_of, identity, multiply_capped, shaped
 from derive.evaluator.operations import OPERATIONS
@@ -68,7 +68,10 @@ def _product(machine: Machine, term: Bind) -> Value:
 def _extremum(machine: Machine, term: Bind) -> Value:
     values = finite_values(machine, term)
     if values is None:
-        return calculus.quadratic_optimum(machine, term)
+        try:
+            return calculus.quadratic_optimum(machine, term)
+        except Unknown:
+            return optima.confirmed_optimum(machine, term)
     values, heights = _terms(machine, term, values)
     if not values:
         raise Undefined("there is nothing to choose from")

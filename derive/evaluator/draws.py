@@ -37,7 +37,7 @@ class Hints:
     """What the formulas say about which values are worth drawing."""
 
     sizes: dict[Symbol, int]  # the symbols that fix a shape or a range, each with its least value
-    independent: frozenset[Symbol]
+    independent: dict[Symbol, frozenset[Symbol]]  # each with those that are named beside it
     properties: dict[Symbol, frozenset[str]]
     constrained: frozenset[Symbol]  # the symbols of which something is asked for all real values
     constants: Callable[[], list[fmpq]]
@@ -159,8 +159,8 @@ class Drawer:
             return self._value(machine, symbol, pattern)
         stride, length = 1, max(self.outcomes, len(self.die))
         if symbol in self.hints.independent:
-            stride, length = self.outcomes, len(self.die)
-        self.outcomes = stride * length
+            stride, length = self._throw(machine, symbol), len(self.die)
+        self.outcomes = max(self.outcomes, stride * length)
         if self.outcomes > MAX_OUTCOMES:
             raise Unknown("there are too many outcomes")
         values = [
@@ -170,6 +170,21 @@ class Drawer:
             mean = reduce(add, map(multiply, values, self.die))
             values = [add(value, multiply(mean, -UNIT)) for value in values]
         return Distribution(stride, values[:1] * length if pattern == "constant" else values)
+
+    def _throw(self, machine: Machine, symbol: Symbol) -> int:
+        """A new throw, or at times that of a variable from which this one need not be independent."""
+        drawn = {one: whole for one, whole in machine.values.items() if type(whole) is Distribution}
+        taken = [drawn[one].stride for one in drawn if one in self.hints.independent[symbol]]
+        shared = [
+            drawn[one].stride
+            for one in drawn
+            if one in self.hints.independent and drawn[one].stride not in taken
+        ]
+        return (
+            self.rng.choice(shared)
+            if shared and not symbol.ranges and self.rng.random() < 0.5
+            else self.outcomes
+        )
 
     def _value(self, machine: Machine, symbol: Symbol, pattern: Pattern) -> Value:
         rows, columns = machine.size(symbol.shape)

@@ -83,19 +83,22 @@ def sizes_among(symbols: Sequence[Symbol], terms: Sequence[Term]) -> dict[Symbol
     return sizes | {end.symbol: 1 for end in ends if isinstance(end, Var)}
 
 
-def _declared_by(statements: list[Term]) -> tuple[frozenset[Symbol], dict[Symbol, frozenset[str]]]:
+def _declared_by(
+    statements: list[Term],
+) -> tuple[dict[Symbol, frozenset[Symbol]], dict[Symbol, frozenset[str]]]:
     """The random variables that should be independent, and the properties that matrices should have."""
-    independent: set[Symbol] = set()
+    independent: dict[Symbol, frozenset[Symbol]] = {}
     properties: dict[Symbol, frozenset[str]] = {}
     for term in statements:
         while isinstance(term, Bind) or (isinstance(term, Op) and term.name == "implies"):
             term = term.body if isinstance(term, Bind) else term.args[1]
         match term:
             case Op("independent", args):
-                independent.update(arg.symbol for arg in args if isinstance(arg, Var))
+                named = [arg.symbol for arg in args if isinstance(arg, Var)]
+                independent |= {one: independent.get(one, frozenset()).union(named) for one in named}
             case Op(name, (Var(symbol),)) if name in MATRIX_PROPERTIES:
                 properties[symbol] = properties.get(symbol, frozenset()) | {name}
-    return frozenset(independent), properties
+    return independent, properties
 
 
 def _constrained(demands: list[Demand]) -> frozenset[Symbol]:

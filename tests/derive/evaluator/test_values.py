@@ -60,6 +60,7 @@ def test_every_operation_has_a_meaning():
         (over("integral", 2, 0, lambda x: x**3), -4),
         (over("argmax", 1, 3, lambda i: i * (4 - i)), 2),
         (Writer(Bind("min", b.symbol, ((b - 3) ** 2 + b).term)), Fraction(11, 4)),
+        (Writer(Bind("argmin", b.symbol, ((b - 5) ** 2 / 2 + 2 * abs(b)).term)), 3),
     ],
 )
 def test_conventions(formula, expected):
@@ -98,7 +99,7 @@ def test_undefined_is_a_result_of_its_own(formula):
         over("integral", -1, 1, lambda x: 1 / x),
         over("integral", -1, 1, sqrt),
         call("floor", log(EULER**2)),
-        Writer(Bind("min", b.symbol, (b**4).term)),
+        Writer(Bind("min", b.symbol, (b**4 + b).term)),
     ],
 )
 def test_what_cannot_be_told_is_unknown(formula):
