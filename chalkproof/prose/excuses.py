@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from chalkproof.formulas.declarations import FLIPPED
+from chalkproof.formulas.shapes import is_capital
 from chalkproof.formulas.syntax import names
 from chalkproof.notes.model import Sentence, Step
 from chalkproof.prose import cues
@@ -51,6 +52,8 @@ def excuse(found: Interpretation, example: Counterexample | None) -> str:
     earlier = [old.tree for old in (*found.selection.relations, *found.selection.definitions)]
     if any(tree.children[0] == step.left.tree and is_variant(tree, *sides(step)) for tree in earlier):
         return "it may be another case of an earlier formula"
+    if _has_doubtful_guess(step):
+        return "the type of one of its names is a doubtful guess"
     if not step.evidence:
         return "nothing says that it is meant to hold for all values"
     return ""
@@ -71,6 +74,21 @@ def with_usual_assumptions(step: Step) -> Problem | None:
         ]
     facts = tuple(Fact(each, latex(each)) for each in usual)
     return replace(problem, hypotheses=problem.hypotheses + facts) if facts else None
+
+
+def _has_doubtful_guess(step: ProseStep) -> bool:
+    """A differential or a determinant taken for a number, or an unknown function that just disappears."""
+    entries, (left, right) = step.reading.scope.entries, sides(step)
+    guessed = {entry.meaning for entry in entries.values() if entry.guess}
+    symbols = [symbol for symbol in free_symbols(*step.reading.goals) if symbol in guessed]
+    bars = [term for term in subterms(*step.reading.goals) if isinstance(term, Op) and term.name == "abs"]
+    vanishing = letters(left) - letters(right)
+    return any(
+        symbol.name == "\\mathrm{d}"
+        or (symbol.arguments and symbol.name in vanishing)
+        or (is_capital(symbol.name) and not symbol.random and symbol in free_symbols(*bars))
+        for symbol in symbols
+    )
 
 
 def own_sentence(step: ProseStep) -> str:

@@ -135,10 +135,8 @@ class Learner:
         if not bodies:
             self.update(head)
             return
-        if (
-            all(is_constant(body) and core(body).kind != "matrix" for body in bodies)
-            and head.kind != "product"
-        ):
+        is_function = head.kind == "product" and not head.children[0].text.startswith("\\operatorname")
+        if not is_function and all(is_constant(body) and core(body).kind != "matrix" for body in bodies):
             self._add("premise", key, relation(head, "eq", bodies[0]), is_example=True)
             return
         if "#" not in key and scripts(head)[1].text in ("i", "j", "k") and not is_phrase(key):

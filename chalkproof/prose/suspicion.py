@@ -44,7 +44,8 @@ def telling_edits(found: Interpretation) -> tuple[str, ...]:
     if cues.LOOSENESS.search(own_sentence(step)):
         return ("sign",)
     is_partly_read = found.unread or unread_assumptions(step) or _has_unused_definition(found)
-    if is_partly_read or step.evidence == NEXT_ROW or _has_vague_function(step):
+    has_values = any(old.is_example for old in found.selection.relations)  # a factor 0 or 1 mends too much
+    if is_partly_read or has_values or step.evidence == NEXT_ROW or _has_vague_function(step):
         return BLATANT
     return (
         *BLATANT,
@@ -53,28 +54,21 @@ def telling_edits(found: Interpretation) -> tuple[str, ...]:
 
 
 def _has_vague_function(step: ProseStep) -> bool:
-    """Was a letter taken for both a function and a value, or does an unknown function just disappear?"""
+    """Was a letter taken for both a function and a value?"""
     entries = step.reading.scope.entries
     meanings = [entries[key].meaning for key in step.reading.uses if key in entries]
     symbols = [each for each in meanings if isinstance(each, Symbol)]
     functions = {symbol.name for symbol in symbols if symbol.arguments}
-    return any(symbol.name in functions for symbol in symbols if not symbol.arguments) or bool(
-        functions & _vanishing(step)
-    )
-
-
-def _vanishing(step: ProseStep) -> set[str]:
-    left, right = sides(step)
-    return letters(left) - letters(right)
+    return any(symbol.name in functions for symbol in symbols if not symbol.arguments)
 
 
 def _has_unused_definition(found: Interpretation) -> bool:
     """A name that disappears may have been given a value in a form that was not matched to it."""
     unused = [old for old in found.step.knowledge.items if old not in found.selection.definitions]
     heads = [old.tree.children[0] for old in unused if old.kind == "definition" or old.is_example]
-    return not _vanishing(found.step).isdisjoint(
-        letters(*(core(parts(head, "product")[0]) for head in heads))
-    )
+    named = letters(*(core(parts(head, "product")[0]) for head in heads))
+    left, right = sides(found.step)
+    return not named.isdisjoint(letters(left) - letters(right))
 
 
 def has_strangers(found: Interpretation) -> bool:
