@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from chalkproof.formulas.declarations import FLIPPED
+from chalkproof.formulas.inference import plain
 from chalkproof.formulas.shapes import is_capital
 from chalkproof.formulas.syntax import names
 from chalkproof.notes.model import Sentence, Step
@@ -19,7 +20,7 @@ from derive.build import op, sub
 from derive.latex import latex
 from derive.outcome import Counterexample
 from derive.problem import Fact, Problem
-from derive.terms import ONE, SCALAR, ZERO, Op, Var
+from derive.terms import ONE, SCALAR, ZERO, Op, Term, Var
 from derive.walk import free_symbols, subterms
 
 ASSUMPTION_REACH = 500  # characters
@@ -65,7 +66,7 @@ def with_usual_assumptions(step: Step) -> Problem | None:
     guessed = {entry.meaning for entry in step.reading.scope.entries.values() if entry.guess}
     symbols = [each for each in free_symbols(problem.goal) if each in guessed]
     values = [Var(each) for each in symbols if not each.ranges and not each.arguments and not each.random]
-    usual = [op("symmetric", value) for value in values if value.shape.rows == value.shape.columns != ONE]
+    usual = [op("symmetric", value) for value in values if _may_be_symmetric(value, problem.goal)]
     if any(isinstance(term, Op) and term.name in _SIGNED for term in subterms(problem.goal)):
         usual += [op("gt", value, ZERO) for value in values if value.shape == SCALAR]
         rests = [term for term in subterms(problem.goal) if isinstance(term, Op) and term.name == "add"]
@@ -74,6 +75,17 @@ def with_usual_assumptions(step: Step) -> Problem | None:
         ]
     facts = tuple(Fact(each, latex(each)) for each in usual)
     return replace(problem, hypotheses=problem.hypotheses + facts) if facts else None
+
+
+def _may_be_symmetric(value: Var, goal: Term) -> bool:
+    """Data, weights, and a matrix that is transposed or stands in a norm are not thought of as symmetric."""
+    operations = [term for term in subterms(goal) if isinstance(term, Op)]
+    is_general = plain(value.symbol.name) in ("X", "W") or any(
+        (term.name == "transpose" and term.args == (value,))
+        or (term.name == "norm" and value.symbol in free_symbols(term))
+        for term in operations
+    )
+    return value.shape.rows == value.shape.columns != ONE and not is_general
 
 
 def _has_doubtful_guess(step: ProseStep) -> bool:
