@@ -18,8 +18,8 @@ class Problem:
     """Does `goal` hold for every value of its symbols that meets their declarations and the hypotheses?
 
     A hypothesis holds only where it is defined. `lemmas` are known to follow from the hypotheses (earlier
-    steps, cited claims), so the prover may use them and the evaluator need not meet them. A cited claim is the
-    implication from its hypotheses to its statement. `induction` is the author's hint.
+    steps, cited claims), so the prover may use them and the evaluator need not meet them. A cited claim is
+    the implication from its hypotheses to its statement. `induction` is the author's hint.
     """
 
     goal: Term

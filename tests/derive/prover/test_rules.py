@@ -1,4 +1,4 @@
-"""Each rule and lemma on its own, judged by the evaluator. A new table entry fails until it has an example."""
+"""Each rule and lemma on its own, judged by the evaluator. Each table entry must have an example."""
 
 import pytest
 
