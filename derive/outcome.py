@@ -27,7 +27,7 @@ class Counterexample:
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """`needs` is what a conditional verdict lacks, and `used` the labels of the facts that the proof cites."""
+    """`needs` is what a conditional verdict lacks, and `used` the labels of the facts that are cited."""
 
     verdict: Verdict
     reason: str
