@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
+from urllib.parse import quote
 
 from chalkproof.documents.expansion import Expander
 from chalkproof.documents.formula import ENVIRONMENTS, MAX_FORMULA_TOKENS, make_formulas, unreadable
@@ -15,11 +16,10 @@ from chalkproof.documents.tokens import Excerpt, Token, is_paragraph_break, spli
 
 _CLOSERS = {"\\(": "\\)", "\\[": "\\]"}
 _REFERENCES = split(r"\ref\eqref\cref\Cref\autoref\nameref\vref")
+_CITATIONS = split(r"\cite\citep\citet\citealp\citeauthor\parencite\textcite\autocite\footcite")
 # Commands whose arguments are not text, by the number of those arguments.
 _SILENT = {
-    **dict.fromkeys(
-        split(r"\cite\citep\citet\includegraphics\vspace\hspace\color\textcolor\colorbox\index"), 1
-    ),
+    **dict.fromkeys(split(r"\nocite\includegraphics\vspace\hspace\color\textcolor\colorbox\index"), 1),
     **dict.fromkeys(split(r"\label\note\scalebox\column\parbox\raisebox\pageref\bibliography\todo\newif"), 1),
     **dict.fromkeys(split(r"\bibliographystyle\pagestyle\thispagestyle\hypertarget\hyperlink\tikz\sout"), 1),
     **dict.fromkeys(split(r"\setlength\addtolength\setcounter\addtocounter\resizebox\rule\fcolorbox"), 2),
@@ -35,6 +35,8 @@ _SPELLINGS = {
     "`": "'",
 }
 _ACCENTS = {"\\'": "\u0301", "\\`": "\u0300", '\\"': "\u0308", "\\^": "\u0302", "\\~": "\u0303"}
+# Starts a token that no author can write, whose rest is Markdown that a page shows and no check reads.
+_FOR_PAGES = "\\page "
 _COMMENT_SIGNS = re.compile(r"(?m)^[ \t]*%+")
 
 
@@ -45,11 +47,13 @@ class TextReader:
         self.commands: dict[str, Callable[[Token, Stream], None]] = {
             **dict.fromkeys(("$", *_CLOSERS), self._delimited_formula),
             **dict.fromkeys(_REFERENCES, self._reference),
+            **dict.fromkeys(_CITATIONS, self._citation),
             **dict.fromkeys(_ACCENTS, self._accent),
             "\\hyperref": self._reference,
             "\\ensuremath": self._ensured_formula,
             "\\begin": lambda token, stream: self.begin(text_of(stream.argument()), token, stream),
             "\\end": lambda token, stream: self.end(text_of(stream.argument()), token, stream),
+            "\\footnote": _footnote,
             "\\par": lambda *_: self.outline.end_paragraph(),
             "\\item": self._item,
             "\\iffalse": _skip_branch,
@@ -70,6 +74,10 @@ class TextReader:
                 if text == "\\\\" and stream.peek() == "[":
                     stream.option()
                 self._words.append(token._replace(text=_SPELLINGS[text]))
+            elif text.startswith(_FOR_PAGES):
+                self._show(text.removeprefix(_FOR_PAGES), token)
+            elif text.startswith(("\\url{", "\\href{")):
+                _web_link(token, stream)
             elif text[0] == "\\":
                 _skip_arguments(text, stream)
             elif text[0] == "%":
@@ -94,9 +102,12 @@ class TextReader:
         if words and self.is_shown:
             text = re.sub(r"\s+", " ", "".join(token.text for token in words)).replace("---", "—")
             text = unicodedata.normalize("NFC", text.replace("--", "–"))
-            self.outline.words(
-                text, re.sub(r"[\\*_<>\[\]#$|]", r"\\\g<0>", text), _spanning(words[0], words[-1])
-            )
+            self.outline.words(text, _escaped(text), _spanning(words[0], words[-1]))
+
+    def _show(self, markdown: str, token: Token) -> None:
+        self._flush()
+        if self.is_shown:
+            self.outline.words("", markdown, token.place)
 
     def _comment(self, token: Token) -> None:
         self.outline.comment(token.text, token.place)
@@ -112,8 +123,7 @@ class TextReader:
     def _item(self, token: Token, stream: Stream) -> None:
         take_overlay(stream)
         self.outline.end_paragraph()
-        if self.is_shown:
-            self.outline.words("", "- ", token.place)
+        self._show("- ", token)
         if label := stream.option():
             stream.push([*label, *token.making(" ")])
 
@@ -125,6 +135,16 @@ class TextReader:
         targets = text_of(stream.option() if token.text == "\\hyperref" else stream.argument())
         for target in targets.split(",") if self.is_shown else ():
             self.outline.link(Link(target.strip(), "", token.place))
+
+    def _citation(self, token: Token, stream: Stream) -> None:
+        """A page shows its keys and notes. They are no words of the sentence that is checked."""
+        take_overlay(stream)
+        stream.take("*")
+        first, second = stream.option(), stream.option()
+        before, after = (None, first) if second is None else (first, second)
+        cited = [*_spelled(stream.argument()).split(","), _spelled(after or [])]
+        text = f"{_spelled(before or [])} {', '.join(filter(None, map(str.strip, cited)))}"
+        self._show(_escaped(f"[{' '.join(text.split())}]"), token)
 
     def begin(self, name: str, token: Token, stream: Stream) -> None:
         plain = name.rstrip("*")
@@ -178,6 +198,34 @@ class TextReader:
             depth += (token.text == "{") - (token.text == "}")
             tokens.append(token)
         return tokens, None
+
+
+def _footnote(token: Token, stream: Stream) -> None:
+    take_overlay(stream)
+    stream.option()
+    _push_enclosed(" (", stream.argument(), ")", token, stream)
+
+
+def _web_link(token: Token, stream: Stream) -> None:
+    command, _, address = token.text[:-1].partition("{")
+    address = re.sub(r"\\(?=[#%&_])", "", address)
+    shown, label = (_escaped(address), []) if command == "\\url" else ("", stream.argument())
+    _push_enclosed(f"[{shown}", label, f"]({quote(address, safe=':/?#@&=+%,;')})", token, stream)
+
+
+def _push_enclosed(opener: str, inside: list[Token], closer: str, token: Token, stream: Stream) -> None:
+    last = inside[-1] if inside else token
+    stream.push([*token.making([_FOR_PAGES + opener]), *inside, *last.making([_FOR_PAGES + closer])])
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[\\*_<>\[\]#$|]", r"\\\g<0>", text)
+
+
+def _spelled(tokens: list[Token]) -> str:
+    """Without commands and comments."""
+    texts = (token.text for token in tokens)
+    return "".join(_SPELLINGS.get(text, "" if text[0] in "\\%" else text) for text in texts)
 
 
 def _ends_any_formula(token: Token, stream: Stream) -> bool:
