@@ -2,7 +2,7 @@
 
 import json
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from importlib.resources import files
 from typing import Any
@@ -12,7 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescap
 from chalkproof.course.results import FigureResult
 from chalkproof.documents.model import slug
 from chalkproof.reports import graph, proofs, wording
-from chalkproof.reports.model import Report
+from chalkproof.reports.model import Entry, Report, Topic
 from chalkproof.reports.text import Text, github_math, html_math, plain
 
 FORMAT_VERSION = 1
@@ -86,17 +86,18 @@ def _pages(report: Report, templates: Environment, folder: str, suffix: str) -> 
 
     for name in ("index", "errata"):
         yield page(name, name)
-    claims = [None, *report.claims.values(), None]
-    neighbours = dict(zip(claims[1:], zip(claims, claims[2:], strict=False), strict=False))
+    turns = _neighbours(report.topics) | _neighbours(report.claims.values())
     for topic in report.topics:
-        yield page("topic", topic.page, topic=topic, nearby=topic.claims[:NEARBY])
+        yield page("topic", topic.page, topic=topic, nearby=topic.claims[:NEARBY], **turns[topic.page])
         for position, claim in enumerate(topic.claims):
             start = max(0, min(position - NEARBY // 2, len(topic.claims) - NEARBY))
             nearby = topic.claims[start : start + NEARBY]
-            before, after = neighbours[claim]
-            yield page(
-                "claim", claim.page, topic=topic, claim=claim, nearby=nearby, before=before, after=after
-            )
+            yield page("claim", claim.page, topic=topic, claim=claim, nearby=nearby, **turns[claim.page])
+
+
+def _neighbours(pages: Iterable[Topic | Entry]) -> dict[str, dict[str, Topic | Entry | None]]:
+    row = [None, *pages, None]
+    return {here.page: {"before": row[at - 1], "after": row[at + 1]} for at, here in enumerate(row) if here}
 
 
 def _error_size(error: float | None) -> str:

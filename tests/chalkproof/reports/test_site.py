@@ -111,6 +111,16 @@ def test_search_leads_to_a_claim(site, visit):
     assert page.inner_text("h1") == "The mistake bound"
 
 
+def test_the_notes_read_on_from_topic_to_topic(site, visit):
+    page = visit(site / "topic-svm.html")
+    page.click("#weak-duality .anchor")
+    assert page.url.endswith("topic-svm.html#weak-duality")
+    page.click("[rel=next]")
+    page.wait_for_url("**/topic-conv*.html")
+    page.wait_for_selector("html[data-ready]")
+    assert page.get_attribute("[rel=prev]", "href") == "topic-svm.html"
+
+
 def test_the_filter_leaves_one_verdict(site, visit):
     page = visit(site / "index.html")
     page.click("[data-filter=tested]")
