@@ -66,6 +66,7 @@ ENTRYWISE = (
 )
 # On matrices `ne` means that some entry differs, and the others hold at every entry.
 RELATIONS = ("eq", "ne", "lt", "le", "gt", "ge")
+MOMENTS = ("expect", "variance", "covariance")
 CONNECTIVES = ("and", "or", "not", "implies", "iff")
 
 SHAPE_RULES: dict[str, ShapeRule] = {

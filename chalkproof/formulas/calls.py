@@ -20,6 +20,7 @@ from derive.terms import (
     At,
     Definition,
     Derivative,
+    Op,
     Range,
     Shape,
     Span,
@@ -28,6 +29,8 @@ from derive.terms import (
     Term,
     Var,
 )
+from derive.unfold import CannotSubstitute, unfold
+from derive.walk import free_symbols, subterms
 
 Factors = tuple[Node, ...]
 
@@ -132,10 +135,24 @@ def applied(
     if is_entrywise:
         table = entrywise(replace(use, arguments=arguments), wide[0])
         assert isinstance(table, Tabulate)
-        return replace(table, body=derived(table.body, order))
+        return replace(table, body=_by_name(derived(table.body, order)))
     pairs = zip(arguments, expected, strict=True)
     arguments = tuple(fitted(state, term, shape, use.span, "a call") for term, shape in pairs)
-    return derived(replace(use, arguments=arguments), order)
+    return _by_name(derived(replace(use, arguments=arguments), order))
+
+
+def _by_name(call: Term) -> Term:
+    """A function that takes a mean needs a random argument whole, not its value at one outcome."""
+    arguments = (call.value,) if isinstance(call, At) else call.arguments if isinstance(call, Apply) else ()
+    if not any(symbol.random for symbol in free_symbols(*arguments)):
+        return call
+    bodies = (term.definition.body for term in subterms(call) if isinstance(term, Apply))
+    if not any(isinstance(term, Op) and term.name in build.MOMENTS for term in subterms(*bodies)):
+        return call
+    try:
+        return replace(unfold(call), span=call.span)
+    except CannotSubstitute:
+        raise Unreadable("a random argument cannot be put into this function", call.span) from None
 
 
 def _doubt_moved_definitions(state: State, entry: Entry, arguments: tuple[Term, ...]) -> None:

@@ -53,8 +53,7 @@ DERIVED = {
         arity=3,
     ),
 }
-RANDOM = ("expect", "variance", "covariance")
-PRIMITIVE = (*build.ENTRYWISE, "trace", "det", "diag", *RANDOM)
+PRIMITIVE = (*build.ENTRYWISE, "trace", "det", "diag", *build.MOMENTS)
 ALIASES = {
     "ln": "log",
     "sgn": "sign",
@@ -90,7 +89,7 @@ def apply_builtin(state: State, name: str, head: Node, rest: Factors) -> tuple[T
     _, below, above = scripts(head)
     operand, outside, rest = _operand(state, name, rest)
     span = (head.span[0], (operand if outside is None else core(outside)).span[1])
-    if name in RANDOM:
+    if name in build.MOMENTS:
         value = moment(state, name, head, operand, span)
     elif name == "diag" and operand.kind == "list":
         value = _value(state, name, [state.term(Node("group", "()", (operand,), operand.span))], span)
@@ -111,7 +110,7 @@ def apply_builtin(state: State, name: str, head: Node, rest: Factors) -> tuple[T
             EMPTY,
             EMPTY,
         )
-    value = decorated(state, value, EMPTY if name in RANDOM else below, above, span)
+    value = decorated(state, value, EMPTY if name in build.MOMENTS else below, above, span)
     return (value if outside is None else rewrapped(state, value, outside)), rest
 
 

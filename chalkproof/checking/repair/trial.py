@@ -8,9 +8,9 @@ from chalkproof.notes.model import Step
 from derive.analysis import has_limit, is_limit, reduce_limits
 from derive.build import num, op, sub
 from derive.decide import decide
-from derive.evaluator import Sieve
+from derive.evaluator import Sieve, search
 from derive.latex import latex
-from derive.problem import Fact
+from derive.problem import Fact, Problem
 from derive.terms import SCALAR, ZERO, At, Bind, Op, Term
 from derive.walk import children, map_children
 
@@ -50,9 +50,17 @@ class Trial:
     def is_proved(self, goal: Term, may_divide: bool) -> bool:
         """An edit must not make a step hold by leaving it undefined wherever it would fail."""
         verdict = decide(replace(self.problem, goal=goal), explain=False).verdict
-        return verdict == "proved" or (
-            verdict == "conditional" and (may_divide or not self._was_always_defined)
-        )
+        if verdict != "conditional":
+            return verdict == "proved"
+        return (may_divide or not self._was_always_defined) and self._mends_a_failure(goal)
+
+    def _mends_a_failure(self, goal: Term) -> bool:
+        """Does the edited step have a value at some point where the original is false?"""
+        if not _sides(self.original) or has_limit(self.problem.goal) or has_limit(goal):
+            return True
+        failing = (*self.problem.hypotheses, Fact(op("not", self.problem.goal)))
+        found = search(Problem(goal, failing), "quick")
+        return found.defined or not found.witness
 
     def holds_by_signs(self, goal: Term) -> bool:
         """A minus sign before the smaller side mends almost any bound, and tells nothing."""

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import reduce
 from typing import TYPE_CHECKING
 
-from derive.build import op
+from derive.build import MOMENTS, op
 from derive.prover.lowering import propositions
 from derive.prover.lowering.conditions import Kind
 from derive.prover.normal import functions, matrices, powers, sums
@@ -233,6 +233,8 @@ def _moment(reader: Reader, term: Op) -> Matrix:
     left, right = operands[0], operands[-1]
 
     def mean(value: Poly) -> Poly:
+        if outer in value.free:
+            raise GaveUp("a random value is passed into a mean")
         return chance.mean(reader.context, outcome, value)
 
     def covariance(i: Poly, j: Poly) -> Poly:
@@ -297,7 +299,7 @@ RULES: dict[str, Rule] = {
         functions.indicator(r.context, propositions.lower_part(r, term.args[0]))
     ),
     "cases": _cases,
-    **dict.fromkeys(("expect", "variance", "covariance"), _moment),
+    **dict.fromkeys(MOMENTS, _moment),
     "exp": entrywise(powers.exp),
     "log": entrywise(powers.log, POSITIVE),
     "sqrt": entrywise(lambda context, value: powers.power(context, value, constant(HALF)), NONNEGATIVE),

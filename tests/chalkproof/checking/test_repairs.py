@@ -126,3 +126,9 @@ def test_the_patch_keeps_a_notebook_valid(check):
 
     slip, meant = r"\nabla_u (y^\top X u) = X y", r"\nabla_u (y^\top X u) = X^\top y"
     assert patched(check, {"notes.ipynb": notebook(slip)}, "notes.ipynb") == notebook(meant)
+
+
+def test_an_edit_that_is_undefined_wherever_the_step_fails_is_no_repair(check):
+    answer = check({"notes.md": claim(r"\sqrt{a} = \sqrt{\eta^3 a} (1 + \eta)")}, "--diff")
+    assert answer.status == 1
+    assert r"\sqrt{-" not in answer.out

@@ -114,3 +114,23 @@ def test_a_cited_claim_gives_its_conclusion_where_its_hypotheses_hold(notes):
 def test_a_claim_about_convex_functions_is_no_lemma_for_others(notes):
     text = r"Let $f: \mathbb{R} \to \mathbb{R}$ be %s. Claim: $f(1) \ge f(0) + f'(0)$."
     assert cited_lemmas(notes(text % "convex").steps[0], notes(text % "smooth").steps[0], "[id]") == ()
+
+
+@pytest.mark.parametrize(
+    ("formula", "holds"),
+    [
+        (r"s(2Y) = 4 \operatorname{Var}(Y)", True),
+        (r"m(Y) = \mathbb{E}[Y]", True),
+        (r"s(Y) = 0", False),
+        (r"s(X) = 0", False),
+        (r"m(Y) = Y", False),
+    ],
+)
+def test_a_function_that_takes_a_mean_gets_its_random_argument_whole(formula, holds, notes):
+    setting = (
+        r"Let $X, Y$ be random variables. Define $s(X) = \operatorname{Var}(X)$ and $m(Z) = \mathbb{E}[Z]$."
+    )
+    (step,) = notes(f"{setting}\nClaim: ${formula}$").steps
+    found = search(step.problems[0])
+    assert found.defined
+    assert (found.counterexample is None) == holds
