@@ -7,11 +7,15 @@ def _any_of(*lines: str) -> re.Pattern[str]:
     return re.compile(r"(?<![a-z])(?:" + "|".join(lines) + r")(?![a-z])")
 
 
+_CALCULATE = r"(?:now )?(?:differentiate|expand|multiply (?:\w+ )?out|rewrite|rearrange|simplify|take the de)"
 # The formula restricts its variables: it is a premise, a constraint or an equation to be solved.
 CONDITION = _any_of(
-    r"(?<!even )if|iff|whenever|unless|provided|such that|so that|s\.?t\.?|subject to|(?:for|at) which|when",
+    rf"(?:(?<!even )if|when)(?! we {_CALCULATE})",
+    r"iff|whenever|unless|provided|such that|so that|s\.?t\.?|subject to|(?:for|at) which|only (?:for|at)",
     r"assum\w+|suppos\w+|requir\w+|constrain\w+|conditions?|satisf\w+|fulfil\w*|obeys?|impos\w+|demand\w*",
-    r"solves?|solutions? (?:of|to)|must|hypothesis|equations?(?=\W*$)",
+    r"solves?|solutions? (?:of|to)|hypothesis|equations?(?=\W*$)|to make|would like",
+    r"(?<!we )must|we must(?! (?:be careful|apply|use|compute|differentiate|expand|remember))",
+    r"(?:points|values) with|(?:a|any|every) fixed point|(?:point|root|zero)s? (?:is|are) found",
     r"(?:find|want|seek|look for)(?! (?:\w+ ){0,3}(?:gradient|deriv|hessian|slope|partial|varian|expect))",
     r"setting|(?:we|and) set|equat(?:e|ing)|agree|coincide|intersect\w*",
     r"(?:cross|meet|points?|is|occurs?) where",
@@ -33,19 +37,26 @@ REWRITING = _any_of(
     r"substitut\w+|plugg?\w*|insert\w*|(?:chain|product|quotient|power) rule|linearity",
     r"taking (?:the )?log\w*|(?:holds )?for (?:all|any|every)|always",
 )
+# Stronger than a "thus", which after a definition often starts another one.
+DEDUCTION = _any_of(r"(?:both|each) sides?|follows (?:that|from)")
 # The formula is put forward as what something means, or as known.
 DEFINING = re.compile(
     r"\b(?:where|with|let|since|because|fact that|recall(?: that)?|using|defin\w+|denot\w+)\b[^§]{0,12}$"
     r"|\b(?:defin(?:e|es|ed|ing)|denot\w+|by definition)\b(?!.*\b(?:then|thus|hence|so|get|obtain|gives)\b)"
 )
 # The author says that the formula is wrong, or asks whether it is.
-DENIAL = _any_of(
+_DENIAL = _any_of(
     r"mistakes?|mistaken\w*|wrong|incorrect|false(?! (?:pos|neg|alarm|disc))|erroneous|tempt\w+|fallac\w+",
     r"(?:not|n't|never) (?:\w+ ){0,2}(?:true|hold|holds|valid|correct|right|the case)|misconception|typo",
     r"(?:spot|find|is|where is) the (?:error|slip|bug|flaw)|disprove|pitfall|which of",
     r"is (?:it|this|that) (?:true|right|correct)|what about",
 )
-# As that, but only just before the formula.
+# It is a classifier that errs here, and not the formula.
+_MISCLASSIFICATION = _any_of(
+    r"(?:after|on|at|per|each|every|number of|makes|§(?:-?th)?) (?:an? |the |one )?mistakes?",
+    r"mistakes? (?:on §|bound)|(?:wrong|incorrect) (?:side|class|label|prediction)\w*",
+)
+# As a denial, but only just before the formula.
 HESITATION = _any_of(
     r"(?:might|may|would) (?:\w+ )?(?:expect|think|guess|hope|believe)|naive\w*|whether|fails|flaw\w*",
     r"(?:not|n't|never) (?:\w+ ){0,2}(?:have|write|equal)|counterexample",
@@ -55,27 +66,42 @@ LOOSENESS = _any_of(
     r"(?<!sum )(?<!sums )(?<!add )(?<!adds )up to|drop(?!out)\w*|ignor\w+|neglect\w*|omit\w*|discard\w*",
     r"absorb\w*|fold\w+ in\w*|approximat(?:e(?! post)|es|ed|ely|ion|ing)|roughly|rounded|rescal\w+",
     r"(?:first|second|leading|higher)[ -]order(?! (?:cond|deriv|optim|part))|lineari[sz]\w+",
-    r"straight-through|surrogate|pretend\w*|instead(?! of)|(?:not|n't) (?:affect|matter|change)",
+    r"surrogate|instead(?! of)|(?:not|n't) (?:affect|matter|change)",
     r"irrelevant|negligible|held fixed|stop[- ]gradient",
 )
 # Even signs are not meant as they usually are.
 OTHER_RULES = _any_of(
     r"mod|modulo|xor|boolean|by convention|abus\w+|flipp?\w*|descent direction|up to (?:a |the )?sign",
     r"(?:equivalent\w*|same as|as well|may|can|instead) (?:\w+ ){0,3}(?:min|max)imi[sz]\w+",
+    r"straight-through|pretend\w*|(?:even|odd) functions?|§ is (?:even|odd)|(?:skew|anti)-?symmetric",
+)
+# A name that was defined may have been given a new meaning in words.
+RENAMING = _any_of(
+    r"(?:again|also|still|now) (?:call|denot|writ|stand)\w*|(?:from now on|henceforth),? §|redefin\w+",
+    r"reus\w+|same (?:letter|symbol|name)|(?:next|now),? consider|this time",
 )
 # Words for facts on which a step may rest without a formula for them.
 SYMMETRY = _any_of(
     r"\w*symmetric|symmetry|hessian|covariance matrix|kernel|gram|diagonal|commut\w+|project\w+"
 )
 UNITY = _any_of(
-    r"unit(?:ary)?|ortho\w+|right angles|idempotent|project\w+|rotation|permutation|normali[sz]ed",
+    r"(?<!hidden )(?<!output )(?<!linear )unit|unitary",
+    r"ortho\w+|right angles|idempotent|project\w+|rotation|permutation|normali[sz]ed",
     r"whiten\w*|standard(?:i[sz]ed| normal)|(?:sums?|adds?|integrates?) (?:up )?to",
-    r"(?:length|norm|is|are|equals?) (?:one|1)|one-hot|binary|bits?|labels?|signs?|indicators?",
-    r"bernoulli|rademacher|masks?|eigen\w+|stochastic matrix",
+    r"(?:length|norm|is|are|equals?) (?:one|1)|one-hot|binary|bits?|signs?|indicators?",
+    r"labels|(?<!with )label",
+    r"bernoulli|rademacher|masks?|eigen(?!value)\w+|stochastic matrix",
+)
+# The formula itself gives this sum, so the words state no fact.
+ANNOUNCED_SUM = re.compile(r"\b(?:sums?|adds?) (?:up )?to[\s:]*$")
+WEIGHTING = _any_of(
+    r"probabilit\w+|distribution|softmax|simplex|convex combination|mixture|responsibilit\w+|posteriors?",
+    r"attention|weighted (?:average|mean)|proportions|shares|policy",
 )
 VANISHING = _any_of(
     r"zero|vanish\w*|cancel\w*|perpendicular|cent(?:er|r)ed|unbiased|independen\w+|uncorrelated|i\.?i\.?d",
     r"optim(?:um|al\w*)|minimi[sz]er|stationary|residuals?|noise|odd|inactive|no bias|(?:not|n't) depend",
+    r"eigenvalues?",
 )
 SAMENESS = _any_of(r"identical\w*|i\.?i\.?d|equal(?:ly)?|same|share[sd]?|tied|uniform\w*|balanced|exchang\w+")
 APPEAL = re.compile(
@@ -93,6 +119,10 @@ EXPLANATION = re.compile(
 JOINERS = re.compile(r"(?:[\s,(§]|where|with|for|all|any|every|and|since|because|as|if|when|is|are)*")
 NEW_CLAUSE = _any_of(r"then|thus|hence|therefore|so|we|gives|yields|it follows|such that|which")
 STATEMENT_OR_PROOF = re.compile(r"\s*(theorem|lemma|proposition|corollary|claim|proof|solution)\b")
+
+
+def denial(words: str) -> re.Match[str] | None:
+    return _DENIAL.search(_MISCLASSIFICATION.sub("", words))
 
 
 def is_condition(lead: str) -> bool:

@@ -7,14 +7,14 @@ from fractions import Fraction
 from chalkproof.formulas.declarations import FLIPPED
 from chalkproof.formulas.inference import plain
 from chalkproof.formulas.shapes import is_capital
-from chalkproof.formulas.syntax import names
+from chalkproof.formulas.syntax import names, scripts
 from chalkproof.notes.model import Sentence, Step
 from chalkproof.prose import cues
 from chalkproof.prose.forms import is_constant, letters
 from chalkproof.prose.hints import NOT_RANDOM
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.roles import is_variant
+from chalkproof.prose.roles import IMPLICATIONS, is_variant
 from chalkproof.prose.selection import sides
 from derive.build import op, sub
 from derive.latex import latex
@@ -36,10 +36,12 @@ def excuse(found: Interpretation, example: Counterexample | None) -> str:
     assumptions = [each for each in unread_assumptions(step) if not _SETS_THE_SCENE.match(each)]
     if doubts := (*step.reading.doubts, *filter(None, [step.chain.doubt]), *assumptions):
         return f'it may rest on what could not be read: "{doubts[0]}"'
-    if said := cues.DENIAL.search(step.passage.nearby) or cues.HESITATION.search(step.passage.lead[-60:]):
+    if said := cues.denial(step.passage.nearby) or cues.HESITATION.search(step.passage.lead[-60:]):
         return f'the text may not claim it ("{said[0]}")'
     if said := cues.OTHER_RULES.search(own_sentence(step)):
         return f'the text may not mean it exactly ("{said[0]}")'
+    if found.selection.definitions and (said := _renaming(found)):
+        return f'a name may have a new meaning ("{said[0]}")'
     if example and not example.left and all(map(is_constant, sides(step))):
         return "it may be a convention for what is undefined"
     if example and _is_rounded(step, example):
@@ -60,6 +62,13 @@ def excuse(found: Interpretation, example: Counterexample | None) -> str:
     return ""
 
 
+def _renaming(found: Interpretation) -> re.Match[str] | None:
+    """Words for a new meaning count only after the last definition that the step uses."""
+    passage = found.step.passage
+    here = [old.passage.offset for old in found.selection.definitions if old.passage.region == passage.region]
+    return cues.RENAMING.search(passage.earlier[max(here, default=0) - passage.offset :])
+
+
 def with_usual_assumptions(step: Step) -> Problem | None:
     """The step if names that have no type are positive numbers and symmetric matrices, where that matters."""
     problem = step.problems[0]
@@ -67,7 +76,8 @@ def with_usual_assumptions(step: Step) -> Problem | None:
     symbols = [each for each in free_symbols(problem.goal) if each in guessed]
     values = [Var(each) for each in symbols if not each.ranges and not each.arguments and not each.random]
     usual = [op("symmetric", value) for value in values if _may_be_symmetric(value, problem.goal)]
-    if any(isinstance(term, Op) and term.name in _SIGNED for term in subterms(problem.goal)):
+    is_signed = any(isinstance(term, Op) and term.name in _SIGNED for term in subterms(problem.goal))
+    if is_signed or _takes_a_root(step):
         usual += [op("gt", value, ZERO) for value in values if value.shape == SCALAR]
         rests = [term for term in subterms(problem.goal) if isinstance(term, Op) and term.name == "add"]
         usual += [
@@ -101,6 +111,15 @@ def _has_doubtful_guess(step: ProseStep) -> bool:
         or (is_capital(symbol.name) and not symbol.random and symbol in free_symbols(*bars))
         for symbol in symbols
     )
+
+
+def _takes_a_root(step: Step) -> bool:
+    """Does an arrow lead from a square to a formula with none?"""
+    squared = [
+        side.tree is not None and any(scripts(node)[2].text == "2" for node in side.tree.walk())
+        for side in (step.left, step.right)
+    ]
+    return step.sign.name in IMPLICATIONS and squared == [True, False]
 
 
 def own_sentence(step: ProseStep) -> str:

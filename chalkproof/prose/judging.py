@@ -52,14 +52,25 @@ def judge_prose(step: ProseStep, decide: Decide, find_repair: FindRepair[Repair]
     if reused := with_letters_reused(step, tried[0][0], decide):
         return Judgement(reused[1], reused[0].step, assumed=reused[0].assumed)
     has_clashed = any(isinstance(found.step.reading.error, Clash) for found, _ in tried)
-    if has_clashed and (clash := declared_clash(step)):
-        repair = find_repair(clash.step, ("transpose", "order"))
-        refuted = Outcome("refuted", str(clash.step.reading.error))
-        return Judgement(refuted, clash.step, DECLARED_HERE, repair, clash.assumed)
+    if has_clashed and (misshapen := _clashed(step, find_repair)):
+        return misshapen
     if any(outcome.verdict == "refuted" for _, outcome in tried):
         return _failed(tried, decide, find_repair)
     found, outcome = next((pair for pair in tried if pair[0].step.reading.goals), tried[0])
     return Judgement(outcome, found.step, assumed=found.assumed, hint=hint_for_reading(found, outcome))
+
+
+def _clashed(step: ProseStep, find_repair: FindRepair[Repair]) -> Judgement[Repair] | None:
+    """Declared shapes that clash are evidence enough. Inferred ones also need an identity and its repair."""
+    declared = declared_clash(step)
+    clash = declared or declared_clash(step, partly=True)
+    if clash is None or not declared and excuse(clash, None):
+        return None
+    repair = find_repair(clash.step, ("transpose", "order"))
+    if not declared and repair is None:
+        return None
+    refuted = Outcome("refuted", str(clash.step.reading.error))
+    return Judgement(refuted, clash.step, DECLARED_HERE if declared else step.evidence, repair, clash.assumed)
 
 
 def _failed(tried: list[Tried], decide: Decide, find_repair: FindRepair[Repair]) -> Judgement[Repair]:

@@ -246,7 +246,7 @@ def evidence(site: Site, position: int) -> str:
         return ""
     if chain.signs[position].name in IMPLICATIONS:
         return "the arrow says that it follows from the equation before"
-    if site.is_condition and not any(end and is_constant(end) for end in (first, last)):
+    if site.is_condition and not _is_one_equation(first, last):
         return ""
     previous = site.follows(position)
     is_equated = is_constant(right) and not is_constant(left) and (is_zero(right) or _is_solving(site))
@@ -263,7 +263,8 @@ def evidence(site: Site, position: int) -> str:
     ):
         return f"its left side is {'an' if operator[0] == 'i' else 'a'} {operator} that is being worked out"
     if previous and not is_variant(previous.tree, left, right):
-        if previous.kind == "definition" and not cues.REWRITING.search(site.lead):
+        is_deduced = cues.REWRITING.search(site.lead) or cues.DEDUCTION.search(site.lead)
+        if previous.kind == "definition" and not is_deduced:
             return ""
         return FOLLOWS if site.is_first or site.is_derived else NEXT_ROW
     return (
@@ -271,6 +272,12 @@ def evidence(site: Site, position: int) -> str:
         if cues.REWRITING.search(site.lead) and not is_equated
         else ""
     )
+
+
+def _is_one_equation(first: Node | None, last: Node | None) -> bool:
+    """Do a condition's other links only rewrite? In `p = 1 - p = 1/2` each link is an equation."""
+    ends = [end for end in (first, last) if end]
+    return any(map(is_zero, ends)) or any(map(is_constant, ends)) and any(map(operator_of, ends))
 
 
 def is_variant(previous: Node, left: Node, right: Node) -> bool:

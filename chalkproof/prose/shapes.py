@@ -11,18 +11,26 @@ from chalkproof.prose.selection import Selection, declarations, sides
 IN_THIS_SECTION = Selection(reach=0)
 
 
-def declared_clash(step: ProseStep) -> Interpretation | None:
-    """The step as read with the types of its own section, if those clash in every convention."""
+def declared_clash(step: ProseStep, partly: bool = False) -> Interpretation | None:
+    """The step as read with the types of its own section, if those clash in every convention.
+
+    With `partly`, some of the shapes that clash may have been inferred from the declared ones.
+    """
     if len(sides(step)) < 2 or cues.BROADCASTING.search(step.passage.earlier + step.passage.later):
         return None
     has_types = any(old.kind == "type" for old in declarations(step, IN_THIS_SECTION))
-    if not has_types and not step.context.scope.entries or cues.DENIAL.search(step.passage.nearby):
+    if not has_types and not step.context.scope.entries or cues.denial(step.passage.nearby):
         return None
     found = interpret(step, IN_THIS_SECTION)
     error = found.step.reading.error
     if any(old.is_changed for old in found.declared):
         return None
-    if not isinstance(error, Clash) or error.guessed or error.broadcast or error.span is None:
+    if (
+        not isinstance(error, Clash)
+        or (error.guessed and not partly)
+        or error.broadcast
+        or error.span is None
+    ):
         return None
     nodes = [node for side in sides(step) for node in side.walk()]
     is_instance = any(node.kind == "matrix" for node in nodes) or is_standard(core(sides(step)[1]).text)

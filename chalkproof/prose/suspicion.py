@@ -1,13 +1,16 @@
 """Which repairs of a failing step are evidence of a slip."""
 
 import re
+from collections.abc import Iterator
+from itertools import pairwise
 
 from chalkproof.formulas.declarations import FLIPPED
 from chalkproof.formulas.inference import is_integer, plain
-from chalkproof.formulas.syntax import core, free_names, parts
+from chalkproof.formulas.syntax import Node, core, free_names, is_group, parts
+from chalkproof.formulas.vocabulary import FUNCTION_COMMANDS
 from chalkproof.prose import cues
 from chalkproof.prose.excuses import annotations, own_sentence, unread_assumptions
-from chalkproof.prose.forms import letters
+from chalkproof.prose.forms import letters, operator_of
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.roles import NEXT_ROW
@@ -24,6 +27,7 @@ EXPLAINED_BY = {
     "transpose": (cues.SYMMETRY, cues.UNITY),
     "order": (cues.SYMMETRY, cues.UNITY),
     "index": (cues.SYMMETRY, cues.SAMENESS, cues.UNITY),
+    "symbol": (cues.SYMMETRY, cues.SAMENESS, cues.VANISHING, cues.APPEAL),
     "limit": (cues.VANISHING,),
     "brackets": (cues.UNITY,),
     **dict.fromkeys(("dropped", "extra", "function"), _ANY_FACT),
@@ -35,6 +39,7 @@ def telling_edits(found: Interpretation) -> tuple[str, ...]:
     step = found.step
     passage = step.passage
     words = f"{passage.earlier} {passage.nearby} {step.sign.label} {annotations(step)}"
+    words = words.replace(passage.before, cues.ANNOUNCED_SUM.sub("", passage.before))
     words = _without_what_was_read(words, found)
     if step.sign.name in FLIPPED:
         is_settled = not step.reading.guesses and not any(cue.search(words) for cue in _ANY_FACT)
@@ -47,10 +52,26 @@ def telling_edits(found: Interpretation) -> tuple[str, ...]:
     has_values = any(old.is_example for old in found.selection.relations)  # a factor 0 or 1 mends too much
     if is_partly_read or has_values or step.evidence == NEXT_ROW or _has_vague_function(step):
         return BLATANT
-    return (
-        *BLATANT,
-        *(kind for kind, facts in EXPLAINED_BY.items() if not any(cue.search(words) for cue in facts)),
-    )
+    explained = {kind for kind, facts in EXPLAINED_BY.items() if any(cue.search(words) for cue in facts)}
+    explained.update(_explained_by_form(step, words))
+    return (*BLATANT, *(kind for kind in EXPLAINED_BY if kind not in explained))
+
+
+def _explained_by_form(step: ProseStep, words: str) -> Iterator[str]:
+    nodes = [node for side in sides(step) for node in side.walk()]
+    if any(is_group(node, "||") for node in nodes):
+        yield "function"  # the bars were opened for one sign, and not forgotten
+    if cues.WEIGHTING.search(words) and any(map(_is_weighted_sum, nodes)):
+        yield from ("factor", "brackets", "dropped", "extra")  # the weights add up to 1
+    first = step.chain.sides[0].tree
+    if first is None or operator_of(first) != "derivative":
+        yield "symbol"  # elsewhere one name for another is often an equation or a substitution
+
+
+def _is_weighted_sum(node: Node) -> bool:
+    factors = parts(node, "product")
+    weights = [core(after) for before, after in pairwise(factors[:-1]) if core(before).text == "\\sum"]
+    return any(weight.kind == "name" and weight.text not in FUNCTION_COMMANDS for weight in weights)
 
 
 def _has_vague_function(step: ProseStep) -> bool:

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import product
 
 from chalkproof.checking.repair.edit import Edit, Piece, Site, Splice
-from chalkproof.checking.repair.rewriting import transposed, without
+from chalkproof.checking.repair.rewriting import OPPOSITE, transposed, without
 from chalkproof.checking.repair.slips import Rule
 from chalkproof.checking.repair.vocabulary import Vocabulary, named_value
-from chalkproof.formulas.syntax import Sign, parts, spelling
+from chalkproof.formulas.syntax import Node, Sign, core, parts, spelling
 
 CONFUSED = (
     ("\\min", "\\max"),
@@ -47,7 +47,8 @@ def missing_named_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
             )
         else:
             yield site.edit("factor", description, cost + 0.05, piece, " ", *kept)
-        if first.kind != "frac" and not site.under("frac"):  # There it joins the denominator.
+        cancels = name in map(spelling, parts(node, "product"))  # That is `extra_factor`'s edit.
+        if not cancels and first.kind != "frac" and not site.under("frac"):  # There it joins the denominator.
             description = f"a factor 1/{name} is missing"
             yield site.edit("factor", description, cost + 0.1, "\\frac{1}{", piece, "} ", *kept)
 
@@ -85,7 +86,10 @@ def wrong_function(site: Site, words: Vocabulary) -> Iterator[Edit]:
             if factor.text in ("\\log", "\\exp"):
                 gone = without(node, position)
                 yield Edit("function", f"this {factor.text} should not be here", 2.2, factor.span, gone)
-    if site.role == "value" and site.is_factor and words.is_operand(node) and not words.has_matrix(node):
+    if site.role == "value" and node.kind == "product" and core(node.children[0]).text == "\\sum":
+        yield site.edit("function", "a logarithm is missing", 2.4, "\\log ", node.span)
+    is_scalar = words.is_operand(node) and not words.has_matrix(node)
+    if site.role == "value" and site.is_factor and is_scalar and node.text != "1":  # log 1 only erases a term
         yield site.edit("function", "a logarithm is missing", 2.4, "\\log ", node.span)
         yield site.edit("function", "an absolute value is missing", 2.4, "|", node.span, "|")
 
@@ -99,12 +103,18 @@ def extra_term(site: Site, words: Vocabulary) -> Iterator[Edit]:
 
 def dropped_term(site: Site, words: Vocabulary) -> Iterator[Edit]:
     if site.is_whole and site.role == "value" and site.node.text != "0":
+        written = {_with_sign(term) for term in parts(site.node, "sum")}
         for name, piece in {"1": "1", **words.values, **words.terms}.items():
-            for sign in "+-":
+            # A term that cancels another is `extra_term`'s edit.
+            for sign in (sign for sign in "+-" if (OPPOSITE[sign], name) not in written):
                 description = f"the term {sign} {name} is missing"
                 yield site.edit(
                     "dropped", description, 2.3 if site.parent else 2.35, site.node.span, f" {sign} ", piece
                 )
+
+
+def _with_sign(term: Node) -> tuple[str, str]:
+    return (term.text, spelling(term.children[0])) if term.kind == "signed" else ("+", spelling(term))
 
 
 def dropped_cross_term(site: Site, words: Vocabulary) -> Iterator[Edit]:
