@@ -12,6 +12,9 @@ from derive.terms import Term
 
 NO_WITNESS = Outcome("unchecked", "no example that meets the hypotheses was found")
 VACUOUS = Outcome("unchecked", "the hypotheses contradict each other")
+BEYOND_LIMITS = Outcome(
+    "unchecked", "no proof was found, and no case could be evaluated within the limits on numbers and work"
+)
 VETOED = Outcome("unchecked", "internal error: the evaluator contradicts a proof; please report this")
 
 
@@ -62,7 +65,7 @@ def _unproved(problem: Problem, found: Search) -> Outcome:
         if defined_nowhere(problem):
             return Outcome("refuted", "a side is defined nowhere", counterexample=found.undefined)
         return Outcome("unchecked", "a side was undefined in every case that was tried")
-    return Outcome("unchecked", "no proof was found, and no case could be evaluated")
+    return BEYOND_LIMITS
 
 
 def provable(problem: Problem) -> bool:

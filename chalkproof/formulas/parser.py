@@ -247,6 +247,8 @@ class _Parser:
             if self.at - first > MAX_SCRIPTS:
                 raise Unreadable(f"a factor has more than {MAX_SCRIPTS} scripts", (token.start, token.end))
             span = (base.span[0], token.end)
+            if token.text == "!" and base.kind == "factorial":
+                raise Unreadable("a double factorial is not read", span)
             if token.text == "!":
                 base = Node("factorial", "", (base,), span)
             elif token.text == "\\%":

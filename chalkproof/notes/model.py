@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -12,7 +12,8 @@ from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.statements import split
 from chalkproof.formulas.syntax import Chain, Side, Sign
 from derive.problem import Fact, Problem
-from derive.terms import Symbol
+from derive.terms import Bind, Derivative, Symbol, Var
+from derive.walk import subterms
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -104,7 +105,19 @@ class Step:
         """The unread sentences and side remarks that may make the step true."""
         is_posed = self.sign.label in ("!", "?") or self.math.text[slice(*self.sign.span)] == ":="
         remarks = filter(None, (self.chain.doubt, "its sign sets or asks, and does not assert" * is_posed))
-        return (*(sentence.markdown for sentence in self.context.unread), *remarks, *self.reading.doubts)
+        unread = (sentence.markdown for sentence in self.context.unread)
+        return (*unread, *remarks, *self.reading.doubts, *self._derivatives_along_a_recurrence())
+
+    def _derivatives_along_a_recurrence(self) -> Iterator[str]:
+        """Members of a family vary freely under a derivative, but an author may mean one to move the next."""
+        derivatives = (term for term in subterms(*self.reading.goals) if isinstance(term, Derivative))
+        for symbol in dict.fromkeys(term.variable.symbol for term in derivatives if term.variable.indices):
+            for fact in _facts(self.context.hypotheses, self.context.scope, self.reading.scope):
+                uses = {
+                    t.indices for t in subterms(fact.statement) if isinstance(t, Var) and t.symbol is symbol
+                }
+                if len(uses) > 1 and isinstance(fact.statement, Bind):
+                    yield f"the derivative may be meant along ${fact.label}$"
 
     @property
     def problems(self) -> tuple[Problem, ...]:

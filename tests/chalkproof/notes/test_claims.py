@@ -134,3 +134,15 @@ def test_a_function_that_takes_a_mean_gets_its_random_argument_whole(formula, ho
     found = search(step.problems[0])
     assert found.defined
     assert (found.counterexample is None) == holds
+
+
+def test_a_derivative_by_a_term_of_a_recurrence_is_in_doubt(notes):
+    sequence = r"Let $w_t \in \mathbb{R}$ for $t \in \mathbb{N}$. "
+    claim = r"Claim: $\frac{\partial w_2}{\partial w_1} = 2$"
+    assert notes(sequence + "Assume $w_{t+1} = 2 w_t$ for all $t$. " + claim).steps[0].doubts
+    assert not notes(sequence + r"Assume $w_t \ge 0$ for all $t$. " + claim).steps[0].doubts
+
+
+def test_a_double_factorial_is_not_taken_for_two_factorials(notes):
+    (step,) = notes(r"Let $n \in \mathbb{N}$. Claim: $n!! = (n!)!$").steps
+    assert "double factorial" in step.reading.error.message
