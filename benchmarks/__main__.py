@@ -1,16 +1,18 @@
 """Run the benchmarks, and print one table."""
 
 import argparse
+import compileall
 import random
 import sys
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.harness import BenchmarkError, Row
+from benchmarks.harness import ROOT, BenchmarkError, Row
 
 # Each module has `rows(folder, seed)`.
 GROUPS = ("identities", "sums", "courses", "caching", "grading", "algorithms")
+PACKAGES = ("chalkproof", "derive", "numeric", "proofs")
 HEADER = "| Job | Ours | Peer | Peer's time | Result | Target | Met | Note |\n" + "| --- " * 8 + "|"
 
 
@@ -35,6 +37,8 @@ def main() -> int:
     options = parser.parse_args()
     if unknown := [group for group in options.groups if group not in GROUPS]:
         parser.error(f"no group is called {unknown[0]}; choose from {', '.join(GROUPS)}")
+    for package in PACKAGES:  # as an installation does, and as the peers have been
+        compileall.compile_dir(ROOT / package, quiet=1)
     print(f"Seed {options.seed}\n\n{HEADER}", flush=True)
     status = 0
     for group in options.groups or GROUPS:

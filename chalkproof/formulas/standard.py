@@ -25,9 +25,13 @@ CONSTANTS = {"e": Const("e"), "\\mathrm{e}": Const("e"), "\\pi": Const("pi"), "\
 def is_standard_before_bracket(head: Node, bracket: Node) -> bool:
     base, below, above = scripts(head)
     has_arguments = is_group(bracket, "()") and bracket.children[0].kind == "list"
+    # With a set below it, as in \mathbb{1}_A(x), the blackboard letter is an indicator function.
+    is_function = (
+        base.text.startswith("\\mathbb") and below != EMPTY and above == EMPTY and is_group(bracket, "()")
+    )
     return (
         base.text in (*IDENTITIES, *ONES)
-        and not has_arguments
+        and not (has_arguments or is_function)
         or base.text == "e"
         and above != EMPTY
         and below == EMPTY
