@@ -13,7 +13,7 @@ from derive.build import num, op, var
 from derive.prover.normal.binders import Limits, limits
 from derive.prover.normal.factoring import factorise
 from derive.prover.normal.logic import NIL, NONNEGATIVE, NONZERO, POSITIVE, Junction, Prop, Relation, free_in
-from derive.prover.normal.polynomial import ONE, Atom, Head, Index, Monomial, Poly, Rational
+from derive.prover.normal.polynomial import ONE, Atom, Head, Index, Monomial, Poly, Rational, is_sample_space
 from derive.terms import (
     SCALAR,
     At,
@@ -39,10 +39,6 @@ RELATIONS = {NIL: ("eq", "eq"), NONZERO: ("ne", "ne"), POSITIVE: ("gt", "lt"), N
 BINDERS: dict[str, BindKind] = {"series": "sum", "product": "product", "min": "min", "integral": "integral"}
 
 
-def _is_outcome(high: Poly | None) -> bool:
-    return bool(high and high.atom and high.atom.head and high.atom.head.sample_space)
-
-
 def _product(factors: Sequence[Term]) -> Term:
     return reduce(lambda left, right: op("mul", left, right), factors) if factors else num(1)
 
@@ -58,7 +54,7 @@ class Raising:
         self.taken = {name.symbol.name for name in free if isinstance(name, Head)}
         self.indices: dict[str, Symbol] = {}
         for index in sorted(name for name in free if isinstance(name, Index)):
-            if index.letter and not _is_outcome(index.high):
+            if index.letter and not is_sample_space(index.high):
                 self._name(index)
 
     def _name(self, index: Index, integer: bool = True) -> Symbol:
@@ -79,7 +75,7 @@ class Raising:
             if not prop.parts:
                 return op("eq", num(0), num(int(not prop.every)))
             return op("and" if prop.every else "or", *map(self.prop, prop.parts))
-        indices = [index for index in prop.indices if not _is_outcome(index.high)]
+        indices = [index for index in prop.indices if not is_sample_space(index.high)]
         symbols = [self._name(index) for index in indices]
         body = self.prop(prop.body)
         for index, symbol in reversed(list(zip(indices, symbols, strict=True))):
@@ -190,7 +186,7 @@ class Raising:
 
     def _running(self, binder: Atom) -> Term:
         ranged: list[tuple[Index, Limits]] = list(zip(binder.bound, limits(binder), strict=True))
-        outcomes = [index for index, (_, high) in ranged if _is_outcome(high)]
+        outcomes = [index for index, (_, high) in ranged if is_sample_space(high)]
         integer = binder.kind != "integral" and (binder.kind != "limit" or binder.args[0] == ONE)
         symbols = [(self._name(index, integer), ends) for index, ends in ranged if index not in outcomes]
         body = self._means(binder.args[-1], outcomes) if outcomes else self.poly(binder.args[-1])

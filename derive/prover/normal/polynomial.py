@@ -351,6 +351,11 @@ def _whole(atom: Atom) -> bool:
     return atom.kind in ("zero", "positive", "alternating", "floor")
 
 
+def is_sample_space(size: Poly | None) -> bool:
+    """Whether an index that runs up to this size stands for an outcome."""
+    return bool(size and size.atom and size.atom.head and size.atom.head.sample_space)
+
+
 def all_atoms(poly: Poly) -> Iterable[Atom]:
     """The atoms at every depth. Those inside a binder may mention its bound names."""
     for atom in poly.atoms:

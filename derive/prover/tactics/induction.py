@@ -20,6 +20,7 @@ from derive.prover.normal.polynomial import (
     Poly,
     all_atoms,
     constant,
+    is_sample_space,
     make_atom,
 )
 from derive.prover.tactics.cases import integer_names, least_value
@@ -41,7 +42,7 @@ def counters(context: Context, goal: Prop) -> list[Atom]:
             if bare or not sizes or any(end.offset and end.atoms for end in ends) or _has_shift(atom):
                 places += ends
     names = dict.fromkeys(name for place in places for name in integer_names(place))
-    return [n for n in names if not context.loose(n.free) and not (n.head and n.head.sample_space)]
+    return [n for n in names if not context.loose(n.free) and not is_sample_space(n.poly)]
 
 
 def _has_shift(binder: Atom) -> bool:

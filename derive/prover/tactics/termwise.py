@@ -23,6 +23,7 @@ from derive.prover.normal.polynomial import (
     Poly,
     add,
     all_atoms,
+    is_sample_space,
     make_atom,
 )
 from derive.prover.tactics.subgoals import Reduction, Subgoal
@@ -53,8 +54,7 @@ def termwise(context: Context, goal: Relation) -> Iterator[Reduction]:
                 bodies.append(body * weight)
         if not bodies or (goal.signs == POSITIVE and not context.inhabited(index)):
             continue
-        size = ends[1].atom
-        if size and size.head and size.head.sample_space:
+        if is_sample_space(ends[1]):
             share = make_atom("weight", index.poly).poly
         elif context.inhabited(index):
             share = powers.reciprocal(context, sums.count(context, index))
