@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from chalkproof.checking.fingerprint import fingerprint
+from chalkproof.cache import key_of
 from chalkproof.checking.plan import Mode
 from chalkproof.checking.repair.edit import Found
 from chalkproof.checking.repair.search import find_repair
@@ -13,6 +13,7 @@ from chalkproof.notes.model import Step
 from derive.decide import decide
 from derive.outcome import Outcome
 from derive.problem import Problem
+from derive.structure import structure
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +25,7 @@ class Engine:
     def decide(self, problem: Problem) -> Outcome:
         cache, proofs = self.mode
         return cache.remembered(
-            lambda: fingerprint("decide", problem, proofs), lambda: decide(problem, proofs)
+            lambda: key_of("decide", structure(problem), proofs), lambda: decide(problem, proofs)
         )
 
     def find_repair(self, step: Step, kinds: Collection[str] | None = None) -> Found | None:
@@ -36,9 +37,10 @@ def _repair_key(step: Step, kinds: Collection[str] | None) -> str:
     scope, context = step.reading.scope, step.context
     meanings = [(key, entry.meaning, entry.source) for key, entry in scope.entries.items()]
     formulas = [defining_formula(step, key) for key in reached(step.reading.uses, scope)]
-    return fingerprint(
+    inputs = structure(
         ("repair", step.role, kinds and sorted(kinds), step.math.text, step.chain_number, step.position),
         (step.chain, step.problems, step.induction, meanings, list(scope.indices.items())),
         [[hypothesis.fact for hypothesis in facts] for facts in (context.hypotheses, context.consequences)],
         [formula and formula.text for formula in formulas],
     )
+    return key_of(inputs)

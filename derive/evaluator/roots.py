@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from itertools import pairwise
 from random import Random
 
 from flint import arb, fmpq
@@ -10,11 +11,12 @@ from derive.evaluator.constraints import Constraint, Reader
 from derive.evaluator.machine import Meter
 from derive.evaluator.objects import cells_of, with_cells
 from derive.evaluator.points import NO_VALUE, Demand, Point
-from derive.evaluator.scalars import Scalar, Unknown, apply, compare, rational, sign
+from derive.evaluator.scalars import HALF, Scalar, Unknown, apply, compare, midpoint, rational, sign
 from derive.terms import Symbol
 
 STOPS = tuple(map(fmpq, ("1", "1/2", "2", "1/8", "8", "1/100", "40", "0", "-1/8", "-1", "-4", "-40")))
-BISECTIONS = 64
+CELLS = 2**64  # a root is enclosed in one of so many parts of its first bracket
+BISECTIONS, MAX_STEPS = 4, 24
 
 
 def find_root(point: Point, symbol: Symbol, demand: Demand, rng: Random, meter: Meter) -> Point | None:
@@ -59,23 +61,39 @@ def _root(residual: Callable[[Scalar], Scalar], enclosing: bool) -> Scalar | Non
             seen.pop(stop, None)
         if len(seen) == 3 and stop in seen and (root := _quadratic_root(seen, residual)) is not None:
             return root
-        if len(seen) >= 3 and not enclosing:
-            return None
-    stops = sorted(seen)
-    brackets = [(a, b) for a, b in zip(stops, stops[1:], strict=False) if sign(seen[a]) != sign(seen[b])]
+        if len(seen) >= 3 and (not enclosing or len(set(map(sign, seen.values()))) > 1):
+            break
+    brackets = [(a, b) for a, b in pairwise(sorted(seen)) if sign(seen[a]) != sign(seen[b])]
     if not (brackets and enclosing):
         return None
-    low, high = brackets[-1]
-    side = sign(seen[low])
-    for _ in range(BISECTIONS):
-        middle = (low + high) / 2
-        low, high = (middle, high) if sign(residual(middle)) == side else (low, middle)
+    low, high = _narrowed(residual, *((stop, seen[stop]) for stop in brackets[-1]))
     simple = rational(Fraction(int(high.p), int(high.q)).limit_denominator(1000))
     if residual(simple) == 0:
         return simple
     # Evaluation on the whole ball fails if there is a jump or a pole in it, so the root is really there.
     ball = arb(low).union(arb(high))
     return ball if compare("eq", residual(ball)) is None else None
+
+
+def _narrowed(residual: Callable[[Scalar], Scalar], *ends: tuple[fmpq, Scalar]) -> tuple[fmpq, fmpq]:
+    """Close in on a change of sign, by a few bisections and then the Illinois form of false position."""
+    (start, at_low), (stop, at_high) = ends
+    cell = (stop - start) / CELLS
+    places, heights, last_moved = [0, CELLS], [arb(at_low), arb(at_high)], None
+    for step in range(MAX_STEPS):
+        low, high = places
+        share = HALF if step < BISECTIONS else midpoint(heights[0] / (heights[0] - heights[1]))
+        place = min(max(low + int((share * (high - low)).round()), low + 1), high - 1)
+        height = residual(start + cell * place)
+        if not sign(height):
+            return start + cell * place, start + cell * place
+        moved = int(sign(height) != sign(at_low))
+        if moved == last_moved and step >= BISECTIONS:
+            heights[1 - moved] /= 2
+        places[moved], heights[moved], last_moved = place, arb(height), moved
+        if places[1] - places[0] == 1:
+            return start + cell * places[0], start + cell * places[1]
+    raise Unknown("the change of sign is no simple root")
 
 
 def _quadratic_root(seen: dict[fmpq, Scalar], residual: Callable[[Scalar], Scalar]) -> fmpq | None:

@@ -11,6 +11,7 @@ from flint import ctx, fmpq
 from derive.evaluator.certainty import certified
 from derive.evaluator.climbing import climb
 from derive.evaluator.goals import Failure, Finding, describe, failures, is_wholly_defined, judge
+from derive.evaluator.hopeless import never_has_value
 from derive.evaluator.machine import Meter
 from derive.evaluator.plans import SCHEDULE, SOLVING
 from derive.evaluator.points import NO_VALUE, Demand, Point
@@ -188,7 +189,8 @@ def search(problem: Problem, effort: Effort = "thorough") -> Search:
 
     The moderate one does a little of both, and soon gives up on hard hypotheses. It suits long test runs.
     """
-    goal, budget = problem.goal, BUDGETS[effort]
+    goal = problem.goal
+    budget = BUDGETS["quick" if effort == "thorough" and never_has_value(goal) else effort]
     with ctx.workprec(PRECISION):
         hypotheses, others = separate([fact.statement for fact in problem.hypotheses], free_symbols(goal))
         if not all(group.exist(budget.finding_a_witness) for group in others):

@@ -26,12 +26,10 @@ from derive.evaluator.scalars import (
     is_whole,
     midpoint,
 )
+from derive.evaluator.solver import Answer, ask
 
 MAX_LINES = 2500
 VALIDITY_WORK, MODEL_WORK = 150_000, 50_000
-WORK_OF_A_QUESTION = 600
-BACKSTOP_MS = 1500  # Z3 counts some of its work too lightly for the limit above to stop it
-ALGEBRAIC_DIGITS = 40
 SIGNS = {"eq": "=", "ne": "distinct", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
 
 # What is known of y = f(x), and what x needs for it to be defined.
@@ -246,34 +244,22 @@ class Script:
     def is_valid(self, truth: Truth) -> bool:
         """Is the truth certainly defined and true, whatever the unknowns are?"""
         claim = all_of([truth, *self.needs])
-        return (
-            str(self._solve(negate(claim), VALIDITY_WORK)[0]) == "unsat"
-            if isinstance(claim, Condition)
-            else bool(claim)
-        )
+        if not isinstance(claim, Condition):
+            return bool(claim)
+        return self._ask(negate(claim), VALIDITY_WORK, wants_model=False).is_impossible
 
     def model(self, truth: Truth, unknowns: list[Formula]) -> list[Scalar] | None:
         """Values that make the truth hold. An irrational one comes as a ball."""
         claim = all_of([truth, *self.needs])
         if not isinstance(claim, Condition):
             return None
-        answer, solver = self._solve(claim, MODEL_WORK)
-        if str(answer) != "sat":
-            return None
-        model = solver.model()
-        found = {name.name(): model[name] for name in model.decls()}
-        return [_number(found[unknown.text]) if unknown.text in found else UNIT for unknown in unknowns]
+        found = self._ask(claim, MODEL_WORK, wants_model=True).model
+        return None if found is None else [found.get(unknown.text, UNIT) for unknown in unknowns]
 
-    def _solve(self, claim: Condition, work: int) -> tuple[Any, Any]:
-        import z3
-
-        # A context of its own keeps the answer independent of the questions asked before.
-        solver = z3.Tactic("qfnra-nlsat", z3.Context()).solver()
-        solver.set(rlimit=work, timeout=BACKSTOP_MS)
-        solver.from_string("\n".join([*self.lines, f"(assert {claim.text})"]))
-        answer = solver.check()
-        self.work += WORK_OF_A_QUESTION + solver.statistics().get_key_value("rlimit count") // 16
-        return answer, solver
+    def _ask(self, claim: Condition, work: int, wants_model: bool) -> Answer:
+        answer = ask("\n".join([*self.lines, f"(assert {claim.text})"]), work, wants_model)
+        self.work += answer.work
+        return answer
 
 
 class _Same:
@@ -287,9 +273,3 @@ class _Same:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, _Same) and other.ball is self.ball
-
-
-def _number(value: Any) -> Scalar:
-    if hasattr(value, "approx"):
-        return arb(_number(value.approx(ALGEBRAIC_DIGITS)), 10.0 ** (1 - ALGEBRAIC_DIGITS))
-    return fmpq(value.numerator_as_long(), value.denominator_as_long())

@@ -1,13 +1,15 @@
 """Points that meet a set of hypotheses. Steps with the same hypotheses share them."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Hashable, Iterator, Sequence
+from functools import cached_property, lru_cache
 
+from derive.evaluator.hopeless import never_has_value
 from derive.evaluator.machine import Meter
 from derive.evaluator.plans import SCHEDULE, Plan
 from derive.evaluator.points import Point, conjuncts
 from derive.evaluator.setting import Setting
 from derive.evaluator.trials import Trial
+from derive.structure import structure
 from derive.terms import Symbol, Term
 from derive.walk import free_symbols
 
@@ -20,10 +22,13 @@ class Witnesses:
 
     def __init__(self, hypotheses: Sequence[Term]) -> None:
         self.setting = Setting(hypotheses)
+        self._is_hopeless = any(map(never_has_value, hypotheses))
         self._results: list[tuple[Plan, Point | None, int]] = []
 
     def within(self, patience: int) -> Iterator[tuple[Plan, Point | None, int]]:
         """Each trial's plan, its point if it found one, and its work, until so much work has found none."""
+        if self._is_hopeless:
+            return
         futile = 0
         for seed in range(MAX_TRIALS):
             if futile > patience:
@@ -38,11 +43,28 @@ class Witnesses:
         plan, meter = SCHEDULE[seed % len(SCHEDULE)], Meter(TRIAL_WORK)
         if plan.solver and any(point for _, point, _ in self._results):
             return plan, None, 0
-        point = Trial(self.setting, plan, seed, meter).run(6) if self.setting.demands else Point()
-        return plan, point, min(meter.used, TRIAL_WORK) + 100
+        if not self.setting.demands:
+            return plan, Point(), 100
+        if seed in self._failures:
+            return plan, None, self._failures[seed]
+        point = Trial(self.setting, plan, seed, meter).run(6)
+        work = min(meter.used, TRIAL_WORK) + 100
+        if point is None:
+            self._failures[seed] = work
+        return plan, point, work
+
+    @cached_property
+    def _failures(self) -> dict[int, int]:
+        return _failed_trials(structure(self.setting.terms))
 
     def exist(self, patience: int) -> bool:
         return any(point for _, point, _ in self.within(patience))
+
+
+@lru_cache(maxsize=256)
+def _failed_trials(hypotheses: Hashable) -> dict[int, int]:
+    """The work of each trial that found nothing. It would fail again on the same text in fresh symbols."""
+    return {}
 
 
 @lru_cache(maxsize=64)
