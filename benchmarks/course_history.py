@@ -1,103 +1,165 @@
-"""Check the files of a course as they were just before their authors corrected a formula."""
+"""Check the files of a course as they were just before their authors corrected a formula.
 
+    python -m benchmarks.course_history REPOSITORY... [--list]
+
+A correction is what one commit changed in one file, if the commit calls itself a fix and changes a few tokens
+of a few formulas. Many only change notation, so `slips.txt` names those whose old text was wrong, and
+`--list` prints them all, to be labelled. A slip is caught if a finding points at a line that was corrected.
+"""
+
+import argparse
 import re
 import subprocess
+import tarfile
 from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from io import BytesIO
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
-from chalkproof.checking.repair.search import find_repair
-from chalkproof.documents.model import Math
+from chalkproof.checking import tasks
+from chalkproof.checking.plan import File, Mode, Outline
+from chalkproof.checking.results import StepResult
 from chalkproof.documents.reading import read_document
-from chalkproof.formulas.syntax import spelling
-from chalkproof.notes.reading import read_notes
-from chalkproof.prose.judging import judge_prose
-from chalkproof.prose.model import ProseStep, all_chains
-from chalkproof.prose.steps import prose_steps
+from chalkproof.errors import UserError
+from chalkproof.settings import load_settings
 from chalkproof.workers import Lost, Task, run_tasks
-from derive.decide import decide
 
-SECONDS = 20
+SECONDS = 60
 CORRECTION = r"fix|typo|correct|error|mistake|sign\b|missing|wrong|bug"
-MAX_FORMULAS_IN_A_CORRECTION = 3
-MAX_CHANGED_TOKENS = 3
+MAX_LINES_IN_A_COMMIT = 60
+MAX_LINES_IN_A_CORRECTION = 6
+MAX_CHANGED_TOKENS = 4
+SLIPS = Path(__file__).with_name("slips.txt")
+_STYLE = re.compile(
+    r"\\(?:math\w+|boldsymbol|bm|operatorname|text\w*|left|right|[bB]igg?[lr]?|q?quad|[cl]?dots|cdot|[,;:!\\])"
+    r"|\\(?:label|tag|eqref)\{[^}]*\}|[\s{}&$.,]"
+)
 
 
-def steps_of(path: Path, text: str) -> list[ProseStep]:
-    return prose_steps(read_notes(read_document(path, text=text)))
+class Correction(NamedTuple):
+    """`lines` maps the number of each corrected line to its old and its new text."""
+
+    repository: Path
+    commit: str
+    name: str
+    lines: dict[int, tuple[str, str]]
+
+    def __str__(self) -> str:
+        return f"{self.commit} {Path(self.name).name}"
 
 
-def fixed_slips(repository: Path) -> Counter[str]:
-    """Count small `fixes` of formulas, those in `steps`, and those `caught` in the file as it was before."""
-    tasks = [Task(_judge_fixed, slip, SECONDS) for slip in _corrections(repository)]
-    lost = Counter(fixes=1, steps=1)
-    return sum((lost if isinstance(each, Lost) else each for each in run_tasks(tasks)), Counter())
+def corrections(repository: Path) -> Iterator[Correction]:
+    options = ("--no-merges", "--no-renames", "-i", "-E", f"--grep={CORRECTION}", "--diff-filter=M", "-U0")
+    log = _git(repository, "log", *options, "--abbrev=8", "--format=%x00%h", "--", "*.md", "*.qmd", "*.tex")
+    for entry in _decoded(log).split("\0")[1:]:
+        commit, *patches = entry.split("\ndiff --git ")
+        for patch in patches if entry.count("\n-") <= MAX_LINES_IN_A_COMMIT else ():
+            name, lines = re.search(r"^--- a/(.*?)\t?$", patch, re.MULTILINE), dict(_small_changes(patch))
+            if name and 0 < len(lines) <= MAX_LINES_IN_A_CORRECTION:
+                correction = _in_formulas(Correction(repository, commit.strip(), name[1], lines))
+                yield from [correction] if correction.lines else ()
 
 
-def _git(repository: Path, *arguments: str) -> str:
-    done = subprocess.run(["git", "-C", repository, *arguments], capture_output=True)
-    return done.stdout.decode(errors="replace").replace("\r\n", "\n")
+def _git(repository: Path, *arguments: str) -> bytes:
+    return subprocess.run(["git", "-C", repository, *arguments], capture_output=True, check=True).stdout
 
 
-def _corrections(repository: Path) -> Iterator[tuple[str, Path, str, int]]:
-    """The commit, the file, its earlier text and the offset of each small change to a formula."""
-    options = (
-        "--no-merges",
-        "--no-renames",
-        "-i",
-        "-E",
-        f"--grep={CORRECTION}",
-        "--diff-filter=M",
-        "--numstat",
-    )
-    log = _git(repository, "log", *options, "--format=@%h", "--", "*.md", "*.tex")
-    for commit, *lines in (entry.split("\n") for entry in log.split("@")[1:]):
-        changes = [line.split("\t") for line in lines if line.count("\t") == 2 and line[0] != "-"]
-        if sum(int(removed) for _, removed, _ in changes) > 10:
-            continue
-        slips = []
-        for _, _, name in changes:
-            old, new = (_git(repository, "show", f"{commit}{parent}:{name}") for parent in ("^", ""))
-            slips += [(commit, Path(name), old, offset) for offset in _changed_formulas(Path(name), old, new)]
-        yield from slips if len(slips) <= MAX_FORMULAS_IN_A_CORRECTION else ()
+def _decoded(output: bytes) -> str:
+    return output.decode(errors="replace").replace("\r\n", "\n")
 
 
-def _changed_formulas(path: Path, old: str, new: str) -> Iterator[int]:
-    before, after = (
-        [math for math in read_document(path, text=text).formulas if math.display] for text in (old, new)
-    )
-    for was, now in zip(before, after, strict=True) if len(before) == len(after) else ():
-        if was.text != now.text and (offset := _small_change(was, now)) is not None:
-            yield offset
-
-
-def _small_change(was: Math, now: Math) -> int | None:
-    """Where a side changed by a few tokens. A change of fonts, spacing or wording is none."""
-    before, after = ([side for chain in all_chains(math.text) for side in chain.sides] for math in (was, now))
-    for old, new in zip(before, after, strict=False):
-        if old.tree and new.tree and old.tree != new.tree and len(before) == len(after):
-            tokens = [
-                re.findall(r"\\[a-zA-Z]+|[^\s{}]", _unstyled(spelling(tree))) for tree in (old.tree, new.tree)
-            ]
-            edits = SequenceMatcher(None, *tokens, autojunk=False).get_opcodes()
+def _small_changes(patch: str) -> Iterator[tuple[int, tuple[str, str]]]:
+    """The lines that changed by a few tokens. A change of fonts, spacing or punctuation is none."""
+    for start, hunk in re.findall(r"^@@ -(\d+).*\n((?:[-+].*\n?)+)", patch, re.MULTILINE):
+        old, new = ([line[1:] for line in hunk.split("\n") if line[:1] == sign] for sign in "-+")
+        for number, pair in enumerate(zip(old, new, strict=True) if len(old) == len(new) else (), int(start)):
+            tokens = [re.findall(r"\\[a-zA-Z]+|\S", _STYLE.sub(" ", line)) for line in pair]
+            edits = SequenceMatcher(None, tokens[0], tokens[1], autojunk=False).get_opcodes()
             size = sum(max(j - i, m - k) for kind, i, j, k, m in edits if kind != "equal")
             if 0 < size <= MAX_CHANGED_TOKENS:
-                return was.locate(*old.span).start
-    return None
+                yield number, pair
 
 
-def _unstyled(text: str) -> str:
-    return re.sub(r"\\(math\w+|boldsymbol|operatorname|text\w*)", "", text)
+def _in_formulas(correction: Correction) -> Correction:
+    """Keep the lines whose first change is in a display, or in an inline equation."""
+    text = _decoded(_git(correction.repository, "show", f"{correction.commit}^:{correction.name}"))
+    try:
+        formulas = read_document(Path(correction.name), text=text).formulas
+    except UserError:
+        formulas = []
+    places = [math.place for math in formulas if math.display or "=" in math.text]
+
+    def is_in_formula(number: int, old: str, new: str) -> bool:
+        column = next(
+            start for kind, start, *_ in SequenceMatcher(None, old, new).get_opcodes() if kind != "equal"
+        )
+        return any(
+            0 <= at.source.line_starts[number - 1] + column - at.start <= len(at.text) for at in places
+        )
+
+    kept = {number: pair for number, pair in correction.lines.items() if is_in_formula(number, *pair)}
+    return correction._replace(lines=kept)
 
 
-def _judge_fixed(commit: str, path: Path, text: str, offset: int) -> Counter[str]:
-    def holds(step: ProseStep) -> bool:
-        return any(step.math.locate(*side.span).start == offset for side in (step.left, step.right))
+def check_out(correction: Correction, folder: Path) -> Path:
+    """The file as it was and, for LaTeX, all that may hold its macros."""
+    repository, before = correction.repository, f"{correction.commit}^"
+    names = _decoded(_git(repository, "ls-tree", "-r", "-z", "--name-only", before)).split("\0")
+    suffixes = (".tex", ".sty") if correction.name.endswith(".tex") else ()
+    wanted = [name for name in names if name == correction.name or name.endswith(suffixes)]
+    with tarfile.open(fileobj=BytesIO(_git(repository, "archive", before, "--", *wanted))) as archive:
+        archive.extractall(folder, filter="data")
+    (folder / ".git").mkdir(exist_ok=True)  # which marks the root of a project
+    return folder / correction.name
 
-    judgements = [judge_prose(step, decide, find_repair) for step in steps_of(path, text) if holds(step)]
-    is_caught = any(judgement.evidence for judgement in judgements)
-    line = text.count("\n", 0, offset) + 1
-    verdicts = "caught" if is_caught else ", ".join(each.outcome.verdict for each in judgements) or "no step"
-    print(f"  {commit} {path}:{line}: {verdicts}", flush=True)
-    return Counter(fixes=1, steps=bool(judgements), caught=is_caught)
+
+def steps_near(path: Path, lines: set[int]) -> list[StepResult]:
+    """Judge the steps of the formulas that hold these lines."""
+    outline = tasks.outline(File(path, load_settings(path.parent)))
+    if not isinstance(outline, Outline):
+        return []
+    places = [step.math.place for step in tasks.read_steps(outline.file._replace(version=""))]
+    return [
+        tasks.judge(outline.file, index, Mode(proofs=False))
+        for index, at in enumerate(places)
+        if at.path == path and not lines.isdisjoint(range(at.line, at.line + at.text.count("\n") + 1))
+    ]
+
+
+def is_caught(steps: list[StepResult], lines: set[int]) -> bool:
+    alarms = [step for step in steps if step.verdict in ("suspect", "refuted")]
+    return any(place and place.line in lines for step in alarms for place in (step.place, step.culprit))
+
+
+def _judged(correction: Correction) -> bool:
+    with TemporaryDirectory() as folder:
+        lines = set(correction.lines)
+        return is_caught(steps_near(check_out(correction, Path(folder)), lines), lines)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("repositories", nargs="+", type=Path, metavar="REPOSITORY")
+    parser.add_argument("--list", action="store_true", help="print the corrections, and check nothing")
+    options = parser.parse_args()
+    labelled = set(SLIPS.read_text().splitlines())
+    for repository in options.repositories:
+        found = list(corrections(repository))
+        for correction in found if options.list else ():
+            print(correction, *(f"- {old}\n  + {new}" for old, new in correction.lines.values()), sep="\n  ")
+        slips = [] if options.list else [each for each in found if str(each) in labelled]
+        tally: Counter[str] = Counter()
+        for slip, answer in zip(
+            slips, run_tasks(Task(_judged, (each,), SECONDS) for each in slips), strict=True
+        ):
+            verdict = "caught" if answer and not isinstance(answer, Lost) else "missed"
+            tally[verdict] += 1
+            print(f"  {verdict} {slip}")
+        print(f"{repository}: {len(found)} corrections, {len(slips)} slips, {tally['caught']} caught")
+
+
+if __name__ == "__main__":
+    main()

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.course_history import fixed_slips
 from benchmarks.harness import CHALKPROOF, ROOT, Row, run
 from chalkproof.checking.discovery import find_notes
 from chalkproof.documents.model import Math
@@ -88,16 +87,11 @@ def share(part: int, whole: int) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.courses", description=__doc__)
-    parser.add_argument("courses", nargs="*", type=Path, metavar="FOLDER")
+    parser.add_argument("courses", nargs="+", type=Path, metavar="FOLDER")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth file only")
-    parser.add_argument("--history", type=Path, action="append", default=[], metavar="REPOSITORY")
     options = parser.parse_args()
     for course in options.courses:
         survey(course, options.every)
-    for repository in options.history:
-        tally = fixed_slips(repository)
-        print(f"{repository}: caught {share(tally['caught'], tally['fixes'])} small corrections of formulas,")
-        print(f"  and {share(tally['caught'], tally['steps'])} of those that are in a step")
 
 
 if __name__ == "__main__":
