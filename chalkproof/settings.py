@@ -4,13 +4,13 @@ import re
 import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from chalkproof.errors import UserError
+from chalkproof.errors import UserError, suggestion
 
-SETTINGS_FILES = ("chalkproof.toml", "pyproject.toml")
+OWN_FILE = "chalkproof.toml"
+SETTINGS_FILES = (OWN_FILE, "pyproject.toml")
 
 
 class Kind(NamedTuple):
@@ -69,7 +69,9 @@ class Settings:
     site: str = _setting(TEXT, "")
 
 
-KINDS: dict[str, Kind] = {entry.name: entry.metadata["kind"] for entry in fields(Settings) if entry.metadata}
+KINDS: dict[str, Kind] = {
+    entry.name.replace("_", "-"): entry.metadata["kind"] for entry in fields(Settings) if entry.metadata
+}
 
 
 def load_settings(start: Path) -> Settings:
@@ -96,10 +98,11 @@ def _settings_in(folder: Path) -> Settings | None:
             text = _read_text(path)
             if path == shared and "chalkproof" not in text:
                 continue
-            table = _parse(text, path)
-            nested = table.get("tool", {}).get("chalkproof")
-            if path == own or nested is not None:
-                return _validate(table if nested is None else nested, text, path)
+            match _parse(text, path):
+                case {"tool": {"chalkproof": dict(nested)}}:
+                    return _validate(nested, text, path)
+                case table if path == own:
+                    return _validate(table, text, path)
     return None
 
 
@@ -121,23 +124,19 @@ def _parse(text: str, path: Path) -> dict[str, Any]:
 def _validate(table: dict[str, Any], text: str, path: Path) -> Settings:
     values = {}
     for key, value in table.items():
-        name = key.replace("-", "_")
+        name = key.replace("_", "-")
         if name not in KINDS:
-            raise UserError(f"unknown setting `{key}`; {_known(name)}", path, _line_of(key, text))
+            hint = suggestion(name, KINDS) or f"; the settings are {', '.join(KINDS)}"
+            raise UserError(f"unknown setting `{key}`{hint}", path, _line_of(key, text))
         if not KINDS[name].accepts(value):
             message = f"`{key}` must be {KINDS[name].description}, not {value!r}"
             raise UserError(message, path, _line_of(key, text))
-        values[name] = KINDS[name].read(value, path.parent)
+        values[name.replace("-", "_")] = KINDS[name].read(value, path.parent)
     settings = Settings(path.parent, **values)
     for macros in settings.macros:
         if not macros.is_file():
             raise UserError(f"the macro file {macros} does not exist", path, _line_of("macros", text))
     return settings
-
-
-def _known(name: str) -> str:
-    close = get_close_matches(name, KINDS, n=1)
-    return f"did you mean `{close[0]}`?" if close else f"the settings are {', '.join(KINDS)}"
 
 
 def _line_of(key: str, text: str) -> int | None:

@@ -6,6 +6,7 @@ pair (least, most) or a strategy. Arguments share a size through `st.shared(st.i
 """
 
 from itertools import combinations
+from math import ceil, floor
 from typing import NamedTuple
 
 import numpy as np
@@ -35,12 +36,16 @@ def _sizes(size: Size) -> st.SearchStrategy[int]:
 
 def numbers(low: float = -4, high: float = 4) -> st.SearchStrategy[float]:
     """Multiples of 1/4 from `low` to `high`."""
-    return st.integers(int(np.ceil(low * GRID)), int(np.floor(high * GRID))).map(lambda k: k / GRID)
+    return _quarters(low, high).map(lambda k: k / GRID)
+
+
+def _quarters(low: float, high: float) -> st.SearchStrategy[int]:
+    return st.integers(ceil(low * GRID), floor(high * GRID))
 
 
 def _entries(count: int, low: float, high: float) -> st.SearchStrategy[Array]:
-    quarters = st.integers(int(np.ceil(low * GRID)), int(np.floor(high * GRID)))
-    return st.lists(quarters, min_size=count, max_size=count).map(lambda ks: np.array(ks, float) / GRID)
+    quarters = st.lists(_quarters(low, high), min_size=count, max_size=count)
+    return quarters.map(lambda ks: np.array(ks, float) / GRID)
 
 
 @st.composite

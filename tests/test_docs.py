@@ -7,7 +7,6 @@ that is shown must appear in that order, with `...` for anything. A `sh` block i
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -23,11 +22,9 @@ class Reader:
     """Follows one page, in a shell's working directory and a Python namespace that both persist."""
 
     def __init__(self, monkeypatch, folder):
-        self.monkeypatch, self.names, self.record = (
-            monkeypatch,
-            {"__name__": "__main__"},
-            folder / ".directory",
-        )
+        self.monkeypatch = monkeypatch
+        self.names = {"__name__": "__main__"}
+        self.record = folder / ".directory"
 
     def follow(self, block, place):
         language = block.info.partition(" ")[0]
@@ -68,8 +65,6 @@ def missing_from(output, shown):
 def test_every_example_runs_as_shown(page, tmp_path, monkeypatch):
     folder = tmp_path / "work"
     folder.mkdir()
-    if (ROOT / "examples").is_dir():
-        shutil.copytree(ROOT / "examples", folder / "examples")
     monkeypatch.chdir(folder)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     monkeypatch.setenv("CHALKPROOF_CACHE_DIR", str(tmp_path / "cache"))

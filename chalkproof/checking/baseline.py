@@ -1,10 +1,9 @@
 """A file of accepted findings, so that CI fails on new ones only.
 
-A finding is known by its file and its text, and not by its line, so it stays accepted when the notes around
-it change.
+A finding is known by its file and the author's text. Neither its line nor our message counts, so it stays
+accepted when the notes around it change, on another machine and under another version.
 """
 
-import json
 import os
 from collections import Counter
 from dataclasses import replace
@@ -12,8 +11,8 @@ from pathlib import Path
 
 from chalkproof.checking.results import Notice, Run, StepResult
 from chalkproof.errors import UserError
+from chalkproof.stored import BASELINE
 
-VERSION = 1
 Entry = tuple[str, str]
 
 
@@ -48,19 +47,14 @@ def _regrouped(steps: list[StepResult]) -> tuple[StepResult, ...]:
 
 
 def update_baseline(run: Run, path: Path) -> None:
-    """Accept the findings of this run. Entries for files that it did not read are kept."""
+    """Accept the findings of this run. Entries for other files are kept, for as long as those exist."""
     checked = {_relative(source, path) for file in run.files for source in file.sources}
-    entries = [entry for entry in _read(path).elements() if entry[0] not in checked] if path.exists() else []
+    folder = path.resolve().parent
+    earlier = _read(path).elements() if path.exists() else ()
+    entries = [(file, text) for file, text in earlier if file not in checked and (folder / file).exists()]
     findings: list[StepResult | Notice] = [*run.steps, *run.notices]
     entries += [_entry(finding, path) for finding in findings if _can_accept(finding)]
-    listed = [{"path": file, "text": text} for file, text in sorted(entries)]
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        draft.write_text(json.dumps({"version": VERSION, "findings": listed}, indent=2) + "\n")
-        draft.replace(path)
-    except OSError as error:
-        draft.unlink(missing_ok=True)
-        raise UserError(f"cannot write the baseline: {error.strerror}", path) from None
+    BASELINE.write(path, findings=[{"path": file, "text": text} for file, text in sorted(entries)])
 
 
 def _can_accept(finding: StepResult | Notice) -> bool:
@@ -69,8 +63,9 @@ def _can_accept(finding: StepResult | Notice) -> bool:
 
 
 def _entry(finding: StepResult | Notice, baseline: Path) -> Entry:
-    text = finding.message if isinstance(finding, Notice) else f"{finding.severity}: {finding.written}"
-    return _relative(finding.place.path, baseline), " ".join(text.split())
+    place = finding.place
+    text = place.source[place.column - 1 :] if isinstance(finding, Notice) else finding.written
+    return _relative(place.path, baseline), " ".join([f"{finding.severity}:", *text.split()])
 
 
 def _relative(file: str, baseline: Path) -> str:
@@ -78,16 +73,8 @@ def _relative(file: str, baseline: Path) -> str:
 
 
 def _read(path: Path) -> Counter[Entry]:
-    try:
-        stored = json.loads(path.read_bytes())
-        if stored["version"] != VERSION:
-            raise UserError(
-                f"this baseline has version {stored['version']}, and only {VERSION} is read", path
-            )
-        return Counter((str(entry["path"]), str(entry["text"])) for entry in stored["findings"])
-    except FileNotFoundError:
-        raise UserError("no such baseline; `--update-baseline` writes it", path) from None
-    except json.JSONDecodeError as error:
-        raise UserError(f"the baseline is not valid JSON: {error.msg}", path, error.lineno) from None
-    except (KeyError, TypeError, UnicodeDecodeError):
-        raise UserError("this is not a baseline that `--update-baseline` wrote", path) from None
+    if not path.exists():
+        raise UserError("no such baseline; `--update-baseline` writes it", path)
+    return BASELINE.read(
+        path, lambda stored: Counter((str(each["path"]), str(each["text"])) for each in stored["findings"])
+    )

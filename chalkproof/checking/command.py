@@ -1,6 +1,6 @@
 """The `check` command."""
 
-import sys
+from functools import partial
 from pathlib import Path
 
 from click import Choice, argument, command, echo, option
@@ -13,6 +13,7 @@ from chalkproof.checking.terminal import render
 from chalkproof.cli import JOBS, NO_CACHE, PATH
 from chalkproof.errors import UserError
 from chalkproof.settings import load_settings
+from chalkproof.terminal import progress_bar
 
 RENDERERS = {"text": render, "json": as_json, "github": as_annotations}
 
@@ -54,9 +55,11 @@ def check(
         accepted = baseline or load_settings(paths[0]).baseline
         if accept and accepted is None:
             raise UserError("`--update-baseline` needs `--baseline FILE`, or `baseline` in the settings")
-        run = check_paths(
-            paths, strict=strict, use_cache=not no_cache, proofs=verbose, jobs=jobs, progress=_show_progress
-        )
+        with progress_bar() as bar:
+            progress = partial(bar, "Checking the notes")
+            run = check_paths(
+                paths, strict=strict, use_cache=not no_cache, proofs=verbose, jobs=jobs, progress=progress
+            )
         if accepted is not None:
             if accept:
                 update_baseline(run, accepted)
@@ -76,8 +79,3 @@ def check(
 
         keep_checking(paths, check_once)
     return check_once().exit_status
-
-
-def _show_progress(done: int, total: int) -> None:
-    if sys.stderr.isatty():
-        echo("\r\x1b[K" + (f"Checked {done} of {total} files\r" if done < total else ""), nl=False, err=True)

@@ -1,4 +1,4 @@
-"""From the paths of a call to the files of notes, each with its project's settings."""
+"""From the paths of a call to the files of notes, each with its project's settings, and when they change."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -9,10 +9,13 @@ from pathlib import Path
 from chalkproof.documents.reading import SUFFIXES
 from chalkproof.errors import UserError
 from chalkproof.settings import Settings, load_settings
+from chalkproof.stored import GRADE_MANIFEST, REPORT_MANIFEST
 
 BUILD_FOLDERS = ("node_modules", "_build", "_site", "_book", "__MACOSX", "__pycache__")
-# A folder with one of these is a virtual environment, or the output of `report`.
-GENERATED_MARKS = ("pyvenv.cfg", "claims.json")
+# A folder with one of these is a virtual environment, or our own output.
+GENERATED_MARKS = ("pyvenv.cfg", REPORT_MANIFEST, GRADE_MANIFEST)
+Stamp = tuple[int, int, int] | None
+Stamps = dict[str, Stamp]
 
 
 def find_notes(paths: Sequence[Path]) -> dict[Path, Settings]:
@@ -21,7 +24,7 @@ def find_notes(paths: Sequence[Path]) -> dict[Path, Settings]:
     found: dict[Path, tuple[Path, Settings]] = {}
     offered = 0
     for path in paths:
-        for file in filter(_is_notes, files_in(path)) if path.is_dir() else [path]:
+        for file in filter(is_notes, files_in(path)) if path.is_dir() else [path]:
             offered += 1
             settings = settings_of(file.parent)
             if not is_excluded(file, settings):
@@ -33,7 +36,7 @@ def find_notes(paths: Sequence[Path]) -> dict[Path, Settings]:
     return dict(found.values())
 
 
-def _is_notes(file: Path) -> bool:
+def is_notes(file: Path) -> bool:
     return file.suffix.lower() in SUFFIXES
 
 
@@ -58,3 +61,12 @@ def is_excluded(file: Path, settings: Settings) -> bool:
     parts = Path(os.path.relpath(file.resolve(), settings.root)).parts
     names = [*parts, *("/".join(parts[:depth]) for depth in range(2, len(parts) + 1))]
     return any(fnmatch(name, pattern.rstrip("/")) for pattern in settings.exclude for name in names)
+
+
+def stamp(path: Path | str) -> Stamp:
+    """Changes whenever the file does, even if its time of modification is put back."""
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -1,13 +1,12 @@
 """A run for programs to read: JSON, and the workflow commands that annotate a pull request on GitHub."""
 
-import json
 from dataclasses import asdict
 from typing import Any
 
 from chalkproof.checking.results import VERDICTS, Place, Run, StepResult
 from chalkproof.checking.terminal import notes_on, summary
+from chalkproof.stored import STEPS
 
-JSON_VERSION = 1
 GITHUB_LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
 SPECIAL_IN_MESSAGE = "%\r\n"
 SPECIAL_IN_PROPERTY = SPECIAL_IN_MESSAGE + ":,"
@@ -22,7 +21,7 @@ def as_json(run: Run, verbose: bool = False) -> str:
     ]
     counts = {verdict: sum(step.verdict == verdict for step in steps) for verdict in VERDICTS}
     listed = [_step(step, verbose) for step in steps]
-    return json.dumps({"version": JSON_VERSION, "steps": listed, "notices": notices, "counts": counts})
+    return STEPS.encode(steps=listed, notices=notices, counts=counts).decode().rstrip()
 
 
 def _step(step: StepResult, verbose: bool) -> dict[str, Any]:

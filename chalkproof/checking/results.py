@@ -51,10 +51,10 @@ class Repair:
 class StepResult:
     """The verdict on one step. `place` is its relation sign, and `index` its position among the file's steps.
 
-    `written` is the step in the author's macros, and `reading` the term that was checked. `assumed` lists the
-    types and facts that were inferred, and `evidence` why a step is suspect. `same_slip_as` is the place of
-    the step whose finding also explains this one. A `silenced` step never fails the run. A `lost` one met a
-    limit or a crash, so another run may do better, and nothing that holds it should be cached.
+    `written` is the step with its macros expanded, and `reading` the term that was checked. `assumed` lists
+    the types and facts that were inferred, and `evidence` why a step is suspect. `same_slip_as` is the place
+    of the step whose finding also explains this one. A `silenced` step never fails the run. A `lost` one met
+    a limit or a crash, so another run may do better, and nothing that holds it should be cached.
     """
 
     place: Place

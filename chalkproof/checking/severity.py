@@ -10,7 +10,8 @@ def rated(steps: list[StepResult], strict: bool) -> tuple[StepResult, ...]:
     first_victims: dict[Place, Place] = {}
     results = []
     for step in steps:
-        step = replace(step, severity=_severity(step, strict))
+        severity = _severity(step, strict)
+        step = replace(step, severity=severity, silenced="" if severity == "note" else step.silenced)
         if step.role == "erratum" and step.severity == "error":
             step = replace(step, reason=f"an Erratum should be refuted or conditional: {step.reason}")
         if step.fails and step.culprit:

@@ -1,18 +1,18 @@
 """Findings as a linter prints them: place, headline, the source line with its fault underlined, and notes."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from click import style
 
-from chalkproof.checking.results import VERDICTS, Notice, Place, Run, StepResult
+from chalkproof.checking.proofs import condensed
+from chalkproof.checking.results import VERDICTS, FileResult, Notice, Place, Run, StepResult
+from chalkproof.terminal import counted, printable, tally
 from derive.outcome import Line
 
 COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 SOURCE_WIDTH = 110
 NOTE_WIDTH = 2500
-CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def render(run: Run, verbose: bool = False) -> str:
@@ -21,19 +21,25 @@ def render(run: Run, verbose: bool = False) -> str:
 
 def findings(run: Run, verbose: bool = False) -> list[str]:
     """A block of text for each finding, or with `verbose` for every step, with its proof."""
-    blocks = []
-    for file in run.files:
-        blocks += [_notice(notice) for notice in file.notices]
-        blocks += [_step(step, verbose) for step in file.steps if verbose or step.is_finding]
-    return blocks
+    return [
+        _notice(each) if isinstance(each, Notice) else _step(each, verbose)
+        for file in run.files
+        for each in _in_reading_order(file)
+        if isinstance(each, Notice) or verbose or each.is_finding
+    ]
+
+
+def _in_reading_order(file: FileResult) -> list[Notice | StepResult]:
+    rank = {source: number for number, source in enumerate(file.sources)}
+    found: list[Notice | StepResult] = [*file.notices, *file.steps]
+    return sorted(found, key=lambda each: (rank.get(each.place.path, 0), each.place.line, each.place.column))
 
 
 def summary(run: Run) -> str:
     steps = run.steps
-    counts = Counter(step.verdict for step in steps)
-    text = f"{_counted(len(steps), 'step')} in {_counted(len(run.files), 'file')}"
-    if steps:
-        text += ": " + ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS if counts[verdict])
+    unusable = sum(any(notice.unusable for notice in file.notices) for file in run.files)
+    text = f"{counted(len(steps), 'step')} in {counted(len(run.files) - unusable, 'file')}"
+    text += tally(Counter(step.verdict for step in steps), VERDICTS)
     remarks = {
         "expected as errata": sum(step.role == "erratum" and not step.fails for step in steps),
         "from a slip shown above": sum(step.fails and not step.is_finding for step in steps),
@@ -42,6 +48,8 @@ def summary(run: Run) -> str:
     }
     if remarked := [f"{count} {remark}" for remark, count in remarks.items() if count]:
         text += f" ({', '.join(remarked)})"
+    if unusable:
+        text += f"; {counted(unusable, 'file')} could not be read"
     return style(text, fg="red" if run.exit_status else "green", bold=True)
 
 
@@ -70,11 +78,14 @@ def _step(step: StepResult, verbose: bool) -> str:
         marks.append((step.place, "this step fails"))
     for place, label in sorted(marks, key=lambda mark: mark[0].line):
         if place.path != step.place.path:
-            lines.append(f"{margin} --> {_printable(str(place))}")
+            lines.append(f"{margin} --> {printable(str(place))}")
         lines += _excerpt(place, label, colour, len(margin))
     lines += [f"{margin} = {style(label, bold=True)}: {_flat(text)}" for label, text in notes_on(step)]
     if verbose and step.proof:
-        lines += [f"{margin} = {style('proof', bold=True)}:", *_proof(step.proof, f"{margin}     ")]
+        lines += [
+            f"{margin} = {style('proof', bold=True)}:",
+            *_proof(condensed(step.proof), f"{margin}     "),
+        ]
     return "\n".join(lines)
 
 
@@ -85,16 +96,14 @@ def _notice(notice: Notice) -> str:
 
 
 def _headline(place: Place, kind: str, message: str, colour: str) -> str:
-    return (
-        f"{style(_printable(str(place)), bold=True)}: {style(kind, fg=colour, bold=True)}: {_flat(message)}"
-    )
+    return f"{style(printable(str(place)), bold=True)}: {style(kind, fg=colour, bold=True)}: {_flat(message)}"
 
 
 def _excerpt(place: Place, label: str, colour: str, margin: int) -> list[str]:
     """The source line and its underline. Of a long line, the part around the underline."""
     if not place.source.strip():
         return []
-    source, start = _printable(place.source.replace("\t", " ")), place.column - 1
+    source, start = printable(place.source), place.column - 1
     if len(source) > SOURCE_WIDTH:
         skipped = max(0, min(start - SOURCE_WIDTH // 3, len(source) - SOURCE_WIDTH))
         before, after = "..." * (skipped > 0), "..." * (skipped + SOURCE_WIDTH < len(source))
@@ -102,10 +111,11 @@ def _excerpt(place: Place, label: str, colour: str, margin: int) -> list[str]:
             before + source[skipped : skipped + SOURCE_WIDTH] + after,
             start - skipped + len(before),
         )
-    underline = "^" * max(1, min(place.width, len(source) - start))
+    indent, underline = _width(source[:start]), "^" * max(1, _width(source[start : start + place.width]))
+    marked = style(f"{underline} {_flat(label)}".rstrip(), fg=colour, bold=True)
     return [
         f"{place.line:>{margin}} | {source}",
-        f"{'':{margin}} | {'':{start}}{style(f'{underline} {_flat(label)}'.rstrip(), fg=colour, bold=True)}",
+        f"{'':{margin}} | {'':{indent}}{marked}",
     ]
 
 
@@ -115,15 +125,15 @@ def _proof(lines: Iterable[Line], indent: str) -> Iterator[str]:
         yield from _proof(line.because, indent + "  ")
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
-
-
 def _flat(text: str) -> str:
     flat = " ".join(text.split())
-    return _printable(flat if len(flat) <= NOTE_WIDTH else f"{flat[:NOTE_WIDTH]} ...")
+    return printable(flat if len(flat) <= NOTE_WIDTH else f"{flat[:NOTE_WIDTH]} ...")
 
 
-def _printable(text: str) -> str:
-    """Notes are other people's text, and must not drive the terminal."""
-    return CONTROL_CHARACTERS.sub("\ufffd", text)
+def _width(text: str) -> int:
+    """In the columns of a terminal, where a character may take two, or none."""
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)

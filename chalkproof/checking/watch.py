@@ -9,14 +9,13 @@ from typing import NoReturn
 
 from click import clear, echo
 
-from chalkproof.checking.discovery import find_notes
+from chalkproof.checking.discovery import Stamps, find_notes, stamp
 from chalkproof.checking.results import Run
 from chalkproof.errors import UserError
 from chalkproof.settings import SETTINGS_FILES
 
 # Polling also sees saves on network and container mounts, and includes outside the watched folders.
 POLL_SECONDS = 0.2
-Stamps = dict[str, tuple[int, int]]
 
 
 def keep_checking(paths: Sequence[Path], check_once: Callable[[], Run]) -> NoReturn:
@@ -43,9 +42,4 @@ def _stamps(paths: Sequence[Path], sources: Iterable[str]) -> Stamps:
         files += [above / name for above in (folder, *folder.parents) for name in SETTINGS_FILES]
     with suppress(UserError):
         files += find_notes(paths)
-    stamps = {}
-    for file in files:
-        with suppress(OSError):
-            status = os.stat(file)
-            stamps[os.path.abspath(file)] = (status.st_mtime_ns, status.st_size)
-    return stamps
+    return {os.path.abspath(file): found for file in files if (found := stamp(file))}

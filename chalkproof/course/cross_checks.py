@@ -15,7 +15,7 @@ from hypothesis.errors import Unsatisfiable, UnsatisfiedAssumption
 from chalkproof.course.comparison import Record, recording
 from chalkproof.course.evidence import CrossCheck
 from chalkproof.course.note import Note
-from chalkproof.course.python import pytest_failures_as_assertions
+from chalkproof.course.user_code import pytest_failures_as_assertions
 
 PHASES = (hypothesis.Phase.generate, hypothesis.Phase.shrink)
 

@@ -1,17 +1,14 @@
 """Find a course and its files. Nothing is imported or read here, so a run with nothing to do stays quick."""
 
-import os
 from fnmatch import fnmatch
 from importlib.util import find_spec
 from pathlib import Path
 
-from chalkproof.checking.discovery import files_in, is_excluded
-from chalkproof.documents.reading import SUFFIXES
+from chalkproof.checking.discovery import files_in, is_excluded, is_notes
 from chalkproof.errors import UserError
 from chalkproof.settings import Settings
 
 NOT_EVIDENCE = ("conftest.py", "setup.py", "test_*.py", "*_test.py")
-Stamps = dict[str, tuple[int, int, int] | None]
 
 
 def course_root(folder: Path | None) -> Path:
@@ -31,8 +28,12 @@ def course_root(folder: Path | None) -> Path:
 
 def notes_files(root: Path, settings: Settings) -> list[Path]:
     """A README tells of the course, and is its notes only if there are no others."""
-    notes = [path for path in _included(root, settings) if path.suffix.lower() in SUFFIXES]
-    return [path for path in notes if path.stem.lower() != "readme"] or notes
+    notes = [path for path in _included(root, settings) if is_notes(path)]
+    return [path for path in notes if not is_readme(path)] or notes
+
+
+def is_readme(path: Path) -> bool:
+    return path.stem.lower() == "readme"
 
 
 def python_files(root: Path, settings: Settings) -> list[Path]:
@@ -53,12 +54,3 @@ def _included(root: Path, settings: Settings) -> list[Path]:
 def place_in(root: Path, path: Path, line: int | None) -> str:
     """As it is published, with no folder of the author's machine."""
     return f"{path.relative_to(root).as_posix() if path.is_relative_to(root) else path.name}:{line}"
-
-
-def stamp(path: Path | str) -> tuple[int, int, int] | None:
-    """Changes whenever the file does, even if its time of modification is put back."""
-    try:
-        status = os.stat(path)
-    except (OSError, ValueError):
-        return None
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns

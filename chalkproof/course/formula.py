@@ -8,8 +8,8 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 from chalkproof.course.comparison import record_formula
+from chalkproof.course.names import Values, names_of
 from chalkproof.course.tolerance import at_every_index, function_of, is_bounded_index, require
-from chalkproof.course.values import Values, names_of
 from derive.build import RELATIONS, op
 from derive.evaluator.arrays import sizes_in
 from derive.evaluator.scalars import OutOfRange

@@ -1,7 +1,8 @@
 """The one message for an id that is not in the notes, wherever it was written."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
+
+from chalkproof.errors import suggestion
 
 
 class UnknownId(LookupError):
@@ -10,7 +11,3 @@ class UnknownId(LookupError):
 
 def unknown_id(name: str, known: Iterable[str]) -> str:
     return f"unknown id `{name}`: no section has it{suggestion(name, known)}"
-
-
-def suggestion(name: str, known: Iterable[str]) -> str:
-    return "".join(f"; did you mean `{close}`?" for close in get_close_matches(name, list(known), n=1))

@@ -1,5 +1,6 @@
 """Load a course: its settings, its notes and the evidence in its Python."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 from chalkproof.course.evidence import Evidence
 from chalkproof.course.files import course_root, python_files
 from chalkproof.course.note import Notes
-from chalkproof.course.python import import_file, origin
+from chalkproof.course.user_code import import_file, origin
 from chalkproof.grading.exercise import Exercise
 from chalkproof.settings import Settings, load_settings
 
@@ -26,12 +27,7 @@ class Course:
 
     @cached_property
     def attached(self) -> list[Evidence | Exercise]:
-        """All that the Python files define, each once even if another file imports it."""
-        found: dict[object, Evidence | Exercise] = {}
-        for path in python_files(self.root, self.settings):
-            for item in defined_in(path, self.root):
-                found.setdefault(_identity(item), item)
-        return list(found.values())
+        return list(attached_in(python_files(self.root, self.settings), self.root))
 
 
 def load_course(folder: Path | None) -> Course:
@@ -40,9 +36,14 @@ def load_course(folder: Path | None) -> Course:
     return Course(root, load_settings(root), Notes(root))
 
 
-def defined_in(path: Path, root: Path) -> list[Evidence | Exercise]:
-    values = vars(import_file(path, root)).values()
-    return [value for value in values if isinstance(value, Evidence | Exercise)]
+def attached_in(paths: Iterable[Path], root: Path) -> dict[Evidence | Exercise, Path]:
+    """What the files define, with the first file that has it. Each is listed once, whoever imports it."""
+    found: dict[object, tuple[Evidence | Exercise, Path]] = {}
+    for path in paths:
+        for value in vars(import_file(path, root)).values():
+            if isinstance(value, Evidence | Exercise):
+                found.setdefault(_identity(value), (value, path))
+    return dict(found.values())
 
 
 def _identity(item: Evidence | Exercise) -> object:

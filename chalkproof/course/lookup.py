@@ -1,8 +1,8 @@
 """Find a formula or a definition in a passage, and read it with the declarations in force there."""
 
 from chalkproof.course.formula import Formula
+from chalkproof.course.names import python_name
 from chalkproof.course.passages import Passage, as_written
-from chalkproof.course.values import python_name
 from chalkproof.documents.model import Math
 from chalkproof.formulas.reading import Reading, read_link, read_term
 from chalkproof.formulas.statements import split

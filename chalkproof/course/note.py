@@ -5,9 +5,10 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from chalkproof.course.files import notes_files, stamp
+from chalkproof.checking.discovery import stamp
+from chalkproof.course.files import notes_files
 from chalkproof.course.ids import UnknownId, unknown_id
-from chalkproof.settings import load_settings
+from chalkproof.settings import OWN_FILE, load_settings
 
 if TYPE_CHECKING:
     from chalkproof.course.formula import Formula
@@ -56,7 +57,7 @@ class Notes:
         for passages in self.by_file.values():
             yield from passages
         root = load_settings(self.path).root
-        if root != self.path and (root / "chalkproof.toml").exists():
+        if root != self.path and (root / OWN_FILE).exists():
             yield from Notes(root)._passages()
 
 

@@ -1,12 +1,13 @@
 """The pytest plugin: `pytest COURSE` runs each cross-check, exact computation and exercise as a test."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import pytest
 
-SETTINGS = "chalkproof.toml"
+IMPORTS_US = re.compile(rb"\b(from|import) +chalkproof\b")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -19,17 +20,19 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Any:
 
 def _course_of(path: Path) -> Path | None:
     """The nearest folder with settings, or else the file's own, if it is beside notes and uses chalkproof."""
-    if path.suffix != ".py" or b"from chalkproof import" not in path.read_bytes():
+    if path.suffix != ".py" or not IMPORTS_US.search(path.read_bytes()):
         return None
-    from chalkproof.course.files import SUFFIXES, may_hold_evidence
+    from chalkproof.checking.discovery import is_notes
+    from chalkproof.course.files import is_readme, may_hold_evidence
+    from chalkproof.settings import OWN_FILE
 
-    beside = (file for file in path.parent.iterdir() if file.stem.lower() != "readme")
-    if not may_hold_evidence(path) or not any(
-        file.suffix in SUFFIXES or file.name == SETTINGS for file in beside
-    ):
+    marks = (
+        file.name == OWN_FILE or is_notes(file) and not is_readme(file) for file in path.parent.iterdir()
+    )
+    if not (may_hold_evidence(path) and any(marks)):
         return None
     path = path.resolve()
-    return next((folder for folder in path.parents if (folder / SETTINGS).exists()), path.parent)
+    return next((folder for folder in path.parents if (folder / OWN_FILE).exists()), path.parent)
 
 
 class CourseFile(pytest.File):
@@ -38,11 +41,11 @@ class CourseFile(pytest.File):
         self.root = root
 
     def collect(self) -> Iterator[pytest.Item]:
-        from chalkproof.course.loading import defined_in
+        from chalkproof.course.loading import attached_in
         from chalkproof.errors import UserError
 
         try:
-            attached = defined_in(self.path.resolve(), self.root)
+            attached = attached_in([self.path.resolve()], self.root)
         except UserError as error:
             raise self.CollectError(str(error)) from None
         for item in attached:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from textwrap import indent
 
-from derive.outcome import Line
+from derive.outcome import Line, Verdict
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +64,12 @@ class Settled:
 class ExactResult(Result):
     certificate: Settled | None = None
     erratum: bool = False
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.certificate is None:
+            return "unchecked"
+        return "proved" if self.certificate.holds else "refuted"
 
     @property
     def complaint(self) -> str:

@@ -15,7 +15,6 @@ from chalkproof.course.files import place_in
 from chalkproof.course.ids import UnknownId
 from chalkproof.course.loading import Course
 from chalkproof.course.note import Note
-from chalkproof.course.python import course_code, last_frame_in, origin, pytest_failures_as_assertions
 from chalkproof.course.results import (
     CheckResult,
     DerivationResult,
@@ -24,6 +23,7 @@ from chalkproof.course.results import (
     InstancesResult,
     Result,
 )
+from chalkproof.course.user_code import course_code, last_frame_in, origin, pytest_failures_as_assertions
 from chalkproof.grading.exercise import Exercise
 
 SLIPS = (NameError, ImportError, TypeError, AttributeError, SyntaxError, OSError, UnknownId)
@@ -153,7 +153,7 @@ def _run_exercise(exercise: Exercise, course: Course, seed: int) -> list[Result]
             cases=ran.cases,
             sizes=ran.record.describe_sizes({}),
             formulas=tuple(ran.record.formulas),
-            worst_error=ran.worst_error if ran.passed else None,
+            worst_error=None if ran.message else ran.record.worst_error,
             failure=ran.message,
             failing_input=ran.counterexample,
         )

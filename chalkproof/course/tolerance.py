@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from chalkproof.course.comparison import assert_at_most, assert_close
-from chalkproof.course.values import Values
+from chalkproof.course.names import Values
 from derive.evaluator.arrays import as_function
 from derive.latex import latex
 from derive.terms import SCALAR, Op, Symbol, Term

@@ -1,14 +1,13 @@
 """A course's exercises, found without running its other Python."""
 
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 
 from chalkproof.cache import key_of
 from chalkproof.course.files import notes_files, python_files
-from chalkproof.course.python import import_file
-from chalkproof.errors import UserError
+from chalkproof.course.loading import attached_in
+from chalkproof.errors import UserError, suggestion
 from chalkproof.grading.exercise import Exercise
 from chalkproof.settings import Settings, load_settings
 
@@ -17,7 +16,7 @@ FILES = "exercises*.py"
 
 @dataclass(frozen=True, slots=True)
 class Catalogue:
-    """`fingerprint` changes with any note or Python file of the course."""
+    """`fingerprint` changes with any note, macro file or Python file of the course."""
 
     root: Path
     settings: Settings
@@ -29,9 +28,8 @@ class Catalogue:
         """The named exercises in the course's order, or all if none is named."""
         for name in names:
             if name not in self.exercises:
-                close = get_close_matches(name, self.exercises, 1)
-                hint = f"did you mean `{close[0]}`?" if close else f"there are {', '.join(self.exercises)}"
-                raise UserError(f"there is no exercise `{name}`; {hint}")
+                hint = suggestion(name, self.exercises) or f"; there are {', '.join(self.exercises)}"
+                raise UserError(f"there is no exercise `{name}`{hint}")
         return [exercise for name, exercise in self.exercises.items() if name in names or not names]
 
 
@@ -42,20 +40,19 @@ def load_catalogue(root: Path) -> Catalogue:
     rank = {topic: position for position, topic in enumerate(settings.topics)}
     exercises: dict[str, Exercise] = {}
     files: dict[str, Path] = {}
-    for path in sorted(python, key=lambda path: rank.get(path.parent.name, len(rank))):
-        for exercise in _defined_in(path, root) if path.match(FILES) else ():
-            if exercises.setdefault(exercise.name, exercise) is not exercise:
+    homes = sorted(
+        (path for path in python if path.match(FILES)), key=lambda path: rank.get(path.parent.name, len(rank))
+    )
+    for exercise, path in attached_in(homes, root).items():
+        if isinstance(exercise, Exercise):
+            if exercise.name in files:
                 raise UserError(
                     f"the exercise {exercise.name} is also defined in {files[exercise.name]}", path
                 )
             if not exercise.properties:
                 raise UserError(f"the exercise {exercise.name} has no property, so anything would pass", path)
-            files.setdefault(exercise.name, path)
+            exercises[exercise.name], files[exercise.name] = exercise, path
     if not exercises:
         raise UserError("has no exercise; define them in a file `exercises.py` beside the notes", root)
-    contents = (path.read_bytes() for path in [*python, *notes_files(root, settings)])
+    contents = (path.read_bytes() for path in [*python, *notes_files(root, settings), *settings.macros])
     return Catalogue(root, settings, exercises, files, key_of(*contents))
-
-
-def _defined_in(path: Path, root: Path) -> list[Exercise]:
-    return [value for value in vars(import_file(path, root)).values() if isinstance(value, Exercise)]

@@ -7,6 +7,8 @@ from click import Choice, FloatRange, IntRange, argument, command, echo, option
 
 from chalkproof.cli import JOBS, NO_CACHE, PATH
 from chalkproof.errors import UserError
+from chalkproof.publishing import require_folder
+from chalkproof.terminal import progress_bar
 
 COURSE = option("--course", type=PATH, metavar="DIR", help="Use this course's exercises.")
 
@@ -47,9 +49,8 @@ def grade(
     Each PATH is a submission, a folder of them, or a Canvas or Moodle zip.
     """
     from chalkproof.grading.outputs import formats, sheets, terminal
-    from chalkproof.grading.run import Options, Run
+    from chalkproof.grading.run import Grading, Options
     from chalkproof.grading.submissions import as_one, find_submissions
-    from chalkproof.reports.output import require_folder
 
     if out:
         require_folder(out)
@@ -59,9 +60,9 @@ def grade(
     options = Options(**choices)
     ours = [path.resolve() for path in (out, worksheet, options.inputs) if path]
     submissions = [as_one(list(paths))] if format == "gradescope" else find_submissions(list(paths), ours)
-    run = Run(submissions, options, [*paths, *ours])
-    with terminal.progress(len(run.submissions)) as advance:
-        book = run.grade(advance)
+    grading = Grading(submissions, options, [*paths, *ours])
+    with progress_bar() as progress:
+        book = grading.grade(progress)
     printers = {"text": terminal.as_text, "json": formats.as_json, "gradescope": formats.gradescope}
     for piece in printers[format](book):
         echo(piece)

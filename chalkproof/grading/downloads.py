@@ -6,7 +6,8 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from chalkproof.grading.results import Student, printable
+from chalkproof.grading.results import Student
+from chalkproof.terminal import printable
 
 Source = Path | zipfile.Path
 

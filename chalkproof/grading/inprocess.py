@@ -16,23 +16,12 @@ from chalkproof.grading.results import ExerciseResult
 
 @dataclass(frozen=True, slots=True)
 class PropertyRun:
-    """One property as a cross-check of its claim."""
+    """One property as a cross-check of its claim. `message` is empty if it passed."""
 
-    name: str
-    claim: str
-    statement: str
     cases: int
     record: Record
     message: str = ""
     counterexample: str = ""
-
-    @property
-    def passed(self) -> bool:
-        return not self.message
-
-    @property
-    def worst_error(self) -> float | None:
-        return self.record.worst_error
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +77,6 @@ def _run(rule: Property, trials: list[Trial], attempt: Callable[[Case], Trial], 
     with recording() as record:
         fault = next((trial for trial in map(judged, trials) if trial.broken), None)
     if fault is None:
-        return PropertyRun(rule.name, rule.claim, rule.statement, len(trials), record)
+        return PropertyRun(len(trials), record)
     fault = simplest(fault, lambda case: judged(attempt(case))) or fault
-    found = fault.broken[rule], show.arguments(call, fault.case.data)
-    return PropertyRun(rule.name, rule.claim, rule.statement, len(trials), record, *found)
+    return PropertyRun(len(trials), record, fault.broken[rule], show.arguments(call, fault.case.data))

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from chalkproof.publishing import RESERVED_PAGES, page_name
+
 Status = Literal["passed", "failed", "error", "timeout", "missing"]
 
 
@@ -82,9 +84,4 @@ class Gradebook:
         return None if graded.libraries else round(sum(map(self.score, graded.exercises)), 2)
 
     def page_of(self, claim: str) -> str:
-        return self.page.replace("{}", claim)
-
-
-def printable(line: str) -> str:
-    """A student's text without control characters, which a terminal would obey."""
-    return "".join(character if character.isprintable() else " " for character in line)
+        return self.page.replace("{}", page_name(claim, set(RESERVED_PAGES)))

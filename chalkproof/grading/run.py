@@ -2,7 +2,6 @@
 
 import math
 import os
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,16 +10,17 @@ from chalkproof.cache import open_cache
 from chalkproof.course.files import course_root
 from chalkproof.errors import UserError
 from chalkproof.grading.catalogue import Catalogue, load_catalogue
+from chalkproof.grading.class_inputs import ClassInputs
 from chalkproof.grading.exercise import Exercise
 from chalkproof.grading.outputs.feedback import page_pattern
 from chalkproof.grading.results import Entry, Gradebook
 from chalkproof.grading.sandbox.policy import LIBRARIES, OWN_PACKAGES, Policy
 from chalkproof.grading.scheduling import cluster_workers, grade_class, local_workers
 from chalkproof.grading.spool import Spool
-from chalkproof.grading.stock import Stock
 from chalkproof.grading.submissions import Submission
 from chalkproof.grading.worker import Assignment
 from chalkproof.settings import Settings, load_settings
+from chalkproof.terminal import Progress
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +39,7 @@ class Options:
     no_cache: bool = False
 
 
-class Run:
+class Grading:
     """Making one checks the call, before any work is done. Student code can read no `private` path."""
 
     def __init__(self, submissions: list[Submission], options: Options, private: list[Path]) -> None:
@@ -60,21 +60,22 @@ class Run:
         course = catalogue.root if options.course else None
         self.assignment = Assignment(course, catalogue.fingerprint, tuple(self.points), policy)
 
-    def grade(self, advance: Callable[[], None] = lambda: None) -> Gradebook:
+    def grade(self, progress: Progress) -> Gradebook:
         options = self.options
         cache = open_cache("grade", enabled=not options.no_cache)
-        stock = Stock(self.catalogue, options.seed, cache)
+        inputs = ClassInputs(self.catalogue, options.seed, cache)
         if options.inputs:
-            stock.keep_in(options.inputs, list(self.points))
+            inputs.keep_in(options.inputs, list(self.points))
         count = min(options.jobs or _cores(), len(self.submissions))
         entries: Spool[Entry] = Spool(len(self.submissions))
         with cluster_workers(options.scheduler) if options.scheduler else local_workers(count) as workers:
-            for position, graded in grade_class(self.submissions, self.assignment, stock, cache, workers):
+            results = grade_class(self.submissions, self.assignment, inputs, cache, workers)
+            for done, (position, graded) in enumerate(results, 1):
                 submission = self.submissions[position]
                 entries[position] = Entry(submission.path, submission.student, graded)
-                advance()
+                progress("Grading", done, len(entries))
         return Gradebook(
-            self.points, stock.seed, page_pattern(self.catalogue.root, self.settings.site), entries
+            self.points, inputs.seed, page_pattern(self.catalogue.root, self.settings.site), entries
         )
 
 

@@ -13,10 +13,10 @@ from dataclasses import replace
 from typing import Any
 
 from chalkproof.cache import Cache, key_of
-from chalkproof.course.files import stamp
+from chalkproof.checking.discovery import stamp
 from chalkproof.errors import UserError
+from chalkproof.grading.class_inputs import ClassInputs
 from chalkproof.grading.results import ExerciseResult, Graded
-from chalkproof.grading.stock import Stock
 from chalkproof.grading.submissions import Submission, Unreadable, read_files
 from chalkproof.grading.worker import Assignment, Job, grade_job, release
 
@@ -26,7 +26,7 @@ Workers = tuple[Executor, int]
 
 
 def grade_class(
-    submissions: list[Submission], assignment: Assignment, stock: Stock, cache: Cache, workers: Workers
+    submissions: list[Submission], assignment: Assignment, inputs: ClassInputs, cache: Cache, workers: Workers
 ) -> Iterator[tuple[int, Graded]]:
     """Each submission's position and results, as they come. Each is cached at once, so a run can resume."""
     executor, count = workers
@@ -45,7 +45,7 @@ def grade_class(
 
     for position, submission in enumerate(submissions):
         try:
-            job = _job(submission, assignment, stock)
+            job = _job(submission, assignment, inputs)
         except Unreadable as problem:
             yield position, _unread(assignment, str(problem))
             continue
@@ -57,10 +57,10 @@ def grade_class(
     yield from finished(leaving=0)
 
 
-def _job(submission: Submission, assignment: Assignment, stock: Stock) -> Job:
+def _job(submission: Submission, assignment: Assignment, inputs: ClassInputs) -> Job:
     files = read_files(submission)
     mentioned = [name for name in assignment.names if any(name.encode() in text for text in files.values())]
-    return Job(assignment, files, {name: stock.inputs(name) for name in mentioned})
+    return Job(assignment, files, {name: inputs.of(name) for name in mentioned})
 
 
 def _unread(assignment: Assignment, problem: str) -> Graded:

@@ -11,7 +11,8 @@ from typing import IO
 
 from chalkproof.errors import UserError
 from chalkproof.grading.downloads import Source, group_by_student
-from chalkproof.grading.results import Student, printable
+from chalkproof.grading.results import Student
+from chalkproof.terminal import printable
 
 MOST_MEGABYTES = 50
 MOST_FILES = 1000

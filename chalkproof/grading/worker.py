@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from chalkproof.course.files import course_root
-from chalkproof.course.python import located
+from chalkproof.course.user_code import located
 from chalkproof.errors import UserError
 from chalkproof.grading.catalogue import load_catalogue
 from chalkproof.grading.inputs import shared_cases

@@ -8,12 +8,14 @@ from pathlib import Path
 import click
 
 from chalkproof.cache import key_of, open_cache
-from chalkproof.checking.discovery import files_in
+from chalkproof.checking.discovery import Stamps, files_in, stamp
 from chalkproof.cli import NO_CACHE, PATH
-from chalkproof.course.files import Stamps, course_root, stamp
+from chalkproof.course.files import course_root
 from chalkproof.errors import UserError
-from chalkproof.reports.output import publish, require_folder
+from chalkproof.publishing import publish, require_folder
 from chalkproof.settings import load_settings
+from chalkproof.stored import REPORT_MANIFEST
+from chalkproof.terminal import progress_bar
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,8 @@ def report(course: Path | None, out: Path, only: tuple[str, ...], seed: int, no_
             cache.put(key, (state, finished))
     click.echo(finished.text)
     if not only:
-        publish({out: finished.markdown, out / "html": finished.site})
+        # The site has a manifest of its own, since it is not committed with the rest.
+        publish(REPORT_MANIFEST, {out: finished.markdown, out / "html": finished.site})
         click.echo(f"Wrote {out / 'index.md'}, and the site at {out / 'html' / 'index.html'}")
     return finished.status
 
@@ -81,7 +84,7 @@ def _run(root: Path, command: str, only: list[str], seed: int, use_cache: bool) 
     from chalkproof.reports.run import check_course
 
     course = load_course(root)
-    with terminal.progress_bar() as progress:
+    with progress_bar() as progress:
         checked = check_course(course, command, only, seed, use_cache, progress)
     entries = checked.claims if only else checked.report.entries
     status = int(bool(checked.steps.exit_status) or not all(entry.stands for entry in entries))

@@ -116,11 +116,10 @@ class Entry:
         """Samples make a part only of what nothing else supports, so they never weaken a proof."""
         parts = [Part(f"${each.latex}$", each.verdict, "symbolic", each.erratum) for each in self.statements]
         parts += [Part(reason, "unchecked", "symbolic", erratum) for reason, erratum in self.unbound]
-        for exact in self.exacts:
-            verdict: Verdict = "unchecked"
-            if exact.certificate:
-                verdict = "proved" if exact.certificate.holds else "refuted"
-            parts.append(Part(exact.description or self.title, verdict, "exact computation", exact.erratum))
+        parts += [
+            Part(exact.description or self.title, exact.verdict, "exact computation", exact.erratum)
+            for exact in self.exacts
+        ]
         unsupported = not parts
         samples: list[CheckResult | InstancesResult] = [*self.instances, *self.cross_checks]
         for sampled in samples:

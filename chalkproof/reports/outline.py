@@ -7,17 +7,18 @@ from pathlib import Path
 
 import networkx as nx
 
-from chalkproof.course.ids import suggestion, unknown_id
+from chalkproof.checking.places import shown
+from chalkproof.course.ids import unknown_id
 from chalkproof.course.loading import Course
 from chalkproof.course.passages import Passage
-from chalkproof.course.python import origin, shown
+from chalkproof.course.user_code import origin
 from chalkproof.documents.model import Link, Paragraph, Place, slug
-from chalkproof.errors import UserError
+from chalkproof.errors import UserError, suggestion
 from chalkproof.grading.exercise import Exercise
+from chalkproof.publishing import RESERVED_PAGES, page_name
 from chalkproof.reports.entries import entry_of
 from chalkproof.reports.model import Entry, Report, Topic
 
-RESERVED_PAGES = ("index", "errata", "readme")
 LABEL = re.compile(r"(?:\\label\{|\{#|\b(?:id|name)=[\"']|:label:[ `]+|^\()([^\s{}()\"'`]+)", re.MULTILINE)
 
 
@@ -31,8 +32,8 @@ def outline(course: Course, command: str) -> tuple[Report, dict[Passage, Entry]]
     passages = [passage for found in files.values() for passage in found]
     claims = _claims(passages, course)
     taken = set(RESERVED_PAGES)
-    pages = {claim: _page_name(claim.id, taken) for claim in claims.values()}
-    topic_pages = {path: _page_name(f"topic-{_topic_name(path, course.root)}", taken) for path in files}
+    pages = {claim: page_name(claim.id, taken) for claim in claims.values()}
+    topic_pages = {path: page_name(f"topic-{_topic_name(path, course.root)}", taken) for path in files}
     links = _links(files, pages, topic_pages)
     titles = {label: f"({p.title})" for p in passages for math in p.formulas for label in math.labels}
     titles |= {passage.id: passage.title for passage in (*passages, *claims.values())}
@@ -113,17 +114,6 @@ def _ids_with_evidence(course: Course, known: dict[str, list[Passage]]) -> set[s
             if not getattr(attachment, "illustrates", False):
                 found.add(attachment.claim)
     return found
-
-
-def _page_name(name: str, taken: set[str]) -> str:
-    """A name that is safe in a path and in a link, and unlike the others even where case is ignored."""
-    page = base = re.sub(r"[^\w.-]+", "-", name).strip(".-")[:80] or "claim"
-    count = 1
-    while page.casefold() in taken:
-        count += 1
-        page = f"{base}-{count}"
-    taken.add(page.casefold())
-    return page
 
 
 def _links(

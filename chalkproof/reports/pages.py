@@ -9,13 +9,14 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
+from chalkproof.checking import proofs
 from chalkproof.course.results import FigureResult
 from chalkproof.documents.model import slug
-from chalkproof.reports import graph, proofs, wording
+from chalkproof.reports import graph, wording
 from chalkproof.reports.model import Entry, Report, Topic
 from chalkproof.reports.text import Text, github_math, html_math, plain
+from chalkproof.stored import CLAIMS
 
-FORMAT_VERSION = 1
 NEARBY = 40  # Claims in the sidebar. With them all, the site would grow as the square of the course.
 MARKS = {"proved": "✓", "conditional": "◐", "tested": "≈", "unchecked": "?", "refuted": "✗"}
 MEANINGS = {
@@ -135,10 +136,7 @@ def _claims_json(report: Report) -> bytes:
         for topic in report.topics
         for claim in topic.claims
     ]
-    return (
-        json.dumps({"version": FORMAT_VERSION, "claims": claims}, indent=1, ensure_ascii=False).encode()
-        + b"\n"
-    )
+    return CLAIMS.encode(claims=claims)
 
 
 def _search_index(report: Report, text: Text) -> bytes:

@@ -1,36 +1,36 @@
 """Check a course: its steps through the checker and its evidence in workers, gathered into one report."""
 
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import networkx as nx
 
+from chalkproof.checking.discovery import Stamps, stamp
 from chalkproof.checking.results import Run
 from chalkproof.checking.run import check_paths
-from chalkproof.course.files import Stamps, stamp
-from chalkproof.course.ids import suggestion
-from chalkproof.course.inputs import files_used
+from chalkproof.course.dependencies import files_used
 from chalkproof.course.loading import Course
 from chalkproof.course.passages import Passage, as_written
-from chalkproof.course.python import shown
 from chalkproof.course.results import Result
 from chalkproof.course.running import blank_results, run
-from chalkproof.errors import UserError
+from chalkproof.errors import UserError, suggestion
 from chalkproof.notes.model import Step
 from chalkproof.reports.model import Entry, Report, Statement
 from chalkproof.reports.outline import outline
+from chalkproof.terminal import Progress
 from chalkproof.workers import Job, Lost, Task, run_jobs
 
 EVIDENCE_SECONDS = 120
-Progress = Callable[[str, int, int], None]
 # A course's functions cannot be pickled, so a worker has them by being forked.
 _inherited: ContextVar[Course] = ContextVar("course")
 
 
 @dataclass
-class Checked:
+class CheckedCourse:
     """`inputs` stamps the files outside the course that the result depends on."""
 
     report: Report
@@ -41,7 +41,7 @@ class Checked:
 
 def check_course(
     course: Course, command: str, only: list[str], seed: int, use_cache: bool, progress: Progress
-) -> Checked:
+) -> CheckedCourse:
     with files_used() as inputs:
         report, entries = outline(course, command)
     for name in only:
@@ -55,27 +55,23 @@ def check_course(
     paths = {passage.notes.document.path for passage in entries if passage in wanted or passage.id in below}
     steps = check_paths(
         # In this order, the checker too gives a file that is included twice to the first that includes it.
-        [shown(path) for path in course.notes.by_file if path in paths],
+        [path for path in course.notes.by_file if path in paths],
         strict=True,
         use_cache=use_cache,
-        progress=lambda done, total: progress("Checking the notes", done, total),
+        progress=partial(progress, "Checking the notes"),
     )
     for notice in steps.notices:
         if notice.unusable:
             raise UserError(notice.message, notice.place.path, notice.place.line)
     _attach_steps(wanted, steps)
     _attach_other_steps(report, steps)
-    inputs |= {source: stamp(source) for file in steps.files for source in map(_absolute, file.sources)}
+    inputs |= {os.path.abspath(source): stamp(source) for file in steps.files for source in file.sources}
     homes = {entry.id: entry for entry in reversed(wanted.values())} | {claim.id: claim for claim in claims}
     for results, used in _run_evidence(course, set(homes), seed, progress):
         inputs = used | inputs
         for result in (result for result in results if result.claim in homes):
             homes[result.claim].results.append(result)
-    return Checked(report, claims, _only_of(claims, steps) if only else steps, inputs)
-
-
-def _absolute(path: str) -> str:
-    return str(Path(path).absolute())
+    return CheckedCourse(report, claims, _only_of(claims, steps) if only else steps, inputs)
 
 
 def _attach_steps(entries: dict[Passage, Entry], steps: Run) -> None:
@@ -106,14 +102,15 @@ def _attach_other_steps(report: Report, steps: Run) -> None:
 
 
 def _written(step: Step) -> str:
-    """The checker quotes the author's macros, which a page could not typeset."""
+    """The checker's own quotation keeps the marks of alignment, which a page could not typeset alone."""
     return as_written(step.math, step.left.span, step.sign.span, step.right.span)
 
 
 def _only_of(claims: list[Entry], steps: Run) -> Run:
-    kept = {id(step) for claim in claims for step in claim.steps}
+    kept = {step.place for claim in claims for step in claim.steps}
     files = (
-        replace(file, steps=tuple(s for s in file.steps if id(s) in kept), notices=()) for file in steps.files
+        replace(file, steps=tuple(s for s in file.steps if s.place in kept), notices=())
+        for file in steps.files
     )
     return Run(tuple(file for file in files if file.steps))
 

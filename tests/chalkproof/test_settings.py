@@ -34,6 +34,8 @@ def test_the_search_ends_at_the_top_of_the_repository(tmp_path):
     ("text", "message"),
     [
         ("stirct = true", "unknown setting `stirct`; did you mean `strict`?"),
+        ("step-secs = 1", "did you mean `step-seconds`?"),
+        ("tool = 3", "unknown setting `tool`"),
         ('strict = "yes"', "`strict` must be true or false, not 'yes'"),
         ('exclude = "drafts"', "`exclude` must be a list of strings"),
         ("step-seconds = 0", "`step-seconds` must be a positive number"),

@@ -1,7 +1,7 @@
 """What `--out` holds: a page for the class, one for each student, and the grade sheets."""
 
 import re
-from collections import ChainMap, Counter
+from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from functools import cache
 from io import BytesIO
@@ -12,7 +12,8 @@ from markupsafe import Markup, escape
 
 from chalkproof.grading.outputs import feedback, sheets
 from chalkproof.grading.results import Gradebook
-from chalkproof.reports.output import publish
+from chalkproof.publishing import page_name, publish
+from chalkproof.stored import GRADE_MANIFEST
 
 
 def write_all(book: Gradebook, folder: Path, column: str, worksheet: sheets.Worksheet | None) -> None:
@@ -23,7 +24,7 @@ def write_all(book: Gradebook, folder: Path, column: str, worksheet: sheets.Work
         files["canvas.csv"] = sheets.canvas(book, column)
     if worksheet:
         files["moodle.csv"] = worksheet.filled(book)
-    publish({folder: ChainMap(files, pages)})  # type: ignore[arg-type]
+    publish(GRADE_MANIFEST, {folder: ChainMap(files, pages)})  # type: ignore[arg-type]
 
 
 class _StudentPages(Mapping[str, bytes]):
@@ -59,16 +60,9 @@ def _templates() -> Environment:
 
 
 def _page_names(book: Gradebook) -> list[str]:
-    """Distinct even where the file system ignores case."""
-    seen: Counter[str] = Counter()
-    names = []
-    for entry in book.entries:
-        slug = (
-            "-".join(re.findall(r"[^\W_]+", f"{entry.student.name[:50]} {entry.student.id}")).lower() or "x"
-        )
-        seen[slug] += 1
-        names.append(f"students/{slug}.html" if seen[slug] == 1 else f"students/{slug}_{seen[slug]}.html")
-    return names
+    taken: set[str] = set()
+    titles = (f"{entry.student.name[:50]} {entry.student.id}".lower() for entry in book.entries)
+    return [f"students/{page_name(title, taken)}.html" for title in titles]
 
 
 def _with_code(text: str) -> Markup:

@@ -7,13 +7,12 @@ from typing import Any
 
 from chalkproof.grading.outputs.feedback import explanation
 from chalkproof.grading.results import Entry, ExerciseResult, Gradebook
-
-VERSION = 1
+from chalkproof.stored import GRADES
 
 
 def as_json(book: Gradebook) -> Iterator[str]:
     """One object, with a submission on each line so that it need not be held whole."""
-    yield f'{{"version": {VERSION}, "seed": {book.seed}, "possible": {book.possible}, "submissions": ['
+    yield f'{{"version": {GRADES.version}, "seed": {book.seed}, "possible": {book.possible}, "submissions": ['
     for number, entry in enumerate(book.entries, 1):
         yield json.dumps(_submission(entry, book)) + "," * (number < len(book.entries))
     yield "]}"

@@ -1,9 +1,7 @@
 """Full feedback for one submission, and a line for each fault in a class."""
 
-import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 
 from click import style
 
@@ -12,24 +10,6 @@ from chalkproof.grading.outputs.sheets import Worksheet
 from chalkproof.grading.results import Entry, ExerciseResult, Gradebook
 
 COLOURS = {"passed": "green", "missing": "yellow"}
-
-
-@contextmanager
-def progress(total: int) -> Iterator[Callable[[], None]]:
-    """A bar on the error stream, if that is a terminal. It has no thread, as the workers are forked."""
-    if not sys.stderr.isatty():
-        yield lambda: None
-        return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    console = Console(stderr=True)
-    with Progress(
-        *columns, console=console, transient=True, auto_refresh=False, redirect_stdout=False
-    ) as bar:
-        task = bar.add_task("Grading", total=total)
-        yield lambda: bar.update(task, advance=1, refresh=True)
 
 
 def as_text(book: Gradebook) -> Iterator[str]:
@@ -85,6 +65,6 @@ def warnings(book: Gradebook, sheet: Worksheet | None) -> Iterator[str]:
             f"`{library}` is not installed here, and {count} {need} it. "
             "The total is left blank. Install it and run again, unless it is a file that was not handed in."
         )
-    for entry in book.entries if sheet else ():
-        if sheet and not sheet.lists(entry.student):
-            yield f"{entry.path} matches no participant in the worksheet"
+    if sheet:
+        unlisted = (entry for entry in book.entries if not sheet.lists(entry.student))
+        yield from (f"{entry.path} matches no participant in the worksheet" for entry in unlisted)

@@ -5,9 +5,10 @@ from typing import Any
 
 from chalkproof.grading.calls import Call, Reply
 from chalkproof.grading.exercise import Data
-from chalkproof.grading.results import ExerciseResult, printable
+from chalkproof.grading.results import ExerciseResult
 from chalkproof.grading.sandbox.policy import PRELOADED
 from chalkproof.grading.sandbox.process import Child, Launcher, Stopped
+from chalkproof.terminal import printable
 
 SKIPS_BEFORE_HURRY = 3
 MOST_SKIPS = 8

@@ -94,7 +94,11 @@ def test_a_baseline_accepts_old_findings_wherever_they_move(check):
 
 @pytest.mark.parametrize(
     ("stored", "message"),
-    [("{", "not valid JSON"), ("[]", "not a baseline"), ('{"version": 9, "findings": []}', "version 9")],
+    [
+        ("{", "b.json:1: is damaged"),
+        ("[]", "not a baseline"),
+        ('{"version": 9, "findings": []}', "version 9"),
+    ],
 )
 def test_a_file_that_is_no_baseline_is_refused_and_kept(check, stored, message):
     answer = check({"notes.md": LET + FALSE, "b.json": stored}, "--baseline", "b.json", "--update-baseline")
@@ -109,6 +113,7 @@ def test_an_unusable_file_does_not_stop_the_others(check):
     notices = {notice["path"]: notice["message"] for notice in json.loads(answer.out)["notices"]}
     assert list(notices) == ["broken.ipynb", "slides.pdf", "gone.md"]
     assert "Markdown" in notices["slides.pdf"]
+    assert check({}, *files).out.endswith("1 step in 1 file: 1 proved; 2 files could not be read\n")
 
 
 def test_a_folder_without_notes_is_an_error(check):
@@ -119,7 +124,8 @@ def test_a_folder_without_notes_is_an_error(check):
 
 def test_hidden_generated_and_excluded_files_are_skipped(check):
     skipped = [".git/a.md", "reports/page.md", "week1/drafts/a.md", "exams/a.md"]
-    files = dict.fromkeys(skipped, LET + FALSE) | {"week1/notes.md": LET + TRUE, "reports/claims.json": "{}"}
+    files = dict.fromkeys(skipped, LET + FALSE) | {"reports/.chalkproof-report.json": "{}"}
+    files |= {"week1/notes.md": LET + TRUE, "week1/claims.json": "the lecturer's own"}
     answer = check(files | {"chalkproof.toml": 'exclude = ["drafts/", "exams/*.md"]'}, *JSON)
     assert [step["path"] for step in answer.steps] == ["week1/notes.md"]
 
@@ -136,3 +142,29 @@ def test_a_new_victim_of_an_accepted_slip_is_shown(check):
     answer = check(notes + "Claim: $c^3 = a^3 + 3 a^2 b + 3 a b^2 + b^3$\n", "--baseline", "b.json")
     assert answer.status == 1
     assert answer.out.startswith("notes.md:5:")
+
+
+def test_only_findings_count_as_silenced(check):
+    chain = "<!-- chalkproof: ignore -->\nClaim: $a + a = 2a = 3a$\n"
+    assert check(LET + chain).out == "2 steps in 1 file: 1 proved, 1 refuted (1 silenced)\n"
+
+
+def test_warnings_and_errors_come_in_the_order_of_the_file(check):
+    printed = check(LET + FALSE + "\nClaim: $q = q$\n\n" + FALSE).out
+    assert re.findall(r"^notes.md:(\d)", printed, re.MULTILINE) == ["3", "5", "8"]
+
+
+def test_the_underline_allows_for_wide_characters(check):
+    _, source, underline, *_ = check(LET + "\n損失. Claim: $a + a = 3a$\n").out.splitlines()
+    assert underline.index("^") == source.index("3a") + len("損失")
+
+
+def test_a_baseline_holds_in_another_checkout_and_forgets_deleted_files(check, monkeypatch, tmp_path):
+    files = {"notes.tex": "\\input{../outside}\n", "../outside.tex": "", "old.md": LET + FALSE}
+    check(files, "--baseline", "b.json", "--update-baseline")
+    monkeypatch.chdir(Path.cwd().rename(tmp_path / "moved"))
+    assert "warning" in check({}).out
+    assert "warning" not in check({}, "--baseline", "b.json").out
+    Path("old.md").unlink()
+    check({}, "--baseline", "b.json", "--update-baseline")
+    assert [entry["path"] for entry in json.loads(Path("b.json").read_text())["findings"]] == ["notes.tex"]

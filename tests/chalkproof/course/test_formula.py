@@ -6,7 +6,7 @@ import sympy as sp
 
 from chalkproof import Formula, Notes
 from chalkproof.course.comparison import recording
-from chalkproof.course.values import python_name
+from chalkproof.course.names import python_name
 
 NOTES = r"""
 # Means

@@ -89,6 +89,12 @@ class Classroom:
             path.write_bytes(self._bytes(content))
         return path
 
+    def edit_course(self, old, new):
+        """Go on with a copy, since the tests share the course."""
+        self.course = self.folder.with_name("course")
+        self.course.mkdir()
+        (self.course / "exercises.py").write_text(EXERCISES.replace(old, new))
+
     def _bytes(self, content):
         if isinstance(content, list):
             cells = [{"cell_type": "code", "source": cell.splitlines(True)} for cell in content]

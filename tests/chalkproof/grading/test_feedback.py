@@ -118,3 +118,8 @@ def test_a_forgotten_return_is_named_and_breaks_no_claim(room):
     result = room.grade()["a.py"]["double"]
     assert (result["status"], result["claim"], result["broken"]) == ("failed", "", [])
     assert "`return`" in result["misconception"]
+
+
+def test_the_link_to_a_claim_has_the_name_of_its_page(room):
+    room.edit_course('"doubling"', '"thm:doubling"')
+    assert room.grade(path=room.add("a.py", TRIPLES))["a.py"]["double"]["page"] == "reports/thm-doubling.md"

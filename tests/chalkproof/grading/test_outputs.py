@@ -3,6 +3,8 @@ import json
 
 import pytest
 
+from chalkproof.cli import main
+
 GOOD = "def double(x):\n    return 2 * x\ndef square(n):\n    return n * n\n"
 TRIPLES = "def double(x):\n    return 3 * x\n"
 
@@ -38,6 +40,15 @@ def test_an_edited_sheet_is_not_replaced(room, tmp_path):
     (tmp_path / "out/grades.csv").write_text("corrected")
     room.run("--out", "out")
     assert room.status == 2 and (tmp_path / "out/grades.csv").read_text() == "corrected"
+
+
+def test_a_report_neither_removes_nor_replaces_grades(room, tmp_path):
+    room.add("a.py", GOOD)
+    room.run("--out", "out")
+    main(["init", "course"])
+    assert main(["report", "course", "--out", "out"]) == 0
+    room.run("--out", "out")
+    assert all((tmp_path / "out" / name).exists() for name in ("grades.csv", "students/a.html", "index.md"))
 
 
 def test_the_output_is_no_submission(room):
@@ -112,6 +123,7 @@ def test_an_unusable_call_is_explained(room, options, words):
 
 def test_a_terminal_shows_progress(room, monkeypatch):
     monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    monkeypatch.setattr("chalkproof.terminal.QUIET_SECONDS", 0)
     monkeypatch.setenv("TERM", "xterm")
     room.add("a.py", GOOD)
     room.add("b.py", TRIPLES)

@@ -91,11 +91,8 @@ def test_an_interrupted_run_leaves_no_process_and_resumes(room, tmp_path, graded
         ('"square(n)"', '"square"', "should look like"),
     ],
 )
-def test_a_mistake_in_the_course_stops_the_run_and_fails_no_student(room, tmp_path, old, new, words):
-    source = (room.course / "exercises.py").read_text()
-    room.course = tmp_path / "course"
-    room.course.mkdir()
-    (room.course / "exercises.py").write_text(source.replace(old, new))
+def test_a_mistake_in_the_course_stops_the_run_and_fails_no_student(room, old, new, words):
+    room.edit_course(old, new)
     room.add("a.py", GOOD)
     assert room.run() == ""
     assert room.status == 2 and "exercises.py" in room.errors and words in room.errors
@@ -125,3 +122,19 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_grades(room):
 def test_an_unseeded_generator_gives_the_same_result_each_run(room):
     room.add("a.py", "import numpy as np\ndef square(n): return np.random.default_rng().random()")
     assert room.grade("--no-cache") == room.grade("--no-cache")
+
+
+def test_stored_inputs_of_other_exercises_are_kept(room, tmp_path):
+    room.add("a.py", GOOD)
+    theirs = {"cube": [{"data": {"n": 3}, "origin": None}]}
+    (tmp_path / "inputs.json").write_text(json.dumps({"version": 1, "seed": 0, "exercises": theirs}))
+    room.run("--inputs", "inputs.json", "-e", "square")
+    stored = json.loads((tmp_path / "inputs.json").read_text())["exercises"]
+    assert list(stored) == ["cube", "square"] and stored["cube"] == theirs["cube"]
+
+
+def test_one_file_of_exercises_may_import_another(room):
+    room.edit_course("", "")
+    (room.course / "exercises_more.py").write_text("from exercises import square\n")
+    room.add("a.py", GOOD)
+    assert room.grade()["a.py"]["square"]["status"] == "passed"

@@ -185,3 +185,10 @@ def test_a_picture_inside_the_course_is_published(report, tmp_path):
     (tmp_path / "secret.svg").write_text("<svg>secret</svg>")
     report({"notes.md": SQUARE + "\n![in](a.svg) ![out](../secret.svg) ![no](a%00.svg)\n", "a.svg": "<svg/>"})
     assert [path.read_text() for path in (tmp_path / "reports/html/figures").iterdir()] == ["<svg/>"]
+
+
+def test_only_shows_the_findings_of_that_claim_alone(report):
+    run = report({"notes.md": "## A\n\nClaim: $1 = 2$\n\n## B\n\nClaim: $3 = 4$\n"}, "--only", "b")
+    assert run.status == 1
+    assert "notes.md:7:11: error[refuted]" in run.output
+    assert "notes.md:3" not in run.output

@@ -1,6 +1,6 @@
 from markdown_it import MarkdownIt
 
-from chalkproof.reports.proofs import condensed
+from chalkproof.checking.proofs import condensed
 from derive.outcome import Line
 
 GIVEN, HALF = Line("given", "x > 0"), Line("expand", "a = c")

@@ -1,4 +1,4 @@
-"""A proof as a page shows it: no formula twice in a row, and the goal in the author's own notation."""
+"""A proof as it is shown: no formula twice in a row, and the goal in the author's own notation."""
 
 from dataclasses import replace
 

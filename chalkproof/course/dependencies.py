@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
-from chalkproof.course.files import Stamps, stamp
+from chalkproof.checking.discovery import Stamps, stamp
 
 INSTALLED = (os.path.join(sys.prefix, ""), os.path.join(sys.base_prefix, ""))
 NOT_DATA = (*INSTALLED, "/proc/", "/sys/", "/dev/")

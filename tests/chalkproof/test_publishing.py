@@ -1,11 +1,15 @@
 import os
 import signal
+from functools import partial
 from pathlib import Path
 
 import pytest
 
+from chalkproof import publishing
 from chalkproof.errors import UserError
-from chalkproof.reports.output import MANIFEST, publish
+from chalkproof.stored import REPORT_MANIFEST as MANIFEST
+
+publish = partial(publishing.publish, MANIFEST)
 
 
 def contents(folder):

@@ -1,22 +1,23 @@
 """Put a set of files into a folder that may also hold the user's own.
 
 A manifest lists each file that we wrote with a digest of its content. Only a file that still matches is ever
-replaced or removed. The site keeps a manifest of its own, since it is not committed with the rest.
+replaced or removed. Each command has a manifest of its own, so that none removes the files of another.
 """
 
-import json
+import re
 import signal
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from chalkproof.errors import UserError
+from chalkproof.stored import MANIFEST
 
-MANIFEST = ".chalkproof-report.json"
-VERSION = 1
+RESERVED_PAGES = ("index", "errata", "readme")
 Digests = dict[str, list[str]]
 
 
@@ -24,7 +25,7 @@ Digests = dict[str, list[str]]
 class _Plan:
     """`during` admits both the old and the new content, so that a run killed midway can be run again."""
 
-    folder: Path
+    manifest: Path
     files: Mapping[str, bytes]
     writes: list[str]
     removals: list[str]
@@ -32,13 +33,14 @@ class _Plan:
     after: Digests
 
 
-def publish(trees: Mapping[Path, Mapping[str, bytes]]) -> None:
+def publish(manifest: str, trees: Mapping[Path, Mapping[str, bytes]]) -> None:
     """Make each folder hold its files. All are written aside first, and then only renamed into place.
 
-    One file's content is held at a time, so a mapping may make each when it is asked for.
+    `manifest` is its name in each folder. One file's content is held at a time, so a mapping may make each
+    when it is asked for.
     """
-    plans = [_plan(folder, files) for folder, files in trees.items()]
-    first = plans[0].folder
+    plans = [_plan(folder / manifest, files) for folder, files in trees.items()]
+    first = plans[0].manifest.parent
     first.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=first, prefix=".draft-") as drafts:
         changes = []
@@ -55,18 +57,36 @@ def publish(trees: Mapping[Path, Mapping[str, bytes]]) -> None:
                     Path(drafts, str(number)).replace(target)
 
 
+def require_folder(folder: Path) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise UserError("is a file, but a folder is needed", folder)
+
+
+def page_name(title: str, taken: set[str]) -> str:
+    """A name that is safe in a path and in a link, and unlike those taken even where case is ignored."""
+    page = base = re.sub(r"[^\w.-]+", "-", title).strip(".-")[:80] or "page"
+    count = 1
+    while page.casefold() in taken:
+        count += 1
+        page = f"{base}-{count}"
+    taken.add(page.casefold())
+    return page
+
+
 def _contents(plan: _Plan) -> Iterator[tuple[Path, bytes | None]]:
     """What to put at each path, in order, with None for a removal."""
-    manifest = plan.folder / MANIFEST
+    manifest, folder = plan.manifest, plan.manifest.parent
     if plan.writes or plan.removals:
         yield manifest, _manifest(plan.during)
-    yield from ((plan.folder / name, None) for name in plan.removals)
-    yield from ((plan.folder / name, plan.files[name]) for name in plan.writes)
+    yield from ((folder / name, None) for name in plan.removals)
+    yield from ((folder / name, plan.files[name]) for name in plan.writes)
     yield manifest, _manifest(plan.after)
 
 
-def _plan(folder: Path, files: Mapping[str, bytes]) -> _Plan:
-    before = _read_manifest(folder)
+def _plan(manifest: Path, files: Mapping[str, bytes]) -> _Plan:
+    folder = manifest.parent
+    require_folder(folder)
+    before = MANIFEST.read(manifest, _digests) if manifest.exists() else {}
     after = {name: [_digest(files[name])] for name in sorted(files)}
     writes = []
     for name in files:
@@ -75,7 +95,9 @@ def _plan(folder: Path, files: Mapping[str, bytes]) -> _Plan:
             continue
         if found is not None and found not in before.get(name, ()):
             whose = (
-                "was edited after chalkproof wrote it" if name in before else "was not written by chalkproof"
+                "was edited after chalkproof wrote it"
+                if name in before
+                else "was not written by this command"
             )
             raise UserError(
                 f"{whose}, so nothing was written; move it, or choose another --out", folder / name
@@ -83,7 +105,7 @@ def _plan(folder: Path, files: Mapping[str, bytes]) -> _Plan:
         writes.append(name)
     removals = [name for name in before if name not in files and _digest_at(folder, name) in before[name]]
     during = {name: before.get(name, []) + after.get(name, []) for name in before | after}
-    return _Plan(folder, files, writes, removals, during, after)
+    return _Plan(manifest, files, writes, removals, during, after)
 
 
 def _digest(content: bytes) -> str:
@@ -105,25 +127,11 @@ def _digest_at(folder: Path, name: str) -> str | None:
 
 
 def _manifest(digests: Digests) -> bytes:
-    files = {name: " ".join(found) for name, found in digests.items()}
-    return json.dumps({"version": VERSION, "files": files}, indent=1).encode() + b"\n"
+    return MANIFEST.encode(files={name: " ".join(found) for name, found in digests.items()})
 
 
-def require_folder(folder: Path) -> None:
-    if folder.exists() and not folder.is_dir():
-        raise UserError("is a file, but the reports need a folder", folder)
-
-
-def _read_manifest(folder: Path) -> Digests:
-    path = folder / MANIFEST
-    require_folder(folder)
-    if not path.exists():
-        return {}
-    with suppress(ValueError, KeyError, TypeError, AttributeError):
-        stored = json.loads(path.read_bytes())
-        if stored["version"] == VERSION:
-            return {name: digests.split() for name, digests in stored["files"].items()}
-    raise UserError("is damaged or from a later version; restore it, or choose another --out", path)
+def _digests(manifest: dict[str, Any]) -> Digests:
+    return {name: digests.split() for name, digests in manifest["files"].items()}
 
 
 @contextmanager

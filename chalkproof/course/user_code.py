@@ -13,6 +13,7 @@ from pathlib import Path
 from types import ModuleType
 
 from chalkproof.cache import key_of
+from chalkproof.checking.places import shown
 from chalkproof.course.ids import UnknownId
 from chalkproof.errors import UserError
 
@@ -71,9 +72,8 @@ def course_code(root: Path, path: Path, line: int | None = None) -> Iterator[Non
         sys.dont_write_bytecode = stored
         # Each topic may have a `helpers.py` of its own.
         for name in sys.modules.keys() - known:
-            if getattr(sys.modules[name], "__file__", None) in [
-                os.path.join(at, f"{name}.py") for at in folders
-            ]:
+            beside = [os.path.join(folder, f"{name}.py") for folder in folders]
+            if getattr(sys.modules[name], "__file__", None) in beside:
                 del sys.modules[name]
 
 
@@ -109,12 +109,6 @@ def last_frame_in(error: BaseException, root: Path) -> traceback.FrameSummary | 
         and "site-packages" not in path.relative_to(root).parts
     )
     return next(own, None)
-
-
-def shown(path: Path | str) -> Path:
-    """Relative to the working directory, if it lies inside."""
-    path, here = Path(path).absolute(), Path.cwd()
-    return path.relative_to(here) if path.is_relative_to(here) else path
 
 
 def origin(function: Callable[..., object]) -> tuple[Path, int]:

@@ -1,0 +1,17 @@
+from .course.comparison import assert_at_most as assert_at_most
+from .course.comparison import assert_close as assert_close
+from .course.evidence import Certificate as Certificate
+from .course.evidence import cross_check as cross_check
+from .course.evidence import derivation as derivation
+from .course.evidence import exact as exact
+from .course.evidence import figure as figure
+from .course.evidence import instances as instances
+from .course.formula import Formula as Formula
+from .course.note import Note as Note
+from .course.note import Notes as Notes
+from .grading.answers import array as array
+from .grading.answers import boolean as boolean
+from .grading.answers import integer as integer
+from .grading.answers import number as number
+from .grading.exercise import Exercise as Exercise
+from .grading.selfcheck import check_solution as check_solution
