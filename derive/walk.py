@@ -1,16 +1,19 @@
 """Visit and rebuild terms."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from derive.terms import Apply, At, Bind, Definition, Derivative, Op, Symbol, Tabulate, Term, Var
+from derive.terms import Apply, At, Bind, Definition, Derivative, Num, Op, Symbol, Tabulate, Term, Var
+
+Symbols = dict[Symbol, None]  # in order
+Known = dict[Definition, Symbols]
 
 
 def children(term: Term) -> tuple[Term, ...]:
     """The terms written directly inside this one. The body of a definition is not among them."""
+    if type(term) is Op:  # by far the most usual, and quicker than a match
+        return term.args
     match term:
-        case Op():
-            return term.args
         case Var() | Apply():
             return term.indices + term.arguments
         case Bind():
@@ -61,52 +64,58 @@ def subterms(*terms: Term) -> Iterator[Term]:
 def declaration_terms(symbol: Symbol) -> list[Term]:
     """The sizes, bounds and constants in a symbol's declaration."""
     parts = [*symbol.shape, symbol.domain.low, symbol.domain.high, symbol.smoothness, symbol.strong_convexity]
-    parts += [end for pair in (*symbol.ranges, *symbol.arguments) for end in pair]
+    for pair in symbol.ranges + symbol.arguments:
+        parts += pair
     return [part for part in parts if part is not None]
 
 
 def free_symbols(*terms: Term) -> list[Symbol]:
     """The symbols that need a value, each after those that its declaration uses."""
-    found: dict[Symbol, None] = {}
-    of_definition: dict[Definition, dict[Symbol, None]] = {}
+    return list(_free_outside((), terms, {}))
 
-    def outside(body: list[Term], bound: tuple[Symbol, ...]) -> dict[Symbol, None]:
-        inner: dict[Symbol, None] = {}
-        for part in body:
-            collect(part, inner)
-        return {symbol: None for symbol in inner if symbol not in bound}
 
-    def declared(*symbols: Symbol) -> list[Term]:
-        return [part for symbol in symbols for part in declaration_terms(symbol)]
-
-    def collect(term: Term, into: dict[Symbol, None]) -> None:
-        parts = children(term)
-        match term:
-            case Var() if term.symbol not in into:
-                into |= outside(declared(term.symbol), ())
-                into[term.symbol] = None
-            case Apply(definition):
-                if definition not in of_definition:
-                    bound = definition.indices + definition.parameters
-                    of_definition[definition] = outside(
-                        [*declared(*definition.indices), definition.body], bound
-                    )
-                into |= of_definition[definition]
-            case Bind():
-                inside = [*declared(term.symbol), term.body, *([term.where] if term.where else [])]
-                into |= outside(inside, (term.symbol,))
-                parts = tuple(end for end in (term.low, term.high) if end is not None)
-            case At():
-                into |= outside([term.body], (term.symbol,))
-                parts = (term.value,)
-            case Tabulate():
-                into |= outside([term.body], (term.row, term.column))
-                parts = term.shape
-            case Op("identity" | "filled"):
-                parts += term.shape
-        for part in parts:
-            collect(part, into)
-
+def _free_outside(bound: tuple[Symbol, ...], terms: Iterable[Term], known: Known) -> Symbols:
+    found: Symbols = {}
     for term in terms:
-        collect(term, found)
-    return list(found)
+        _collect(term, found, known)
+    for symbol in bound:
+        found.pop(symbol, None)
+    return found
+
+
+def _collect(term: Term, into: Symbols, known: Known) -> None:
+    parts: Iterable[Term] = ()
+    if type(term) is Op:
+        parts = term.args + term.shape if term.name in ("identity", "filled") else term.args
+    elif type(term) is Var:
+        if term.symbol not in into:
+            for part in declaration_terms(term.symbol):
+                _collect(part, into, known)
+            into[term.symbol] = None
+        parts = term.indices + term.arguments
+    elif type(term) is not Num:
+        parts = _collect_bound(term, into, known)
+    for part in parts:
+        _collect(part, into, known)
+
+
+def _collect_bound(term: Term, into: Symbols, known: Known) -> Iterable[Term]:
+    """Add what is free where the term binds symbols, and return its other parts."""
+    match term:
+        case Apply(definition):
+            if definition not in known:
+                inside = [part for index in definition.indices for part in declaration_terms(index)]
+                bound = definition.indices + definition.parameters
+                known[definition] = _free_outside(bound, [*inside, definition.body], known)
+            into |= known[definition]
+        case Bind():
+            inside = [*declaration_terms(term.symbol), term.body, *([term.where] if term.where else [])]
+            into |= _free_outside((term.symbol,), inside, known)
+            return [end for end in (term.low, term.high) if end is not None]
+        case At():
+            into |= _free_outside((term.symbol,), [term.body], known)
+            return [term.value]
+        case Tabulate():
+            into |= _free_outside((term.row, term.column), [term.body], known)
+            return term.shape
+    return children(term)

@@ -122,8 +122,12 @@ class Machine:
         operation = OPERATIONS.get(term.name)
         if operation is None:
             return FORMS[term.name](self, term)
-        operands = [READERS[type(arg)](self, arg) for arg in term.args]
-        first, last = operands[0], operands[-1]
+        args = term.args
+        first = last = READERS[type(args[0])](self, args[0])
+        operands = [first]
+        for arg in args[1:]:  # This is the hottest loop, and a comprehension would cost a call.
+            last = READERS[type(arg)](self, arg)
+            operands.append(last)
         if type(first) is not Matrix or term.name == "entry":
             self.meter.spend(len(last.entries) if type(last) is Matrix else 1)
         else:
@@ -196,13 +200,16 @@ class Machine:
         return shaped(rows, columns, [self.value(term.args[0])] * (rows * columns))
 
 
+_number = lru_cache(maxsize=1024)(fmpq)
+
+
 @lru_cache(maxsize=1024)
 def _symbols_of(definition: Definition) -> list[Symbol]:
     return free_symbols(definition.body)
 
 
 READERS: dict[type, Callable[[Machine, Any], Value]] = {
-    Num: lambda _, term: fmpq(term.value.numerator, term.value.denominator),
+    Num: lambda _, term: _number(*term.value.as_integer_ratio()),
     Const: Machine._constant,
     Var: Machine._variable,
     Op: Machine._operation,

@@ -24,12 +24,15 @@ FACTORS = tuple(map(fmpq, ("1/2", "1/8", "1/64", "0", "4", "32", "-1")))
 
 
 def _defined_name(statement: Term) -> Symbol | None:
-    """The symbol that stands alone on the left of a relation, which is the first to solve for."""
+    """The symbol that stands alone on a side of a relation, or under a power: the first to solve for."""
     while isinstance(statement, Bind):
         statement = statement.body
-    side = statement.args[0] if isinstance(statement, Op) and statement.args else None
-    side = side.args[0] if isinstance(side, Op) and side.name == "entry" else side
-    return side.symbol if isinstance(side, Var) else None
+    for side in statement.args if isinstance(statement, Op) else ():
+        while isinstance(side, Op) and side.name in ("entry", "pow", "expect", "variance"):
+            side = side.args[0]
+        if isinstance(side, Var):
+            return side.symbol
+    return None
 
 
 class Mender:

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import product
-from math import prod
 from typing import Any
 
 from flint import fmpq
@@ -64,19 +62,19 @@ class Point:
     constructed: frozenset[Demand] = frozenset()
 
     def outcomes(self) -> int:
-        random = (
-            member for symbol, whole in self.values.items() if symbol.random for member in members_of(whole)
-        )
-        return max((member.reach for member in random if type(member) is Distribution), default=1)
+        random = [one for symbol, whole in self.values.items() if symbol.random for one in members_of(whole)]
+        return max([1, *(member.reach for member in random if type(member) is Distribution)])
 
     def chances(self) -> tuple[fmpq, ...]:
-        outcomes, throws = self.outcomes(), 0
-        while len(self.die) ** throws < outcomes:
-            throws += 1
-        return tuple(prod(faces, start=UNIT) for faces in product(self.die, repeat=throws))
+        outcomes, chances = self.outcomes(), [UNIT]
+        while len(chances) < outcomes:
+            chances = [earlier * face for earlier in chances for face in self.die]
+        return tuple(chances)
 
     def machine(self, meter: Meter) -> Machine:
         values, chances = dict(self.values), self.chances()
+        if not self.rules:
+            return Machine(values, meter, chances)
 
         def fresh(outcome: int | None) -> Machine:
             machine = Machine(dict(values), meter, chances)
@@ -90,9 +88,7 @@ class Point:
 
     def generates(self, demand: Demand) -> bool:
         """Is the demand one of the rules that the sequences follow?"""
-        return any(
-            rule.statement is demand.statement or rule.statement == demand.statement for rule in self.rules
-        )
+        return bool(self.rules) and demand.statement in [rule.statement for rule in self.rules]
 
     def inputs(self, demand: Demand) -> list[Symbol]:
         """The symbols on which the truth of a demand depends, also by way of a rule."""
@@ -105,7 +101,7 @@ class Point:
 
     def changed(self, values: dict[Symbol, Any], constructed: tuple[Demand, ...] = ()) -> Point:
         kept = [demand for demand in self.constructed if values.keys().isdisjoint(self.inputs(demand))]
-        return replace(self, values=self.values | values, constructed=frozenset((*kept, *constructed)))
+        return Point(self.values | values, self.die, self.rules, frozenset((*kept, *constructed)))
 
 
 def conjuncts(statement: Term) -> Iterator[Term]:

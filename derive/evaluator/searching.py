@@ -219,11 +219,12 @@ class Sieve:
         with ctx.workprec(PRECISION):
             setting = Setting((), goal)
             hypotheses, _ = separate(self._statements, setting.symbols)
-            held = tried = 0
-            for point, finding, _ in _cases(hypotheses, setting, BUDGETS["quick"]):
+            budget, held, tried, spent = BUDGETS["quick"], 0, 0, 0
+            for point, finding, work in _cases(hypotheses, setting, budget):
+                spent += work if tried else 0
                 held, tried = held + (finding == "held"), tried + bool(point)
                 if finding == "failed":
                     return False
-                if held >= SIEVE_CASES or tried >= 3 * SIEVE_CASES:
+                if held >= SIEVE_CASES or tried >= 3 * SIEVE_CASES or spent > budget.finding_a_value:
                     break
             return held > 0
