@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from chalkproof.course.comparison import record_formula
 from chalkproof.course.names import Values, names_of
 from chalkproof.course.tolerance import at_every_index, function_of, is_bounded_index, require
@@ -65,18 +67,16 @@ class Formula:
         return self.sides[-1]
 
     def __call__(self, **values: Any) -> Any:
-        """A float, an array or a truth value."""
-        with self._explaining_ranges(values):
-            return function_of(self._term)(self._bound(values, []))
+        """A float, an array or a truth value. If one index is left out, an array of them with it first."""
+        return self._value(values, exact=False)
 
     def exact(self, **values: Any) -> Any:
         """The same on integers and fractions, with no rounding."""
-        with self._explaining_ranges(values):
-            return function_of(self._term, exact=True)(self._bound(values, []))
+        return self._value(values, exact=True)
 
     def check(self, tolerance: float = 1e-9, **values: Any) -> None:
         """Fail unless each link holds within the tolerance, at every value of an index that is not given."""
-        indices = [symbol for symbol in self._needed if is_bounded_index(symbol)]
+        indices = self._open_indices(values)
         with self._explaining_ranges(values):
             for point in at_every_index(self._bound(values, optional=indices), indices):
                 require(self._term, point, tolerance)
@@ -91,6 +91,17 @@ class Formula:
 
     def _repr_latex_(self) -> str:
         return f"$\\displaystyle {self.latex}$"
+
+    def _value(self, values: Mapping[str, Any], exact: bool) -> Any:
+        # With two open indices, nothing would say which is the first axis.
+        index = self._open_indices(values)[:1]
+        with self._explaining_ranges(values):
+            points = at_every_index(self._bound(values, optional=index), index)
+            found = [function_of(self._term, exact)(point) for point in points]
+        return np.array(found) if index else found[0]
+
+    def _open_indices(self, values: Mapping[str, Any]) -> list[Symbol]:
+        return [symbol for symbol in self._indices if self._whole._names[symbol] not in values]
 
     @contextmanager
     def _explaining_ranges(self, values: Mapping[str, Any]) -> Iterator[None]:
@@ -118,9 +129,8 @@ class Formula:
         names = self._whole._names
         given = {symbol: values[name] for symbol, name in names.items() if name in values}
         bound = sizes_in(given) | given
-        if missing := [
-            names[symbol] for symbol in self._needed if symbol not in bound and symbol not in optional
-        ]:
+        absent = (symbol for symbol in self._needed if symbol not in bound and symbol not in optional)
+        if missing := [names[symbol] for symbol in absent]:
             raise TypeError(f"`{self.latex}` needs a value for {', '.join(missing)}")
         record_formula(
             self._whole._written or self._whole.latex,
@@ -140,6 +150,10 @@ class Formula:
         """Leaves out what only a declaration mentions, such as the L of an L-smooth function."""
         written = {term.symbol for term in subterms(self._term) if isinstance(term, Var)}
         return [symbol for symbol in self._symbols if symbol in written and symbol not in self._sizes]
+
+    @cached_property
+    def _indices(self) -> list[Symbol]:
+        return list(filter(is_bounded_index, self._needed))
 
     @cached_property
     def _counts(self) -> list[Symbol]:

@@ -141,12 +141,15 @@ KINDS: dict[type[Evidence], tuple[type[Result], Callable[..., Result]]] = {
 def _run_exercise(exercise: Exercise, course: Course, seed: int) -> list[Result]:
     from chalkproof.course.cross_checks import draws_from_seed_alone
     from chalkproof.grading.inprocess import run_properties
+    from chalkproof.grading.inputs import draw_cases
 
     blanks: list[Any] = blank_results(exercise, course, seed)
     if not blanks:
         return []
     with course_code(course.root, *origin(exercise.properties[0].function)), draws_from_seed_alone():
-        runs = run_properties(exercise, exercise.solution(), seed=seed)
+        runs = list(
+            run_properties(exercise, exercise.solution(), draw_cases(exercise, seed), share_facts=False)
+        )
     return [
         replace(
             blank,

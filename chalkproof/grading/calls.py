@@ -37,6 +37,7 @@ class Call:
     parameters: tuple[str, ...]
     source: str = ""
     caller: str = ""
+    patience: float = 1
 
     def bind(self, function: Callable[..., Any]) -> Callable[[dict[str, Any]], Reply]:
         """A function from an input to the reply. Exceptions pass through."""

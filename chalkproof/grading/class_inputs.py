@@ -45,7 +45,7 @@ class ClassInputs:
         exercise, file = self.catalogue.exercises[name], self.catalogue.files[name]
         with course_code(self.catalogue.root, file):
             text = cases_to_json(cases or draw_cases(exercise, self.seed))
-            runs = run_properties(exercise, exercise.solution(), cases=shared_cases(exercise, text))
+            runs = list(run_properties(exercise, exercise.solution(), shared_cases(exercise, text)))
         for rule, run in zip(exercise.properties, runs, strict=True):
             if run.message:
                 problem = f"the reference of {name} breaks `{rule.name}`: {run.message}\n{run.counterexample}"

@@ -61,6 +61,7 @@ class Exercise:
     examples: edges of the contract, which are tried under every seed.
     call: `call(function, ...)` takes the inputs by name, builds any callbacks, and returns the
         result. Its source is run beside the student's code, so `np` is its only global.
+    patience: a factor on the limits of time, for a contract that allows a slow method.
     """
 
     signature: str
@@ -73,6 +74,7 @@ class Exercise:
     call: Callable[..., Any] | None = None
     cases: int = 30
     points: float = 1
+    patience: float = 1
     name: str = field(init=False)
     parameters: tuple[str, ...] = field(init=False)
     properties: list[Property] = field(init=False, default_factory=list)

@@ -9,7 +9,7 @@ from chalkproof.course.comparison import Record, recording
 from chalkproof.grading import show
 from chalkproof.grading.calls import Call, Reply, allow_recursion
 from chalkproof.grading.exercise import Data, Exercise, Property
-from chalkproof.grading.inputs import Case, draw_cases
+from chalkproof.grading.inputs import Case
 from chalkproof.grading.judge import Trial, judge, simplest
 from chalkproof.grading.results import ExerciseResult
 
@@ -54,17 +54,23 @@ def grade_function(exercise: Exercise, function: Callable[..., Any], cases: list
 
 
 def run_properties(
-    exercise: Exercise, function: Callable[..., Any], seed: int = 0, cases: list[Case] | None = None
-) -> list[PropertyRun]:
-    """Each property on every input. An error in a property itself passes through."""
+    exercise: Exercise, function: Callable[..., Any], cases: list[Case], share_facts: bool = True
+) -> Iterator[PropertyRun]:
+    """Each property on every input. An error in a property itself passes through.
+
+    Without `share_facts` each property computes its own, so that its record holds the formulas behind them.
+    """
     call = show.call_of(exercise)
 
     def attempt(case: Case) -> Trial:
         [reply] = _Here(function).run(call, [case.data])
         return Trial(exercise, case, reply)
 
-    trials = [attempt(case) for case in cases or draw_cases(exercise, seed)]
-    return [_run(rule, trials, attempt, call) for rule in exercise.properties]
+    trials = [attempt(case) for case in cases]
+    for rule in exercise.properties:
+        for case in () if share_facts else cases:
+            case.facts.clear()
+        yield _run(rule, trials, attempt, call)
 
 
 def _run(rule: Property, trials: list[Trial], attempt: Callable[[Case], Trial], call: Call) -> PropertyRun:

@@ -17,10 +17,10 @@ from chalkproof.grading.exercise import Data, Exercise
 def call_of(exercise: Exercise) -> Call:
     """What the sandbox needs to know of an exercise."""
     if exercise.call is None:
-        return Call(exercise.name, exercise.parameters)
+        return Call(exercise.name, exercise.parameters, patience=exercise.patience)
     source = _without_annotations(textwrap.dedent(inspect.getsource(exercise.call)))
     _, *parameters = inspect.signature(exercise.call).parameters
-    return Call(exercise.name, tuple(parameters), source, exercise.call.__name__)
+    return Call(exercise.name, tuple(parameters), source, exercise.call.__name__, exercise.patience)
 
 
 def _without_annotations(source: str) -> str:

@@ -46,7 +46,8 @@ class Grader:
         self.launcher = Launcher(assignment.policy)
 
     def grade(self, job: Job) -> Graded:
-        session = Session(self.launcher, job.files, list(self.assignment.names))
+        patience = {name: self._catalogue.exercises[name].patience for name in self.assignment.names}
+        session = Session(self.launcher, job.files, patience)
         try:
             session.load()
             results = [self._result(name, job, session) for name in self.assignment.names]

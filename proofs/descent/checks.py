@@ -32,9 +32,11 @@ ETA, ALPHA, SLOPE = sp.symbols("eta alpha g", real=True)
 
 def ripples(a: Array) -> tuple[Callable[[Array], float], Callable[[Array], Array]]:
     """An error with many minima, and its gradient. Its curvature lies between -1 and 2."""
-    return (
-        lambda w: float(np.sum((w - a) ** 2 / 4 + 1.5 * np.cos(w)))
-    ), lambda w: (w - a) / 2 - 1.5 * np.sin(w)
+
+    def error(w: Array) -> float:
+        return float(np.sum((w - a) ** 2 / 4 + 1.5 * np.cos(w)))
+
+    return error, lambda w: (w - a) / 2 - 1.5 * np.sin(w)
 
 
 def last_step(gradients: Array, eta: float, alpha: float, steps: int) -> Array:

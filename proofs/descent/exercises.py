@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from chalkproof import Exercise, Notes, array, assert_at_most, assert_close
+from chalkproof import Exercise, Notes, assert_at_most, assert_close
 from chalkproof.strategies import positive_definite, vectors
-from proofs.inputs import Array, Data, example
+from proofs.inputs import LIKE_THE_START, Array, Data, example
 
 notes = Notes(__file__)
 Gradient = Callable[[Array], Array]
-LIKE_THE_START = array(lambda w0: len(w0))
 
 
 @st.composite
@@ -72,17 +71,6 @@ def grad(H: Array, b: Array, c: float) -> Gradient:
     return lambda w: H @ w - b + c * np.tanh(w)
 
 
-def iterates(
-    grad: Gradient, w0: Array, eta: float, alpha: float, steps: int, look_ahead: bool = False
-) -> Array:
-    """w0 and each later w. Descent is the case alpha = 0."""
-    path, step = [w0], 0 * w0
-    for _ in range(steps):
-        step = -eta * grad(path[-1] + look_ahead * alpha * step) + alpha * step
-        path.append(path[-1] + step)
-    return np.array(path)
-
-
 def assert_ends_at(w: Array, path: Array) -> None:
     """Rounding errors are relative to the largest w on the way, however small or large that is."""
     assert_close(w, path[-1], 1e-9 * np.abs(path).max() / max(1, np.abs(path[-1]).max()), what="w")
@@ -90,7 +78,11 @@ def assert_ends_at(w: Array, path: Array) -> None:
 
 @gradient_descent.fact
 def descent_path(grad: Gradient, w0: Array, eta: float, steps: int) -> Array:
-    return iterates(grad, w0, eta, 0, steps)
+    step, path = notes["first-order-decrease"].definition(r"\Delta w"), [w0]
+    for _ in range(steps):
+        # The tangent plane stands for the error, since it has the same gradient and no rounding error in it.
+        path.append(path[-1] + step(E=grad(path[-1]).dot, w=0 * w0, eta=eta))
+    return np.array(path)
 
 
 @gradient_descent.property("first-order-decrease", weight=2)
@@ -116,7 +108,8 @@ def scales_w_in_a_well(in_a_well: Array | None, w0: Array, w: Array) -> None:
 @gradient_descent.property("descent-converges")
 def never_climbs_at_a_small_rate(H: Array, b: Array, c: float, w0: Array, eta: float, w: Array) -> None:
     """With eta below 2 / L, where L bounds the curvature, the error does not rise."""
-    if eta * (np.abs(H).sum(axis=1).max() + c) < 2:
+    L = np.abs(H).sum(axis=1).max() + c
+    if notes["descent-converges"].formula("c > 0")(eta=eta, L=L):
         before, after = (v @ H @ v / 2 - b @ v + c * np.logaddexp(v, -v).sum() for v in (w0, w))
         assert_at_most(after, before, what="the error at w")
 
@@ -150,13 +143,18 @@ momentum.fact(grad)
 
 @momentum.fact
 def momentum_path(grad: Gradient, w0: Array, eta: float, alpha: float, steps: int) -> Array:
-    if steps > 10:  # The sum in the note takes time in steps squared.
-        return iterates(grad, w0, eta, alpha, steps)
-    update = notes["momentum-unroll"].formula().right
-    path, gradients = [w0], np.zeros((steps, len(w0)))
+    """The unrolled sum takes time in steps squared, so later steps follow the rule that it unrolls."""
+    unrolled, rule = (
+        notes["momentum-unroll"].formula(text).right for text in (r"\sum", r"\alpha \Delta w_t")
+    )
+    path, gradients, step = [w0], [], 0 * w0
     for t in range(steps):
-        gradients[t] = grad(path[-1])
-        path.append(path[-1] + update(eta=eta, alpha=alpha, t=t, g=gradients[: t + 1]))
+        gradients.append(grad(path[-1]))
+        if t < 10:
+            step = unrolled(eta=eta, alpha=alpha, t=t, g=gradients)
+        else:
+            step = rule(eta=eta, alpha=alpha, t=0, g=gradients[-1:], Delta_w=[step])
+        path.append(path[-1] + step)
     return np.array(path)
 
 
@@ -179,6 +177,17 @@ def speeds_up_on_a_slope(on_a_slope: Array | None, w: Array) -> None:
     """Under a constant gradient g, update t is -eta * g * (1 - alpha^t) / (1 - alpha)."""
     if on_a_slope is not None:
         assert_ends_at(w, on_a_slope)
+
+
+def iterates(
+    grad: Gradient, w0: Array, eta: float, alpha: float, steps: int, look_ahead: bool = False
+) -> Array:
+    """w0 and each later w, under a rule that each misconception bends. Descent is the case alpha = 0."""
+    path, step = [w0], 0 * w0
+    for _ in range(steps):
+        step = -eta * grad(path[-1] + look_ahead * alpha * step) + alpha * step
+        path.append(path[-1] + step)
+    return np.array(path)
 
 
 @gradient_descent.fact

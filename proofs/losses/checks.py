@@ -36,8 +36,7 @@ def binary_cross_entropy_is_the_likelihood(note: Note, a: Array, classes: list[i
 @cross_check("softmax-distribution", y=vectors(), shift=st.sampled_from([0, 1e4, -1e4]), cases=40)
 def softmax_is_the_notes_distribution(note: Note, y: Array, shift: float) -> None:
     """`softmax` gives each $p_k$, also after a shift that would overflow the formula."""
-    claimed = [note.definition("p")(y=y, k=k) for k in range(1, len(y) + 1)]
-    assert_close(numeric.softmax([y + shift]), claimed)
+    assert_close(numeric.softmax([y + shift]), note.definition("p")(y=y))
 
 
 @cross_check("multiclass-nll", Y=matrices(EXAMPLES, (1, 4)), classes=CLASSES, cases=40)
@@ -48,4 +47,4 @@ def cross_entropy_is_the_likelihood(note: Note, Y: Array, classes: list[int]) ->
     likelihood, slope = note.formula(r"\log \prod"), note.formula(r"\partial z_k").right
     assert_close(loss, likelihood.left(y=Y, t=T))
     likelihood.check(y=Y, t=T)
-    assert_close(gradient[0], [slope(z=Y[0], u=T[0], k=k + 1) for k in range(Y.shape[1])])
+    assert_close(gradient[0], slope(z=Y[0], u=T[0]))

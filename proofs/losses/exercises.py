@@ -49,32 +49,24 @@ softmax = Exercise(
 )
 
 
-def log_p(Y: Array) -> Array:
-    shifted = Y - Y.max(axis=1, keepdims=True)
-    return shifted - np.logaddexp.reduce(shifted, axis=1, keepdims=True)
-
-
-def p(log_p: Array) -> Array:
-    return np.exp(log_p)
-
-
 @softmax.fact
-def claimed(Y: Array) -> Array:
+def p(Y: Array) -> Array:
     shifted = notes["softmax-distribution"].formula().left
-    return np.array([[shifted(y=y, c=y.max(), k=k + 1) for k in range(len(y))] for y in Y])
+    return np.array([shifted(y=y, c=y.max()) for y in Y])
 
 
 @softmax.property("softmax-distribution")
 def rows_are_distributions(probabilities: Array) -> None:
     """No entry is negative, and each row sums to 1."""
     assert probabilities.min() >= 0, f"it holds {probabilities.min()}, which is no probability"
-    assert_close(probabilities.sum(axis=1), np.ones(len(probabilities)), what="the sum of each row")
+    total = notes["softmax-distribution"].formula(r"\sum_{k=1}^K p_k").right()
+    assert_close(probabilities.sum(axis=1), np.full(len(probabilities), total), what="the sum of each row")
 
 
 @softmax.property("softmax-distribution", weight=2)
-def equals_the_formula(claimed: Array, probabilities: Array) -> None:
+def equals_the_formula(p: Array, probabilities: Array) -> None:
     """Entry k of a row is exp(y_k) over the sum of exp(y_j)."""
-    assert_close(probabilities, claimed, what="the softmax")
+    assert_close(probabilities, p, what="the softmax")
 
 
 @softmax.misconception
@@ -86,13 +78,13 @@ def overflow(Y: Array, probabilities: Array) -> bool:
 @softmax.misconception
 def wrong_axis(Y: Array, probabilities: Array) -> None:
     """It normalises the columns. Each row is one distribution: use axis=1."""
-    assert_close(probabilities, p(log_p(Y.T)).T)
+    assert_close(probabilities, p(Y.T).T)
 
 
 @softmax.misconception
 def whole_matrix(Y: Array, probabilities: Array) -> None:
     """It normalises the whole matrix. Each row is one distribution: use axis=1 with keepdims=True."""
-    assert_close(probabilities.ravel(), p(log_p(Y.reshape(1, -1))))
+    assert_close(probabilities.ravel(), p(Y.reshape(1, -1)))
 
 
 @st.composite
@@ -112,13 +104,19 @@ cross_entropy = Exercise(
     returns={"loss": number, "gradient": LIKE_THE_SCORES},
     reference="numeric:cross_entropy",
 )
-cross_entropy.fact(log_p)
 cross_entropy.fact(p)
 
 
 @cross_entropy.fact
-def claimed_loss(T: Array, log_p: Array) -> float:
-    return float(0 - np.sum(T * log_p))
+def claimed_loss(Y: Array, T: Array) -> float:
+    loss = notes["multiclass-nll"].formula(r"\log \prod").sides[1]
+    return sum(loss(y=[y - y.max()], t=[t]) for y, t in zip(Y, T, strict=True))
+
+
+@cross_entropy.fact
+def claimed_gradient(Y: Array, T: Array) -> Array:
+    slope = notes["multiclass-nll"].formula(r"\partial z_k").right
+    return np.array([slope(z=y - y.max(), u=t) for y, t in zip(Y, T, strict=True)])
 
 
 @cross_entropy.property("multiclass-nll", weight=2)
@@ -130,13 +128,14 @@ def is_the_negative_log_likelihood(claimed_loss: float, loss: float) -> None:
 @cross_entropy.property("multiclass-nll")
 def is_not_negative(loss: float) -> None:
     """The loss is at least 0, since no probability is above 1."""
-    assert_at_most(-loss, 0, what="minus the loss")
+    least = notes["multiclass-nll"].formula(r"\log \prod").right()
+    assert_at_most(least - loss, 0, what="minus the loss")
 
 
 @cross_entropy.property("multiclass-nll", weight=2)
-def has_its_gradient(T: Array, p: Array, gradient: Array) -> None:
+def has_its_gradient(claimed_gradient: Array, gradient: Array) -> None:
     """The gradient of that loss in the scores is softmax(Y) - T."""
-    assert_close(gradient, p - T, what="the gradient")
+    assert_close(gradient, claimed_gradient, what="the gradient")
 
 
 @cross_entropy.misconception
@@ -153,12 +152,12 @@ def mean_for_sum(Y: Array, claimed_loss: float, loss: float) -> bool:
 
 
 @cross_entropy.misconception
-def downhill(T: Array, p: Array, gradient: Array) -> None:
+def downhill(claimed_gradient: Array, gradient: Array) -> None:
     """The gradient has the wrong sign: T - softmax(Y) points downhill."""
-    assert_close(gradient, T - p)
+    assert_close(gradient, -claimed_gradient)
 
 
 @cross_entropy.misconception
-def clipped(T: Array, log_p: Array, claimed_loss: float, loss: float) -> bool:
+def clipped(T: Array, p: Array, claimed_loss: float, loss: float) -> bool:
     """The loss is too small where a probability is tiny, as when it is clipped or has an epsilon added."""
-    return bool(claimed_loss - loss > 0 and (log_p * T).min() < -2 and loss > min(claimed_loss, 10) / 2)
+    return bool(claimed_loss - loss > 0 and p[T > 0].min() < np.exp(-2) and loss > min(claimed_loss, 10) / 2)

@@ -60,13 +60,17 @@ def outcomes(Z: Array, max_epochs: int) -> dict[int, Array] | None:
     return every_outcome(Z, max_epochs)
 
 
+def separates(w: Array, Z: Array) -> bool:
+    return bool(w.any()) and notes["margin-separable"].formula()(w=w, z=Z)
+
+
 @perceptron.property("perceptron-stops")
 def stops_only_at_a_separator(Z: Array, max_epochs: int, w: Array, updates: int) -> None:
     """The rule stops early only when every y * (w @ x) > 0. Until then each pass makes an update."""
     assert updates <= max_epochs * len(Z), (
         f"{max_epochs} passes make at most {max_epochs * len(Z)} updates, but it counts {updates}"
     )
-    assert updates >= max_epochs or (Z @ w > 0).all(), (
+    assert updates >= max_epochs or separates(w, Z), (
         f"y * (X @ w) is {(Z @ w).tolist()}, so no pass was clean. Then max_epochs = {max_epochs} "
         f"requires at least as many updates, but it counts {updates}"
     )
@@ -83,9 +87,10 @@ def sums_the_mistakes(
         return
     counts = " or ".join(map(str, sorted(outcomes)))
     assert updates in outcomes, f"updates is {updates}, but in any order the rule makes {counts}"
-    nearest = outcomes[updates][np.abs(outcomes[updates] - w / eta).max(axis=1).argmin()]
-    assert np.abs(nearest - w / eta).max() <= 1e-9 * R * updates, (
-        f"w is {w.tolist()}, which no order of visits gives; the nearest is {(eta * nearest).tolist()}"
+    likeliest = outcomes[updates][np.abs(outcomes[updates] @ Z - w / eta).max(axis=1).argmin()]
+    nearest = notes["overlap-growth"].formula(r"w = \eta \sum").right(eta=eta, M=likeliest, z=Z)
+    assert np.abs(nearest - w).max() <= 1e-9 * eta * R * updates, (
+        f"w is {w.tolist()}, which no order of visits gives; the nearest is {nearest.tolist()}"
     )
 
 

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from chalkproof import Exercise, Notes, assert_close, boolean, number
 from chalkproof.strategies import numbers, separable, vectors
 from proofs.inputs import Array, Data, example
+from proofs.perceptron.exercises import separates
 from proofs.perceptron.oracles import widest_plane
 from proofs.perceptron.patterns import Z, on_a_fine_grid, on_a_grid
 
@@ -87,41 +88,47 @@ def bias_in_the_length(distances: Array, w: Array, b: float, least: float) -> No
 
 @st.composite
 def clear_cut(draw: st.DrawFn, data: st.SearchStrategy[Data]) -> Data:
-    """Not separable, or with a margin that the contract allows."""
+    """Not separable, or with a margin that the contract allows.
+
+    A solution may run the perceptron to its mistake bound, R^2 / 1e-6 updates, before it says False. So
+    the rows are scaled, exactly, to a length R of at most 1/2.
+    """
     X, y = draw(data).values()
+    while np.linalg.norm(X, axis=1).max() > 1 / 2:
+        X = X / 2
     w = widest_plane(Z(X, y))
-    assume(w is None or np.linalg.norm(w) < 500)
+    assume(len(X) <= 8 if w is None else np.linalg.norm(w) < 500)
     return {"X": X, "y": y}
 
 
 is_separable = Exercise(
     "is_separable(X, y)",
     contract="""Return whether some w has y * (X @ w) > 0 in every row. Rows may repeat or be zero, and the
-    labels may all agree. Entries are of order 1, and a positive margin is at least 1e-3. Running the
-    perceptron to its mistake bound can take a million passes, which is beyond the time limit.""",
+    labels may all agree. Entries are of order 1, and a positive margin is at least 1e-3.""",
     inputs=[
         clear_cut(on_a_grid((2, 6), zero_rows=True)),
-        clear_cut(separable((3, 8), (2, 4)).map(lambda data: {"X": data.X / 2, "y": data.y})),
+        clear_cut(separable((3, 8), (2, 4)).map(lambda data: {"X": data.X, "y": data.y})),
         clear_cut(on_a_fine_grid((6, 30))),
     ],
     cases=12,
     examples=[
         example(X=[[1]], y=[-1]),
         example(X=[[0]], y=[1]),
-        example(X=[[1], [0]], y=[1, -1]),
-        example(X=[[1], [-1]], y=[1, 1]),
-        example(X=[[1], [2]], y=[1, -1]),
+        example(X=[[0.5], [0]], y=[1, -1]),
+        example(X=[[0.5], [-0.5]], y=[1, 1]),
+        example(X=[[0.25], [0.5]], y=[1, -1]),
         example(X=[[1], [1], [2]], y=[1, 1, 1]),
-        example(X=[[1, 2, 0], [1, 2, 0]], y=[1, -1]),
+        example(X=[[0.25, 0.5, 0], [0.25, 0.5, 0]], y=[1, -1]),
         example(X=[[1, 0, 1], [-2, 0, -2], [1, 0, 1]], y=[1, -1, 1]),
-        example(X=[[1, 0], [-1, 0], [0, 1]], y=[1, 1, 1]),
-        example(X=[[1, 0], [0, 1], [1, 1]], y=[1, 1, -1]),
+        example(X=[[0.5, 0], [-0.5, 0], [0, 0.5]], y=[1, 1, 1]),
+        example(X=[[0.25, 0], [0, 0.25], [0.25, 0.25]], y=[1, 1, -1]),
         example(X=[[1, 0, 0], [0, 1, 0]], y=[1, -1]),
         example(X=[[1, 1], [1, 1 + 2**-8]], y=[1, -1]),
-        example(X=[[1, 2**-8], [-1, 2**-8], [0, -1]], y=[1, 1, 1]),
+        example(X=[[0.5, 2**-8], [-0.5, 2**-8], [0, -0.5]], y=[1, 1, 1]),
         example(X=[[1, 0], [-1, 0.125], [2, 2], [2, 2], [1, 2]], y=[1, 1, 1, 1, 1]),
         example(X=[[1, 0.5], [1, 0.504], [-1, 2], [2, -1], [0.5, 1.5]], y=[1, -1, -1, 1, -1]),
     ],
+    patience=3,
     returns={"answer": boolean},
     reference="numeric:is_separable",
 )
@@ -134,9 +141,9 @@ def separator(Z: Array) -> Array | None:
 
 
 @is_separable.property("margin-separable")
-def agrees_with_the_best_margin(separator: Array | None, answer: bool) -> None:
+def agrees_with_the_best_margin(separator: Array | None, Z: Array, answer: bool) -> None:
     """The data are separable exactly when the largest margin of a plane through the origin is positive."""
-    if separator is None:
+    if separator is None or not separates(separator, Z):
         assert not answer, "it says True, but 0 is a weighted mean of the rows y * x, so no w separates them"
     else:
         assert answer, f"it says False, but w = {separator.round(6).tolist()} separates the data"
@@ -155,10 +162,10 @@ def weak_inequality(answer: bool) -> bool:
 
 
 @is_separable.misconception
-def gives_up(separator: Array, answer: bool) -> bool:
+def gives_up(Z: Array, separator: Array, answer: bool) -> bool:
     """It misses separators only where the margin is narrow. A perceptron that runs out of passes, or a single
     fitted plane, proves nothing: solve a linear program."""
-    return not answer and bool(np.linalg.norm(separator) > 4)
+    return not answer and bool(np.linalg.norm(separator) * np.abs(Z).max() > 4)
 
 
 @is_separable.misconception

@@ -21,7 +21,7 @@ def visits(Z: Array, passes: int, ties: Array | None = None) -> Array:
 
 
 def every_outcome(Z: Array, passes: int) -> dict[int, Array] | None:
-    """For each count of updates, the values of w / eta that some order of visits ends with.
+    """For each count of updates, the states that some order of visits ends in.
 
     A state is the number of updates on each row. None if there are too many orders to try.
     """
@@ -43,7 +43,7 @@ def every_outcome(Z: Array, passes: int) -> dict[int, Array] | None:
     ends = defaultdict(list)
     for counts in sorted(states):
         ends[sum(counts)].append(counts)
-    return {updates: np.array(found) @ Z for updates, found in ends.items()}
+    return {updates: np.array(found) for updates, found in ends.items()}
 
 
 def widest_plane(Z: Array) -> Array | None:

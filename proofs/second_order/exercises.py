@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from chalkproof import Exercise, Notes, array, assert_close
+from chalkproof import Exercise, Notes, assert_close
 from chalkproof.strategies import positive_definite, vectors
-from proofs.inputs import Array, Data, example
+from proofs.inputs import LIKE_THE_START, Array, Data, example
 
 notes = Notes(__file__)
-LIKE_THE_START = array(lambda w0: len(w0))
 
 
 @st.composite

@@ -7,10 +7,12 @@ import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from chalkproof import Exercise, assert_close, number
+from chalkproof import Exercise, Notes, assert_close, number
 from chalkproof.strategies import vectors
 from proofs.inputs import Array, Data, example
 from proofs.second_order.exercises import bowls
+
+notes = Notes(__file__)
 
 
 def search(line_search: Any, H: Array, b: Array, c: float, q: float, w: Array, d: Array) -> Any:
@@ -24,7 +26,7 @@ def search(line_search: Any, H: Array, b: Array, c: float, q: float, w: Array, d
 
 
 def line_minimum(f: Callable[[Array], float], grad: Callable[[Array], Array], w: Array, d: Array) -> float:
-    """Bisection on the slope, between bounds far wider than the contract's."""
+    """For building inputs: bisection on the slope, between bounds far wider than the contract's."""
     low, high = 1e-8, 1e8
     for _ in range(40):
         middle = (low * high) ** 0.5
@@ -77,7 +79,11 @@ line_search = Exercise(
 
 @line_search.fact
 def best(H: Array, b: Array, c: float, q: float, w: Array, d: Array) -> float:
-    return search(line_minimum, H, b, c, q, w, d)
+    from scipy.optimize import brentq
+
+    slope, f = notes["line-derivative"].formula().right, search(lambda f, *_: f, H, b, c, q, w, d)
+    root = brentq(lambda power: slope(E=f, w_0=w, d=d, lambda_=10**power), -4, 4, xtol=1e-9)
+    return float(f"{10**root:.7g}")
 
 
 @line_search.property("line-derivative", weight=3)

@@ -3,24 +3,24 @@
 import numpy as np
 from hypothesis import strategies as st
 
-from chalkproof import Exercise, assert_at_most, assert_close
+from chalkproof import Exercise, Notes, assert_at_most, assert_close
 from chalkproof.strategies import positive_definite, vectors
-from proofs.inputs import Array, Data, example, seeded
-from proofs.second_order.exercises import LIKE_THE_START, bottom
+from proofs.inputs import LIKE_THE_START, Array, Data, example, seeded
+from proofs.second_order.exercises import bottom
+
+notes = Notes(__file__)
 
 
-def krylov_minimum(H: Array, b: Array, w0: Array, steps: int) -> Array:
-    """The minimum over w0 plus the span of r, H r, H^2 r, ..., which is where conjugate directions lead."""
-    basis, direction = np.zeros((0, len(H))), b - H @ w0
+def conjugate_end(H: Array, b: Array, w0: Array, steps: int) -> Array:
+    """Mix each direction with the last by the note's beta, and go to the minimum along it."""
+    note, w, d = notes["conjugacy"], w0, 0 * w0
     for _ in range(min(steps, len(H))):
-        length = np.linalg.norm(direction)
-        for _ in range(2):
-            direction = direction - basis @ direction @ basis
-        if np.linalg.norm(direction) <= 1e-12 * length:
+        here = {"H": H, "a": b, "c": 0, "w_1": w, "d_0": d}
+        d = note.definition("d'")(**here, beta=note.formula().right.right(**here) if d.any() else 0)
+        if np.linalg.norm(d) <= 1e-12 * np.linalg.norm(H @ w0 - b):
             break
-        basis = np.vstack([basis, direction / np.linalg.norm(direction)])
-        direction = H @ basis[-1]
-    return w0 + np.linalg.solve(basis @ H @ basis.T, basis @ (b - H @ w0)) @ basis
+        w = w + d @ (b - H @ w) / (d @ H @ d) * d
+    return w
 
 
 @st.composite
@@ -67,14 +67,14 @@ conjugate_gradient = Exercise(
     returns={"w": LIKE_THE_START},
     reference="numeric:conjugate_gradient",
 )
-conjugate_gradient.fact(krylov_minimum)
+conjugate_gradient.fact(conjugate_end)
 conjugate_gradient.fact(bottom)
 
 
 @conjugate_gradient.property("conjugacy", weight=2)
-def keeps_earlier_progress(krylov_minimum: Array, w: Array) -> None:
+def keeps_earlier_progress(conjugate_end: Array, w: Array) -> None:
     """A conjugate step spoils no earlier one, so w is the minimum over all the directions so far."""
-    assert_close(w, krylov_minimum, 2e-6, what="w")
+    assert_close(w, conjugate_end, 2e-6, what="w")
 
 
 @conjugate_gradient.property("conjugacy")
@@ -89,21 +89,22 @@ def starts_with_a_line_minimum(H: Array, b: Array, w0: Array, steps: int, w: Arr
     """The first step is an exact line search, so later gradients are orthogonal to the first."""
     first = H @ w0 - b
     if steps and first.any():
-        overlap = (H @ w - b) @ first / np.linalg.norm(H @ first, 1)
+        slope = notes["conjugacy"].formula(r"d_0 \cdot g_1").left(H=H, a=b, c=0, w_1=w, d_0=first)
+        overlap = slope / np.linalg.norm(H @ first, 1)
         assert_at_most(abs(overlap), 2e-6 * max(1, np.abs(w).max()), what="the overlap of the two gradients")
 
 
 @conjugate_gradient.misconception
-def divides_by_zero(H: Array, b: Array, krylov_minimum: Array, w: Array) -> bool:
+def divides_by_zero(H: Array, b: Array, conjugate_end: Array, w: Array) -> bool:
     """At the minimum the residual is 0, and the next step divides 0 by 0. Stop there."""
-    return bool(np.isnan(w).any()) and np.allclose(H @ krylov_minimum, b)
+    return bool(np.isnan(w).any()) and np.allclose(H @ conjugate_end, b)
 
 
 @conjugate_gradient.misconception
 def steepest_descent(H: Array, b: Array, w0: Array, steps: int, w: Array) -> None:
     """This is steepest descent. Add beta times the last direction to the new residual."""
     for _ in range(steps):
-        w0 = krylov_minimum(H, b, w0, 1)
+        w0 = conjugate_end(H, b, w0, 1)
     assert_close(w, w0, 2e-6)
 
 
@@ -116,10 +117,10 @@ def solves_directly(bottom: Array, w: Array) -> None:
 @conjugate_gradient.misconception
 def assumes_a_zero_start(H: Array, b: Array, w0: Array, steps: int, w: Array) -> None:
     """It takes b as the first residual, which is right only for w0 = 0. It is b - H @ w0."""
-    assert_close(w, w0 + krylov_minimum(H, b, 0 * w0, steps), 2e-6)
+    assert_close(w, w0 + conjugate_end(H, b, 0 * w0, steps), 2e-6)
 
 
 @conjugate_gradient.misconception
 def one_step_more(H: Array, b: Array, w0: Array, steps: int, w: Array) -> None:
     """It makes one step too many."""
-    assert_close(w, krylov_minimum(H, b, w0, steps + 1), 2e-6)
+    assert_close(w, conjugate_end(H, b, w0, steps + 1), 2e-6)

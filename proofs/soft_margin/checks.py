@@ -58,7 +58,7 @@ def optimal_slacks_are_hinge_losses(note: Note, X: Array, y: Array, C: float) ->
     """The slacks that the solver chooses are the note's $h_i$, and they bound the errors."""
     w, b, xi = numeric.soft_margin_primal(X, y, C)
     plane = {"x": X, "y": y, "w": w, "b": b}
-    claimed = [note.definition("h")(i=i, **plane) for i in range(1, len(y) + 1)]
+    claimed = note.definition("h")(**plane)
     assert_close(xi, claimed, TOLERANCE)
     assert_close(numeric.hinge_losses(X, y, w, b), claimed)
     note.formula().check(tolerance=TOLERANCE, xi=xi, **plane)

@@ -3,12 +3,13 @@
 import numpy as np
 from hypothesis import strategies as st
 
-from chalkproof import Exercise, array, number
+from chalkproof import Exercise, Notes, array, number
 from chalkproof.strategies import matrices
 from proofs.inputs import Array, Data, example
 from proofs.svm import exercises as hard
 from proofs.svm.exercises import TOLERANCE
 
+notes = Notes(__file__)
 EDGES = [
     example(X=[[1], [-1]], y=[1, -1], C=10.0),
     example(X=[[3], [1]], y=[1, -1], C=0.25),
@@ -73,15 +74,23 @@ kernel_svm = Exercise(
 def multipliers_lie_in_the_box(y: Array, C: float, alpha: Array) -> None:
     """Each alpha is from 0 to C, and the sum of alpha * y is 0."""
     hard.multipliers_are_feasible(y, alpha)
-    assert alpha.max() <= C * (1 + TOLERANCE), f"alpha holds {alpha.max():g}, which is above C"
+    below_the_ceiling = notes["soft-dual"].formula(r"\mu_i \ge").right
+    assert below_the_ceiling(alpha=[alpha.max()], C=C * (1 + TOLERANCE), i=1), (
+        f"alpha holds {alpha.max():g}, which is above C"
+    )
 
 
 soft_margin_svm.property("soft-dual")(hard.weights_are_a_sum_of_patterns)
 
 
-def assert_three_kinds(margins: Array, C: float, alpha: Array) -> None:
-    beyond = alpha / max(alpha.max(), 1e-12) * np.maximum(margins - 1, 0)
-    inside = (1 - alpha / C) * np.maximum(1 - margins, 0)
+def assert_three_kinds(scores: Array, y: Array, C: float, alpha: Array) -> None:
+    """Both products of the KKT conditions vanish, with the least slack that each pattern needs."""
+    note, margins = notes["soft-kkt"], y * scores
+    # Patterns enter only by their scores, so each stands at its score on a line.
+    point = {"x": scores[:, None], "w": [1], "b": 0, "y": y, "alpha": alpha, "C": C}
+    point["xi"] = note.definition("h")(**point)
+    beyond = np.abs(note.formula(r"\alpha_i [y_i").left(**point)) / max(alpha.max(), 1e-12)
+    inside = note.formula(r"(C - \alpha_i)").left(**point) / C
     row = (beyond + inside).argmax()
     assert beyond[row] + inside[row] <= TOLERANCE * max(1, np.abs(margins).max()), (
         f"row {row} has y * f(x) = {margins[row]:g}, which needs alpha = {0 if margins[row] > 1 else C:g}, "
@@ -92,13 +101,13 @@ def assert_three_kinds(margins: Array, C: float, alpha: Array) -> None:
 @soft_margin_svm.property("soft-kkt", weight=2)
 def has_three_kinds_of_point(X: Array, y: Array, C: float, w: Array, b: float, alpha: Array) -> None:
     """A pattern beyond the margin has alpha = 0, and one that violates it has alpha = C."""
-    assert_three_kinds(y * (X @ w + b), C, alpha)
+    assert_three_kinds(X @ w + b, y, C, alpha)
 
 
 @kernel_svm.property("kernel-gram", weight=2)
 def is_optimal_with_the_kernel(K: Array, y: Array, C: float, alpha: Array, b: float) -> None:
     """K stands for the inner products, so f = K @ (alpha * y) + b meets the soft margin's KKT conditions."""
-    assert_three_kinds(y * (K @ (alpha * y) + b), C, alpha)
+    assert_three_kinds(K @ (alpha * y) + b, y, C, alpha)
 
 
 @soft_margin_svm.misconception

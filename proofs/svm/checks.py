@@ -155,9 +155,7 @@ def small_data_sets_have_no_gap(note: Note) -> Iterator[Certificate]:
 @cross_check("kkt-slackness", data=DATA, cases=40)
 def each_point_is_slack_or_weightless(note: Note, data: Separable) -> None:
     """The note's product, for each point at the solution of `svm`."""
-    optimum, product = solved(data), note.formula(r"\alpha_i [y_i f(x_i) - 1] =")
-    for i in range(1, len(data.y) + 1):
-        product.check(tolerance=1e-8, i=i, **optimum)
+    note.formula(r"\alpha_i [y_i f(x_i) - 1] =").check(tolerance=1e-8, **solved(data))
 
 
 @exact("kkt-slackness")
@@ -173,7 +171,7 @@ def a_point_on_the_margin_can_be_weightless(note: Note) -> Certificate:
 def deleting_points_beyond_the_margin(note: Note, data: Separable) -> None:
     """Solve, delete the points with $s_i > 1$, and solve again."""
     optimum = solved(data)
-    kept = np.array([note.definition("s")(i=i, **optimum) <= 1 + 1e-7 for i in range(1, len(data.y) + 1)])
+    kept = note.definition("s")(**optimum) <= 1 + 1e-7
     w, b, _ = numeric.svm(data.X[kept], data.y[kept])
     assert_close([*w, b], [*optimum["w"], optimum["b"]])
 

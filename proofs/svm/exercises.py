@@ -28,8 +28,8 @@ def clouds(draw: st.DrawFn) -> Data:
 svm = Exercise(
     "svm(X, y)",
     contract="""Return (w, b, alpha) of the hard-margin SVM: the least w @ w / 2, with b free. The data are
-    separable and hold both classes. There is one alpha >= 0 for each row, in row order, and w = (alpha * y)
-    @ X. The KKT conditions must hold to a relative 1e-3.""",
+    separable by a margin of at least 0.02, and hold both classes. There is one alpha >= 0 for each row, in
+    row order, and w = (alpha * y) @ X. The KKT conditions must hold to a relative 1e-3.""",
     inputs=[separable((2, 6), (1, 3), bias=True).map(lambda data: {"X": data.X, "y": data.y}), clouds()],
     cases=8,
     examples=[
@@ -41,7 +41,7 @@ svm = Exercise(
         example(X=[[1, 0, 1], [0, 1, 2]], y=[-1, 1]),
         example(X=[[1, 0], [1, 1], [-1, 0], [-3, 1]], y=[1, 1, -1, -1]),
         example(X=[[0, 0], [3, 0], [0, 1], [3, 3]], y=[-1, 1, 1, 1]),
-        # No narrower: at a gap of 0.012, OSQP already takes the dual for unbounded.
+        # The contract allows no narrower, since at a gap of 0.012 OSQP takes the dual for unbounded.
         example(X=[[0.04], [0], [-0.04]], y=[1, -1, -1]),
         example(X=[[300], [150], [-50]], y=[1, 1, -1]),
     ],
@@ -53,16 +53,20 @@ svm = Exercise(
 @svm.property("canonical-form")
 def meets_the_constraints(X: Array, y: Array, w: Array, b: float) -> None:
     """Every pattern has y * (w @ x + b) >= 1."""
-    margins = y * (X @ w + b)
-    assert margins.min() >= 1 - TOLERANCE, f"y * (X @ w + b) is {margins.round(4).tolist()}, but must be >= 1"
+    margins, least = (side(x=X, y=y, w=w, b=b) for side in notes["weak-duality"].formula(r"f(x_i) \ge").sides)
+    assert margins.min() >= least - TOLERANCE, (
+        f"y * (X @ w + b) is {margins.round(4).tolist()}, but must be >= {least:g}"
+    )
 
 
 @svm.property("weak-duality")
 def multipliers_are_feasible(y: Array, alpha: Array) -> None:
     """The multipliers are feasible for the dual: none is negative, and the sum of alpha * y is 0."""
-    total = np.abs(alpha).sum()
-    assert alpha.min() >= -TOLERANCE * total, f"alpha holds {alpha.min():g}, which is negative"
-    assert_close(alpha @ y, 0, TOLERANCE * total, what="the sum of alpha * y")
+    note, room = notes["weak-duality"], TOLERANCE * np.abs(alpha).sum()
+    has_its_sign = note.formula(r"\alpha_i \ge")(alpha=[alpha.min() + room], i=1)
+    assert has_its_sign, f"alpha holds {alpha.min():g}, which is negative"
+    total, claimed = (side(alpha=alpha, y=y) for side in note.formula(r"\sum_i \alpha_i y_i =").sides)
+    assert_close(total, claimed, room, what="the sum of alpha * y")
 
 
 @svm.property("dual-objective")
@@ -76,10 +80,11 @@ def weights_are_a_sum_of_patterns(X: Array, y: Array, w: Array, alpha: Array) ->
 @svm.property("kkt-slackness")
 def only_the_margin_carries_weight(X: Array, y: Array, w: Array, b: float, alpha: Array) -> None:
     """A pattern with alpha > 0 lies on the margin, where y * (w @ x + b) = 1."""
-    margins = y * (X @ w + b)
-    row = np.abs(alpha * (margins - 1)).argmax()
-    assert abs(alpha[row] * (margins[row] - 1)) <= TOLERANCE * np.abs(alpha).sum(), (
-        f"row {row} has alpha = {alpha[row]:g}, but y * (w @ x + b) = {margins[row]:g}"
+    product = notes["kkt-slackness"].formula(r"\alpha_i [y_i f(x_i) - 1] =").left
+    products = np.abs(product(x=X, y=y, w=w, b=b, alpha=alpha))
+    row = products.argmax()
+    assert products[row] <= TOLERANCE * np.abs(alpha).sum(), (
+        f"row {row} has alpha = {alpha[row]:g}, but y * (w @ x + b) = {y[row] * (X[row] @ w + b):g}"
     )
 
 

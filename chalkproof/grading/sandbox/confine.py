@@ -49,11 +49,11 @@ class Confinement:
         self._calls.load()
 
 
-def set_limits(policy: Policy, bytes_in_use: int, exercises: int) -> None:
+def set_limits(policy: Policy, bytes_in_use: int, patience: float) -> None:
     """The judge keeps the time. The limit here only ends a child whose judge has died."""
     wanted = {
         resource.RLIMIT_AS: bytes_in_use + policy.megabytes * limits.MEGABYTE,
-        resource.RLIMIT_CPU: int(policy.seconds * (exercises + 2)) + 60,
+        resource.RLIMIT_CPU: int(policy.seconds * (patience + 2)) + 60,
         resource.RLIMIT_FSIZE: limits.FILE_BYTES,
         resource.RLIMIT_NOFILE: limits.OPEN_FILES,
         resource.RLIMIT_CORE: 0,

@@ -31,7 +31,7 @@ def serve(judge: Connection) -> None:
         return
     judge.send("")
     while True:
-        libraries, exercises = judge.recv()
+        libraries, patience = judge.recv()
         channel = recv_handle(judge)
         _preload(libraries)
         in_use = psutil.Process().memory_info().vms
@@ -39,7 +39,7 @@ def serve(judge: Connection) -> None:
             try:
                 judge.close()
                 os.setsid()
-                _enter(policy, confinement, scratch, in_use, exercises)
+                _enter(policy, confinement, scratch, in_use, patience)
                 child.serve(channel, scratch, policy)
             finally:
                 os._exit(1)
@@ -75,12 +75,12 @@ def _preload(libraries: list[str]) -> None:
 
 
 def _enter(
-    policy: Policy, confinement: Confinement | None, scratch: Path, in_use: int, exercises: int
+    policy: Policy, confinement: Confinement | None, scratch: Path, in_use: int, patience: float
 ) -> None:
     os.chdir(scratch)
     os.environ.update(HOME=str(scratch), TMPDIR=str(scratch))
     if sys.platform == "linux":
-        set_limits(policy, in_use, exercises)
+        set_limits(policy, in_use, patience)
     if confinement:
         confinement.enter()
 

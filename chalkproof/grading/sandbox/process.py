@@ -84,11 +84,12 @@ class Launcher:
                 "Landlock and libseccomp. To run code that you trust, such as your own, add --trust"
             )
 
-    def start(self, files: Mapping[str, bytes], libraries: list[str], exercises: int) -> "Child":
+    def start(self, files: Mapping[str, bytes], libraries: list[str], patience: float) -> "Child":
+        """`patience` is the total over the exercises."""
         self._fill_scratch(files)
         ours, theirs = socket.socketpair()
         with theirs:
-            return Child(self, self._ask((libraries, exercises), theirs), ours)
+            return Child(self, self._ask((libraries, patience), theirs), ours)
 
     def end_child(self) -> int:
         """Return its exit code."""
@@ -146,13 +147,13 @@ class Child:
         channel.setblocking(False)
         self._incoming, self._outgoing = bytearray(), b""
         self._code: int | None = None
-        self._cpu = self._spent = self._waited = self._deadline = 0.0
+        self._cpu = self._spent = self._waited = self._allowed = self._deadline = 0.0
         self._checked = time.monotonic()
 
-    def request(self, message: object) -> None:
-        """Start a piece of work, which has the time of one exercise."""
+    def request(self, message: object, seconds: float) -> None:
+        """Start a piece of work, which may take this long in all."""
         self._account()
-        self._deadline = self._spent + self._launcher.policy.seconds
+        self._allowed, self._deadline = seconds, self._spent + seconds
         self._outgoing += pickle.dumps(message)
 
     def receive(self, seconds: float) -> dict[str, Any]:
@@ -207,7 +208,7 @@ class Child:
         if elapsed > seconds:
             raise Stopped(f"it was still running after {seconds:g} s of CPU time", "timeout")
         if self._spent > self._deadline:
-            raise Stopped(f"it took over {self._launcher.policy.seconds:g} s of CPU time in all", "timeout")
+            raise Stopped(f"it took over {self._allowed:g} s of CPU time in all", "timeout")
         if self._process.num_threads() > limits.THREADS:
             raise Stopped(f"it started more than {limits.THREADS} threads")
         if _is_overfull(self._launcher.scratch):

@@ -19,8 +19,10 @@ MOST_CHARACTERS = 3000
 class Session:
     """After `load`, `absent` holds a result for each exercise that has no function to run."""
 
-    def __init__(self, launcher: Launcher, files: Mapping[str, bytes], names: list[str]) -> None:
-        self._launcher, self._files, self._names = launcher, files, names
+    def __init__(self, launcher: Launcher, files: Mapping[str, bytes], patience: Mapping[str, float]) -> None:
+        """`patience` holds that of each exercise to look for."""
+        self._launcher, self._files = launcher, files
+        self._names, self._patience = list(patience), sum(patience.values())
         self._libraries = [name for name in PRELOADED if _mentions(files, name)]
         self._skipped: dict[str, str] = {}
         self._child: Child | None = None
@@ -30,9 +32,11 @@ class Session:
     def load(self) -> Child:
         """Raises Stopped if leaving out the statements that hang or crash does not help."""
         while self._child is None:
-            self._child = child = self._launcher.start(self._files, self._libraries, len(self._names))
-            child.request((self._names, self._skipped, len(self._skipped) >= SKIPS_BEFORE_HURRY))
+            self._child = child = self._launcher.start(self._files, self._libraries, self._patience)
             policy, message = self._launcher.policy, {"imports": True}
+            child.request(
+                (self._names, self._skipped, len(self._skipped) >= SKIPS_BEFORE_HURRY), policy.seconds
+            )
             try:
                 while "absent" not in message:
                     message = child.receive(policy.seconds if message.get("imports") else policy.step_seconds)
@@ -47,10 +51,10 @@ class Session:
 
     def run(self, call: Call, inputs: Sequence[Data]) -> Iterator[Reply]:
         try:
-            child = self.load()
-            child.request((call, inputs))
+            child, policy = self.load(), self._launcher.policy
+            child.request((call, inputs), call.patience * policy.seconds)
             for _ in inputs:
-                message = child.receive(self._launcher.policy.step_seconds)
+                message = child.receive(call.patience * policy.step_seconds)
                 if "value" not in message:
                     text, library = _text(message.get("error")), _text(message.get("library"))
                     yield Reply(status="error", message=text or "it raised an error", library=library)

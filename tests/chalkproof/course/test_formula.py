@@ -121,3 +121,10 @@ def test_an_index_out_of_range_says_where_the_array_starts(tmp_path):
     )
     with pytest.raises(ArithmeticError, match="g has length 2, and starts at index 0"):
         Notes(tmp_path)["sum"].formula()(g=[1, 2], n=2)
+
+
+def test_an_index_that_is_left_out_gives_an_array(notes):
+    margin, values = notes["scores"].formula(r"w \cdot"), {"w": [1, 1], "x": [[1, 2], [0, 0.5]]}
+    assert margin.left(**values).tolist() == [3, 0.5]
+    assert margin.exact(**values).tolist() == [True, False]
+    assert margin.left(**values, i=1) == 3

@@ -138,3 +138,10 @@ def test_one_file_of_exercises_may_import_another(room):
     (room.course / "exercises_more.py").write_text("from exercises import square\n")
     room.add("a.py", GOOD)
     assert room.grade()["a.py"]["square"]["status"] == "passed"
+
+
+def test_patience_stretches_the_limits_of_one_exercise(room):
+    room.edit_course("points=2,", "patience=100,")
+    slow = "from time import sleep\ndouble = lambda x: sleep(0.4)\nsquare = lambda n: sleep(0.4) or n * n\n"
+    entry = room.grade("--seconds", 1, path=room.add("a.py", slow))["a.py"]
+    assert (entry["double"]["status"], entry["square"]["status"]) == ("timeout", "passed")
