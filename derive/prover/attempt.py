@@ -40,9 +40,11 @@ class Attempt:
     def run(self) -> Step | None:
         try:
             self._read_facts()
-            return self._prove(self.goal)
+            proof = self._prove(self.goal)
         except (GaveUp, RecursionError):
             return None
+        self.needs += self.reader.provisos
+        return proof
 
     def _read_facts(self) -> None:
         reader, pending = self.reader, []

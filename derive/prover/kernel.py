@@ -55,9 +55,12 @@ def prove(problem: Problem) -> Proof | None:
     return conditional and Proof(*conditional)
 
 
-def contradictory(problem: Problem) -> bool:
+def contradictory(problem: Problem, thorough: bool = True) -> bool:
     """Whether the hypotheses and declarations provably exclude each other."""
-    return Attempt(op("eq", num(0), num(1)), problem.hypotheses, DEEP, None).run() is not None
+    attempt = Attempt(op("eq", num(0), num(1)), problem.hypotheses, DEEP if thorough else DIRECT, None)
+    if not thorough:
+        attempt.reader.context.ledger.budget //= 30
+    return attempt.run() is not None and not attempt.needs
 
 
 def defined_nowhere(problem: Problem) -> bool:

@@ -15,7 +15,7 @@ from derive.prover.normal.logic import NONNEGATIVE, POSITIVE, Prop, Relation, at
 from derive.prover.normal.matrices import Matrix, scalar
 from derive.prover.normal.polynomial import ONE, Atom, GaveUp, Poly, is_integer
 from derive.prover.normal.substitution import Substitution
-from derive.terms import SCALAR, At, Bind, Const, Derivative, Op, Symbol, Term
+from derive.terms import SCALAR, At, Bind, Const, Derivative, Op, Symbol, Term, Var
 
 if TYPE_CHECKING:
     from derive.prover.lowering.reader import Reader
@@ -108,6 +108,13 @@ def _linear(reader: Reader, term: Bind) -> Matrix:
     )
 
 
+def _is_plain(term: Term) -> bool:
+    """Whether this is a derivative of a declared function itself, which takes no chain or product rule."""
+    if isinstance(term, Derivative):
+        return _is_plain(term.body)
+    return isinstance(term, Var) and all(isinstance(argument, Var) for argument in term.arguments)
+
+
 def lower_derivative(reader: Reader, term: Derivative) -> Matrix:
     """Differentiate at a stand-in, so that no hypothesis about the variable is ever differentiated."""
     symbol, conditions = term.variable.symbol, reader.conditions
@@ -158,8 +165,10 @@ def lower_derivative(reader: Reader, term: Derivative) -> Matrix:
             for c in differentiate.conditions
         ]
         conditions.release(smooth, put)
-        for head in differentiate.rough:
-            conditions.need_unprovable(var(Symbol(rf"{head.symbol.name} \text{{ smooth}}")))
+        if not (conditions.given and _is_plain(term)):  # a hypothesis about f' says that it exists
+            reader.provisos += [
+                var(Symbol(rf"{f.symbol.name} \text{{ smooth}}")) for f in differentiate.rough
+            ]
         return Substitution(reader.context, value_at, frozenset([variable]))(slope)
 
     result = reader.tabulated(*reader.sizes(term.shape), entry)

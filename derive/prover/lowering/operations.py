@@ -25,7 +25,17 @@ from derive.prover.normal.logic import (
     relation,
 )
 from derive.prover.normal.matrices import Matrix, scalar, sum_over, table
-from derive.prover.normal.polynomial import ONE, ZERO, GaveUp, Poly, add, constant, is_integer, multiply
+from derive.prover.normal.polynomial import (
+    ONE,
+    ZERO,
+    GaveUp,
+    Poly,
+    add,
+    constant,
+    is_integer,
+    is_sample_space,
+    multiply,
+)
 from derive.terms import SCALAR, Num, Op, Term, Var
 from derive.walk import free_symbols
 
@@ -233,7 +243,7 @@ def _moment(reader: Reader, term: Op) -> Matrix:
     left, right = operands[0], operands[-1]
 
     def mean(value: Poly) -> Poly:
-        if outer in value.free:
+        if any(is_sample_space(index.high) for index in reader.context.loose(value.free - {outcome})):
             raise GaveUp("a random value is passed into a mean")
         return chance.mean(reader.context, outcome, value)
 

@@ -21,7 +21,10 @@ Value = Callable[[tuple[Poly, ...]], Matrix]
 
 
 class Reader:
-    """`properties` holds what the hypotheses add to declarations, and `notes` what a proof should show."""
+    """`properties` holds what the hypotheses add to declarations, and `notes` what a proof should show.
+
+    `provisos` are conditions of the rules that were used, in a goal or a hypothesis, which nothing can prove.
+    """
 
     def __init__(self, context: Context, properties: Mapping[Symbol, frozenset[str]]) -> None:
         self.conditions = Conditions(context)
@@ -31,6 +34,7 @@ class Reader:
         self.declared_terms: dict[Term, Poly] = {}
         self.chance = Chance(context)
         self.notes: list[Step] = []
+        self.provisos: list[Term] = []
 
     @property
     def context(self) -> Context:

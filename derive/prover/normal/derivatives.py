@@ -14,10 +14,12 @@ from derive.prover.normal.polynomial import (
     Atom,
     GaveUp,
     Head,
+    Index,
     Poly,
     add,
     constant,
     is_integer,
+    is_sample_space,
     make_atom,
     multiply,
     product,
@@ -49,6 +51,7 @@ class Differentiation:
         self.conditions: list[Prop] = []
         self.rough: list[Head] = []
         self.done: dict[Atom, Poly] = {}
+        self.outcomes: list[Index] = []  # of the means that the derivative has gone into
 
     def __call__(self, poly: Poly) -> Poly:
         parts = []
@@ -76,6 +79,8 @@ class Differentiation:
         context, args = self.context, atom.args
         if atom.kind in SLOPES:
             if atom.kind in KINKED_AT_ZERO:
+                if not atom.free.isdisjoint(self.outcomes):  # with a density, E 1[X > t] has a slope
+                    raise GaveUp("a mean of kinks is not differentiated")
                 self.conditions.append(relation(args[0], NONZERO))
             return SLOPES[atom.kind](context, atom.poly, args[0]) * self(args[0])
         match atom.kind:
@@ -87,6 +92,7 @@ class Differentiation:
                 return self._of_power(atom)
             case "sum" if all(self.variable not in end.free for end in args[:-1]):
                 indices, body = context.open(atom)
+                self.outcomes += [index for index in indices if is_sample_space(index.high)]
                 return sums.summed(context, indices, self(body))
             case "product":
                 indices, body = context.open(atom)

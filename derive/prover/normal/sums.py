@@ -20,6 +20,7 @@ from derive.prover.normal.polynomial import (
     all_atoms,
     constant,
     is_integer,
+    is_sample_space,
     magnitude,
     make_atom,
     multiply,
@@ -256,7 +257,9 @@ def linear_binder(context: Context, kind: str, index: Index, ends: Limits, body:
     for monomial, weight in body.terms.items():
         outside = Poly({tuple(item for item in monomial if index not in item[0].free): weight})
         inside = tuple(item for item in monomial if index in item[0].free)
-        nested = next((atom for atom, power in inside if power == 1 and can_open(atom, power, [index])), None)
+        # A mean may have infinitely many outcomes, so it does not change places with a limit.
+        finite = (atom for atom, power in inside if power == 1 and can_open(atom, power, [index]))
+        nested = next((a for a in finite if not any(is_sample_space(high) for _, high in limits(a))), None)
         if nested:
             more, inner = context.open(nested)
             rest = Poly({tuple(item for item in inside if item[0] != nested): 1})

@@ -68,3 +68,11 @@ def test_a_side_that_is_never_defined_is_told_from_one_that_sometimes_is(problem
     assert defined_nowhere(problem_of(family, r"\sum_{i=1}^m (a_{i + 1} - a_i) = a_m - a_1"))
     assert defined_nowhere(problem_of(family, r"\sum_{i=0}^m a_i = \sum_i a_i"))
     assert not defined_nowhere(problem_of(family, r"\sum_{i=2}^m a_{i + 1} = 0"))
+
+
+def test_the_chain_rule_in_a_hypothesis_needs_a_smooth_function_too(problem_of):
+    setting = r"Let $x \in \mathbb{R}$ and $f: \mathbb{R} \to \mathbb{R}$."
+    through = setting + r" Assume $\frac{d}{dx} f(x^3) = 1$."  # as the cube root has it, at 0
+    assert [latex(need) for need in prove(problem_of(through, r"x \ne 0")).needs] == [r"f \text{ smooth}"]
+    assert not contradictory(problem_of(through + " Assume $x = 0$.", "x = x"))
+    assert prove(problem_of(setting + " Assume $f'(x) = 1$ and $f'(x) = x$.", "x = 1")).needs == ()
