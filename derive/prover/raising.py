@@ -13,7 +13,9 @@ from derive.build import num, op, var
 from derive.prover.normal.binders import Limits, limits
 from derive.prover.normal.factoring import factorise
 from derive.prover.normal.logic import NIL, NONNEGATIVE, NONZERO, POSITIVE, Junction, Prop, Relation, free_in
-from derive.prover.normal.polynomial import ONE, Atom, Head, Index, Monomial, Poly, Rational, is_sample_space
+from derive.prover.normal.polynomial import ONE, Atom, Head, Index, Monomial, Poly
+from derive.prover.normal.queries import is_sample_space
+from derive.prover.normal.rationals import Rational
 from derive.terms import (
     SCALAR,
     At,

@@ -13,7 +13,8 @@ from derive.prover.normal.context import Context
 from derive.prover.normal.derivatives import Differentiation
 from derive.prover.normal.logic import NONNEGATIVE, POSITIVE, Prop, Relation, at_least, map_polys
 from derive.prover.normal.matrices import Matrix, scalar
-from derive.prover.normal.polynomial import ONE, Atom, GaveUp, Poly, is_integer
+from derive.prover.normal.polynomial import ONE, Atom, GaveUp, Poly
+from derive.prover.normal.queries import is_integer
 from derive.prover.normal.substitution import Substitution
 from derive.terms import SCALAR, At, Bind, Const, Derivative, Op, Symbol, Term, Var
 

@@ -17,7 +17,8 @@ from derive.prover.normal.logic import (
     free_in,
     implies,
 )
-from derive.prover.normal.polynomial import ZERO, Index, Poly, solve_index
+from derive.prover.normal.polynomial import ZERO, Index, Poly
+from derive.prover.normal.queries import solve_index
 from derive.terms import Term
 
 

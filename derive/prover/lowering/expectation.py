@@ -6,18 +6,8 @@ from derive.prover.normal import matrices, sums
 from derive.prover.normal.binders import is_bound_name
 from derive.prover.normal.context import Context
 from derive.prover.normal.logic import NONZERO
-from derive.prover.normal.polynomial import (
-    ONE,
-    Atom,
-    Head,
-    Index,
-    Monomial,
-    Poly,
-    add,
-    all_atoms,
-    make_atom,
-    multiply,
-)
+from derive.prover.normal.polynomial import ONE, Atom, Head, Index, Monomial, Poly, add, make_atom, multiply
+from derive.prover.normal.queries import all_atoms
 from derive.terms import Symbol
 
 # One random variable: its name, and the indices that pick it from its family.

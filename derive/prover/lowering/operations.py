@@ -7,10 +7,23 @@ from fractions import Fraction
 from functools import reduce
 from typing import TYPE_CHECKING
 
-from derive.build import MOMENTS, op
+from derive.build import MOMENTS
 from derive.prover.lowering import propositions
 from derive.prover.lowering.conditions import Kind
-from derive.prover.normal import functions, matrices, powers, sums
+from derive.prover.lowering.linear_algebra import (
+    determinant,
+    dot,
+    identity,
+    inverse_of_term,
+    matrix_power,
+    norm,
+    norm1,
+    norm_inf,
+    scaled,
+    squared_norm,
+    times,
+)
+from derive.prover.normal import functions, matrices, powers
 from derive.prover.normal.context import Context
 from derive.prover.normal.logic import (
     FALSE,
@@ -24,27 +37,16 @@ from derive.prover.normal.logic import (
     negation,
     relation,
 )
-from derive.prover.normal.matrices import Matrix, scalar, sum_over, table
-from derive.prover.normal.polynomial import (
-    ONE,
-    ZERO,
-    GaveUp,
-    Poly,
-    add,
-    constant,
-    is_integer,
-    is_sample_space,
-    multiply,
-)
-from derive.terms import SCALAR, Num, Op, Term, Var
-from derive.walk import free_symbols
+from derive.prover.normal.matrices import Matrix, scalar, sum_over
+from derive.prover.normal.polynomial import ONE, ZERO, GaveUp, Poly, add, constant, multiply
+from derive.prover.normal.queries import is_integer, is_sample_space
+from derive.terms import Num, Op
 
 if TYPE_CHECKING:
     from derive.prover.lowering.reader import Reader
 
 Rule = Callable[["Reader", Op], Matrix]
 HALF = Fraction(1, 2)
-HIGHEST_MATRIX_POWER = 16
 
 
 def on_operands(rule: Callable[..., Matrix]) -> Rule:
@@ -72,57 +74,9 @@ def _needed(reader: Reader, value: Poly, signs: int, kind: Kind = Kind.NECESSARY
     return value
 
 
-def _scaled(matrix: Matrix, scale: Poly) -> Matrix:
-    factors = (_scaled(matrix.factors[0], scale), *matrix.factors[1:]) if matrix.factors else ()
-    return Matrix(matrix.rows, matrix.columns, lambda i, j: matrix.at(i, j) * scale, factors)
-
-
-def times(reader: Reader, left: Matrix, right: Matrix) -> Matrix:
-    if left.is_scalar or right.is_scalar:
-        return _scaled(right, left.value) if left.is_scalar else _scaled(left, right.value)
-    square = left.rows == left.columns == right.columns
-    return Matrix(
-        left.rows,
-        right.columns,
-        lambda i, j: matrices.product_entry(reader.context, left, right, i, j),
-        (*(left.factors or (left,)), *(right.factors or (right,))) if square else (),
-    )
-
-
 def _divided(reader: Reader, top: Matrix, bottom: Matrix) -> Matrix:
     divisor = _needed(reader, bottom.value, NONZERO)
-    return _scaled(top, powers.reciprocal(reader.context, divisor))
-
-
-def _dot(reader: Reader, left: Matrix, right: Matrix) -> Matrix:
-    return scalar(
-        sum_over(reader.context, left.rows, left.columns, lambda i, j: left.at(i, j) * right.at(i, j))
-    )
-
-
-def squared_norm(reader: Reader, matrix: Matrix) -> Poly:
-    square = sum_over(reader.context, matrix.rows, matrix.columns, lambda i, j: matrix.at(i, j) ** 2)
-    return _needed(reader, square, NONNEGATIVE, Kind.CERTAIN)
-
-
-def _norm(reader: Reader, matrix: Matrix) -> Matrix:
-    if matrix.is_scalar:
-        return scalar(powers.absolute(reader.context, matrix.value))
-    square = squared_norm(reader, matrix)
-    return scalar(powers.trusted_power(reader.context, square, HALF))
-
-
-def _norm1(reader: Reader, vector: Matrix) -> Matrix:
-    context = reader.context
-    return scalar(
-        sum_over(context, vector.rows, vector.columns, lambda i, j: powers.absolute(context, vector.at(i, j)))
-    )
-
-
-def _norm_inf(reader: Reader, vector: Matrix) -> Matrix:
-    context, column = reader.context, vector if vector.columns == ONE else vector.transposed()
-    index = context.index(ONE, column.rows)
-    return scalar(-sums.least(context, [index], -powers.absolute(context, column.at(index.poly, ONE))))
+    return scaled(top, powers.reciprocal(reader.context, divisor))
 
 
 def _power(reader: Reader, term: Op) -> Matrix:
@@ -131,7 +85,7 @@ def _power(reader: Reader, term: Op) -> Matrix:
             return scalar(squared_norm(reader, reader.matrix(inner)))
     base, exponent = reader.matrix(term.args[0]), reader.scalar(term.args[1])
     if not base.is_scalar:
-        return _matrix_power(reader, base, exponent)
+        return matrix_power(reader, base, exponent)
     natural = relation(exponent, NONNEGATIVE)
     if is_integer(exponent):
         reader.conditions.need(any_of(natural, relation(base.value, NONZERO)))
@@ -139,49 +93,6 @@ def _power(reader: Reader, term: Op) -> Matrix:
         signs = NONNEGATIVE if reader.context.holds(natural) else POSITIVE
         _needed(reader, base.value, signs, Kind.SUFFICIENT if exponent.number is None else Kind.NECESSARY)
     return scalar(powers.power(reader.context, base.value, exponent))
-
-
-def _identity(reader: Reader, size: Poly) -> Matrix:
-    return Matrix(size, size, lambda i, j: matrices.delta(reader.context, i, j))
-
-
-def _matrix_power(reader: Reader, base: Matrix, exponent: Poly) -> Matrix:
-    number = exponent.number
-    if number is not None and number.denominator == 1 and abs(int(number)) <= HIGHEST_MATRIX_POWER:
-        copies = [_inverse(reader, base) if number < 0 else base] * abs(int(number))
-        return reduce(lambda a, b: times(reader, a, b), copies) if copies else _identity(reader, base.rows)
-    if not (is_integer(exponent) and reader.context.has(exponent, NONNEGATIVE)):
-        raise GaveUp("a power of a matrix is not known to be a natural number")
-    whole = table(reader.context, base)
-    return Matrix(
-        base.rows, base.rows, lambda i, j: matrices.matrix_power(reader.context, whole, exponent, i, j)
-    )
-
-
-def determinant(reader: Reader, matrix: Matrix) -> Poly:
-    context = reader.context
-    return multiply(matrices.det(context, table(context, factor)) for factor in matrix.factors or (matrix,))
-
-
-def _inverse(reader: Reader, matrix: Matrix, written: Term | None = None) -> Matrix:
-    if matrix.factors:
-        return reduce(
-            lambda a, b: times(reader, a, b), [_inverse(reader, f) for f in reversed(matrix.factors)]
-        )
-    whole = table(reader.context, matrix)
-    reader.conditions.need(relation(matrices.det(reader.context, whole), NONZERO), written=written)
-    return Matrix(matrix.rows, matrix.rows, lambda i, j: matrices.inverse(reader.context, whole, i, j))
-
-
-def _inverse_of_term(reader: Reader, term: Op) -> Matrix:
-    (operand,) = term.args
-    if isinstance(operand, Var) and operand.symbol not in reader.values and operand.shape != SCALAR:
-        symbol = operand.symbol
-        if "orthogonal" in symbol.properties | reader.properties.get(symbol, frozenset()):
-            return reader.matrix(operand).transposed()
-    # Inside a binder the author's own term would name a symbol that means nothing outside it.
-    unbound = operand.shape != SCALAR and reader.values.keys().isdisjoint(free_symbols(operand))
-    return _inverse(reader, reader.matrix(operand), op("invertible", operand) if unbound else None)
 
 
 def _picked(reader: Reader, term: Op) -> Matrix:
@@ -281,17 +192,17 @@ def _largest(context: Context, *values: Poly) -> Poly:
 
 RULES: dict[str, Rule] = {
     "add": entrywise(lambda _, *parts: add(parts)),
-    "neg": on_operands(lambda _, matrix: _scaled(matrix, constant(-1))),
+    "neg": on_operands(lambda _, matrix: scaled(matrix, constant(-1))),
     "mul": on_operands(times),
     "div": on_operands(_divided),
     "pow": _power,
     "hadamard": entrywise(lambda _, *parts: multiply(parts)),
-    "dot": on_operands(_dot),
-    "norm": on_operands(_norm),
-    "norm1": on_operands(_norm1),
-    "norm_inf": on_operands(_norm_inf),
+    "dot": on_operands(dot),
+    "norm": on_operands(norm),
+    "norm1": on_operands(norm1),
+    "norm_inf": on_operands(norm_inf),
     "transpose": on_operands(lambda _, matrix: matrix.transposed()),
-    "inverse": _inverse_of_term,
+    "inverse": inverse_of_term,
     "trace": on_operands(lambda r, m: scalar(sum_over(r.context, m.rows, ONE, lambda i, _: m.at(i, i)))),
     "det": on_operands(lambda reader, matrix: scalar(determinant(reader, matrix))),
     "diag": on_operands(
@@ -299,7 +210,7 @@ RULES: dict[str, Rule] = {
     ),
     "diagonal_of": on_operands(lambda _, matrix: Matrix(matrix.rows, ONE, lambda i, _: matrix.at(i, i))),
     **dict.fromkeys(("entry", "row", "column"), _picked),
-    "identity": lambda reader, term: _identity(reader, reader.sizes(term.shape)[0]),
+    "identity": lambda reader, term: identity(reader, reader.sizes(term.shape)[0]),
     "filled": _filled,
     "matrix": _explicit,
     "binomial": _binomial,

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 from derive.build import num, op
 from derive.prover import raising
-from derive.prover.lowering import binding_forms, operations
+from derive.prover.lowering import binding_forms, linear_algebra
 from derive.prover.lowering.conditions import Narrower, narrow
 from derive.prover.normal import matrices
+from derive.prover.normal.bounds import tightened
 from derive.prover.normal.logic import (
     NEGATIVE,
     NIL,
@@ -31,8 +32,8 @@ from derive.prover.normal.logic import (
     relation,
 )
 from derive.prover.normal.matrices import Matrix, indices_in, scalar
-from derive.prover.normal.polynomial import GaveUp, constant, is_integer
-from derive.prover.normal.signs import tightened
+from derive.prover.normal.polynomial import GaveUp, constant
+from derive.prover.normal.queries import is_integer
 from derive.terms import MATRIX_PROPERTIES, SCALAR, At, Bind, Derivative, Num, Op, Term, Var
 
 if TYPE_CHECKING:
@@ -90,7 +91,7 @@ def lower(reader: Reader, term: Term) -> Prop:
 def _compared(reader: Reader, left: Matrix, right: Matrix, signs: int) -> Prop:
     difference = Matrix(left.rows, left.columns, lambda i, j: left.at(i, j) - right.at(i, j))
     if signs == NONZERO and not difference.is_scalar:
-        return relation(operations.squared_norm(reader, difference), POSITIVE)
+        return relation(linear_algebra.squared_norm(reader, difference), POSITIVE)
     return _at_every_entry(reader, difference, signs)
 
 
@@ -105,16 +106,18 @@ def _at_every_entry(reader: Reader, matrix: Matrix, signs: int) -> Prop:
 
 def _property(reader: Reader, name: str, matrix: Matrix) -> Prop:
     context, size = reader.context, matrix.rows
-    identity = Matrix(size, size, lambda i, j: matrices.delta(context, i, j))
+    identity = linear_algebra.identity(reader, size)
     match name:
         case "invertible":
-            return relation(operations.determinant(reader, matrix), NONZERO)
+            return relation(linear_algebra.determinant(reader, matrix), NONZERO)
         case "diagonal":
             return _compared(
                 reader, matrix, Matrix(size, size, lambda i, j: matrix.at(i, j) * identity.at(i, j)), NIL
             )
         case "orthogonal":
-            products = (operations.times(reader, m.transposed(), m) for m in (matrix, matrix.transposed()))
+            products = (
+                linear_algebra.times(reader, m.transposed(), m) for m in (matrix, matrix.transposed())
+            )
             return all_of(*(_compared(reader, product, identity, NIL) for product in products))
     symmetric = _compared(reader, matrix, matrix.transposed(), NIL)
     if name == "symmetric":

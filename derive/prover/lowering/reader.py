@@ -13,7 +13,8 @@ from derive.prover.normal import functions, powers, substitution
 from derive.prover.normal.context import Context
 from derive.prover.normal.logic import Step, at_least
 from derive.prover.normal.matrices import Entries, Matrix, delta, indices_in, scalar, table
-from derive.prover.normal.polynomial import ONE, GaveUp, Head, Poly, constant, is_integer, make_atom
+from derive.prover.normal.polynomial import ONE, GaveUp, Head, Poly, constant, make_atom
+from derive.prover.normal.queries import is_integer
 from derive.terms import Apply, At, Bind, Const, Derivative, Num, Op, Shape, Symbol, Tabulate, Term, Var
 
 # The value of a symbol, given the indices that pick a member of its family.

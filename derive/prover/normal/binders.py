@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from functools import cache
 
-from derive.prover.normal.polynomial import Atom, Index, Monomial, Poly, Rational, make_atom, new_index
+from derive.prover.normal.polynomial import Atom, Index, Monomial, Poly, make_atom, new_index
+from derive.prover.normal.rationals import Rational
 
 Limits = tuple[Poly, Poly]
 

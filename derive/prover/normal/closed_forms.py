@@ -11,18 +11,9 @@ from flint import fmpq, fmpz
 from derive.prover.normal import functions, powers
 from derive.prover.normal.binders import range_of
 from derive.prover.normal.logic import NONNEGATIVE, NONPOSITIVE
-from derive.prover.normal.polynomial import (
-    ONE,
-    ZERO,
-    Atom,
-    Index,
-    Monomial,
-    Poly,
-    Rational,
-    add,
-    constant,
-    linear_in,
-)
+from derive.prover.normal.polynomial import ONE, ZERO, Atom, Index, Monomial, Poly, add, constant
+from derive.prover.normal.queries import linear_in
+from derive.prover.normal.rationals import Rational
 
 if TYPE_CHECKING:
     from derive.prover.normal.context import Context

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from derive.prover.normal import functions, substitution
 from derive.prover.normal import signs as sign_rules
 from derive.prover.normal.binders import limits, open_with
+from derive.prover.normal.bounds import useful_forms
 from derive.prover.normal.logic import (
     NIL,
     NONNEGATIVE,
@@ -26,7 +27,8 @@ from derive.prover.normal.logic import (
     relation,
     unquantified,
 )
-from derive.prover.normal.polynomial import ONE, Atom, GaveUp, Head, Index, Poly, is_integer, new_index
+from derive.prover.normal.polynomial import ONE, Atom, GaveUp, Head, Index, Poly, new_index
+from derive.prover.normal.queries import is_integer
 from derive.terms import Symbol
 
 BUDGET = 150_000
@@ -158,6 +160,6 @@ class Context:
         kept = [index for index in indices if index in needed or not self.inhabited(index)]
         if len(kept) < len(indices) and all(index in needed for index in kept):
             return self.assuming(replace(step, statement=for_all(kept, body)))
-        forms = sign_rules.useful_forms(self, body) if isinstance(body, Relation) else []
+        forms = useful_forms(self, body) if isinstance(body, Relation) else []
         bounds = (Step(step.rule, for_all(indices, form), (step,)) for form in forms)
         return replace(self, facts=(*self.facts, step), bounds=(*self.bounds, *bounds))

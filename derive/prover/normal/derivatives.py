@@ -18,12 +18,11 @@ from derive.prover.normal.polynomial import (
     Poly,
     add,
     constant,
-    is_integer,
-    is_sample_space,
     make_atom,
     multiply,
     product,
 )
+from derive.prover.normal.queries import is_integer, is_sample_space
 
 # The slope of each function of one variable, given the atom and its argument.
 SLOPES: dict[str, Callable[[Context, Poly, Poly], Poly]] = {

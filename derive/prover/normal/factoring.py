@@ -5,7 +5,8 @@ from math import gcd, lcm
 
 from flint import fmpq, fmpq_mpoly_ctx
 
-from derive.prover.normal.polynomial import ONE, Atom, Poly, Rational, add, product, tidy
+from derive.prover.normal.polynomial import ONE, Atom, Poly, add, product
+from derive.prover.normal.rationals import Rational, tidy
 
 Factors = list[tuple[Poly, Rational]]
 MOST_TERMS, HIGHEST_DEGREE = 300, 64

@@ -27,12 +27,12 @@ from derive.prover.normal.polynomial import (
     GaveUp,
     Poly,
     constant,
-    is_integer,
-    magnitude,
     make_atom,
     multiply,
     product,
 )
+from derive.prover.normal.queries import is_integer
+from derive.prover.normal.rationals import magnitude
 
 if TYPE_CHECKING:
     from derive.prover.normal.context import Context

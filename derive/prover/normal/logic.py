@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from derive.prover.normal.polynomial import Index, Poly
+from derive.prover.normal.rationals import Rational
 from derive.terms import Term
 
 # A set of signs is a bit mask, and a relation says that a polynomial's sign is in such a set.
@@ -60,7 +61,7 @@ class Step:
 def relation(poly: Poly, signs: int) -> Prop:
     number = poly.number
     if number is not None:
-        return TRUE if signs & (POSITIVE if number > 0 else NEGATIVE if number else NIL) else FALSE
+        return TRUE if signs & sign_of_number(number) else FALSE
     return Relation(-poly, mirrored(signs)) if signs in (NEGATIVE, NONPOSITIVE) else Relation(poly, signs)
 
 
@@ -146,4 +147,46 @@ def in_range(index: Index) -> Prop:
     return all_of(
         TRUE if index.low is None else at_least(index.poly, index.low),
         TRUE if index.high is None else at_least(index.high, index.poly),
+    )
+
+
+def sign_of_number(number: Rational) -> int:
+    return POSITIVE if number > 0 else NEGATIVE if number else NIL
+
+
+def signs_of_product(left: int, right: int) -> int:
+    return (right if left & POSITIVE else 0) | (mirrored(right) if left & NEGATIVE else 0) | (left & NIL)
+
+
+def signs_of_sum(left: int, right: int) -> int:
+    if (left | right) & NONZERO == NONZERO and NIL not in (left, right):
+        return ANY
+    return (left | right) & NONZERO | (left & right & NIL)
+
+
+def signs_of_power(signs: int, power: Rational) -> int:
+    """The signs of a power, using the invariants on negative and fractional exponents."""
+    if power < 0:
+        signs &= NONZERO
+    if power.denominator != 1:
+        signs &= NONNEGATIVE
+    elif power % 2 == 0 and signs & NEGATIVE:
+        signs = signs & NIL | POSITIVE
+    return signs or ANY
+
+
+def equal(left: Poly, right: Poly) -> Prop:
+    return relation(left - right, NIL)
+
+
+def above(left: Poly, right: Poly) -> Prop:
+    return relation(left - right, POSITIVE)
+
+
+def same_sign(first: Poly, second: Poly) -> Prop:
+    return any_of(
+        *(
+            all_of(relation(first * s, m), relation(second * s, m))
+            for s, m in ((1, POSITIVE), (-1, POSITIVE), (1, NIL))
+        )
     )

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 from derive.prover.normal import substitution
 from derive.prover.normal.binders import Limits, is_bound_name, limits, open_with
 from derive.prover.normal.logic import Prop, polys_of, unquantified
-from derive.prover.normal.polynomial import Atom, Index, Poly, add, all_atoms, is_integer, solve_index
+from derive.prover.normal.polynomial import Atom, Index, Poly, add
+from derive.prover.normal.queries import all_atoms, is_integer, solve_index
 
 if TYPE_CHECKING:
     from derive.prover.normal.context import Context

@@ -11,9 +11,9 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import cached_property
 
+from derive.prover.normal.rationals import Rational, quotient, tidy
 from derive.terms import Symbol
 
-Rational = int | Fraction
 Monomial = tuple[tuple["Atom", Rational], ...]
 
 NOTHING: frozenset[str] = frozenset()
@@ -123,18 +123,6 @@ def _reduction(atom: Atom) -> tuple[int, Poly] | None:
             first, second = atom.head.values
             return 2, atom.poly * (first + second) - first * second
     return None
-
-
-def tidy(number: Rational) -> Rational:
-    return number.numerator if number.denominator == 1 else number
-
-
-def magnitude(number: Rational) -> Rational:
-    return -number if number < 0 else number
-
-
-def quotient(top: Rational, bottom: Rational) -> Rational:
-    return top * bottom if bottom in (1, -1) else tidy(Fraction(top, bottom))
 
 
 class Poly:
@@ -307,58 +295,3 @@ def product(factors: Iterable[tuple[Atom, Rational]]) -> Poly:
             powers[atom] = tidy(power - times * period)
             reduced = reduced * (value**times if times > 0 else constant(Fraction(value.offset) ** times))
     return Poly({tuple(sorted(item for item in powers.items() if item[1])): 1}) * reduced
-
-
-def linear_in(poly: Poly, atom: Atom) -> tuple[Poly, Poly] | None:
-    """(a, b) with poly = a * atom + b, where the atom is a factor in neither."""
-    slope: dict[Monomial, Rational] = {}
-    rest: dict[Monomial, Rational] = {}
-    for monomial, weight in poly.terms.items():
-        others = tuple(item for item in monomial if item[0] != atom)
-        if len(others) == len(monomial):
-            rest[monomial] = weight
-        elif (atom, 1) in monomial:
-            slope[others] = weight
-        else:
-            return None
-    return Poly(slope), Poly(rest)
-
-
-def solve_index(poly: Poly, index: Atom, value: Poly) -> Poly | None:
-    """The value of `index` at which poly = value, if poly is plus or minus the index and a shift."""
-    slope = poly.terms.get(((index, 1),))
-    if slope not in (1, -1):
-        return None
-    shift = poly - index.poly * slope
-    return None if index.free <= shift.free else (value - shift) * slope
-
-
-def is_integer(poly: Poly) -> bool:
-    return all(
-        weight.denominator == 1
-        and all(power.denominator == 1 and power > 0 and _whole(atom) for atom, power in monomial)
-        for monomial, weight in poly.terms.items()
-    )
-
-
-def _whole(atom: Atom) -> bool:
-    if isinstance(atom, Index):
-        return atom.integer
-    if atom.head:
-        return atom.head.integer and (atom.kind == "entry" or atom.args[-1] == ONE)
-    if atom.kind in ("abs", "sum", "binomial"):
-        return all(map(is_integer, atom.args))
-    return atom.kind in ("zero", "positive", "alternating", "floor")
-
-
-def is_sample_space(size: Poly | None) -> bool:
-    """Whether an index that runs up to this size stands for an outcome."""
-    return bool(size and size.atom and size.atom.head and size.atom.head.sample_space)
-
-
-def all_atoms(poly: Poly) -> Iterable[Atom]:
-    """The atoms at every depth. Those inside a binder may mention its bound names."""
-    for atom in poly.atoms:
-        yield atom
-        for arg in atom.args:
-            yield from all_atoms(arg)

@@ -17,16 +17,14 @@ from derive.prover.normal.polynomial import (
     ZERO,
     GaveUp,
     Poly,
-    Rational,
     add,
     constant,
-    is_integer,
-    magnitude,
     make_atom,
     multiply,
     product,
-    tidy,
 )
+from derive.prover.normal.queries import is_integer
+from derive.prover.normal.rationals import Rational, magnitude, tidy
 
 if TYPE_CHECKING:
     from derive.prover.normal.context import Context

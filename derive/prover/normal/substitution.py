@@ -22,15 +22,14 @@ from derive.prover.normal.polynomial import (
     Atom,
     Index,
     Poly,
-    Rational,
     add,
-    all_atoms,
     constant,
-    is_integer,
     make_atom,
     multiply,
     product,
 )
+from derive.prover.normal.queries import all_atoms, is_integer
+from derive.prover.normal.rationals import Rational
 
 if TYPE_CHECKING:
     from derive.prover.normal.context import Context

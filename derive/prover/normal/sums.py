@@ -17,16 +17,13 @@ from derive.prover.normal.polynomial import (
     Monomial,
     Poly,
     add,
-    all_atoms,
     constant,
-    is_integer,
-    is_sample_space,
-    magnitude,
     make_atom,
     multiply,
     product,
-    solve_index,
 )
+from derive.prover.normal.queries import all_atoms, is_integer, is_sample_space, solve_index
+from derive.prover.normal.rationals import magnitude
 
 if TYPE_CHECKING:
     from derive.prover.normal.context import Context

@@ -8,7 +8,9 @@ from derive.prover.normal import functions, powers, substitution, sums
 from derive.prover.normal.binders import is_bound_name, limits, range_of
 from derive.prover.normal.context import Context
 from derive.prover.normal.logic import NONNEGATIVE, Prop, map_polys, polys_of
-from derive.prover.normal.polynomial import Atom, Poly, Rational, all_atoms
+from derive.prover.normal.polynomial import Atom, Poly
+from derive.prover.normal.queries import all_atoms
+from derive.prover.normal.rationals import Rational
 
 FARTHEST, MOST_PASSES = 6, 10
 INDEX_NAME = re.compile(r"[#@][\d.]+")

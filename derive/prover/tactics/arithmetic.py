@@ -24,6 +24,7 @@ from derive.prover.normal.polynomial import ONE, Atom, Poly
 from derive.prover.normal.substitution import instantiate
 from derive.prover.tactics import lemmas, smt
 from derive.prover.tactics.alignment import aligned
+from derive.prover.tactics.comparisons import comparisons, exponentiated, tangents
 from derive.prover.tactics.gram import inner_product_lemmas
 from derive.prover.tactics.weighting import Weighting
 
@@ -107,9 +108,7 @@ class Refutation:
         context, atoms, polys = self.context, list(self.atoms), list(self.substantial)
         places = self._places()
         yield from inner_product_lemmas(context, atoms, polys, places, turn)
-        yield from lemmas.comparisons(
-            context, atoms, [*polys, *(atom.poly for atom in atoms)], thorough=turn > 0
-        )
+        yield from comparisons(context, atoms, [*polys, *(atom.poly for atom in atoms)], thorough=turn > 0)
         for atom in atoms:
             if atom.kind == "sum" and places:
                 yield from lemmas.terms_of_sum(context, atom, places)
@@ -131,9 +130,9 @@ class Refutation:
     def search(self) -> tuple[Step, ...] | None:
         context, polys = self.context, list(self.substantial)
         self.add(lemmas.inverse_laws(context, polys))
-        self.add(lemmas.tangents(context, list(polys_of(self.goal))))
+        self.add(tangents(context, list(polys_of(self.goal))))
         for poly in [poly for poly in polys if len(poly.terms) > 1][:3]:
-            self.add(lemmas.exponentiated(context, poly), substantial=True)
+            self.add(exponentiated(context, poly), substantial=True)
         size = 0
         for turn in range(ROUNDS):
             self.add(list(self._instances(turn)), substantial=True)

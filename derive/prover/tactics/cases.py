@@ -4,24 +4,10 @@ from collections.abc import Iterator
 
 from derive.prover.normal.binders import limits
 from derive.prover.normal.context import Context
-from derive.prover.normal.logic import (
-    NIL,
-    NONNEGATIVE,
-    POSITIVE,
-    Prop,
-    Relation,
-    free_in,
-    negation,
-    relation,
-)
+from derive.prover.normal.logic import NIL, NONNEGATIVE, POSITIVE, Prop, Relation, free_in, negation, relation
 from derive.prover.normal.matching import opened_atoms
-from derive.prover.normal.polynomial import (
-    ONE,
-    Atom,
-    Index,
-    Poly,
-    is_integer,
-)
+from derive.prover.normal.polynomial import ONE, Atom, Index, Poly
+from derive.prover.normal.queries import is_integer
 from derive.prover.tactics.subgoals import Reduction, supposing
 
 

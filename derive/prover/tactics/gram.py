@@ -21,7 +21,8 @@ from derive.prover.normal.logic import (
     implies,
     relation,
 )
-from derive.prover.normal.polynomial import ONE, ZERO, Atom, Index, Monomial, Poly, add, linear_in, multiply
+from derive.prover.normal.polynomial import ONE, ZERO, Atom, Index, Monomial, Poly, add, multiply
+from derive.prover.normal.queries import linear_in
 
 MOST_VECTORS, MOST_PAIRS = 8, 10
 

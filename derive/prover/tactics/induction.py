@@ -5,24 +5,10 @@ from collections.abc import Iterator
 from derive.prover.normal import substitution
 from derive.prover.normal.binders import limits
 from derive.prover.normal.context import Context
-from derive.prover.normal.logic import (
-    NONNEGATIVE,
-    Prop,
-    Relation,
-    for_all,
-    polys_of,
-    relation,
-)
+from derive.prover.normal.logic import NONNEGATIVE, Prop, Relation, for_all, polys_of, relation
 from derive.prover.normal.matching import opened_atoms
-from derive.prover.normal.polynomial import (
-    Atom,
-    Index,
-    Poly,
-    all_atoms,
-    constant,
-    is_sample_space,
-    make_atom,
-)
+from derive.prover.normal.polynomial import Atom, Index, Poly, constant, make_atom
+from derive.prover.normal.queries import all_atoms, is_sample_space
 from derive.prover.tactics.cases import integer_names, least_value
 from derive.prover.tactics.subgoals import Reduction, Subgoal, supposing
 from derive.prover.tactics.termwise import PICKING_KINDS

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from derive.prover.normal import matching, powers, substitution
+from derive.prover.normal.bounds import declared_bounds
 from derive.prover.normal.context import Context
 from derive.prover.normal.logic import (
     NIL,
@@ -15,8 +16,8 @@ from derive.prover.normal.logic import (
     polys_of,
     unquantified,
 )
-from derive.prover.normal.polynomial import Atom, Index, Poly, all_atoms, is_integer, linear_in
-from derive.prover.normal.signs import declared_bounds
+from derive.prover.normal.polynomial import Atom, Index, Poly
+from derive.prover.normal.queries import all_atoms, is_integer, linear_in
 from derive.prover.tactics.lemmas import inverse_laws
 from derive.prover.tactics.weighting import Weighting
 

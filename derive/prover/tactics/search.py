@@ -24,7 +24,8 @@ from derive.prover.normal.logic import (
     negation,
     relation,
 )
-from derive.prover.normal.polynomial import Atom, all_atoms
+from derive.prover.normal.polynomial import Atom
+from derive.prover.normal.queries import all_atoms
 from derive.prover.raising import factored
 from derive.prover.tactics.alignment import aligned, as_factorials
 from derive.prover.tactics.arithmetic import Refutation

@@ -7,9 +7,19 @@ from time import process_time
 
 from derive.prover.normal.context import Context
 from derive.prover.normal.factoring import denominator, scaled
-from derive.prover.normal.logic import NIL, NONNEGATIVE, NONZERO, POSITIVE, Junction, Prop, Relation
-from derive.prover.normal.polynomial import Atom, Poly, Rational, is_integer
-from derive.prover.normal.signs import raised
+from derive.prover.normal.logic import (
+    NIL,
+    NONNEGATIVE,
+    NONZERO,
+    POSITIVE,
+    Junction,
+    Prop,
+    Relation,
+    signs_of_power,
+)
+from derive.prover.normal.polynomial import Atom, Poly
+from derive.prover.normal.queries import is_integer
+from derive.prover.normal.rationals import Rational
 
 # Resource limits count Z3's own steps, so that a verdict does not depend on the machine's load. A few steps
 # on huge numbers can still take minutes, so there is a backstop too, in processor time for the same reason.
@@ -87,7 +97,7 @@ class Encoding:
                 self.axioms[f"(not (= {self._variable(atom)} 0.0))"] = None
                 if (
                     fact.signs in (POSITIVE, NONNEGATIVE)
-                    and raised(self.context.sign(atom.poly), -power) != POSITIVE
+                    and signs_of_power(self.context.sign(atom.poly), -power) != POSITIVE
                 ):
                     below[atom] = power + 1
             poly = scaled(poly, below)

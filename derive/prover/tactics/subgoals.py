@@ -3,10 +3,7 @@
 from dataclasses import dataclass
 
 from derive.prover.normal.context import Context
-from derive.prover.normal.logic import (
-    Prop,
-    Step,
-)
+from derive.prover.normal.logic import Prop, Step
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,15 +17,8 @@ from derive.prover.normal.logic import (
     free_in,
     relation,
 )
-from derive.prover.normal.polynomial import (
-    Index,
-    Monomial,
-    Poly,
-    add,
-    all_atoms,
-    is_sample_space,
-    make_atom,
-)
+from derive.prover.normal.polynomial import Index, Monomial, Poly, add, make_atom
+from derive.prover.normal.queries import all_atoms, is_sample_space
 from derive.prover.tactics.subgoals import Reduction, Subgoal
 
 PICKING_KINDS = ("entry", "call", "slot", "weight", "zero", "inverse", "symmetric_inverse")

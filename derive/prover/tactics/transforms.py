@@ -19,11 +19,7 @@ from derive.prover.normal.logic import (
     relation,
 )
 from derive.prover.normal.matching import opened_atoms
-from derive.prover.normal.polynomial import (
-    ONE,
-    Poly,
-    make_atom,
-)
+from derive.prover.normal.polynomial import ONE, Poly, make_atom
 from derive.prover.raising import Raising
 from derive.prover.tactics.subgoals import Reduction, Subgoal, supposing
 from derive.terms import Shape, Symbol

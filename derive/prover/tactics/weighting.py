@@ -24,7 +24,8 @@ from derive.prover.normal.logic import (
     unquantified,
 )
 from derive.prover.normal.matching import Binding
-from derive.prover.normal.polynomial import ONE, Atom, Index, Monomial, Poly, Rational, product
+from derive.prover.normal.polynomial import ONE, Atom, Index, Monomial, Poly, product
+from derive.prover.normal.rationals import Rational
 
 Powers = dict[Atom, Rational]
 MOST_MATCHES = 8

@@ -13,7 +13,7 @@ from derive.prover.normal.derivatives import SLOPES
 from derive.prover.normal.logic import TRUE
 from derive.prover.normal.matching import opened_atoms
 from derive.prover.raising import Raising, raised
-from derive.prover.tactics import gram, lemmas
+from derive.prover.tactics import comparisons, gram, lemmas
 from derive.terms import SCALAR, Op
 from derive.walk import subterms
 
@@ -68,8 +68,8 @@ def test_every_lemma_is_true(problem_of, expression):
     atoms = list(poly.atoms)
     steps = [
         *(step for atom in atoms for step in lemmas.about(context, atom)),
-        *lemmas.comparisons(context, atoms, [poly], thorough=True),
-        *lemmas.tangents(context, [poly]),
+        *comparisons.comparisons(context, atoms, [poly], thorough=True),
+        *comparisons.tangents(context, [poly]),
         *lemmas.inverse_laws(context, [poly]),
         *gram.inner_product_lemmas(context, atoms, [poly], [], turn=2),
     ]
