@@ -8,6 +8,7 @@ formula is the original but for spaces and braces, or is read as the same term.
 """
 
 import argparse
+import os
 import random
 import re
 from collections import Counter, defaultdict
@@ -70,32 +71,43 @@ def mutants(file: File, proved: list[StepResult], count: int, rng: random.Random
 
 
 def outcome(mutant: Mutant) -> tuple[str, StepResult | None]:
-    """One of holds, missed, flagged and restored, with the result of the changed step."""
-    step = _at_place(mutant.file, mutant.step)
-    if step is None or step.verdict == "unchecked":
-        return "missed", step
-    if step.verdict not in ("refuted", "suspect"):
-        return "holds", step
+    """One of holds, missed, flagged and restored, with the finding or else the result of the changed step."""
+    own, *beside = _around(mutant.file, mutant.step) or [None]
+    if own and own.verdict not in ("refuted", "suspect", "unchecked"):
+        return "holds", own
+    step = next((each for each in (own, *beside) if each and each.verdict in ("refuted", "suspect")), None)
+    if step is None:
+        return "missed", own
     if step.repair is None or not step.repair.changes:
         return "flagged", step
     repaired = changed(mutant.file.text or "", list(step.repair.changes))
     if _bare(repaired) == _bare(mutant.original):
         return "restored", step
-    again = _at_place(mutant.file._replace(text=repaired), mutant.step)
-    return "restored" if again and again.reading == mutant.step.reading else "flagged", step
+    again = _around(mutant.file._replace(text=repaired), mutant.step)
+    return "restored" if again and again[0].reading == mutant.step.reading else "flagged", step
 
 
-def _at_place(file: File, original: StepResult) -> StepResult | None:
-    """Check this one step of a changed file."""
+def _around(file: File, original: StepResult) -> list[StepResult]:
+    """Check this step of a changed file and, if it is unchecked, the other link that has the changed side."""
     outline = tasks.outline(file)
     assert isinstance(outline, Outline)
-    near = [step for step in outline.steps if step.place.line == original.place.line]
+    near = [step.index for step in outline.steps if step.place.line == original.place.line]
     if not near:
-        return None
-    step = tasks.judge(
-        outline.file, min(near, key=lambda step: abs(step.index - original.index)).index, Mode(proofs=False)
-    )
-    return tasks.repair(outline.file, step, Mode(proofs=False)) if step.verdict == "refuted" else step
+        return []
+    index = min(near, key=lambda index: abs(index - original.index))
+    results = [_judged(outline.file, index)]
+    steps = tasks.read_steps(file)
+    change = len(os.path.commonprefix([file.text or "", file.path.read_text(encoding="utf-8")]))
+    for other in (index - 1, index + 1) if results[0].verdict == "unchecked" else ():
+        if 0 <= other < len(steps) and steps[other].math is steps[index].math:
+            place = steps[other].math.locate(steps[other].left.span[0], steps[other].right.span[1])
+            results += [_judged(outline.file, other)] if place.start <= change <= place.end else []
+    return results
+
+
+def _judged(file: File, index: int) -> StepResult:
+    step = tasks.judge(file, index, Mode(proofs=False))
+    return tasks.repair(file, step, Mode(proofs=False)) if step.verdict == "refuted" else step
 
 
 def _bare(text: str) -> str:

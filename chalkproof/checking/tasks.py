@@ -8,12 +8,12 @@ from chalkproof.checking.engine import Engine
 from chalkproof.checking.findings import bare_result, with_outcome, with_repair
 from chalkproof.checking.places import place_of, shown
 from chalkproof.checking.plan import File, Helper, Mode, Outline, stamp, stamp_of_text
-from chalkproof.checking.repair.targets import shared_wrong_side
 from chalkproof.checking.results import Notice, Place, StepResult
 from chalkproof.checking.verdicts import judge_claim
 from chalkproof.documents.model import Document, Message, Section
 from chalkproof.documents.reading import read_document
 from chalkproof.errors import UserError
+from chalkproof.notes.chains import shared_wrong_side
 from chalkproof.notes.lemmas import cited_lemmas, earlier_lemma
 from chalkproof.notes.model import Step
 from chalkproof.notes.reading import read_notes

@@ -103,11 +103,18 @@ VANISHING = _any_of(
     r"optim(?:um|al\w*)|minimi[sz]er|stationary|residuals?|noise|odd|inactive|no bias|(?:not|n't) depend",
     r"eigenvalues?",
 )
+MONOTONY = _any_of(
+    r"monoton\w+|increasing|equivalent\w*|instead|log(?:arithm)?s?(?:[ -]\w+)? (?:of|is|space|scale)"
+)
 SAMENESS = _any_of(r"identical\w*|i\.?i\.?d|equal(?:ly)?|same|share[sd]?|tied|uniform\w*|balanced|exchang\w+")
 APPEAL = re.compile(
     r"\b(?:since|because|due to|fact|property|recall\w*|by construction|by definition|assum\w+|distribution"
     r"|probabilit\w+|density|weights)\b(?!(?: that)? §)"
 )
+# The arguments of a conditional probability may be two states of one variable.
+TRANSITION = _any_of(r"balance|reversib\w+|transitions?|proposals?|symmetr\w+")
+# An integral or a series may keep its value although what is inside it changes.
+SUBSTITUTION = _any_of(r"symmetr\w+|substitut\w+|change of \w+|even|odd|shift\w*|invarian\w+|re-?index\w*")
 LAYOUT = _any_of(r"layout|rows?|convention|jacobian")
 BROADCASTING = _any_of(
     r"broadcast\w*|(?:element|entry|component|coordinate|row|column|point)[ -]?wise|each entry"

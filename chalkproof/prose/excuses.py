@@ -1,7 +1,6 @@
 """Why a step that fails may be just as its author meant it."""
 
 import re
-from dataclasses import replace
 from fractions import Fraction
 
 from chalkproof.formulas.declarations import FLIPPED
@@ -17,9 +16,7 @@ from chalkproof.prose.model import ProseStep
 from chalkproof.prose.roles import IMPLICATIONS, is_variant
 from chalkproof.prose.selection import sides
 from derive.build import op, sub
-from derive.latex import latex
 from derive.outcome import Counterexample
-from derive.problem import Fact, Problem
 from derive.terms import ONE, SCALAR, ZERO, Op, Term, Var
 from derive.walk import free_symbols, subterms
 
@@ -69,31 +66,33 @@ def _renaming(found: Interpretation) -> re.Match[str] | None:
     return cues.RENAMING.search(passage.earlier[max(here, default=0) - passage.offset :])
 
 
-def with_usual_assumptions(step: Step) -> Problem | None:
-    """The step if names that have no type are positive numbers and symmetric matrices, where that matters."""
-    problem = step.problems[0]
+def if_symmetric(step: ProseStep) -> list[Term]:
+    """What an author may take for granted of square matrices that have no type."""
+    return [op("symmetric", value) for value in _untyped(step) if _may_be_symmetric(value, step)]
+
+
+def if_positive(step: ProseStep) -> list[Term]:
+    """What an author may take for granted of numbers that have no type, where their signs matter."""
+    operations = [term for term in subterms(*step.reading.goals) if isinstance(term, Op)]
+    if not any(term.name in _SIGNED for term in operations) and not _takes_a_root(step):
+        return []
+    numbers = [value for value in _untyped(step) if value.shape == SCALAR]
+    fractions = [value for value in numbers if sub(ONE, value) in operations]
+    return [*(op("gt", value, ZERO) for value in numbers), *(op("lt", value, ONE) for value in fractions)]
+
+
+def _untyped(step: ProseStep) -> list[Var]:
     guessed = {entry.meaning for entry in step.reading.scope.entries.values() if entry.guess}
-    symbols = [each for each in free_symbols(problem.goal) if each in guessed]
-    values = [Var(each) for each in symbols if not each.ranges and not each.arguments and not each.random]
-    usual = [op("symmetric", value) for value in values if _may_be_symmetric(value, problem.goal)]
-    is_signed = any(isinstance(term, Op) and term.name in _SIGNED for term in subterms(problem.goal))
-    if is_signed or _takes_a_root(step):
-        usual += [op("gt", value, ZERO) for value in values if value.shape == SCALAR]
-        rests = [term for term in subterms(problem.goal) if isinstance(term, Op) and term.name == "add"]
-        usual += [
-            op("lt", value, ONE) for value in values if value.shape == SCALAR and sub(ONE, value) in rests
-        ]
-    facts = tuple(Fact(each, latex(each)) for each in usual)
-    return replace(problem, hypotheses=problem.hypotheses + facts) if facts else None
+    symbols = [each for each in free_symbols(*step.reading.goals) if each in guessed]
+    return [Var(each) for each in symbols if not each.ranges and not each.arguments and not each.random]
 
 
-def _may_be_symmetric(value: Var, goal: Term) -> bool:
-    """Data, weights, and a matrix that is transposed or stands in a norm are not thought of as symmetric."""
-    operations = [term for term in subterms(goal) if isinstance(term, Op)]
-    is_general = plain(value.symbol.name) in ("X", "W") or any(
-        (term.name == "transpose" and term.args == (value,))
-        or (term.name == "norm" and value.symbol in free_symbols(term))
-        for term in operations
+def _may_be_symmetric(value: Var, step: ProseStep) -> bool:
+    """Data, weights, and a matrix that gets transposed or stands in a norm are thought of as general."""
+    norms = [term for term in subterms(*step.reading.goals) if isinstance(term, Op) and term.name == "norm"]
+    name = value.symbol.name
+    is_general = (
+        plain(name) in ("X", "W") or name in step.knowledge.transposed or value.symbol in free_symbols(*norms)
     )
     return value.shape.rows == value.shape.columns != ONE and not is_general
 
@@ -154,7 +153,8 @@ def _is_rounded(step: ProseStep, example: Counterexample) -> bool:
     left, right = _value(example.left), _value(example.right)
     if left is None or right is None:
         return has_decimal
-    places = [len(number.partition(".")[2]) for number in numbers if "." in number]
+    result = [sides(step)[1].text] if "." in sides(step)[1].text else numbers
+    places = [len(number.partition(".")[2]) for number in result if "." in number]
     unit = Fraction(1, 10 ** min(places)) if places else Fraction(left.denominator > 1)
     gap, may_be_coarse = abs(left - right), has_decimal or abs(left) > 100
     return gap < unit or (may_be_coarse and gap <= ROUNDING * abs(left))

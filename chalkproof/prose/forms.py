@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from chalkproof.formulas.heads import head_of
 from chalkproof.formulas.indices import is_index_letter
 from chalkproof.formulas.inference import PROBABILITY, plain
-from chalkproof.formulas.lookup import is_label
+from chalkproof.formulas.lookup import TRANSPOSES, is_label
 from chalkproof.formulas.syntax import (
     EMPTY,
     Node,
@@ -37,8 +37,16 @@ def is_standard(name: str) -> bool:
 
 
 def letters(*trees: Node) -> set[str]:
-    """The author's own names, without scripts or bold type."""
-    return {plain(name) for tree in trees for name in names(tree) if not is_standard(name) or name == "E"}
+    """The author's own names, without scripts or bold type. The `T` of a transpose is none."""
+    nodes = [node for tree in trees for node in tree.walk()]
+    marks = {id(parts(node.children[2], "product")[-1]) for node in nodes if _is_transposed(node)}
+    written = {node.text for node in nodes if node.kind == "name" and id(node) not in marks}
+    return {plain(name) for name in written if not is_standard(name) or name == "E"}
+
+
+def _is_transposed(node: Node) -> bool:
+    base, _, above = scripts(node)
+    return base.kind != "mark" and parts(above, "product")[-1].text in TRANSPOSES
 
 
 def is_constant(tree: Node) -> bool:
@@ -188,6 +196,11 @@ def differentiated_name(tree: Node) -> str | None:
     variable = letters(first.children[1]) if first.kind == "frac" else letters(scripts(first)[1])
     name = plain(core(rest[0]).text)
     return name if is_bare and is_call and name not in variable and has_derivative(tree) else None
+
+
+def transposed_names(*trees: Node) -> set[str]:
+    """The spelling of each thing that has a transpose sign."""
+    return {spelling(node.children[0]) for tree in trees for node in tree.walk() if _is_transposed(node)}
 
 
 def has_moment(tree: Node) -> bool:

@@ -6,15 +6,25 @@ from typing import Generic, TypeVar
 
 from chalkproof.formulas.errors import Clash
 from chalkproof.notes.model import Step
-from chalkproof.prose.excuses import excuse, with_usual_assumptions
+from chalkproof.prose import probability
+from chalkproof.prose.excuses import excuse, if_positive, if_symmetric
 from chalkproof.prose.hints import hint_for_failure, hint_for_reading
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.roles import FOLLOWS, NEXT_ROW
-from chalkproof.prose.selection import NEAR, sides
-from chalkproof.prose.shapes import declared_clash
+from chalkproof.prose.selection import NEAR, Selection, sides
+from chalkproof.prose.shapes import declared_clash, inferred_clash
 from chalkproof.prose.suspicion import BLATANT, has_strangers, telling_edits
-from chalkproof.prose.trying import Decide, Tried, attempt, selections, with_letters_reused, with_needs_met
+from chalkproof.prose.trying import (
+    Decide,
+    Tried,
+    attempt,
+    selections,
+    with_integrands_compared,
+    with_letters_reused,
+    with_needs_met,
+)
+from derive.latex import latex
 from derive.outcome import Outcome
 
 DECLARED_HERE = "the shapes were declared in this section"
@@ -49,28 +59,37 @@ def judge_prose(step: ProseStep, decide: Decide, find_repair: FindRepair[Repair]
         if outcome.verdict not in ("refuted", "unchecked"):
             return Judgement(outcome, found.step, assumed=found.assumed)
         tried.append((found, outcome))
+    if rewritten := probability.with_rules(step):
+        found, outcome = attempt(rewritten, Selection(), decide)
+        if outcome.verdict in ("proved", "conditional"):
+            return Judgement(outcome, found.step, assumed=(probability.RULES, *found.assumed))
     if reused := with_letters_reused(step, tried[0][0], decide):
         return Judgement(reused[1], reused[0].step, assumed=reused[0].assumed)
     has_clashed = any(isinstance(found.step.reading.error, Clash) for found, _ in tried)
-    if has_clashed and (misshapen := _clashed(step, find_repair)):
+    if has_clashed and (misshapen := _clashed(step, tried, find_repair)):
         return misshapen
-    if any(outcome.verdict == "refuted" for _, outcome in tried):
-        return _failed(tried, decide, find_repair)
+    compared = [(found, with_integrands_compared(found.step, outcome, decide)) for found, outcome in tried]
+    if any(outcome.verdict == "refuted" for _, outcome in compared):
+        return _failed(compared, decide, find_repair)
     found, outcome = next((pair for pair in tried if pair[0].step.reading.goals), tried[0])
     return Judgement(outcome, found.step, assumed=found.assumed, hint=hint_for_reading(found, outcome))
 
 
-def _clashed(step: ProseStep, find_repair: FindRepair[Repair]) -> Judgement[Repair] | None:
+def _clashed(
+    step: ProseStep, tried: list[Tried], find_repair: FindRepair[Repair]
+) -> Judgement[Repair] | None:
     """Declared shapes that clash are evidence enough. Inferred ones also need an identity and its repair."""
     declared = declared_clash(step)
-    clash = declared or declared_clash(step, partly=True)
-    if clash is None or not declared and excuse(clash, None):
-        return None
-    repair = find_repair(clash.step, ("transpose", "order"))
-    if not declared and repair is None:
-        return None
-    refuted = Outcome("refuted", str(clash.step.reading.error))
-    return Judgement(refuted, clash.step, DECLARED_HERE if declared else step.evidence, repair, clash.assumed)
+    for clash in [declared] if declared else filter(inferred_clash, (found for found, _ in tried)):
+        if not declared and (excuse(clash, None) or not _is_near(clash)):
+            return None
+        repair = find_repair(clash.step, ("transpose", "order"))
+        if declared or repair:
+            refuted = Outcome("refuted", str(clash.step.reading.error))
+            return Judgement(
+                refuted, clash.step, DECLARED_HERE if declared else step.evidence, repair, clash.assumed
+            )
+    return None
 
 
 def _failed(tried: list[Tried], decide: Decide, find_repair: FindRepair[Repair]) -> Judgement[Repair]:
@@ -79,20 +98,29 @@ def _failed(tried: list[Tried], decide: Decide, find_repair: FindRepair[Repair])
     near = [pair for pair in failures if _is_near(pair[0])]
     found, outcome = (near or failures)[-1]
     reason = excuse(found, outcome.counterexample) if near else "what it rests on may have a new meaning here"
-    kinds = () if reason else telling_edits(found)
+    hopeful = [] if reason else _worth_repairing(near)
+    kinds = telling_edits(found) if hopeful else ()
     if tried[-1][1].verdict != "refuted":
         kinds = tuple(kind for kind in kinds if kind in BLATANT)
     hint = hint_for_failure(found)
-    for each, failure in _worth_repairing(near) if kinds else ():
-        if repair := find_repair(each.step, kinds):
-            if not (usual := with_usual_assumptions(each.step)) or decide(usual).verdict == "refuted":
-                return Judgement(failure, each.step, found.step.evidence, repair, each.assumed)
+    for each, failure in hopeful if kinds else ():
+        symmetric = if_symmetric(each.step)
+        if (usual := symmetric + if_positive(each.step)) and not _fails(each.step.assuming(usual), decide):
             reason = "it may be meant for positive numbers and symmetric matrices"
-            hint = f"say so, in a sentence such as `Assume ${usual.hypotheses[-1].label}$`"
+            hint = f"say so, in a sentence such as `Assume ${latex(usual[-1])}$`"
             break
+        if repair := find_repair(each.step, kinds):
+            return Judgement(failure, each.step, found.step.evidence, repair, each.assumed)
+        if symmetric and (repair := find_repair(each.step.assuming(symmetric), set(kinds) & set(BLATANT))):
+            assumed = (*each.assumed, *(f"${latex(fact)}$, for the repair" for fact in symmetric))
+            return Judgement(failure, each.step, found.step.evidence, repair, assumed)
     reason = reason or "no small edit that would show a slip makes it hold"
     unchecked = Outcome("unchecked", f"it does not follow from what was read, but {reason}")
     return Judgement(unchecked, found.step, assumed=found.assumed, hint=hint)
+
+
+def _fails(step: ProseStep, decide: Decide) -> bool:
+    return with_integrands_compared(step, decide(step.problems[0]), decide).verdict == "refuted"
 
 
 def _worth_repairing(failures: list[Tried]) -> list[Tried]:

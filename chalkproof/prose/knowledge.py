@@ -54,14 +54,18 @@ class Known:
 
 @dataclass(frozen=True, slots=True)
 class Knowledge:
-    """Immutable, oldest first, so that each step keeps what was known at its place."""
+    """Immutable, oldest first, so that each step keeps what was known at its place.
+
+    `transposed` holds all that has had a transpose sign so far.
+    """
 
     items: tuple[Known, ...] = ()
+    transposed: frozenset[str] = frozenset()
 
     def adding(self, new: Known) -> Knowledge:
         identity = (new.kind, new.key, new.word)
         kept = [old for old in self.items if (old.kind, old.key, old.word) != identity]
-        return Knowledge((*kept[-MAX_REMEMBERED:], new))
+        return replace(self, items=(*kept[-MAX_REMEMBERED:], new))
 
     def forgetting(self, keys: Collection[str], kinds: Iterable[Kind] = ()) -> Knowledge:
         """Forget the definitions of these names, the relations that use them, and these kinds about them."""

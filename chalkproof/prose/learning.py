@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from chalkproof.documents.model import Math
 from chalkproof.formulas.declarations import FLIPPED, subjects
+from chalkproof.formulas.shapes import is_capital
 from chalkproof.formulas.syntax import (
     EMPTY,
     Chain,
@@ -16,7 +17,16 @@ from chalkproof.formulas.syntax import (
     scripts,
     spelling,
 )
-from chalkproof.prose.forms import has_derivative, is_constant, is_phrase, is_zero, letters, mentions, subject
+from chalkproof.prose.forms import (
+    has_derivative,
+    is_constant,
+    is_phrase,
+    is_zero,
+    letters,
+    mentions,
+    subject,
+    transposed_names,
+)
 from chalkproof.prose.knowledge import Kind, Knowledge, Known
 from chalkproof.prose.passages import Passage
 from chalkproof.prose.roles import Role
@@ -49,6 +59,8 @@ class Learner:
         """Learn from a chain that only says what its names are. Is it one?"""
         tree = whole(chain)
         signs = [sign.name for sign in chain.signs]
+        if transposed := transposed_names(*(side.tree for side in chain.sides if side.tree)):
+            self.knowledge = replace(self.knowledge, transposed=self.knowledge.transposed | transposed)
         for remark in chain.conditions:
             self._membership(remark.children[0] if remark.kind == "forall" else remark, ())
         if tree is not None and not signs:
@@ -57,6 +69,9 @@ class Learner:
             self._words(items(drawn), ["random"])
         elif signs == ["ne"] and tree and is_zero(tree.children[1]):
             self._words(items(tree.children[0]), ["nonzero"])
+        elif signs in (["succ"], ["succeq"]) and tree and is_zero(tree.children[1]):
+            word = "positive_definite" if signs == ["succ"] else "positive_semidefinite"
+            self._words(tuple(filter(_is_capital, items(tree.children[0]))), ["matrix", word])
         elif signs[:1] == ["assign"] and (updated := chain.sides[0].tree):
             self.update(updated)
         return not signs or tree is not None and self._membership(tree, chain.conditions)
@@ -136,7 +151,10 @@ class Learner:
             self.update(head)
             return
         is_function = head.kind == "product" and not head.children[0].text.startswith("\\operatorname")
-        if not is_function and all(is_constant(body) and core(body).kind != "matrix" for body in bodies):
+        is_number = all(is_constant(body) and core(body).kind != "matrix" for body in bodies)
+        if head.text in ("i", "j", "k") and bodies[0].kind == "name":
+            return  # a case of an index, which says nothing of the next sum over it
+        if is_number and not (is_function and (self.math.display or not self.knowledge.definition(key))):
             self._add("premise", key, relation(head, "eq", bodies[0]), is_example=True)
             return
         if "#" not in key and scripts(head)[1].text in ("i", "j", "k") and not is_phrase(key):
@@ -177,6 +195,10 @@ class Learner:
         new = Known(kind, key, tree, self.math, self.passage, named, used, remarks, word, is_example)
         self.knowledge = self.knowledge.adding(new)
         return new
+
+
+def _is_capital(item: Node) -> bool:
+    return core(item).kind == "name" and is_capital(core(item).text)
 
 
 def _members(named: tuple[Node, ...]) -> list[Node]:

@@ -5,9 +5,12 @@ from dataclasses import dataclass, field, replace
 from chalkproof.formulas.reading import Reading, read_link
 from chalkproof.formulas.statements import split
 from chalkproof.formulas.syntax import Chain
-from chalkproof.notes.model import Step
+from chalkproof.notes.model import Hypothesis, Step
 from chalkproof.prose.knowledge import Knowledge, Known
 from chalkproof.prose.passages import Passage
+from derive.latex import latex
+from derive.problem import Fact
+from derive.terms import Term
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -18,6 +21,10 @@ class ProseStep(Step):
     knowledge: Knowledge = field(kw_only=True)
     evidence: str = ""
     follows: Known | None = None
+
+    def assuming(self, statements: list[Term]) -> "ProseStep":
+        added = (Hypothesis(Fact(each, latex(each)), frozenset()) for each in statements)
+        return replace(self, context=replace(self.context, hypotheses=(*self.context.hypotheses, *added)))
 
     def reread(self, text: str) -> Reading:
         chains = all_chains(text)

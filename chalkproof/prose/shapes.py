@@ -1,36 +1,44 @@
-"""A clash of shapes that the author declared, which is evidence of a slip on its own."""
+"""Clashes of shapes. One among declared shapes is evidence of a slip on its own."""
 
 from chalkproof.formulas.errors import Clash
 from chalkproof.formulas.syntax import core, is_mark
 from chalkproof.prose import cues
-from chalkproof.prose.forms import has_derivative, is_standard
+from chalkproof.prose.forms import has_derivative, is_standard, transposed_names
 from chalkproof.prose.interpreting import Interpretation, interpret
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.selection import Selection, declarations, sides
+from chalkproof.prose.selection import Selection, declarations, sides, trees
 
 IN_THIS_SECTION = Selection(reach=0)
 
 
-def declared_clash(step: ProseStep, partly: bool = False) -> Interpretation | None:
-    """The step as read with the types of its own section, if those clash in every convention.
-
-    With `partly`, some of the shapes that clash may have been inferred from the declared ones.
-    """
-    if len(sides(step)) < 2 or cues.BROADCASTING.search(step.passage.earlier + step.passage.later):
-        return None
-    has_types = any(old.kind == "type" for old in declarations(step, IN_THIS_SECTION))
-    if not has_types and not step.context.scope.entries or cues.denial(step.passage.nearby):
+def declared_clash(step: ProseStep) -> Interpretation | None:
+    """The step as read with the types of its own section, if those clash in every convention."""
+    has_types = len(sides(step)) == 2 and any(
+        old.kind == "type" for old in declarations(step, IN_THIS_SECTION)
+    )
+    if len(sides(step)) < 2 or not has_types and not step.context.scope.entries:
         return None
     found = interpret(step, IN_THIS_SECTION)
-    error = found.step.reading.error
-    if any(old.is_changed for old in found.declared):
+    error = _clash(found)
+    return found if error and not error.guessed else None
+
+
+def inferred_clash(found: Interpretation) -> bool:
+    """Do shapes clash, some of them inferred, for an author who does write types or transposes?"""
+    written = [side.tree for side in found.step.chain.sides if side.tree] + trees(found.step, found.selection)
+    is_careful = any(old.kind == "type" for old in found.declared) or transposed_names(*written)
+    return bool(is_careful and _clash(found))
+
+
+def _clash(found: Interpretation) -> Clash | None:
+    step, error = found.step, found.step.reading.error
+    if not isinstance(error, Clash) or error.broadcast or error.span is None:
         return None
-    if (
-        not isinstance(error, Clash)
-        or (error.guessed and not partly)
-        or error.broadcast
-        or error.span is None
+    if cues.BROADCASTING.search(step.passage.earlier + step.passage.later) or cues.denial(
+        step.passage.nearby
     ):
+        return None
+    if any(old.is_changed for old in found.declared):
         return None
     nodes = [node for side in sides(step) for node in side.walk()]
     is_instance = any(node.kind == "matrix" for node in nodes) or is_standard(core(sides(step)[1]).text)
@@ -38,9 +46,7 @@ def declared_clash(step: ProseStep, partly: bool = False) -> Interpretation | No
         return None
     start, end = error.span
     involved = [side for side in sides(step) if side.span[0] < end and start < side.span[1]]
-    if any(map(has_derivative, involved)) and not _has_one_layout(step):
-        return None
-    return found
+    return None if any(map(has_derivative, involved)) and not _has_one_layout(step) else error
 
 
 def _has_one_layout(step: ProseStep) -> bool:

@@ -8,6 +8,7 @@ from chalkproof.formulas.declarations import FLIPPED
 from chalkproof.formulas.inference import is_integer, plain
 from chalkproof.formulas.syntax import Node, core, free_names, is_group, parts
 from chalkproof.formulas.vocabulary import FUNCTION_COMMANDS
+from chalkproof.notes.chains import shared_wrong_side
 from chalkproof.prose import cues
 from chalkproof.prose.excuses import annotations, own_sentence, unread_assumptions
 from chalkproof.prose.forms import letters, operator_of
@@ -15,7 +16,9 @@ from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.roles import NEXT_ROW
 from chalkproof.prose.selection import sides, trees
+from derive.analysis import has_limit
 from derive.terms import Symbol
+from derive.walk import children
 
 # A fact stated in words can remove a term, a power or a transpose. It seldom turns a sign or a number.
 BLATANT = ("sign", "number", "constant")
@@ -28,9 +31,11 @@ EXPLAINED_BY = {
     "order": (cues.SYMMETRY, cues.UNITY),
     "index": (cues.SYMMETRY, cues.SAMENESS, cues.UNITY),
     "symbol": (cues.SYMMETRY, cues.SAMENESS, cues.VANISHING, cues.APPEAL),
+    "stray": (cues.SYMMETRY, cues.SAMENESS),
     "limit": (cues.VANISHING,),
+    "function": (cues.MONOTONY,),
     "brackets": (cues.UNITY,),
-    **dict.fromkeys(("dropped", "extra", "function"), _ANY_FACT),
+    **dict.fromkeys(("dropped", "extra", "absolute"), _ANY_FACT),
 }
 
 
@@ -48,6 +53,10 @@ def telling_edits(found: Interpretation) -> tuple[str, ...]:
         return ()
     if cues.LOOSENESS.search(own_sentence(step)):
         return ("sign",)
+    if has_limit(step.reading.goals[0]) and all(map(has_limit, children(step.reading.goals[0]))):
+        return () if cues.SUBSTITUTION.search(words) else (*BLATANT, "exponent", "factor")
+    if shared_wrong_side(step):
+        return (*BLATANT, *EXPLAINED_BY)  # No fact is needed to get from the side before to the side after.
     is_partly_read = found.unread or unread_assumptions(step) or _has_unused_definition(found)
     has_values = any(old.is_example for old in found.selection.relations)  # a factor 0 or 1 mends too much
     if is_partly_read or has_values or step.evidence == NEXT_ROW or _has_vague_function(step):
@@ -60,7 +69,7 @@ def telling_edits(found: Interpretation) -> tuple[str, ...]:
 def _explained_by_form(step: ProseStep, words: str) -> Iterator[str]:
     nodes = [node for side in sides(step) for node in side.walk()]
     if any(is_group(node, "||") for node in nodes):
-        yield "function"  # the bars were opened for one sign, and not forgotten
+        yield "absolute"  # the bars were opened for one sign, and not forgotten
     if cues.WEIGHTING.search(words) and any(map(_is_weighted_sum, nodes)):
         yield from ("factor", "brackets", "dropped", "extra")  # the weights add up to 1
     first = step.chain.sides[0].tree

@@ -5,15 +5,17 @@ from dataclasses import replace
 
 from chalkproof.formulas.errors import Clash
 from chalkproof.formulas.syntax import EMPTY, Node
+from chalkproof.notes.likeness import likeness
 from chalkproof.prose.forms import has_derivative, has_moment, mentions
 from chalkproof.prose.hints import NOT_RANDOM
 from chalkproof.prose.interpreting import Interpretation, interpret
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.selection import NEAR, Selection, body_of, sides, with_definitions, with_relations
+from derive.analysis import is_limit
 from derive.outcome import Outcome
 from derive.problem import Problem
-from derive.terms import ONE, SCALAR, Derivative, Op, Term
-from derive.walk import free_symbols, subterms
+from derive.terms import ONE, SCALAR, Bind, Derivative, Op, Term
+from derive.walk import children, free_symbols, subterms
 
 Decide = Callable[[Problem], Outcome]
 ANYWHERE = 1_000_000
@@ -88,6 +90,30 @@ def with_letters_reused(step: ProseStep, first: Interpretation, decide: Decide) 
     if not all(step.passage.distance(old.passage) for old in first.selection.definitions):
         outcome = Outcome("unchecked", "it holds only if its letters no longer mean what was just defined")
     return found, outcome
+
+
+def with_integrands_compared(step: ProseStep, outcome: Outcome, decide: Decide) -> Outcome:
+    """Between integrals or series over the same range, a counterexample to what is inside them will do."""
+    if outcome.verdict != "unchecked" or len(step.reading.goals) != 1 or step.sign.name != "eq":
+        return outcome
+    (goal,) = step.reading.goals
+    ranges = [
+        {
+            (each.kind, each.low, each.high)
+            for each in subterms(side)
+            if isinstance(each, Bind) and is_limit(each)
+        }
+        for side in children(goal)
+    ]
+    if len(ranges[0]) != 1 or ranges[0] != ranges[-1] or any(kind == "limit" for kind, _, _ in ranges[0]):
+        return outcome
+    example = decide(replace(step.problems[0], goal=likeness(goal))).counterexample
+    if example is None:
+        return outcome
+    example = replace(example, left="", right="")  # They are not the values of the sides.
+    return Outcome(
+        "refuted", "what is integrated or summed differs between the sides", counterexample=example
+    )
 
 
 def _transposed(step: ProseStep) -> ProseStep:

@@ -48,7 +48,9 @@ def with_inferred(scope: Scope, relations: list[Node], known: list[Known], defin
         if state.plan.flipped:  # the usual reading is enough to give the types
             return ZERO
         for key, guess in _first_guesses(relations, known, defined):
-            if key not in scope.entries:
+            whole = state.plan.guesses.get(guess.name)
+            are_entries = whole and whole.rank == guess.indices > 0 and not guess.rank and not guess.above
+            if key not in scope.entries and not are_entries:
                 state.plan.guesses.setdefault(key, guess)
         terms[:] = [term for tree in relations for term in _readable(state, tree)]
         bounds[:] = [term for old in known if old.kind == "bound" for term in _readable(state, old.tree)[:1]]

@@ -10,10 +10,11 @@ from typing import Literal, NamedTuple
 from chalkproof.formulas.syntax import Node, is_mark, parts, scripts
 from derive.terms import Span
 
-# A `constant` is a factor that is a number, and a `number` one that is a term.
+# A `constant` is a factor that is a number, and a `number` one that is a term. A `stray` name stands for one
+# that its side has elsewhere too, and a `symbol` for any other.
 Kind = Literal[
     "sign", "constant", "factor", "exponent", "transpose", "order", "index", "limit", "number",
-    "symbol", "dropped", "extra", "function", "brackets", "relation", "hypothesis",
+    "symbol", "stray", "dropped", "extra", "function", "absolute", "brackets", "relation", "hypothesis",
 ]  # fmt: skip
 Role = Literal["value", "exponent", "index", "limit"]
 # New text, or the span of old text to keep. What is kept can be shown in the author's own macros.
@@ -125,6 +126,10 @@ class Site:
     @property
     def is_factor(self) -> bool:
         return self.node.kind != "product" and (self.is_term or self.under("product"))
+
+    @property
+    def root(self) -> Node:
+        return self.parent.root if self.parent else self.node
 
     def becomes(self, *pieces: Piece) -> Splice:
         single = len(pieces) == 1 and isinstance(pieces[0], str) and len(pieces[0]) == 1

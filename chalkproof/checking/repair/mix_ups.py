@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from itertools import product
 
-from chalkproof.checking.repair.edit import Edit, Piece, Site, Splice
+from chalkproof.checking.repair.edit import Edit, Piece, Site, Splice, sites
 from chalkproof.checking.repair.rewriting import OPPOSITE, transposed, without
 from chalkproof.checking.repair.slips import Rule
 from chalkproof.checking.repair.vocabulary import Vocabulary, named_value
-from chalkproof.formulas.syntax import Node, Sign, core, parts, spelling
+from chalkproof.formulas.inference import plain
+from chalkproof.formulas.syntax import Node, Sign, core, free_names, introduced, parts, scripts, spelling
 
 CONFUSED = (
     ("\\min", "\\max"),
@@ -72,9 +73,30 @@ def factor_across_bar(site: Site, words: Vocabulary) -> Iterator[Edit]:
 def wrong_symbol(site: Site, words: Vocabulary) -> Iterator[Edit]:
     node = named_value(site)
     if node is not None and (own := spelling(node)) in words.values:
+        beside = {spelling(each) for other in sites(site.root, words.text) if (each := named_value(other))}
         for name, piece in words.values.items():
-            if name != own and (name in words.scalars) == (own in words.scalars):
-                yield site.edit("symbol", f"this should be {name}", 2, piece)
+            if plain(name) != plain(own) and (name in words.scalars) == (own in words.scalars):
+                yield site.edit("stray" if name in beside else "symbol", f"this should be {name}", 2, piece)
+
+
+def wrong_callee(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    """One function for another that the formula has, or one prime too many or too few."""
+    node = site.node
+    if site.role != "value" or not words.is_function(node):
+        return
+    for name, piece in words.functions.items():
+        if name != spelling(node) and not site.is_base:
+            yield site.edit("stray", f"this should be {name}", 2, piece)
+
+
+def wrong_bound_index(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    """A sum over an index that its terms do not have."""
+    factors = site.node.children if site.node.kind == "product" else ()
+    for position, operator in enumerate(factors):
+        written = free_names(Node("product", "", factors[position + 1 :]))
+        for index in (node for node in scripts(operator)[1].walk() if node.text in introduced(operator)):
+            for name in sorted(written & words.bound) if index.text not in written else ():
+                yield Edit("stray", f"this should be {name}", 1.5, index.span, (Splice(index.span, (name,)),))
 
 
 def wrong_function(site: Site, words: Vocabulary) -> Iterator[Edit]:
@@ -83,15 +105,15 @@ def wrong_function(site: Site, words: Vocabulary) -> Iterator[Edit]:
         yield site.edit("function", f"this should be {other}", 1.8, other)
     if node.kind == "product" and site.role == "value":
         for position, factor in enumerate(node.children[:-1]):
-            if factor.text in ("\\log", "\\exp"):
+            if factor.text in ("\\log", "\\ln", "\\exp"):
                 gone = without(node, position)
                 yield Edit("function", f"this {factor.text} should not be here", 2.2, factor.span, gone)
     if site.role == "value" and node.kind == "product" and core(node.children[0]).text == "\\sum":
         yield site.edit("function", "a logarithm is missing", 2.4, "\\log ", node.span)
-    is_scalar = words.is_operand(node) and not words.has_matrix(node)
+    is_scalar = words.is_operand(node) and not words.has_matrix(node) and node.kind != "matrix"
     if site.role == "value" and site.is_factor and is_scalar and node.text != "1":  # log 1 only erases a term
         yield site.edit("function", "a logarithm is missing", 2.4, "\\log ", node.span)
-        yield site.edit("function", "an absolute value is missing", 2.4, "|", node.span, "|")
+        yield site.edit("absolute", "an absolute value is missing", 2.4, "|", node.span, "|")
 
 
 def extra_term(site: Site, words: Vocabulary) -> Iterator[Edit]:
@@ -156,6 +178,8 @@ RARE: tuple[Rule, ...] = (
     missing_named_factor,
     factor_across_bar,
     wrong_symbol,
+    wrong_callee,
+    wrong_bound_index,
     wrong_function,
     extra_term,
     dropped_term,

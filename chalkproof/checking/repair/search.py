@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from chalkproof.checking.repair.edit import Edit, Found, edited, sites
 from chalkproof.checking.repair.hypotheses import missing_hypothesis
+from chalkproof.checking.repair.loose_ends import loose_ends
 from chalkproof.checking.repair.mix_ups import LAST_RESORT, RARE, wrong_relation
 from chalkproof.checking.repair.slips import COMMON, Rule
 from chalkproof.checking.repair.targets import Target, definition_targets, link_goal, side_targets
@@ -26,7 +27,7 @@ MAX_SIGNS_TO_PAIR = 10
 NEIGHBOUR_WEIGHT = 1.5
 # What an edit of an inequality loses if another one leaves less room between the sides.
 LOOSENESS_WEIGHT = 0.5
-MAY_DIVIDE = ("factor", "exponent", "order", "function")
+MAY_DIVIDE = ("factor", "exponent", "order", "function", "stray")
 REPEATED_ANYWHERE = ("sign", "number", "constant", "factor", "exponent", "transpose")
 
 
@@ -57,6 +58,7 @@ class _Search:
         # If the sieve lets a false equation through, its survivors mean little, and each is slow to refute.
         is_blind = step.sign.name == "eq" and self.trial.holds(self.trial.original)
         self.proofs = 1 if is_blind else MAX_PROOFS
+        self.loose_ends = loose_ends(self.trial.problem)
         self.tried: set[tuple[str, str]] = set()
         self.link_holds = cache(lambda text, position: self.trial.holds(link_goal(step, text, position)))
 
@@ -74,7 +76,7 @@ class _Search:
         )
 
     def best(self, candidates: Iterable[Candidate]) -> Found | None:
-        allowed = [each for each in candidates if self.allows(each.edit.kind)]
+        allowed = [each for each in candidates if self.allows(each.edit.kind) and self._may_mend(each)]
         survivors: list[tuple[Candidate, Term]] = []
         for candidate in sorted(allowed, key=lambda each: each.edit.cost)[:MAX_EDITS]:
             if len(survivors) < MAX_SURVIVORS and (goal := self._surviving_goal(candidate)):
@@ -85,6 +87,11 @@ class _Search:
             if goal is not None and self.trial.is_proved(goal, edit.kind in MAY_DIVIDE):
                 return Found(edit, target.span, target.definition)
         return None
+
+    def _may_mend(self, candidate: Candidate) -> bool:
+        target, edit = candidate
+        is_elsewhere = bool(target.definition) or edit.kind == "relation"
+        return is_elsewhere or all(end.is_touched_by(edit) for end in self.loose_ends)
 
     def _surviving_goal(self, candidate: Candidate) -> Term | None:
         target, edit = candidate
@@ -132,7 +139,7 @@ def _candidates(targets: Iterable[Target], rules: tuple[Rule, ...]) -> list[Cand
 
 
 def _repeated(candidates: list[Candidate]) -> list[Candidate]:
-    """The same edit wherever the same text stands on a side, or wherever it can be made there."""
+    """The same edit at several places where the same text stands on a side, or wherever it can be made."""
     alike: dict[tuple[object, ...], list[Candidate]] = defaultdict(list)
     for candidate in candidates:
         target, edit = candidate
@@ -141,7 +148,10 @@ def _repeated(candidates: list[Candidate]) -> list[Candidate]:
         ].append(candidate)
         if edit.kind in REPEATED_ANYWHERE:
             alike[target.span, edit.kind, edit.description].append(candidate)
-    groups = (group for group in alike.values() if 1 < len(group) <= MAX_PLACES)
+    groups = [group for group in alike.values() if 1 < len(group) <= MAX_PLACES]
+    for key, group in alike.items():
+        if len(key) == 4 and key[1] in REPEATED_ANYWHERE and len(group) <= MAX_PLACES:
+            groups += (list(some) for size in range(2, len(group)) for some in combinations(group, size))
     joined = (_joined(group, f"{group[0].edit.description} ({len(group)} places)", 0.5) for group in groups)
     return [candidate for candidate in joined if candidate]
 

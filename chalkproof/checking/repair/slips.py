@@ -125,7 +125,11 @@ def wrong_power(site: Site, words: Vocabulary) -> Iterator[Edit]:
         radicand = node.children[0]
         kept = ("(", radicand.span, ")") if radicand.kind == "sum" and not site.is_whole else (radicand.span,)
         yield site.edit("exponent", "this root should not be here", 1.5, *kept)
-    elif site.role == "value" and (site.is_whole or (node.kind == "number" and site.is_factor)):
+    elif (
+        site.role == "value"
+        and above.text != "2"
+        and (site.is_whole or (node.kind == "number" and site.is_factor))
+    ):
         yield site.edit("exponent", "a square root is missing", 1.7, "\\sqrt{", node.span, "}")
 
 

@@ -14,7 +14,6 @@ from chalkproof.formulas.reading import Reading, read_link
 from chalkproof.formulas.statements import split
 from chalkproof.formulas.syntax import Node, Side
 from chalkproof.notes.model import Sentence, Step
-from derive.evaluator import Sieve
 from derive.terms import Apply, Definition, Span, Term
 from derive.walk import map_children
 
@@ -99,20 +98,6 @@ def link_goal(step: Step, text: str, position: int) -> Term | None:
     if not 0 <= position < len(step.chain.signs):
         return None
     return _only_goal(replace(step, position=position).reread(text))
-
-
-def shared_wrong_side(step: Step) -> Span | None:
-    """A side of a failing step without which the chain would hold, since its two neighbours are equal."""
-    chain, sieve = step.chain, Sieve(step.problems[0].hypotheses)
-    for middle in (step.position + 1, step.position):
-        if 0 < middle < len(chain.signs):
-            sides, signs = chain.sides[middle - 1 : middle + 2 : 2], chain.signs[middle - 1 : middle + 1]
-            goal = _only_goal(
-                read_link(replace(chain, sides=sides, signs=signs[:1], conditions=()), 0, step.reading.scope)
-            )
-            if goal is not None and all(sign.name == "eq" for sign in signs) and sieve.passes(goal):
-                return chain.sides[middle].span
-    return None
 
 
 def _reread_goal(step: Step, edit: Edit) -> Term | None:

@@ -1,21 +1,18 @@
 """Judge the edited forms of one step: quickly by the evaluator, and in the end by a proof."""
 
 from dataclasses import replace
-from fractions import Fraction
 from functools import cached_property
 
+from chalkproof.notes.likeness import likeness
 from chalkproof.notes.model import Step
-from derive.analysis import has_limit, is_limit, reduce_limits
-from derive.build import num, op, sub
+from derive.analysis import has_limit, reduce_limits
+from derive.build import op, sub
 from derive.decide import decide
 from derive.evaluator import Sieve, search
 from derive.latex import latex
 from derive.problem import Fact, Problem
-from derive.terms import SCALAR, ZERO, At, Bind, Op, Term
-from derive.walk import children, map_children
-
-LAST_TERM = 5
-INNER_POINT = Fraction(2, 5)
+from derive.terms import SCALAR, ZERO, Op, Term
+from derive.walk import children
 
 
 class Trial:
@@ -37,7 +34,7 @@ class Trial:
         if isinstance(goal, Op) and has_limit(goal):
             sides = [self.values.get(latex(side), side) if has_limit(side) else side for side in goal.args]
             is_rewriting = any(map(has_limit, sides)) and all(map(has_limit, goal.args))
-            goal = _finite(goal) if is_rewriting else replace(goal, args=tuple(sides))
+            goal = likeness(goal) if is_rewriting else replace(goal, args=tuple(sides))
         if not _is_implication(goal):
             return Sieve(self.hypotheses).passes(goal)
         # Few points meet an equation by chance, so they are built to meet the side that was not edited.
@@ -86,19 +83,6 @@ class Trial:
             len(sides) == 2
             and decide(replace(self.problem, goal=op("and", *sides)), explain=False).verdict == "proved"
         )
-
-
-def _finite(term: Term) -> Term:
-    """A cheap likeness, with each series cut short and each integrand or sequence taken at one point.
-
-    It keeps an equation true that rewrites what is inside them, or moves a factor out.
-    """
-    term = map_children(term, _finite)
-    if not (isinstance(term, Bind) and is_limit(term)):
-        return term
-    if term.kind == "sum":
-        return replace(term, high=num(LAST_TERM))
-    return At(term.body, term.symbol, num(LAST_TERM) if term.kind == "limit" else num(INNER_POINT))
 
 
 def _is_implication(goal: Term) -> bool:

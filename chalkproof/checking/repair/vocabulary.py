@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from chalkproof.checking.repair.edit import Piece, Site, sites
 from chalkproof.formulas.lookup import TRANSPOSES
 from chalkproof.formulas.scope import Scope
-from chalkproof.formulas.syntax import Node, is_mark, parts, scripts, spelling
+from chalkproof.formulas.syntax import Node, introduced, is_mark, parts, scripts, spelling
 from derive.terms import ONE, SCALAR, Definition, Symbol
 
 ORNAMENTS = ("*", "'")
@@ -17,7 +17,8 @@ class Vocabulary:
     """`values` maps the spelling of each name with a value, indices included, to a way of writing it.
 
     `terms` does so for the terms of each side, any of which the other side may have dropped, and
-    `binomials` holds the two terms of each bracket that has two, without their signs.
+    `binomials` holds the two terms of each bracket that has two, without their signs. `functions` has the
+    author's own, primes included, and `bound` the names that a sum or product runs over.
     """
 
     text: str
@@ -26,6 +27,8 @@ class Vocabulary:
     scalars: dict[str, Piece]
     sizes: dict[str, Piece]
     indices: dict[str, Piece]
+    functions: dict[str, Piece]
+    bound: frozenset[str]
     terms: dict[str, Piece]
     binomials: tuple[tuple[Node, ...], ...]
     numbers: tuple[str, ...]
@@ -46,6 +49,9 @@ class Vocabulary:
 
     def is_transpose(self, node: Node) -> bool:
         return node.text in TRANSPOSES and (node.kind == "mark" or node.text not in self.meanings)
+
+    def is_function(self, node: Node) -> bool:
+        return _names_function(node, self.meanings)
 
     def is_operand(self, node: Node) -> bool:
         """Has it a value of its own, which an operator or the name of a function has not?"""
@@ -85,7 +91,23 @@ def vocabulary(text: str, trees: Iterable[Node], scope: Scope, uses: Iterable[st
     bracketed = (site.node for site in all_sites if site.under("group") and site.node.kind == "sum")
     pairs = (tuple(map(_unsigned, node.children)) for node in bracketed if len(node.children) == 2)
     binomials = tuple(dict.fromkeys(pairs))
-    return Vocabulary(text, meanings, values, scalars, sizes, indices, terms, binomials, numbers, transpose)
+    heads = (site.node for site in all_sites if not site.is_base and _names_function(site.node, meanings))
+    functions: dict[str, Piece] = {spelling(head): head.span for head in heads}
+    bound = frozenset(name for site in all_sites for name in introduced(site.node))
+    return Vocabulary(
+        text,
+        meanings,
+        values,
+        scalars,
+        sizes,
+        indices,
+        functions,
+        bound,
+        terms,
+        binomials,
+        numbers,
+        transpose,
+    )
 
 
 def named_value(site: Site) -> Node | None:
@@ -129,13 +151,19 @@ def _base(key: str) -> str:
     depth = 0
     for position, character in enumerate(key):
         depth += (character == "{") - (character == "}")
-        if not depth and character in "_^'":
+        if not depth and character in "_^'(" and position:
             return key[:position]
     return key
 
 
 def _is_function(meaning: Symbol | Definition) -> bool:
     return bool(meaning.arguments if isinstance(meaning, Symbol) else meaning.parameters)
+
+
+def _names_function(node: Node, meanings: dict[str, Symbol | Definition]) -> bool:
+    base, _, above = scripts(node)
+    is_bare = above.kind == "empty" or is_part_of_name(above)
+    return base.kind == "name" and is_bare and base.text in meanings and _is_function(meanings[base.text])
 
 
 def _is_value(meaning: Symbol | Definition | None) -> bool:

@@ -1,0 +1,26 @@
+"""A cheap likeness of a formula with limits, series or integrals, which the evaluator can run."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from derive.analysis import is_limit
+from derive.build import filled, num
+from derive.terms import SCALAR, At, Bind, Term
+from derive.walk import map_children
+
+LAST_TERM = 5
+INNER_POINT = Fraction(2, 5)
+
+
+def likeness(term: Term) -> Term:
+    """Each series is cut short, and each integrand or sequence is taken at one point.
+
+    That keeps an equation true that rewrites what is inside them, or moves a factor out.
+    """
+    term = map_children(term, likeness)
+    if not (isinstance(term, Bind) and is_limit(term)):
+        return term
+    if term.kind == "sum":
+        return replace(term, high=num(LAST_TERM))
+    point, shape = num(LAST_TERM if term.kind == "limit" else INNER_POINT), term.symbol.shape
+    return At(term.body, term.symbol, point if shape == SCALAR else filled(point, shape))

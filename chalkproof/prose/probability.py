@@ -1,0 +1,146 @@
+"""The product rule and the sum rule, as a rewriting of each probability in a step.
+
+A probability becomes a ratio of joint ones with their variables in one order. A joint one that lacks a
+variable which the step sums or integrates out becomes that sum. What is left is algebra.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from chalkproof.formulas.indices import is_index_letter
+from chalkproof.formulas.inference import PROBABILITY, plain
+from chalkproof.formulas.syntax import EMPTY, Node, core, is_group, joined, names, parts, scripts, spelling
+from chalkproof.prose import cues
+from chalkproof.prose.model import ProseStep
+from chalkproof.prose.selection import sides
+
+RULES = "the product rule and the sum rule hold for its probabilities"
+ONE = Node("number", "1")
+_WHOLE_SPACE = re.compile(r"\\mathcal\{\w\}|\\Omega|\\Theta|\\operatorname\{Val\}.*|V a l .*")
+
+
+class Joint(NamedTuple):
+    head: Node
+    variables: tuple[Node, ...]
+    parameters: tuple[Node, ...]
+
+    def over(self, *variables: Node) -> "Joint":
+        return self._replace(variables=tuple(sorted(dict.fromkeys(variables), key=_order)))
+
+
+class Total(NamedTuple):
+    """A sum or an integral over every value of a name. `closing` is its differential."""
+
+    name: Node
+    opening: Node
+    closing: tuple[Node, ...] = ()
+
+
+def with_rules(step: ProseStep) -> ProseStep | None:
+    """None if the rules have nothing to say, or if its probabilities may not belong to one distribution."""
+    pairs = [pair for side in sides(step) for node in side.walk() for pair in _calls(node).values()]
+    joints = list(dict.fromkeys(joint for pair in pairs for joint in pair))
+    totals = [total for side in sides(step) for node in side.walk() for total in _totals(node)]
+    if not pairs or not (totals or any(given.variables for _, given in pairs)):
+        return None
+    if cues.TRANSITION.search(step.passage.nearby) or any(map(_names_states, joints)):
+        return None
+
+    def formula(joint: Joint) -> Node:
+        for wider in joints:
+            for variable in wider.variables:
+                rest = [other for other in wider.variables if other != variable]
+                total = next((each for each in totals if _runs_over(each, variable, rest, wider)), None)
+                if total and wider.over(*rest) == joint:
+                    return _bracket(Node("product", "", (total.opening, formula(wider), *total.closing)))
+        return _call(joint) if joint.variables else ONE
+
+    changed = tuple(
+        replace(side, tree=_rewritten(side.tree, formula))
+        if side.tree and side in (step.left, step.right)
+        else side
+        for side in step.chain.sides
+    )
+    return replace(step, chain=replace(step.chain, sides=changed))
+
+
+def _calls(node: Node) -> dict[int, tuple[Joint, Joint]]:
+    """For the position of each probability in a product, its numerator and its denominator."""
+    found = {}
+    factors = node.children if node.kind == "product" else ()
+    for position, (head, bracket) in enumerate(zip(factors, factors[1:], strict=False)):
+        if core(head).kind == "name" and PROBABILITY.match(spelling(head)) and is_group(bracket, "()"):
+            groups: dict[str, list[Node]] = {"": [], "\\mid": [], ";": []}
+            separator = ""
+            for mark, leaf in _separated(bracket.children[0], ""):
+                separator = separator if mark == "," else mark
+                groups.setdefault(separator, []).append(leaf)
+            if len(groups) == 3 and scripts(head)[2] == EMPTY and _is_named_for_all(head):
+                family = Joint(head, (), tuple(groups[";"]))
+                found[position] = (family.over(*groups[""], *groups["\\mid"]), family.over(*groups["\\mid"]))
+    return found
+
+
+def _is_named_for_all(head: Node) -> bool:
+    """The `p_X` of one variable has no joint, and the `p_\\theta` of a model has."""
+    return not any(plain(name).isupper() for name in names(scripts(head)[1]))
+
+
+def _separated(node: Node, before: str) -> Iterator[tuple[str, Node]]:
+    if node.kind != "list":
+        yield before, node
+    for position, child in enumerate(node.children if node.kind == "list" else ()):
+        yield from _separated(child, node.text if position else before)
+
+
+def _order(variable: Node) -> tuple[list[str], str]:
+    return names(core(parts(variable, "relation")[0])), spelling(variable)
+
+
+def _names_states(joint: Joint) -> bool:
+    """In `p(x' | x)` or `p(j | i)` both are values of one variable, and their order matters."""
+    bare = [spelling(variable).replace("'", "") for variable in joint.variables]
+    is_unnamed = any(is_index_letter(each) or each.isdecimal() for each in bare if each not in "yzabt")
+    return len(set(bare)) < len(bare) or is_unnamed and len(bare) > 1
+
+
+def _totals(node: Node) -> Iterator[Total]:
+    factors = node.children if node.kind == "product" else ()
+    for position, factor in enumerate(factors):
+        base, below, above = scripts(factor)
+        *name, space = parts(below, "relation")
+        is_whole = _WHOLE_SPACE.fullmatch(spelling(space)) and below.text in ("in", space.text)
+        has_differential = len(factors) > position + 3 and factors[-2].text in ("d", "\\mathrm{d}")
+        if above != EMPTY:
+            continue
+        if base.text == "\\sum" and (is_whole or not name):
+            yield Total(name[0] if name else below, factor)
+        elif base.text == "\\int" and (is_whole or below == EMPTY) and has_differential:
+            yield Total(factors[-1], factor, factors[-2:])
+
+
+def _runs_over(total: Total, variable: Node, rest: list[Node], joint: Joint) -> bool:
+    value = variable.children[-1] if variable.kind == "relation" and variable.text == "eq" else variable
+    others = (node for other in (*rest, *joint.parameters, joint.head) for node in other.walk())
+    return value == total.name and total.name not in others
+
+
+def _rewritten(node: Node, formula: Callable[[Joint], Node]) -> Node:
+    calls, children = _calls(node), []
+    for position, child in enumerate(node.children):
+        if position in calls:
+            children.append(Node("frac", "", tuple(map(formula, calls[position])), child.span))
+        elif position - 1 not in calls:
+            children.append(_rewritten(child, formula))
+    return joined("product", children) if calls else replace(node, children=tuple(children))
+
+
+def _call(joint: Joint) -> Node:
+    groups = [joined("list", group, ",") for group in (joint.variables, joint.parameters) if group]
+    return Node("product", "", (joint.head, _bracket(joined("list", groups, ";"))), joint.head.span)
+
+
+def _bracket(node: Node) -> Node:
+    return Node("group", "()", (node,), node.span)
