@@ -13,7 +13,7 @@ from chalkproof.checking.terminal import render
 from chalkproof.cli import JOBS, NO_CACHE, PATH
 from chalkproof.errors import UserError
 from chalkproof.settings import load_settings
-from chalkproof.terminal import progress_bar
+from chalkproof.terminal import printable, progress_bar
 
 RENDERERS = {"text": render, "json": as_json, "github": as_annotations}
 
@@ -64,14 +64,7 @@ def check(
             if accept:
                 update_baseline(run, accepted)
             run = apply_baseline(run, accepted)
-        echo(RENDERERS[output](run, verbose), err=diff)
-        for notice in run.notices if output == "json" else ():
-            if notice.unusable:
-                echo(f"error: {notice.place}: {notice.message}", err=True)
-        if diff:
-            from chalkproof.checking.patch import as_patch
-
-            echo(as_patch(run), nl=False)
+        _print(run, output, verbose, diff)
         return run
 
     if watch:
@@ -79,3 +72,15 @@ def check(
 
         keep_checking(paths, check_once)
     return check_once().exit_status
+
+
+def _print(run: Run, output: str, verbose: bool, diff: bool) -> None:
+    """Where standard output is for a program, what a person must see goes to the error stream."""
+    echo(RENDERERS[output](run, verbose), err=diff)
+    if output == "json":
+        for notice in (notice for notice in run.notices if notice.unusable):
+            echo(printable(f"error: {notice.place}: {notice.message}"), err=True)
+    if diff:
+        from chalkproof.checking.patch import as_patch
+
+        echo(as_patch(run), nl=False)

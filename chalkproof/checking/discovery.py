@@ -60,7 +60,8 @@ def is_excluded(file: Path, settings: Settings) -> bool:
         return False
     parts = Path(os.path.relpath(file.resolve(), settings.root)).parts
     names = [*parts, *("/".join(parts[:depth]) for depth in range(2, len(parts) + 1))]
-    return any(fnmatch(name, pattern.rstrip("/")) for pattern in settings.exclude for name in names)
+    patterns = (os.path.normpath(pattern).lstrip("/") for pattern in settings.exclude)
+    return any(fnmatch(name, pattern) for pattern in patterns for name in names)
 
 
 def stamp(path: Path | str) -> Stamp:

@@ -38,9 +38,8 @@ def changed(text: str, changes: list[Change]) -> str:
     line_starts = [int(text.startswith(BYTE_ORDER_MARK)), *accumulate(map(len, StringIO(text, newline="")))]
     ending = "\r\n" if "\r\n" in text else "\n"
     untouched_until = len(text)
-    for change in sorted(
-        dict.fromkeys(changes), key=lambda change: (-change.place.line, -change.place.column)
-    ):
+    last_first = sorted(dict.fromkeys(changes), key=lambda change: (-change.place.line, -change.place.column))
+    for change in last_first:
         start = line_starts[min(change.place.line, len(line_starts)) - 1] + change.place.column - 1
         old, new = change.old.replace("\n", ending), change.new.replace("\n", ending)
         if text.startswith(old, start, untouched_until):

@@ -20,6 +20,10 @@ from chalkproof.errors import UserError
 
 def import_file(path: Path, root: Path) -> ModuleType:
     """Import it as a module of the course's package, so that relative imports work."""
+    if sys.flags.optimize:
+        raise UserError(
+            "Python's -O and PYTHONOPTIMIZE skip every `assert`, so no check could fail; unset them"
+        )
     name = ".".join((_package_name(root), *path.parent.relative_to(root).parts))
     with course_code(root, path):
         package = import_module(name)

@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import partial
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -20,21 +21,8 @@ LEAD = re.compile(r"[*_]*(Source|Correction|Slip)[*_]*:[*_]*\s*")
 def entry_of(passage: Passage, paragraphs: list[Paragraph], root: Path, page: str, uses: list[str]) -> Entry:
     led: dict[str, list[str]] = {"": [], "Source": [], "Correction": [], "Slip": []}
     images: dict[str, bytes] = {}
-
-    def keep_image(image: re.Match[str]) -> str:
-        """Only a picture inside the course is published."""
-        path = passage.place.path.parent / unquote(image[2])
-        if not (
-            path.suffix.lower() in PICTURES and os.path.isfile(path) and path.resolve().is_relative_to(root)
-        ):
-            return image[0]
-        content = path.read_bytes()
-        name = f"figures/{slug(path.stem)}-{key_of(content)[:8]}{path.suffix.lower()}"
-        images[name] = content
-        return image[1] + name
-
     for paragraph in paragraphs:
-        text = IMAGE.sub(keep_image, paragraph.markdown)
+        text = IMAGE.sub(partial(_published, passage.place.path.parent, root, images), paragraph.markdown)
         if lead := LEAD.match(text.lstrip()):
             led[lead[1]].append(text.lstrip()[lead.end() :])
         elif not paragraph.hidden:
@@ -57,6 +45,17 @@ def entry_of(passage: Passage, paragraphs: list[Paragraph], root: Path, page: st
             for sentence, why in passage.unbound
         ],
     )
+
+
+def _published(folder: Path, root: Path, images: dict[str, bytes], image: re.Match[str]) -> str:
+    """The link to a picture, which is added to `images`. Only one inside the course is published."""
+    path = folder / unquote(image[2])
+    if not (path.suffix.lower() in PICTURES and os.path.isfile(path) and path.resolve().is_relative_to(root)):
+        return image[0]
+    content = path.read_bytes()
+    name = f"figures/{slug(path.stem)}-{key_of(content)[:8]}{path.suffix.lower()}"
+    images[name] = content
+    return image[1] + name
 
 
 def _level(section: Section) -> int:

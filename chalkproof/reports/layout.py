@@ -86,9 +86,8 @@ def _rows(
     """Sweep to and fro, moving each slot towards the mean of its neighbours in the column just placed."""
     tallest = max(sum(height[slot] for slot in layer) for layer in layers)
     row = {slot: float(k) for layer in layers for k, slot in enumerate(layer)}
-    for neighbours, order in [(slots.pred, layers), (slots.succ, layers[::-1])] * SWEEPS + [
-        (slots.pred, layers)
-    ]:
+    forwards, backwards = (slots.pred, layers), (slots.succ, layers[::-1])
+    for neighbours, order in [*[forwards, backwards] * SWEEPS, forwards]:
         for layer in order:
             wanted = {slot: fmean(row[other] for other in neighbours[slot] or [slot]) for slot in layer}
             layer.sort(key=wanted.__getitem__)

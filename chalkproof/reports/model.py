@@ -169,11 +169,9 @@ def _what_failed(result: Result) -> str:
         return "a figure could not be drawn"
     if isinstance(result, DerivationResult):
         return "a derivation could not be computed"
-    return (
-        "a check did not finish"
-        if result.lost
-        else "a check failed, so the formula and the code do not match"
-    )
+    if result.lost:
+        return "a check did not finish"
+    return "a check failed, so the formula and the code do not match"
 
 
 def _sampled_verdict(result: CheckResult | InstancesResult) -> Verdict:

@@ -46,9 +46,8 @@ class Text:
 
         def rewrite(piece: re.Match[str]) -> str:
             if piece["display"]:
-                return "\n" * (text[: piece.start()][-1:] not in "\n") + github_math(
-                    piece["display"], display=True
-                )
+                starts_line = piece.start() == 0 or text[piece.start() - 1] == "\n"
+                return ("" if starts_line else "\n") + github_math(piece["display"], display=True)
             if piece["inline"]:
                 return github_math(piece["inline"])
             if piece["label"] is not None:

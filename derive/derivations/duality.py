@@ -41,6 +41,10 @@ class Constraint:
         return [sp.Tuple(*self.over)] if self.over else []
 
     @property
+    def condition(self) -> "Condition":
+        return Condition(NAMES[self.relation.func], self.relation.lhs, self.relation.rhs, self.ranges)
+
+    @property
     def is_inequality(self) -> bool:
         return not isinstance(self.relation, sp.Eq)
 
@@ -80,9 +84,6 @@ class Condition(NamedTuple):
     def term(self, sheet: Worksheet) -> Term:
         return sheet.for_all(sheet.relation(self.name, self.left, self.right), self.ranges)
 
-    def sympy(self) -> sp.Rel:
-        return sp.Rel(self.left, self.right, self.name, evaluate=False)
-
 
 @explained
 def lagrange(
@@ -90,52 +91,73 @@ def lagrange(
 ) -> Duality:
     """Minimise a convex objective under constraints. A variable such as `xi[i]` stands for its family."""
     objective, variables = scalar(objective), expressions(variables)
-    for variable in variables:
-        check_variable(variable)
-    if not all(isinstance(constraint, Constraint) for constraint in constraints):
-        raise DerivationError("give each constraint as Constraint(relation, multiplier, over)")
+    _check(objective, variables, constraints)
     lagrangian = sp.Add(objective, *(constraint.penalty for constraint in constraints))
     sheet = Worksheet("Lagrangian", lagrangian, *variables, assume=assume)
-    feasible = [
-        Condition(NAMES[c.relation.func], c.relation.lhs, c.relation.rhs, c.ranges) for c in constraints
-    ]
-    signs = [_against_zero("ge", c.multiplier, c.ranges) for c in constraints if c.is_inequality]
+    feasible = [constraint.condition for constraint in constraints]
+    inequalities = [constraint for constraint in constraints if constraint.is_inequality]
+    signs = [_against_zero("ge", each.multiplier, each.ranges) for each in inequalities]
+    slack = [_against_zero("eq", each.price, each.ranges) for each in inequalities]
 
-    sheet.write("add each constraint, times its multiplier", f"L = {sheet.latex(lagrangian)}")
-    below = sheet.relation("le", lagrangian, objective)
-    given = [condition.term(sheet) for condition in (*feasible, *signs)]
-    sheet.confirm(
-        "$L$ is below the objective where the constraints hold",
-        below,
-        given,
-        rf"L \le {sheet.latex(objective)}",
-    )
+    _lower_bound(sheet, objective, lagrangian, [*feasible, *signs])
     first = sheet.turn(lagrangian, "Stationarity")
 
     solved, vanishing = _stationarity(sheet, lagrangian, variables)
     stationary = [*solved, *vanishing]
-    second = sheet.turn(tuple(condition.sympy() for condition in stationary), "Dual")
+    second = sheet.turn(_relations(stationary), "Dual")
 
     dual = _dual(sheet, lagrangian, variables, solved, stationary)
     allowed = _dual_constraints(sheet, dual, signs, vanishing)
-    for condition in allowed:
-        sheet.write("maximise subject to", sheet.latex(condition.term(sheet)))
+    _list(sheet, "maximise subject to", allowed)
     third = sheet.turn(dual, "KKT conditions")
-    third = replace(third, conditions=(*third.conditions, *(condition.sympy() for condition in allowed)))
+    third = replace(third, conditions=(*third.conditions, *_relations(allowed)))
 
-    slack = [_against_zero("eq", c.price, c.ranges) for c in constraints if c.is_inequality]
-    groups = {"stationarity": stationary, "primal feasibility": feasible, "dual feasibility": signs}
-    groups["complementary slackness"] = slack
-    for rule, conditions in groups.items():
-        for condition in conditions:
-            sheet.write(rule, sheet.latex(condition.term(sheet)))
-    tight = [condition.term(sheet) for condition in (*slack, *feasible) if condition.name == "eq"]
-    shown = f"{sheet.latex(objective)} = L = W"
+    _list(sheet, "stationarity", stationary)
+    _list(sheet, "primal feasibility", feasible)
+    _list(sheet, "dual feasibility", signs)
+    _list(sheet, "complementary slackness", slack)
+    _no_gap(sheet, objective, lagrangian, [*slack, *feasible])
+    return Duality(first, second, third, sheet.finish(_relations([*stationary, *feasible, *signs, *slack])))
+
+
+def _check(objective: sp.Expr, variables: list[sp.Expr], constraints: list[Constraint]) -> None:
+    for variable in variables:
+        check_variable(variable)
+    if not all(isinstance(constraint, Constraint) for constraint in constraints):
+        raise DerivationError("give each constraint as Constraint(relation, multiplier, over)")
+    used = [objective, *variables, *(constraint.relation for constraint in constraints)]
+    for constraint in constraints:
+        if sp.Tuple(*used).has(head(constraint.multiplier)):
+            raise DerivationError(f"the multiplier {constraint.multiplier} needs a name of its own")
+        used.append(constraint.multiplier)
+
+
+def _relations(conditions: list[Condition]) -> tuple[sp.Rel, ...]:
+    return tuple(sp.Rel(each.left, each.right, each.name, evaluate=False) for each in conditions)
+
+
+def _list(sheet: Worksheet, rule: str, conditions: list[Condition]) -> None:
+    for condition in conditions:
+        sheet.write(rule, sheet.latex(condition.term(sheet)))
+
+
+def _lower_bound(sheet: Worksheet, objective: sp.Expr, lagrangian: sp.Expr, given: list[Condition]) -> None:
+    sheet.write("add each constraint, times its multiplier", f"L = {sheet.latex(lagrangian)}")
     sheet.confirm(
-        "these close the gap, so both are optimal", sheet.relation("eq", objective, lagrangian), tight, shown
+        "$L$ is below the objective where the constraints hold",
+        sheet.relation("le", lagrangian, objective),
+        [condition.term(sheet) for condition in given],
+        rf"L \le {sheet.latex(objective)}",
     )
-    kkt = tuple(condition.sympy() for conditions in groups.values() for condition in conditions)
-    return Duality(first, second, third, sheet.finish(kkt))
+
+
+def _no_gap(sheet: Worksheet, objective: sp.Expr, lagrangian: sp.Expr, given: list[Condition]) -> None:
+    sheet.confirm(
+        "these close the gap, so both are optimal",
+        sheet.relation("eq", objective, lagrangian),
+        [condition.term(sheet) for condition in given if condition.name == "eq"],
+        f"{sheet.latex(objective)} = L = W",
+    )
 
 
 def _against_zero(name: str, value: sp.Expr, ranges: Sequence[sp.Tuple]) -> Condition:

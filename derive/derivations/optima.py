@@ -12,6 +12,8 @@ from derive.terms import At, Derivative, Term
 from derive.typesetting import script
 from derive.unfold import unfold
 
+DECLARED_SIGNS = {"is_positive": "gt", "is_negative": "lt", "is_nonnegative": "ge", "is_nonpositive": "le"}
+
 
 @explained
 def gradient(function: sp.Expr, variable: sp.Expr, assume: Assumptions = ()) -> Derivation:
@@ -83,6 +85,8 @@ def scalar(function: sp.Expr) -> sp.Expr:
 def check_variable(variable: sp.Expr) -> None:
     if not isinstance(variable, sp.Symbol | sp.MatrixSymbol | sp.Indexed | Member):
         raise DerivationError(f"expected a symbol or a member of a family as the variable, not {variable!r}")
+    if not variable.is_Matrix and variable.is_integer:
+        raise DerivationError(f"{variable} is an integer, but a derivative needs a real variable")
 
 
 def _derivative(sheet: Worksheet, function: sp.Expr | Term, variable: sp.Expr) -> Term:
@@ -160,7 +164,23 @@ def solve_for(
         point = _root(factor, first, variable, sheet)
     both = op("iff", sheet.relation("eq", first, 0), sheet.relation("eq", variable, point))
     sheet.confirm("set the derivative to 0, and solve", sheet.for_all(both, ranges or ()))
+    _require_allowed(sheet, variable, point, ranges or [])
     return point
+
+
+def _require_allowed(sheet: Worksheet, variable: sp.Expr, point: sp.Expr, ranges: list[sp.Tuple]) -> None:
+    """If the variable cannot reach the point, the equivalence holds only because both sides are false."""
+    for assumption, relation in DECLARED_SIGNS.items():
+        if not variable.is_Matrix and getattr(variable, assumption):
+            sheet.require(sheet.for_all(sheet.relation(relation, point, 0), ranges))
+    for restriction in sheet.restrictions(variable):
+        sheet.require(sheet.for_all(sheet.term(_at(restriction, variable, point)), ranges))
+
+
+def _at(restriction: sp.Basic, variable: sp.Expr, point: sp.Expr) -> sp.Basic:
+    if not isinstance(restriction, sp.Rel):
+        return replaced(restriction, variable, point)
+    return restriction.func(*(replaced(side, variable, point) for side in restriction.args), evaluate=False)
 
 
 def _nonlinear_root(first: sp.Expr, variable: sp.Expr) -> sp.Expr:
@@ -190,6 +210,19 @@ def confirm_convex(sheet: Worksheet, function: sp.Expr, variables: list[sp.Expr]
     shown = rf"\frac{{d^2 {name}}}{{d {sheet.latex(s)}^2}} = {sheet.latex(bend)}"
     sheet.confirm("differentiate twice along a line", sheet.relation("eq", second, bend), shown=shown)
     sheet.confirm(f"${name}$ is convex", sheet.relation("ge", bend, 0))
+    for restriction in (each for variable in variables for each in sheet.restrictions(variable)):
+        if not _is_linear(restriction, variables):
+            raise DerivationError(
+                f"{sheet.title}: {name} curves upwards where {restriction}, but that may not be a convex set"
+            )
+
+
+def _is_linear(restriction: sp.Basic, variables: list[sp.Expr]) -> bool:
+    """Is it a plane or a half-space? Across a gap in its domain, a function may fall however it curves."""
+    if not isinstance(restriction, sp.Rel) or isinstance(restriction, sp.Ne):
+        return False
+    gap = in_matrix_form(restriction.lhs - restriction.rhs)
+    return not any(differentiate(gap, variable).has(*map(head, variables)) for variable in variables)
 
 
 def _unused(name: str, formula: sp.Expr) -> str:

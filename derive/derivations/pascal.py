@@ -32,15 +32,7 @@ def solve_pascal(recurrence: sp.Eq, base_cases: list[sp.Eq], assume: Assumptions
 
     Where the two base cases meet, the column holds.
     """
-    recurrence, cases = expression(recurrence), expressions(base_cases)
-    if isinstance(recurrence, sp.Eq) and isinstance(recurrence.lhs, sp.Indexed):
-        table = recurrence.lhs.base
-        calls = {
-            entry: sp.Function(table.name)(*entry.indices)
-            for entry in sp.Tuple(recurrence, *cases).atoms(sp.Indexed)
-            if entry.base == table
-        }
-        recurrence, *cases = (equation.xreplace(calls) for equation in (recurrence, *cases))
+    recurrence, *cases = _as_calls(expression(recurrence), expressions(base_cases))
     symbols, triangle = _read(recurrence, cases)
     p, n, stay, move, top, row, left, column = triangle
     sheet = Worksheet("Solve the recurrence", recurrence, *cases, assume=assume)
@@ -70,19 +62,27 @@ def solve_pascal(recurrence: sp.Eq, base_cases: list[sp.Eq], assume: Assumptions
     return sheet.finish(result)
 
 
+def _as_calls(recurrence: sp.Basic, cases: list[sp.Basic]) -> sp.Tuple:
+    """The equations, with `C[P, N]` written as `C(P, N)`."""
+    equations = sp.Tuple(recurrence, *cases)
+    if not (isinstance(recurrence, sp.Eq) and isinstance(recurrence.lhs, sp.Indexed)):
+        return equations
+    table = recurrence.lhs.base
+    entries = (entry for entry in equations.atoms(sp.Indexed) if entry.base == table)
+    return equations.xreplace({entry: sp.Function(table.name)(*entry.indices) for entry in entries})
+
+
 def _read(recurrence: sp.Eq, cases: list[sp.Eq]) -> tuple[tuple[sp.Symbol, sp.Symbol], Triangle]:
-    equations = [recurrence, *cases]
-    if len(cases) != 2 or not all(
-        isinstance(eq, sp.Eq) and isinstance(eq.lhs, AppliedUndef) for eq in equations
-    ):
+    sides = [eq.lhs if isinstance(eq, sp.Eq) else None for eq in (recurrence, *cases)]
+    is_table = all(isinstance(side, AppliedUndef) and len(side.args) == 2 for side in sides)
+    if len(cases) != 2 or not is_table or any(case.lhs.func != recurrence.lhs.func for case in cases):
         raise DerivationError(EXPECTED)
     function, positions = recurrence.lhs.func, recurrence.lhs.args
     if [len(position.free_symbols) for position in positions] != [1, 1]:
         raise DerivationError(EXPECTED)
     first, second = (min(position.free_symbols) for position in positions)
-    p, n = (
-        sp.Symbol(symbol.name, integer=True) for symbol in (first, second)
-    )  # free to reach the base cases
+    # The caller's symbols may not reach down to the base cases.
+    p, n = (sp.Symbol(symbol.name, integer=True) for symbol in (first, second))
     rule = recurrence.rhs.xreplace({first: p + 1 - positions[0] + first, second: n - positions[1] + second})
     stay, move = (sp.expand(rule).coeff(function(p, index)) for index in (n, n - 1))
     linear = sp.expand(rule - stay * function(p, n) - move * function(p, n - 1)) == 0
@@ -117,6 +117,5 @@ def _count_paths(triangle: Triangle) -> tuple[sp.Expr, sp.Expr]:
             return from_row + from_column, left
         from_column += paths(height, width + order) / move**order * difference.subs(p, top)
         difference = sp.expand(difference.subs(p, p + 1) - stay * difference)
-    return from_row + summed(
-        move * paths(height - 1 - i, width - 1) * column.subs(p, top + i), height
-    ), left + 1
+    from_column = summed(move * paths(height - 1 - i, width - 1) * column.subs(p, top + i), height)
+    return from_row + from_column, left + 1

@@ -18,22 +18,13 @@ def unroll(recurrence: sp.Eq, start: sp.Eq | list[sp.Eq], assume: Assumptions = 
 
     `start` gives the first member, or the first few for a scalar recurrence that looks further back.
     """
-    recurrence, starts = expression(recurrence), expressions(start)
-    if isinstance(recurrence, sp.Eq) and isinstance(recurrence.lhs, AppliedUndef):
-        function, family = recurrence.lhs.func, sp.IndexedBase(recurrence.lhs.name)
-        recurrence, *starts = (eq.replace(function, lambda *at: family[at]) for eq in (recurrence, *starts))
-    if not all(isinstance(eq, sp.Eq) and len(indices(eq.lhs)) == 1 for eq in (recurrence, *starts)):
-        raise DerivationError("expected equations such as Eq(v[t + 1], a * v[t] + g[t]) and Eq(v[0], 0)")
+    recurrence, *starts = _indexed(expression(recurrence), expressions(start))
     newest = recurrence.lhs
     (position,) = indices(newest)
     if len(position.free_symbols) != 1 or not (position - (step := min(position.free_symbols))).is_Integer:
         raise DerivationError(f"the index of {newest} must be a symbol plus a number")
-    known = dict(sorted(((indices(eq.lhs)[0], eq.rhs) for eq in starts), key=lambda pair: pair[0]))
-    first = min(known)
-    if any(head(eq.lhs) != head(newest) for eq in starts) or list(known) != [
-        first + n for n in range(len(known))
-    ]:
-        raise DerivationError(f"the start must give consecutive members of {head(newest)}")
+    known = _first_members(starts, head(newest), step)
+    first, last = next(iter(known)), next(reversed(known))
 
     t = sp.Symbol(step.name, integer=True)  # the caller's symbol may not reach down to the start
     rule = recurrence.rhs.xreplace({step: t + 1 - (position - step)})
@@ -54,11 +45,34 @@ def unroll(recurrence: sp.Eq, start: sp.Eq | list[sp.Eq], assume: Assumptions = 
         )
     earlier = {member(t - back): closed.subs(t, t - back) for back in range(len(known))}
     step_holds = sheet.relation("eq", closed.subs(t, t + 1), rule.xreplace(earlier))
-    sheet.confirm("the formula obeys the recurrence", step_holds, [t >= max(known)])
+    sheet.confirm("the formula obeys the recurrence", step_holds, [t >= last])
     result = closed.subs(t, position)
     sheet.require(position >= first)
     sheet.write("by induction", f"{sheet.latex(newest)} = {sheet.latex(result)}")
     return sheet.finish(result)
+
+
+def _indexed(recurrence: sp.Basic, starts: list[sp.Basic]) -> list[sp.Eq]:
+    """The equations, with `v(t)` written as `v[t]`."""
+    equations = [recurrence, *starts]
+    if isinstance(recurrence, sp.Eq) and isinstance(recurrence.lhs, AppliedUndef):
+        function, family = recurrence.lhs.func, sp.IndexedBase(recurrence.lhs.name)
+        equations = [eq.replace(function, lambda *at: family[at]) for eq in equations]
+    if not starts or not all(isinstance(eq, sp.Eq) and len(indices(eq.lhs)) == 1 for eq in equations):
+        raise DerivationError("expected equations such as Eq(v[t + 1], a * v[t] + g[t]) and Eq(v[0], 0)")
+    return equations
+
+
+def _first_members(starts: list[sp.Eq], family: sp.Expr, step: sp.Symbol) -> dict[sp.Expr, sp.Expr]:
+    """Their values by index, in order."""
+    known = {indices(eq.lhs)[0]: eq.rhs for eq in starts}
+    runs = ([first + n for n in range(len(starts))] for first in known)
+    order = next((run for run in runs if set(run) == set(known)), None)
+    if order is None or any(head(eq.lhs) != family or eq.has(step) for eq in starts):
+        raise DerivationError(
+            f"the start must give consecutive members of {family}, once each and without {step}"
+        )
+    return {index: known[index] for index in order}
 
 
 def _first_order(rule: sp.Expr, current: sp.Expr, first: sp.Expr, initial: sp.Expr) -> sp.Expr:

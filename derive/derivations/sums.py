@@ -50,6 +50,8 @@ def limit(
     """The limit at `point`, from the `side` "+" or "-" or from both. An integer variable stays one."""
     if side not in ("+", "-", "+-"):
         raise DerivationError(f"side must be '+', '-' or '+-', not {side!r}")
+    if not isinstance(variable, sp.Symbol):
+        raise DerivationError(f"expected a symbol as the variable, not {variable!r}")
     formula, point = expression(formula), expression(point)
     sheet = Worksheet("Limit", formula, assume=assume)
     whole = sp.Limit(formula, variable, point, side)

@@ -15,6 +15,7 @@ from derive.outcome import Line, Outcome
 from derive.problem import Fact, Problem
 from derive.prover import prove
 from derive.symbolic import FromSympy, ToSympy, Untranslatable
+from derive.symbolic.vectors import head
 from derive.terms import SCALAR, ZERO, Bind, Term, Var
 from derive.unfold import unfold
 
@@ -58,7 +59,8 @@ class Worksheet:
         symbols = sp.Tuple(*inputs, *stated).atoms(sp.Symbol)
         nonzero = [s for s in sp.ordered(symbols) if s.is_nonzero and not (s.is_positive or s.is_negative)]
         self.title, self._translate = title, FromSympy([*inputs, *stated])
-        self.facts = [self.term(fact) for fact in (*stated, *(sp.Ne(s, 0, evaluate=False) for s in nonzero))]
+        self.assumed = [*stated, *(sp.Ne(s, 0, evaluate=False) for s in nonzero)]
+        self.facts = [self.term(fact) for fact in self.assumed]
         self.conditions: list[sp.Basic] = []
         self.lines: list[Line] = []
         self.symmetric = [
@@ -101,6 +103,10 @@ class Worksheet:
     def problem(self, statement: Formula, given: Iterable[Formula] = ()) -> Problem:
         hypotheses = (*self.facts, *map(self.term, given))
         return Problem(self.term(statement), tuple(map(Fact, hypotheses)))
+
+    def restrictions(self, variable: sp.Expr) -> list[sp.Basic]:
+        """What is assumed or required of a variable, beyond its declaration."""
+        return [fact for fact in (*self.assumed, *self.conditions) if fact.has(head(variable))]
 
     def holds(self, statement: Formula, given: Iterable[Formula] = ()) -> bool:
         proof = prove(self.problem(statement, given))

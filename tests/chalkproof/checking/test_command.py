@@ -126,7 +126,7 @@ def test_hidden_generated_and_excluded_files_are_skipped(check):
     skipped = [".git/a.md", "reports/page.md", "week1/drafts/a.md", "exams/a.md"]
     files = dict.fromkeys(skipped, LET + FALSE) | {"reports/.chalkproof-report.json": "{}"}
     files |= {"week1/notes.md": LET + TRUE, "week1/claims.json": "the lecturer's own"}
-    answer = check(files | {"chalkproof.toml": 'exclude = ["drafts/", "exams/*.md"]'}, *JSON)
+    answer = check(files | {"chalkproof.toml": 'exclude = ["drafts/", "./exams/*.md"]'}, *JSON)
     assert [step["path"] for step in answer.steps] == ["week1/notes.md"]
 
 

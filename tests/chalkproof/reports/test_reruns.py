@@ -70,3 +70,10 @@ def test_a_result_is_reused_until_a_note_a_module_or_a_data_file_changes(run, tm
     for flips, name in enumerate(list(files)[2:], start=1):
         (tmp_path / name).write_text(files[name].replace("1", "-1"))
         assert run().returncode == flips % 2, name
+
+
+def test_python_that_would_skip_the_assertions_is_refused(run, tmp_path):
+    main(["init", str(tmp_path / "course")])
+    done = run(PYTHONOPTIMIZE="1")
+    assert done.returncode == 2
+    assert "no check could fail" in done.stderr

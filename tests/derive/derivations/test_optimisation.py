@@ -158,3 +158,26 @@ def test_the_dual_of_maximum_entropy():
     normalised = Constraint(sp.Eq(sp.Sum(p[i], EACH), 1), nu)
     dual = derive.lagrange(sp.Sum(p[i] * sp.log(p[i]), EACH), [p[i]], [normalised]).dual
     assert dual.result == -m * sp.exp(-nu - 1) - nu
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: derive.minimiser(1 / b**2 + 2 * b, b), "may not be a convex set"),
+        (lambda: derive.minimiser(1 / b**2 + 2 * b, b, assume=sp.Ne(b, 0)), "may not be a convex set"),
+        (lambda: derive.lagrange(1 / b**2 + 2 * b, [b], [Constraint(b <= 5, C)]), "may not be a convex set"),
+        (lambda: derive.minimiser((C + 1) ** 2, C), "-1 > 0, which is false"),
+        (lambda: derive.stationary_point(b**2, b, assume=b >= 1), "which is false"),
+        (lambda: derive.minimiser((2 * i - 1) ** 2, i), "is an integer"),
+        (lambda: derive.lagrange(b**2, [b], [Constraint(b >= 1, C), Constraint(b <= 3, C)]), "of its own"),
+        (lambda: derive.lagrange(b**2 + C * b, [b], [Constraint(b >= 1, C)]), "of its own"),
+    ],
+)
+def test_a_flat_point_that_is_no_optimum_is_refused(call, message):
+    with pytest.raises(derive.DerivationError, match=message):
+        call()
+
+
+def test_a_minimum_on_a_half_line_says_when_it_lies_there():
+    assert derive.minimiser(b - sp.log(b), b).conditions == (b > 0,)
+    assert derive.minimiser((C - b) ** 2, C).conditions == (b > 0,)

@@ -152,3 +152,17 @@ def test_a_table_may_be_indexed_and_a_sum_may_be_nested():
     assert derive.solve_pascal(rule, [sp.Eq(v[0, N], 0), sp.Eq(v[P, 0], 1)]).result == sp.binomial(P, N)
     i, k = sp.symbols("i k", integer=True)
     assert derive.closed_form(sp.Sum(k, (k, 1, i), (i, 1, N))).result == N * (N + 1) * (N + 2) / 6
+
+
+@pytest.mark.parametrize(
+    "start", [[], [sp.Eq(v[0], 1), sp.Eq(v[0], 2)], [sp.Eq(v[N], 1), sp.Eq(v[0], 1)], sp.Eq(v[0], t)]
+)
+def test_a_start_that_fixes_no_sequence_is_refused(start):
+    with pytest.raises(derive.DerivationError, match="expected equations|the start must"):
+        derive.unroll(sp.Eq(v[t + 1], 2 * v[t]), start)
+
+
+@pytest.mark.parametrize("row", [C(1), sp.Function("D")(1, N)])
+def test_a_base_case_of_another_table_is_refused(row):
+    with pytest.raises(derive.DerivationError, match="expected Eq"):
+        derive.solve_pascal(PASCAL, [sp.Eq(row, 2), sp.Eq(C(P, 0), 0)])
