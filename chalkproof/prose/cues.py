@@ -42,6 +42,7 @@ DEDUCTION = _any_of(r"(?:both|each) sides?|follows (?:that|from)")
 # The formula is put forward as what something means, or as known.
 DEFINING = re.compile(
     r"\b(?:where|with|let|since|because|fact that|recall(?: that)?|using|defin\w+|denot\w+)\b[^§]{0,12}$"
+    r"|\b(?:the|a|an) (?:\w+ )?function\W*$"
     r"|\b(?:defin(?:e|es|ed|ing)|denot\w+|by definition)\b(?!.*\b(?:then|thus|hence|so|get|obtain|gives)\b)"
 )
 # The author says that the formula is wrong, or asks whether it is.

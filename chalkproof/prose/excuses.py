@@ -17,12 +17,12 @@ from chalkproof.prose.roles import IMPLICATIONS, is_variant
 from chalkproof.prose.selection import sides
 from derive.build import op, sub
 from derive.outcome import Counterexample
-from derive.terms import ONE, SCALAR, ZERO, Op, Term, Var
-from derive.walk import free_symbols, subterms
+from derive.terms import ONE, SCALAR, ZERO, Derivative, Op, Term, Var
+from derive.walk import children, free_symbols, subterms
 
 ASSUMPTION_REACH = 500  # characters
 _SIGNED = ("sqrt", "abs", "norm", "sign", "max", "min", "cases", "indicator", *FLIPPED)
-_VAGUE_MOMENT = re.compile(r"\$\\left\[(E|\\math\w+\{E\}|\\operatorname\{(Var|Cov)\})")
+_VAGUE_MOMENT = re.compile(r"\\left\[(E|\\math\w+\{E\}|\\operatorname\{(Var|Cov)\})")
 _SETS_THE_SCENE = re.compile(r"\W*(Suppose|Assume)\W+(now )?(that )?we (have|want|wish|are given)")
 ROUNDING = Fraction(1, 10)
 
@@ -45,10 +45,12 @@ def excuse(found: Interpretation, example: Counterexample | None) -> str:
         return "it may be rounded"
     if any(is_constant(side) for side in sides(step)) and any("\\log" in names(side) for side in sides(step)):
         return "its logarithm may be to another base"
-    if any("\\partial" in guess for guess in step.reading.guesses):
-        return "nothing says how its names depend on each other"
-    if any(_VAGUE_MOMENT.match(guess) for guess in step.reading.guesses):
-        return NOT_RANDOM
+    if step.reading.goals and (unknown := _telling_unknowns(step)):
+        return (
+            NOT_RANDOM
+            if _VAGUE_MOMENT.match(unknown[0])
+            else "nothing says how its names depend on each other"
+        )
     earlier = [old.tree for old in (*found.selection.relations, *found.selection.definitions)]
     if any(tree.children[0] == step.left.tree and is_variant(tree, *sides(step)) for tree in earlier):
         return "it may be another case of an earlier formula"
@@ -95,6 +97,17 @@ def _may_be_symmetric(value: Var, step: ProseStep) -> bool:
         plain(name) in ("X", "W") or name in step.knowledge.transposed or value.symbol in free_symbols(*norms)
     )
     return value.shape.rows == value.shape.columns != ONE and not is_general
+
+
+def _telling_unknowns(step: ProseStep) -> list[str]:
+    """What had no reading and was taken for a number, unless both sides just carry it along."""
+    goal = step.reading.goals[0]
+    derivatives = [term for term in subterms(goal) if isinstance(term, Derivative)]
+    left, *others = (set(free_symbols(side)) for side in children(goal))
+    carried = left.intersection(*others) - set(free_symbols(*derivatives))
+    return [
+        each.name for each in free_symbols(goal) if each.name.startswith("\\left[") and each not in carried
+    ]
 
 
 def _has_doubtful_guess(step: ProseStep) -> bool:

@@ -53,6 +53,11 @@ def is_constant(tree: Node) -> bool:
     return all(map(is_standard, free_names(tree)))
 
 
+def is_weighted_norm(tree: Node) -> bool:
+    base, below, _ = scripts(tree)
+    return is_group(base, "\\Vert", "<>") and bool(letters(below) - {"F"})
+
+
 def is_zero(tree: Node) -> bool:
     return spelling(core(tree)) in ("0", "\\mathbf{0}", "\\vec{0}")
 

@@ -12,6 +12,7 @@ from chalkproof.prose import cues
 from chalkproof.prose.forms import (
     differentiated_name,
     is_constant,
+    is_weighted_norm,
     is_zero,
     known_as,
     letters,
@@ -105,6 +106,8 @@ def role(site: Site, position: int) -> Role:
         return "definition" if left and position == 0 and subject(left, right or left) else "premise"
     if "!" in sign.label or sign.label.strip() == "set":
         return "premise"
+    if position == 0 and left and is_weighted_norm(left) and len(chain.signs) == 1:
+        return "premise"  # Authors differ on what the weight means, and say so.
     if sign.name == "eq" and (named := _naming(site, position, left, right)):
         return named
     if left is None or right is None:

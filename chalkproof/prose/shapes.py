@@ -41,12 +41,15 @@ def _clash(found: Interpretation) -> Clash | None:
     if any(old.is_changed for old in found.declared):
         return None
     nodes = [node for side in sides(step) for node in side.walk()]
-    is_instance = any(node.kind == "matrix" for node in nodes) or is_standard(core(sides(step)[1]).text)
-    if "in a call" in error.message or is_instance and "in a relation" in error.message:
+    # An example gives a number for what was declared with a symbolic size.
+    has_matrix = any(node.kind == "matrix" for node in nodes)
+    is_constant = is_standard(core(sides(step)[1]).text)
+    if "in a call" in error.message or has_matrix or is_constant and "in a relation" in error.message:
         return None
     start, end = error.span
     involved = [side for side in sides(step) if side.span[0] < end and start < side.span[1]]
-    return None if any(map(has_derivative, involved)) and not _has_one_layout(step) else error
+    is_in_derivative = any(map(has_derivative, involved))
+    return None if is_in_derivative and (len(involved) == 1 or not _has_one_layout(step)) else error
 
 
 def _has_one_layout(step: ProseStep) -> bool:

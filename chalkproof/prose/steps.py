@@ -79,7 +79,7 @@ class _Walk:
         for number, chain in enumerate(chains):
             if chain not in arrows and learner.declaration(chain) or not chain.signs:
                 continue
-            if self.last_chain and loose.math.display and _goes_on(chain, loose.math):
+            if self.last_chain and loose.math.display and _goes_on(chain, chains[:number], loose.math):
                 chain = continued(chain, self.last_chain, -1)
             self._imply_zero(learner, chain, passage)
             is_derived = any(chain in side.chains for arrow in arrows for side in arrow.sides[1:])
@@ -171,9 +171,10 @@ class _Walk:
             self.last_chain = site.chain
 
 
-def _goes_on(chain: Chain, math: Math) -> bool:
-    """Does the formula begin with this chain's first sign, which is no arrow?"""
-    before = math.text[: chain.signs[0].span[0]]
+def _goes_on(chain: Chain, earlier: list[Chain], math: Math) -> bool:
+    """Does the chain's first sign, which is no arrow, begin the formula or follow the chain before?"""
+    start = earlier[-1].span[1] if earlier and earlier[-1].signs else 0
+    before = math.text[start : chain.signs[0].span[0]]
     return chain.signs[0].name not in IMPLICATIONS and bool(_ONLY_LAYOUT.fullmatch(before))
 
 

@@ -28,6 +28,7 @@ NEIGHBOUR_WEIGHT = 1.5
 # What an edit of an inequality loses if another one leaves less room between the sides.
 LOOSENESS_WEIGHT = 0.5
 MAY_DIVIDE = ("factor", "exponent", "order", "function", "stray")
+MAY_CANCEL = ("symbol", "stray", "dropped", "factor")
 REPEATED_ANYWHERE = ("sign", "number", "constant", "factor", "exponent", "transpose")
 
 
@@ -102,7 +103,9 @@ class _Search:
         if not target.definition and self._repeats_a_side(edit):
             return None
         goal = target.goal(edit)
-        return goal if goal and self.trial.holds(goal) and not self.trial.holds_by_signs(goal) else None
+        if not goal or not self.trial.holds(goal) or self.trial.holds_by_signs(goal):
+            return None
+        return None if edit.kind in MAY_CANCEL and self.trial.has_cancelled(goal, target.span) else goal
 
     def _repeats_a_side(self, edit: Edit) -> bool:
         """Nobody meant to write that a thing equals itself."""

@@ -16,13 +16,15 @@ from chalkproof.checking.repair.rewriting import (
     without_superscript,
 )
 from chalkproof.checking.repair.vocabulary import ORNAMENTS, Vocabulary, is_part_of_name
-from chalkproof.formulas.syntax import Node, is_mark, items, parts, scripts
+from chalkproof.formulas.syntax import Node, is_mark, items, parts, scripts, spelling
 
 Rule = Callable[[Site, Vocabulary], Iterator[Edit]]
 
 
 def wrong_sign(site: Site, words: Vocabulary) -> Iterator[Edit]:
     node = site.node
+    if site.role == "exponent" and site.under("script") and spelling(node) in ("-1", "1"):
+        return  # An inverse too many is `wrong_power`'s edit.
     if node.kind == "signed" and node.text in OPPOSITE:
         description = f"the sign should be {OPPOSITE[node.text]}"
         yield Edit("sign", description, 1, node.span, (flipped(node, leading=_leads(site)),))

@@ -11,12 +11,13 @@ from derive.decide import decide
 from derive.evaluator import Sieve, search
 from derive.latex import latex
 from derive.problem import Fact, Problem
-from derive.terms import SCALAR, ZERO, Op, Term
+from derive.terms import SCALAR, ZERO, Op, Span, Term
 from derive.walk import children
 
 
 class Trial:
     def __init__(self, step: Step) -> None:
+        self.sign = step.sign.span[0]
         self.original = step.reading.goals[0] if step.reading.goals else None
         # A step whose shapes clash has no goal, but it has its hypotheses.
         self.problem = replace(step, reading=replace(step.reading, goals=(self.original or ZERO,))).problems[
@@ -67,6 +68,12 @@ class Trial:
             and ZERO not in ends
             and self.holds(op("and", op("le", ends[0], ZERO), op("ge", ends[1], ZERO)))
         )
+
+    def has_cancelled(self, goal: Term, span: Span) -> bool:
+        """Does the edited side come to zero? An edit that only wipes it out is not what was meant."""
+        sides = _sides(goal)
+        side = sides[span[0] >= self.sign] if sides else None
+        return side is not None and self.holds(op("eq", side, op("neg", side)))
 
     def is_tighter(self, goal: Term, other: Term) -> bool:
         """Are both inequalities, of which the first leaves less room?"""
