@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice, product
 
 from derive.build import op, var
@@ -11,7 +12,7 @@ from derive.prover.lowering.reader import Reader
 from derive.prover.normal.context import Context
 from derive.prover.normal.logic import Prop, Step
 from derive.prover.normal.matching import opened_atoms
-from derive.prover.normal.matrices import Matrix, table, untabled
+from derive.prover.normal.matrices import table, untabled
 from derive.prover.normal.polynomial import ONE, ZERO, GaveUp, Poly
 from derive.terms import SCALAR, Bind, Const, Symbol, Term
 
@@ -43,7 +44,7 @@ def real_variables(statement: Term) -> tuple[list[Symbol], Term]:
     return [symbol, *inner], op("implies", op("and", *premises), body) if premises else body
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Schema:
     """`named` are the problem's own symbols, which are points too. `met` decides a side condition."""
 
@@ -63,17 +64,18 @@ class Schema:
         found = [point for call in calls if call.head for point in call.args[call.head.family + 2 : -1]]
         if self.source.label is not None:
             found += [table(context, reader.matrix(var(symbol))) for symbol in self.named] + [ZERO, ONE]
-        candidates = [untabled(context, point) for point in dict.fromkeys(found)]
+        shapes = {point: ((m := untabled(context, point)).rows, m.columns) for point in found}
         choices = [
-            [m for m in candidates if (m.rows, m.columns) == reader.sizes(variable.shape)][:MOST_POINTS]
+            [point for point in shapes if shapes[point] == reader.sizes(variable.shape)][:MOST_POINTS]
             for variable in self.variables
         ]
-        for choice in islice(product(*choices), MOST_INSTANCES):
-            instance = self._instance(context, dict(zip(self.variables, choice, strict=True)))
+        for points in islice(product(*choices), MOST_INSTANCES):
+            instance = context.remembered((self, points), partial(self._instance, context, points))
             if instance is not None:
                 yield Step(f"{self.source.rule}, at a point", instance, (self.source,))
 
-    def _instance(self, context: Context, values: dict[Symbol, Matrix]) -> Prop | None:
+    def _instance(self, context: Context, points: Sequence[Poly]) -> Prop | None:
+        values = {name: untabled(context, point) for name, point in zip(self.variables, points, strict=True)}
         reader, saved = self.reader, self.reader.conditions
         reader.conditions = conditions = Conditions(context, given=True, asserted=False)
         try:

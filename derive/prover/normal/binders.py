@@ -31,6 +31,8 @@ def rename(poly: Poly, names: Mapping[Index, Index]) -> Poly:
     """Change indices for others, all at once, and simplify nothing."""
     if poly.free.isdisjoint(names):
         return poly
+    if atom := poly.atom:
+        return rename_atom(atom, names).poly
     terms: dict[Monomial, Rational] = {}
     for monomial, weight in poly.terms.items():
         renamed = tuple(sorted((rename_atom(atom, names), power) for atom, power in monomial))
@@ -43,10 +45,15 @@ def rename_atom(atom: Atom, names: Mapping[Index, Index]) -> Atom:
         return atom
     if isinstance(atom, Index):
         return names[atom]
-    args = [rename(arg, names) for arg in atom.args]
-    if atom.kind == "sum" and len(atom.bound) > 1:
-        return close("sum", atom.bound, args[-1], list(zip(args[0:-1:2], args[1:-1:2], strict=True)))
-    return make_atom(atom.kind, *args, head=atom.head, bound=atom.bound)
+    if atom.kind != "sum" or len(atom.bound) == 1:
+        return make_atom(
+            atom.kind, *[rename(arg, names) for arg in atom.args], head=atom.head, bound=atom.bound
+        )
+    change = tuple((old, new) for old, new in names.items() if old in atom.free)
+    if change not in atom.renamed:  # the canonical order of its indices may be another now
+        *ends, body = (rename(arg, names) for arg in atom.args)
+        atom.renamed[change] = close("sum", atom.bound, body, list(zip(ends[::2], ends[1::2], strict=True)))
+    return atom.renamed[change]
 
 
 def close(kind: str, indices: Sequence[Index], body: Poly, ranges: Sequence[Limits] | None = None) -> Atom:
@@ -66,6 +73,14 @@ def close(kind: str, indices: Sequence[Index], body: Poly, ranges: Sequence[Limi
         )
         for order in orders
     )
+
+
+def pattern_of(indices: Sequence[Index], monomial: Monomial) -> str:
+    """A text that only equal sums share. It ignores the indices' names, and is far cheaper than `close`."""
+    text = "*".join([f"{atom}^{power}" for atom, power in monomial])
+    for place, index in enumerate(sorted(indices)):
+        text = f"{text.replace(index, f'%{place}%')};{index.low}..{index.high}"
+    return text
 
 
 def _orders(indices: Sequence[Index], body: Poly, colours: list[str]) -> list[list[int]]:

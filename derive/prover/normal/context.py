@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
 
 from derive.prover.normal import functions, substitution
 from derive.prover.normal import signs as sign_rules
@@ -32,6 +33,7 @@ from derive.prover.normal.queries import is_integer
 from derive.terms import Symbol
 
 BUDGET = 150_000
+T = TypeVar("T")
 
 
 @dataclass(slots=True)
@@ -43,6 +45,7 @@ class Ledger:
     names: int = 0
     nesting: int = 0  # of questions about signs
     consulted: dict[Step, None] = field(default_factory=dict)
+    closed: dict[str, Poly] = field(default_factory=dict)  # sums by their pattern, whatever the facts
 
 
 # Given some polynomials, yields instances of a statement about all real vectors at the points they mention.
@@ -60,6 +63,13 @@ class Context:
     schemas: tuple[Schema, ...] = ()
     known_signs: dict[Poly, int] = field(default_factory=dict, init=False)
     known_bounds: dict[Atom, list[tuple[Relation, Step | None]]] = field(default_factory=dict, init=False)
+    answers: dict[Hashable, Any] = field(default_factory=dict, init=False)
+
+    def remembered(self, question: Hashable, answer: Callable[[], T]) -> T:
+        """The search asks the same things again and again, and under the same facts they have one answer."""
+        if question not in self.answers:
+            self.answers[question] = answer()
+        return self.answers[question]
 
     def spend(self, work: int = 1) -> None:
         self.ledger.work += work

@@ -10,7 +10,7 @@ from derive.prover.normal import substitution
 from derive.prover.normal.binders import Limits, is_bound_name, limits, open_with
 from derive.prover.normal.logic import Prop, polys_of, unquantified
 from derive.prover.normal.polynomial import Atom, Index, Poly, add
-from derive.prover.normal.queries import all_atoms, is_integer, solve_index
+from derive.prover.normal.queries import is_integer, solve_index
 
 if TYPE_CHECKING:
     from derive.prover.normal.context import Context
@@ -24,7 +24,7 @@ def leaves(atoms: Iterable[Atom]) -> list[Leaf]:
     """Each place where an index can stand, tagged by what it indexes."""
     found: dict[Leaf, None] = {}
     for outer in atoms:
-        for atom in all_atoms(outer.poly):
+        for atom in (outer, *outer.inside):
             args = atom.args
             if atom.head:
                 places = args if atom.kind == "entry" else args[: atom.head.family + 2]

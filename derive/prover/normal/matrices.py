@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from derive.prover.normal import functions, powers, substitution, sums
 from derive.prover.normal.binders import close, limits
@@ -16,7 +16,12 @@ if TYPE_CHECKING:
     from derive.prover.normal.context import Context
 
 LARGEST_EXPLICIT = 4
+T = TypeVar("T")
 Entries = Callable[[Poly, Poly], Poly]
+
+
+def once_in_a_context(rule: Callable[[Context, Poly], T]) -> Callable[[Context, Poly], T]:
+    return lambda context, argument: context.remembered((rule, argument), lambda: rule(context, argument))
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +93,7 @@ def table(context: Context, matrix: Matrix) -> Poly:
     return close("table", indices, matrix.at(row, column)).poly
 
 
+@once_in_a_context
 def untabled(context: Context, argument: Poly) -> Matrix:
     atom = argument.atom
     if atom is None or atom.kind != "table":
@@ -122,6 +128,7 @@ def picked(context: Context, rows: list[list[Poly]], row: Poly, column: Poly) ->
     )
 
 
+@once_in_a_context
 def _parts(context: Context, argument: Poly) -> tuple[Poly, Atom | None, Poly | None]:
     """(c, a, d): the matrix is c times the matrix of the atom a, or is diagonal with d(i) on its diagonal."""
     binder = argument.atom
@@ -152,6 +159,7 @@ def _is_inverse(context: Context, atom: Atom | None, size: Poly) -> bool:
     return untabled(context, atom.args[0]).rows == size and context.has(det(context, atom.args[0]), NONZERO)
 
 
+@once_in_a_context
 def _oriented(context: Context, argument: Poly) -> tuple[Poly, bool, bool]:
     """The one of a matrix and its transpose that atoms use, whether that is the transpose, and symmetry."""
     other = table(context, untabled(context, argument).transposed())
@@ -162,6 +170,7 @@ def _rescalable(context: Context, scale: Poly) -> bool:
     return scale != ONE and len(scale.terms) == 1 and context.has(scale, NONZERO)
 
 
+@once_in_a_context
 def det(context: Context, argument: Poly) -> Poly:
     matrix = untabled(context, argument)
     if rows := _explicit(matrix):

@@ -63,6 +63,12 @@ class Atom(str):
     height = 0
     poly: Poly
     reduction: tuple[int, Poly] | None = None  # (n, p) where this atom to the n is p
+    inside: tuple[Atom, ...] = ()  # the atoms of its arguments, at every depth
+
+    @cached_property
+    def renamed(self) -> dict[tuple[tuple[Index, Index], ...], Atom]:
+        """What `rename_atom` has made of it."""
+        return {}
 
     @cached_property
     def outline(self) -> str:
@@ -101,7 +107,8 @@ def make_atom(kind: str, *args: Poly, head: Head | None = None, bound: tuple[Ind
     atom.kind, atom.args, atom.head, atom.bound = kind, args, head, bound
     free = frozenset((head,) if head else ()).union(*[arg.free for arg in args])
     atom.free = free.difference(bound) if bound else free
-    atom.height = max([inner.height for arg in args for inner in arg.atoms], default=0) + bool(bound)
+    atom.inside = tuple({one: None for arg in args for inner in arg.atoms for one in (inner, *inner.inside)})
+    atom.height = max([inner.height for inner in atom.inside], default=0) + bool(bound)
     atom.poly = Poly({((atom, 1),): 1})
     atom.reduction = _reduction(atom)
     return atom

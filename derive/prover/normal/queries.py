@@ -57,7 +57,4 @@ def is_sample_space(size: Poly | None) -> bool:
 
 def all_atoms(poly: Poly) -> Iterable[Atom]:
     """The atoms at every depth. Those inside a binder may mention its bound names."""
-    for atom in poly.atoms:
-        yield atom
-        for arg in atom.args:
-            yield from all_atoms(arg)
+    return [one for atom in poly.atoms for one in (atom, *atom.inside)]

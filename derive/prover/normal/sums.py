@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from derive.prover.normal import closed_forms, powers, substitution
-from derive.prover.normal.binders import Limits, close, is_bound_name, limits, range_of
+from derive.prover.normal.binders import Limits, close, is_bound_name, limits, pattern_of, range_of
 from derive.prover.normal.factoring import factorise, primitive
 from derive.prover.normal.logic import NEGATIVE, NONNEGATIVE, POSITIVE
 from derive.prover.normal.polynomial import (
@@ -95,11 +95,17 @@ def _connected(context: Context, indices: list[Index], monomial: Monomial) -> Po
     if not monomial:
         return count(context, indices[0])
     context.spend(2 * len(indices) ** 2)
-    for rule in (_without_delta, _half_of_square, closed_forms.closed_form, _cancelled, _anchored):
-        result = rule(context, indices, monomial)
-        if result is not None:
-            return result
-    return close("sum", indices, Poly({monomial: 1})).poly
+    pattern, closed = pattern_of(indices, monomial), context.ledger.closed
+
+    def evaluated() -> Poly:
+        for rule in (_without_delta, _half_of_square, closed_forms.closed_form, _cancelled, _anchored):
+            if (result := rule(context, indices, monomial)) is not None:
+                return result
+        if pattern not in closed:
+            closed[pattern] = close("sum", indices, Poly({monomial: 1})).poly
+        return closed[pattern]
+
+    return context.remembered(pattern, evaluated)
 
 
 def _without_delta(context: Context, indices: list[Index], monomial: Monomial) -> Poly | None:

@@ -6,6 +6,7 @@ Recognising a square only suggests a vector. Each lemma is built afresh from the
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 from itertools import combinations
 
 from derive.prover.normal import matrices, powers, substitution, sums
@@ -52,6 +53,10 @@ class Space:
     vectors: dict[Vector, None] = field(default_factory=dict)
 
     def inner(self, u: Vector, v: Vector) -> Poly:
+        question = (u, v, self.weight, self.matrix, *self.indices)
+        return self.context.remembered(question, lambda: self._inner(u, v))
+
+    def _inner(self, u: Vector, v: Vector) -> Poly:
         context, whole = self.context, self.matrix
         if whole is None:
             return sums.summed(context, self.indices, self.weight * u.primal * v.primal)
@@ -89,14 +94,13 @@ class Spaces:
     def __init__(self, context: Context, atoms: Sequence[Atom]) -> None:
         self.context = context
         self.spaces: dict[tuple, Space] = {}
-        self.shared: dict[tuple, Index] = {}
         for atom in atoms:
             if atom.kind == "sum" and len(atom.bound) <= 7:
                 self._read_square(atom)
 
     def _named(self, indices: Sequence[Index]) -> list[Index]:
-        keys = [(range_of(index), place) for place, index in enumerate(indices)]
-        return [self.shared.setdefault(key, self.context.index(*key[0])) for key in keys]
+        context, ranges = self.context, enumerate(map(range_of, indices))
+        return [context.remembered((Space, k, ends), partial(context.index, *ends)) for k, ends in ranges]
 
     def _read_square(self, atom: Atom) -> None:
         context = self.context
@@ -154,6 +158,8 @@ def _coefficient(poly: Poly, product: Poly) -> Poly:
 
 def _completed_squares(space: Space, basis: list[Vector], products: dict, poly: Poly) -> Iterator[Vector]:
     """Read the polynomial as a quadratic form in the basis, and complete its squares one by one."""
+    present = [(u, v) for (u, v), product in products.items() if product.atom in poly.atoms]
+    basis = [u for u in basis if any(u in pair for pair in present)]
     form = {(u, v): _coefficient(poly, products[u, v]) / (1 if u == v else 2) for u in basis for v in basis}
     for _ in range(3):
         pivots = sorted((u for u in basis if form[u, u].terms), key=lambda u: len(form[u, u].key))

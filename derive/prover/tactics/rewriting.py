@@ -41,6 +41,7 @@ class Rewriter:
         self.weighting = Weighting(context)
         self.rules: list[Rule] = []
         self.used: dict[Step, None] = {}
+        self.answers: dict[tuple[Prop, int], tuple[Prop, tuple[Step, ...]]] = {}  # by the number of rules
         self.depth = 0
         self.substitution = substitution.Substitution(context, self._replacement, frozenset())
         others = [fact for fact in context.facts if not self._learned(fact)]
@@ -80,7 +81,10 @@ class Rewriter:
         return poly
 
     def step(self, step: Step) -> Step:
-        changed, used = self.prop(step.statement)
+        question = (step.statement, len(self.rules))
+        if question not in self.answers:
+            self.answers[question] = self.prop(step.statement)
+        changed, used = self.answers[question]
         return step if changed == step.statement else Step("substitute", changed, (step, *used))
 
     def prop(self, prop: Prop) -> tuple[Prop, tuple[Step, ...]]:
