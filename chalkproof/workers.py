@@ -46,7 +46,7 @@ Job = Generator[list[Task], list[Any], Any]
 
 def run_jobs(jobs: Iterable[Job], workers: int | None = None) -> Iterator[tuple[int, Any]]:
     """Yield the position and the result of each job as it ends. No process starts until there is a task."""
-    pool = _Pool((_Progress(number, job) for number, job in enumerate(jobs)), workers or _cores())
+    pool = _Pool((_Progress(number, job) for number, job in enumerate(jobs)), workers or cores())
     try:
         while pool.assign() or pool.finished:
             while pool.finished:
@@ -67,7 +67,7 @@ def run_tasks(tasks: Iterable[Task], workers: int | None = None) -> list[Any]:
     return [results[number] for number in sorted(results)]
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

@@ -1,9 +1,24 @@
 """Build terms, checking their shapes."""
 
-from collections.abc import Callable
+import operator
+from collections.abc import Callable, Iterable
 from fractions import Fraction
+from functools import partial, reduce
 
-from derive.terms import MATRIX_PROPERTIES, ONE, SCALAR, Num, Op, Shape, Span, Symbol, Term, Var
+from derive.terms import (
+    INFINITY,
+    MATRIX_PROPERTIES,
+    ONE,
+    SCALAR,
+    ZERO,
+    Num,
+    Op,
+    Shape,
+    Span,
+    Symbol,
+    Term,
+    Var,
+)
 
 
 class ShapeError(ValueError):
@@ -66,6 +81,9 @@ ENTRYWISE = (
 )
 # On matrices `ne` means that some entry differs, and the others hold at every entry.
 RELATIONS = ("eq", "ne", "lt", "le", "gt", "ge")
+MIRRORED = {"eq": "eq", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}  # with the sides exchanged
+OPPOSITES = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "le": "gt", "gt": "le"}  # of scalars
+COMPARISONS = {name: getattr(operator, name) for name in RELATIONS}
 MOMENTS = ("expect", "variance", "covariance")
 CONNECTIVES = ("and", "or", "not", "implies", "iff")
 
@@ -124,6 +142,10 @@ def sub(left: Term, right: Term) -> Op:
     return op("add", left, op("neg", right))
 
 
+def product(factors: Iterable[Term]) -> Term:
+    return reduce(partial(op, "mul"), list(factors) or [ONE])
+
+
 def identity(size: Term, span: Span | None = None) -> Op:
     return Op("identity", (), Shape(size, size), span=span)
 
@@ -133,9 +155,23 @@ def filled(value: Term, shape: Shape, span: Span | None = None) -> Op:
     return Op("filled", (value,), shape, span=span)
 
 
+def zero_like(term: Term) -> Term:
+    return ZERO if term.shape == SCALAR else filled(ZERO, term.shape)
+
+
 def matrix(rows: list[list[Term]], span: Span | None = None) -> Op:
     """An explicit matrix of scalars, which the term holds row by row."""
     entries = tuple(entry for row in rows for entry in row)
     if any(len(row) != len(rows[0]) for row in rows) or any(entry.shape != SCALAR for entry in entries):
         raise ShapeError("matrix", entries, span)
     return Op("matrix", entries, Shape(num(len(rows)), num(len(rows[0]))), span=span)
+
+
+def infinite_sign(term: Term | None) -> int:
+    """1 or -1 for an infinity, and 0 for anything else."""
+    if type(term) is Op and term.name == "neg":
+        return -infinite_sign(term.args[0])
+    return int(term == INFINITY)
+
+
+TRUE = op("eq", ZERO, ZERO)

@@ -10,6 +10,7 @@ from derive.problem import Fact, Problem
 from derive.prover import contradictory, defined_nowhere, prove
 from derive.terms import Term
 
+FEWEST_CASES = 2
 NO_WITNESS = Outcome("unchecked", "no example that meets the hypotheses was found")
 VACUOUS = Outcome("unchecked", "the hypotheses contradict each other")
 BEYOND_LIMITS = Outcome(
@@ -27,9 +28,13 @@ def decide(problem: Problem, explain: bool = True) -> Outcome:
         return VACUOUS if contradictory(problem) else NO_WITNESS
     if reduction.divergent:
         return Outcome("refuted", reduction.divergent, reduction.lines, counterexample=Counterexample())
+    # A goal that has hardly been tested may well be false, and the prover is slowest on those.
+    is_searched = found.cases < FEWEST_CASES and not found.counterexample
+    if is_searched:
+        found = search(problem, "thorough")
     proof = None if found.counterexample else prove(problem)
     needs = without_convergent(problem, proof.needs) if proof else ()
-    if not found.counterexample and (proof is None or needs):
+    if not (found.counterexample or is_searched) and (proof is None or needs):
         found = search(problem, "thorough")
     if found.counterexample:
         reason = "false at a counterexample"
@@ -66,8 +71,3 @@ def _unproved(problem: Problem, found: Search) -> Outcome:
             return Outcome("refuted", "a side is defined nowhere", counterexample=found.undefined)
         return Outcome("unchecked", "a side was undefined in every case that was tried")
     return BEYOND_LIMITS
-
-
-def provable(problem: Problem) -> bool:
-    """Whether the goal holds wherever it is defined. This is the test of a repair."""
-    return decide(problem, explain=False).verdict in ("proved", "conditional")

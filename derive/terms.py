@@ -51,6 +51,9 @@ class Const(Term):
     name: Literal["pi", "e", "infinity"]
 
 
+INFINITY = Const("infinity")
+
+
 @dataclass(frozen=True, slots=True)
 class Domain:
     """The values of each entry of a symbol: the listed ones, or else an interval of reals or integers."""

@@ -30,6 +30,7 @@ INFIX = {
     "le": (r"\le", Level.RELATION),
     "gt": (">", Level.RELATION),
     "ge": (r"\ge", Level.RELATION),
+    "given": (r"\mid", Level.RELATION),
     "and": (r"\land", Level.AND),
     "or": (r"\lor", Level.OR),
     "implies": (r"\implies", Level.IMPLICATION),

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from chalkproof.cache import key_of
 from chalkproof.checking.places import shown
-from chalkproof.checking.plan import Checked, File, Mode, Outline, stamp
+from chalkproof.checking.plan import Checked, File, Mode, Outline, digest_of_file
 from chalkproof.checking.results import Notice, Place, StepResult
 from chalkproof.workers import Job, Lost, Task
 
@@ -19,7 +19,7 @@ def check_file(file: File, parents: list[Path], mode: Mode) -> Job:
     """Ends with a `Checked`. `parents` are the files whose macros it inherits."""
     key = key_of("file", os.getcwd(), file, parents, mode.proofs)
     earlier: Checked | None = mode.cache.get(key)
-    if earlier and all(stamp(path) == old for path, old in earlier.outline.inputs):
+    if earlier and all(digest_of_file(path) == old for path, old in earlier.outline.inputs):
         return earlier
     checked: Checked = yield from _check_afresh(file, mode, is_new=earlier is None)
     if checked.outline.inputs and not any(step.lost for step in checked.steps):

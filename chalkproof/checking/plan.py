@@ -40,7 +40,7 @@ class Outline:
     """A file that was read, before any step is decided.
 
     Each of `steps` is unchecked so far. `inputs` holds every path that the reading depends on, with its
-    `stamp`. `covers` names the files whose formulas were read, and `ids` the sections around each step.
+    digest. `covers` names the files whose formulas were read, and `ids` the sections around each step.
     `unbound` are the Claims that do not bind, and `warnings` those among them that lack a `Let`.
     """
 
@@ -63,13 +63,13 @@ class Checked(NamedTuple):
     steps: list[StepResult]
 
 
-def stamp(path: Path | str) -> str:
+def digest_of_file(path: Path | str) -> str:
     """Changes when a file's text does, and when a file appears or goes."""
     try:
-        return stamp_of_text(load_source(Path(path)).text) if Path(path).is_file() else ""
+        return digest(load_source(Path(path)).text) if Path(path).is_file() else ""
     except UserError as error:
         return str(error)
 
 
-def stamp_of_text(text: str) -> str:
+def digest(text: str) -> str:
     return key_of(text.encode(errors="surrogatepass"))

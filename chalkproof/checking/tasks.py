@@ -7,7 +7,7 @@ from chalkproof.cache import key_of
 from chalkproof.checking.engine import Engine
 from chalkproof.checking.findings import bare_result, with_outcome, with_repair
 from chalkproof.checking.places import place_of, shown
-from chalkproof.checking.plan import File, Helper, Mode, Outline, stamp, stamp_of_text
+from chalkproof.checking.plan import File, Helper, Mode, Outline, digest, digest_of_file
 from chalkproof.checking.results import Notice, Place, StepResult
 from chalkproof.checking.verdicts import judge_claim
 from chalkproof.documents.model import Document, Message, Section
@@ -116,8 +116,8 @@ def _read(file: File) -> _Loaded:
     document = read_document(file.path, file.settings.macros, file.settings.root, file.text)
     notes = read_notes(document)
     steps = [*notes.steps, *prose_steps(notes)]
-    inputs = [(str(source.path), stamp_of_text(source.text)) for source in document.sources]
-    inputs += [(str(path), stamp(path)) for path in dict.fromkeys(document.missing)]
+    inputs = [(str(source.path), digest(source.text)) for source in document.sources]
+    inputs += [(str(path), digest_of_file(path)) for path in dict.fromkeys(document.missing)]
     silenced = {math for _, math in document.silences}
     around = _ids_around(document.root, ())
     return _Loaded(

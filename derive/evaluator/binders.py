@@ -9,14 +9,22 @@ from typing import TYPE_CHECKING
 from flint import fmpq
 
 from derive.evaluator import calculus, far, integrals, optima, quantifiers
-from derive.evaluator.domains import INFINITY
 from derive.evaluator.matrices import Value, add, entries_of, identity, multiply_capped, shaped
 from derive.evaluator.operations import OPERATIONS
 from derive.evaluator.quantifiers import first_integers
-from derive.evaluator.scalars import NOUGHT, Scalar, Undefined, Unknown, certain, compare, is_whole
+from derive.evaluator.scalars import (
+    NOUGHT,
+    NoOptimiser,
+    Scalar,
+    Undefined,
+    Unknown,
+    certain,
+    compare,
+    is_whole,
+)
 from derive.evaluator.smt import Formula
 from derive.evaluator.spans import finite_values, limits
-from derive.terms import Bind
+from derive.terms import INFINITY, Bind
 
 if TYPE_CHECKING:
     from derive.evaluator.machine import Machine
@@ -80,7 +88,7 @@ def _extremum(machine: Machine, term: Bind) -> Value:
         return best
     winners = [v for v, height in zip(values, heights, strict=True) if certain(compare("eq", height, best))]
     if len(winners) != 1:
-        raise Undefined("the best is not unique")
+        raise NoOptimiser("the best is not unique")
     return winners[0]
 
 

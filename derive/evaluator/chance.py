@@ -57,6 +57,10 @@ def covariance(machine: Machine, term: Op) -> Value:
     return _mean(machine, list(map(multiply, left, map(transpose, right))))
 
 
+def conditioned(machine: Machine, term: Op) -> Value:
+    raise Unknown("a conditional moment is evaluated only case by case")
+
+
 def _named_members(machine: Machine, term: Term) -> list[Member]:
     if not isinstance(term, Var):
         raise Unknown("only names can be tested for independence")

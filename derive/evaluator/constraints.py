@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
 
+from derive.build import OPPOSITES
 from derive.evaluator.chance import at_each_outcome
 from derive.evaluator.machine import Machine
 from derive.evaluator.matrices import entries_of, transpose
 from derive.evaluator.points import Demand
 from derive.evaluator.quantifiers import samples
-from derive.evaluator.scalars import OPPOSITES, OutOfRange, Scalar, Undefined, Unknown, certain
+from derive.evaluator.scalars import OutOfRange, Scalar, Undefined, Unknown, certain
 from derive.evaluator.spans import finite_values
 from derive.terms import Apply, Bind, Op, Term
 

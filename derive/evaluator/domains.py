@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from typing import TYPE_CHECKING, Any
 
+from derive.build import infinite_sign
 from derive.evaluator.matrices import (
     PROPERTIES,
     Value,
@@ -17,16 +18,14 @@ from derive.evaluator.matrices import (
 from derive.evaluator.objects import Distribution, Member, Monomial, Polynomial, is_curved, members_of
 from derive.evaluator.scalars import NOUGHT, Extended, Scalar, Truth, compare, rational, whole
 from derive.evaluator.smt import all_of, any_of
-from derive.terms import MATRIX_PROPERTIES, REALS, Const, Domain, Op, Symbol, Term
+from derive.terms import MATRIX_PROPERTIES, REALS, Domain, Symbol, Term
 
 if TYPE_CHECKING:
     from derive.evaluator.machine import Machine
 
-INFINITY = Const("infinity")
-
 
 def is_infinite(end: Term | None) -> bool:
-    return end is None or end == INFINITY or (type(end) is Op and end.args == (INFINITY,))
+    return end is None or bool(infinite_sign(end))
 
 
 def end_value(machine: Machine, end: Term | None) -> Scalar:

@@ -33,7 +33,12 @@ def _loose_cells(symbol: Symbol, point: Point) -> list[int]:
 
 
 def solve_linear(
-    point: Point, symbols: list[Symbol], failing: Demand, others: Sequence[Demand], rng: Random, meter: Meter
+    point: Point,
+    symbols: Sequence[Symbol],
+    failing: Demand,
+    others: Sequence[Demand],
+    rng: Random,
+    meter: Meter,
 ) -> Point | None:
     """Change the symbols to meet the failing demand, and all others that are affine in them."""
     system = LinearSystem(rng.choice)
@@ -69,7 +74,7 @@ def solve_linear(
 
 
 def _follows(
-    point: Point, symbols: list[Symbol], demand: Demand, met: list[Truth], rng: Random, meter: Meter
+    point: Point, symbols: Sequence[Symbol], demand: Demand, met: list[Truth], rng: Random, meter: Meter
 ) -> bool:
     """Do the equations that were solved imply those that only tie with them, as repeated ones do?"""
     machine = point.machine(meter)

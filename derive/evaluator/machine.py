@@ -234,4 +234,5 @@ FORMS: dict[str, Callable[[Machine, Op], Value]] = {
     "variance": chance.covariance,
     "covariance": chance.covariance,
     "independent": chance.independence,
+    "given": chance.conditioned,
 }

@@ -19,6 +19,7 @@ from derive.evaluator.setting import Setting
 from derive.terms import Bind, Op, Symbol, Term, Var
 
 FEW_UNKNOWNS, SOME_UNKNOWNS, SUBSETS = 9, 6, 3
+LINEAR_TRIES = 4
 NUDGES = tuple(map(fmpq, ("1", "1/2", "1/8", "1/32")))
 FACTORS = tuple(map(fmpq, ("1/2", "1/8", "1/64", "0", "4", "32", "-1")))
 
@@ -38,6 +39,7 @@ def _defined_name(statement: Term) -> Symbol | None:
 class Mender:
     def __init__(self, setting: Setting, drawer: Drawer, meter: Meter) -> None:
         self.setting, self.drawer, self.meter, self.rng = setting, drawer, meter, drawer.rng
+        self._curved: set[tuple[Demand, tuple[Symbol, ...]]] = set()  # not worth another linear solve
 
     def _failing(self, point: Point, demands: Sequence[Demand]) -> list[Demand]:
         if not demands:
@@ -84,17 +86,27 @@ class Mender:
         real = [symbol for symbol in symbols if not symbol.domain.values]
         luck = 0 if first else self.rng.random()
         if luck < 0.6:
-            groups = [[symbol] for symbol in real[:3]]
-            for group in [real[:2], *groups] if luck > 0.45 and len(real) > 1 else groups:
-                others = [d for d in demands if d is not demand and self._shapes(point, d, group)]
-                if solved := solve_linear(point, group, demand, others, self.rng, self.meter):
-                    return solved
-        rooting = real and luck < 0.7 and not demand.somewhere and self.rng.random() < 0.7
-        if rooting and (rooted := find_root(point, real[0], demand, self.rng, self.meter)):
+            groups: list[tuple[Symbol, ...]] = [(symbol,) for symbol in real]
+            groups = [tuple(real[:2]), *groups] if luck > 0.45 and len(real) > 1 else groups
+            if solved := self._solved_linearly(point, demand, demands, groups):
+                return solved
+        continuous = [symbol for symbol in real if not symbol.domain.integer]
+        rooting = continuous and luck < 0.7 and not demand.somewhere and self.rng.random() < 0.7
+        if rooting and (rooted := find_root(point, continuous[0], demand, self.rng, self.meter)):
             return rooted
         return point.changed({symbols[0]: self._varied(point, symbols[0])})
 
-    def _shapes(self, point: Point, demand: Demand, group: list[Symbol]) -> bool:
+    def _solved_linearly(
+        self, point: Point, demand: Demand, demands: list[Demand], groups: list[tuple[Symbol, ...]]
+    ) -> Point | None:
+        for group in [group for group in groups if (demand, group) not in self._curved][:LINEAR_TRIES]:
+            others = [d for d in demands if d is not demand and self._shapes(point, d, group)]
+            if solved := solve_linear(point, group, demand, others, self.rng, self.meter):
+                return solved
+            self._curved.add((demand, group))
+        return None
+
+    def _shapes(self, point: Point, demand: Demand, group: Sequence[Symbol]) -> bool:
         return not point.generates(demand) and any(symbol in group for symbol in point.inputs(demand))
 
     def nudged(self, point: Point, symbol: Symbol) -> Point | None:

@@ -48,7 +48,7 @@ def samples(machine: Machine, term: Bind) -> list[Value]:
         # Nested quantifiers multiply their samples, so the outer ones take few.
         chosen = PROBES[1::3] if isinstance(term.body, Bind) and not ends else PROBES
         probes = [tuple(map(fmpq, probe)) for probe in chosen] + [(end,) for end in ends if end != 0]
-        probes += [((ends[0] + 2 * ends[-1]) / 3,)] if ends else []
+        probes += [((ends[0] + ends[-1] * fmpq(2)) * fmpq(1, 3),)] if ends else []
         cells = range(rows * columns)
         candidates = [shaped(rows, columns, [probe[i % len(probe)] for i in cells]) for probe in probes]
     declared = replace(term.symbol, domain=domain)

@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from derive.build import filled, num, op, sub
+from derive.build import MIRRORED, filled, num, op, sub
 from derive.evaluator.sequences import Offset, Rule
 from derive.evaluator.spans import span
 from derive.terms import ONE, SCALAR, Apply, At, Bind, Num, Op, Symbol, Tabulate, Term, Var
 from derive.walk import children, free_symbols
 
 Offsets = dict[Symbol, Offset]
-MIRRORED = {"eq": "eq", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 
 
 def _offset(term: Term, known: Offsets) -> Offset | None:

@@ -11,11 +11,12 @@ from derive.evaluator.constraints import Constraint, Reader
 from derive.evaluator.machine import Meter
 from derive.evaluator.objects import cells_of, with_cells
 from derive.evaluator.points import NO_VALUE, Demand, Point
-from derive.evaluator.scalars import HALF, Scalar, Unknown, apply, compare, midpoint, rational, sign
+from derive.evaluator.scalars import HALF, NOUGHT, Scalar, Unknown, apply, compare, midpoint, rational, sign
 from derive.terms import Symbol
 
 STOPS = tuple(map(fmpq, ("1", "1/2", "2", "1/8", "8", "1/100", "40", "0", "-1/8", "-1", "-4", "-40")))
 CELLS = 2**64  # a root is enclosed in one of so many parts of its first bracket
+BLUR = 2**26  # or in so many parts to each side, if the residual is itself a ball
 BISECTIONS, MAX_STEPS = 4, 24
 
 
@@ -83,10 +84,10 @@ def _narrowed(residual: Callable[[Scalar], Scalar], *ends: tuple[fmpq, Scalar]) 
     for step in range(MAX_STEPS):
         low, high = places
         share = HALF if step < BISECTIONS else midpoint(heights[0] / (heights[0] - heights[1]))
-        place = min(max(low + int((share * (high - low)).round()), low + 1), high - 1)
+        place = min(max(low + int((share * (high - low)).floor()), low + 1), high - 1)
         height = residual(start + cell * place)
-        if not sign(height):
-            return start + cell * place, start + cell * place
+        if not compare("ne", height):
+            return _around(residual, start + cell * place, NOUGHT if height == 0 else cell * BLUR)
         moved = int(sign(height) != sign(at_low))
         if moved == last_moved and step >= BISECTIONS:
             heights[1 - moved] /= 2
@@ -94,6 +95,13 @@ def _narrowed(residual: Callable[[Scalar], Scalar], *ends: tuple[fmpq, Scalar]) 
         if places[1] - places[0] == 1:
             return start + cell * places[0], start + cell * places[1]
     raise Unknown("the change of sign is no simple root")
+
+
+def _around(residual: Callable[[Scalar], Scalar], place: fmpq, margin: fmpq) -> tuple[fmpq, fmpq]:
+    low, high = place - margin, place + margin
+    if sign(residual(low)) != -sign(residual(high)):
+        raise Unknown("there may be no change of sign")
+    return low, high
 
 
 def _quadratic_root(seen: dict[fmpq, Scalar], residual: Callable[[Scalar], Scalar]) -> fmpq | None:

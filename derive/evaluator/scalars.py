@@ -5,13 +5,14 @@ A result stays rational wherever it can. A comparison of balls that overlap give
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable
 from contextvars import ContextVar
 from fractions import Fraction
 from typing import Any
 
 from flint import arb, fmpq, fmpz
+
+from derive.build import COMPARISONS, OPPOSITES
 
 Scalar = Any  # fmpq, arb or Extended
 Truth = Any  # True, False, None where balls cannot decide, or a formula for the solver
@@ -36,6 +37,10 @@ class OutOfRange(Undefined):
 
 class Kink(Undefined):
     """A derivative passes through a corner. The whole may still be differentiable, as x|x| is."""
+
+
+class NoOptimiser(Undefined):
+    """The best is taken nowhere, or at several places."""
 
 
 class Unknown(ArithmeticError):
@@ -83,10 +88,6 @@ class Extended:
 
     def __rsub__(self, other: Scalar) -> Scalar:
         return -self + other
-
-
-COMPARISONS = {name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}
-OPPOSITES = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "le": "gt", "gt": "le"}
 
 
 def rational(value: Fraction) -> fmpq:

@@ -1,14 +1,15 @@
 """Put one question to Z3."""
 
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from flint import arb, fmpq
 
+from derive.backstop import z3_context
 from derive.evaluator.scalars import Scalar
 
 WORK_OF_A_QUESTION = 600
-BACKSTOP_MS = 1500  # Z3 counts some of its work too lightly for its own limit to stop it
 ALGEBRAIC_DIGITS = 40
 
 
@@ -25,17 +26,24 @@ def ask(script: str, limit: int, wants_model: bool) -> Answer:
     """Can the assertions of an SMT-LIB script hold? Trials that differ only elsewhere ask the same again."""
     import z3
 
-    # A context of its own keeps the answer independent of the questions asked before.
-    solver = z3.Tactic("qfnra-nlsat", z3.Context()).solver()
-    solver.set(rlimit=limit, timeout=BACKSTOP_MS)
-    solver.from_string(script)
-    result = solver.check()
-    work = WORK_OF_A_QUESTION + solver.statistics().get_key_value("rlimit count") // 16
-    if result != z3.sat or not wants_model:
-        return Answer(result == z3.unsat, None, work)
-    model = solver.model()
+    with suppress(z3.Z3Exception), z3_context() as context:
+        solver = z3.Tactic("qfnra-nlsat", context).solver()
+        solver.set(rlimit=limit)
+        solver.from_string(script)
+        result = solver.check()
+        spent = limit if result == z3.unknown else solver.statistics().get_key_value("rlimit count")
+        model = _values(solver.model()) if result == z3.sat and wants_model else None
+        return Answer(result == z3.unsat, model, _work(spent))
+    return Answer(False, None, _work(limit))
+
+
+def _work(steps: int) -> int:
+    return WORK_OF_A_QUESTION + steps // 16
+
+
+def _values(model: Any) -> dict[str, Scalar]:
     constants = [name for name in model.decls() if not name.arity()]  # Z3 adds functions of its own
-    return Answer(False, {name.name(): _number(model[name]) for name in constants}, work)
+    return {name.name(): _number(model[name]) for name in constants}
 
 
 def _number(value: Any) -> Scalar:

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
-from functools import partial, reduce
+from functools import reduce
 
 import sympy as sp
 from sympy.core.function import AppliedUndef
 from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from derive.build import filled, identity, matrix, num, op
+from derive.build import filled, identity, matrix, num, op, product
 from derive.symbolic import vocabulary
 from derive.symbolic.usage import Usage, latex_name
 from derive.symbolic.vectors import Dot, Extremum, MatrixSum, Member, Shaped
@@ -83,10 +83,6 @@ def _weight(factor: Term) -> int:
         case Op("add"):
             return 1
     return 0
-
-
-def _product(factors: Iterable[Term]) -> Term:
-    return reduce(partial(op, "mul"), list(factors) or [ONE])
 
 
 class FromSympy:
@@ -171,7 +167,7 @@ class FromSympy:
                 if _is_negative(scale):
                     return op("neg", self(-expression))
                 scales = [] if scale == 1 else [self(scale)]
-                return _product([*scales, *map(self, factors)])
+                return product([*scales, *map(self, factors)])
             case sp.MatPow():
                 return op("pow", *map(self, args))
             case sp.MatrixSlice() if shape.columns == ONE and expression.rows == args[0].rows:
@@ -218,8 +214,8 @@ class FromSympy:
                 top.append(self._power(base, power))
         top.sort(key=_weight)
         if bottom and top and _weight(top[-1]) > 1:
-            return op("mul", op("div", _product(top[:-1]), _product(bottom)), top[-1])
-        return op("div", _product(top), _product(bottom)) if bottom else _product(top)
+            return op("mul", op("div", product(top[:-1]), product(bottom)), top[-1])
+        return op("div", product(top), product(bottom)) if bottom else product(top)
 
     def _power(self, base: sp.Expr, power: sp.Expr) -> Term:
         if power == sp.S.Half:

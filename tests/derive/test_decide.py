@@ -4,10 +4,10 @@ import pytest
 
 from derive import decide as deciding
 from derive.build import num, op, var
-from derive.decide import decide, provable
+from derive.decide import decide
 from derive.problem import Fact, Problem
 from derive.prover import prove
-from derive.terms import Symbol
+from derive.terms import Bind, Symbol
 
 x = var(Symbol("x"))
 square = op("mul", x, x)
@@ -30,10 +30,14 @@ def test_samples_alone_give_tested(monkeypatch):
     monkeypatch.setattr(deciding, "prove", lambda _: None)
     problem = Problem(op("ge", square, num(0)))
     assert decide(problem).verdict == "tested"
-    assert not provable(problem)
 
 
 @pytest.mark.parametrize("goal", [op("lt", square, num(0)), op("eq", op("log", op("neg", square)), x)])
 def test_the_evaluator_overrules_a_wrong_proof(monkeypatch, goal):
     monkeypatch.setattr(deciding, "prove", lambda problem: prove(replace(problem, goal=op("eq", x, x))))
     assert decide(Problem(goal)).verdict in ("refuted", "unchecked")
+
+
+def test_optimisers_may_be_equal_as_empty_sets():
+    sides = (Bind("argmin", x.symbol, body) for body in (x, op("mul", num(2), x)))
+    assert decide(Problem(op("eq", *sides))).verdict == "proved"
