@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from chalkproof.cache import key_of
+from chalkproof.checking.places import shown
 from chalkproof.course.files import notes_files, python_files
 from chalkproof.course.loading import attached_in
 from chalkproof.errors import UserError, suggestion
@@ -44,15 +45,15 @@ def load_catalogue(root: Path) -> Catalogue:
         (path for path in python if path.match(FILES)), key=lambda path: rank.get(path.parent.name, len(rank))
     )
     for exercise, path in attached_in(homes, root).items():
-        if isinstance(exercise, Exercise):
-            if exercise.name in files:
-                raise UserError(
-                    f"the exercise {exercise.name} is also defined in {files[exercise.name]}", path
-                )
-            if not exercise.properties:
-                raise UserError(f"the exercise {exercise.name} has no property, so anything would pass", path)
-            exercises[exercise.name], files[exercise.name] = exercise, path
+        if not isinstance(exercise, Exercise):
+            continue
+        name = exercise.name
+        if name in files:
+            raise UserError(f"the exercise {name} is also defined in {shown(files[name])}", shown(path))
+        if not exercise.properties:
+            raise UserError(f"the exercise {name} has no property, so anything would pass", shown(path))
+        exercises[name], files[name] = exercise, path
     if not exercises:
-        raise UserError("has no exercise; define them in a file `exercises.py` beside the notes", root)
+        raise UserError("has no exercise; define them in a file `exercises.py` beside the notes", shown(root))
     contents = (path.read_bytes() for path in [*python, *notes_files(root, settings), *settings.macros])
     return Catalogue(root, settings, exercises, files, key_of(*contents))

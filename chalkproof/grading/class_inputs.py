@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from chalkproof.cache import Cache, key_of
-from chalkproof.course.user_code import course_code
+from chalkproof.checking.places import shown
+from chalkproof.course.user_code import course_code, origin
 from chalkproof.errors import UserError
 from chalkproof.grading.catalogue import Catalogue
 from chalkproof.grading.inprocess import run_properties
@@ -49,7 +50,8 @@ class ClassInputs:
         for rule, run in zip(exercise.properties, runs, strict=True):
             if run.message:
                 problem = f"the reference of {name} breaks `{rule.name}`: {run.message}\n{run.counterexample}"
-                raise UserError(problem, file, rule.function.__code__.co_firstlineno)
+                path, line = origin(rule.function)
+                raise UserError(problem, shown(path), line)
         return text
 
 
