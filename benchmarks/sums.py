@@ -4,17 +4,18 @@ import json
 import random
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import sympy as sp
 
 from benchmarks.harness import BenchmarkError, Row, run
 
-ROUNDS = 12
+PEER = "SymPy's `simplify`"
+KINDS, SMALL, LARGE = 10, 12, 120  # the last two count rounds
 
 
-def steps(seed: int) -> list[tuple[sp.Expr, sp.Expr]]:
+def steps(seed: int, rounds: int) -> list[tuple[sp.Expr, sp.Expr]]:
     """True steps of ten kinds, each with other coefficients in every round."""
     m, n = sp.symbols("m n", integer=True, positive=True)
     i, j = sp.symbols("i j", integer=True)
@@ -26,7 +27,7 @@ def steps(seed: int) -> list[tuple[sp.Expr, sp.Expr]]:
         return sp.Sum(body, (index, 1, m))
 
     found = []
-    numbers = random.Random(seed).sample(range(2, 100), 2 * ROUNDS)
+    numbers = random.Random(seed).sample(range(2, 1000), 2 * rounds)
     for a, b in zip(numbers[::2], numbers[1::2], strict=True):
         found += [
             (total(a * x[i] + b * y[i]), a * total(x[i]) + b * total(y[i])),
@@ -44,22 +45,22 @@ def steps(seed: int) -> list[tuple[sp.Expr, sp.Expr]]:
 
 
 def rows(folder: Path, seed: int) -> Iterator[Row]:
-    def solve(tool: str, chosen: list[int]) -> tuple[float, float, list[int]]:
-        done = run(sys.executable, "-m", "benchmarks.sums", tool, str(seed), *map(str, chosen))
+    def solve(tool: str, rounds: int, kinds: Iterable[int]) -> tuple[float, float, list[int]]:
+        done = run(sys.executable, "-m", "benchmarks.sums", tool, *map(str, (seed, rounds, *kinds)))
         inside, settled = json.loads(done.output)
         return done.seconds, inside, settled
 
-    every = list(range(len(steps(seed))))
-    if len(proved := solve("derive", every)[2]) != len(every):
-        raise BenchmarkError(f"only {len(proved)} of {len(every)} true steps were proved")
-    kinds = len(every) // ROUNDS
-    settled_kinds = solve("simplify", every[:kinds])[2]
-    settled = [number for number in every if number % kinds in settled_kinds]
-    ours, theirs = solve("derive", settled), solve("simplify", settled)
-    job = f"`derive.prove`, {len(settled)} steps on sums and matrices"
-    note = f"those that it settles, of {len(every)} that we prove"
-    yield Row(job, ours[0], "SymPy's `simplify`", theirs[0], 20, note=note)
-    yield Row("the same, without starting Python and SymPy", ours[1], "SymPy's `simplify`", theirs[1], 20)
+    if len(proved := solve("derive", SMALL, range(KINDS))[2]) != SMALL * KINDS:
+        raise BenchmarkError(f"only {len(proved)} of {SMALL * KINDS} true steps were proved")
+    kinds = solve("simplify", 1, range(KINDS))[2]
+    for rounds in (SMALL, LARGE):
+        ours, theirs = solve("derive", rounds, kinds), solve("simplify", rounds, kinds)
+        if len(ours[2]) != rounds * len(kinds):
+            raise BenchmarkError("a true step was not proved")
+        job = f"`derive.prove`, {len(ours[2])} steps on sums and matrices"
+        note = f"the {len(kinds)} kinds that it settles, of {KINDS} that we prove"
+        yield Row(job, ours[0], PEER, theirs[0], 20, note=note)
+        yield Row("the same, without starting Python and SymPy", ours[1], PEER, theirs[1], 20)
 
 
 def _settles(tool: str, left: sp.Expr, right: sp.Expr) -> bool:
@@ -75,6 +76,7 @@ def _settles(tool: str, left: sp.Expr, right: sp.Expr) -> bool:
 
 
 if __name__ == "__main__":
-    pairs, start = steps(int(sys.argv[2])), time.perf_counter()
-    settled = [number for number in map(int, sys.argv[3:]) if _settles(sys.argv[1], *pairs[number])]
+    seed, rounds, *kinds = map(int, sys.argv[2:])
+    pairs, start = steps(seed, rounds), time.perf_counter()
+    settled = [k for k, pair in enumerate(pairs) if k % KINDS in kinds and _settles(sys.argv[1], *pair)]
     print(json.dumps([time.perf_counter() - start, settled]))

@@ -20,7 +20,6 @@ VETOED = Outcome("unchecked", "internal error: the evaluator contradicts a proof
 
 
 def decide(problem: Problem, explain: bool = True) -> Outcome:
-    """Writing out a proof costs as much as finding a short one, so `explain` can leave its lines out."""
     reduction = reduce_limits(problem) or Reduction(problem)
     problem = reduction.problem
     found = search(problem, "quick")
@@ -43,9 +42,9 @@ def decide(problem: Problem, explain: bool = True) -> Outcome:
         return _unproved(problem, found)
     if found.undefined and not needs:
         return VETOED
-    lines = reduction.lines + proof.lines if explain else ()
     used = tuple(dict.fromkeys((*reduction.used, *proof.used)))
-    proved = Outcome("proved", "holds for all values and sizes", lines, used, cases=found.cases)
+    reason = "holds for all values and sizes"
+    proved = Outcome("proved", reason, lambda: reduction.lines + proof.lines, used, cases=found.cases)
     if missing := tuple(dict.fromkeys(map(latex, (*reduction.needs, *needs)))):
         return replace(proved, verdict="conditional", reason=f"needs {', '.join(missing)}", needs=missing)
     return proved

@@ -25,7 +25,7 @@ class Engine:
     def decide(self, problem: Problem) -> Outcome:
         cache, proofs = self.mode
         return cache.remembered(
-            lambda: key_of("decide", structure(problem), proofs), lambda: decide(problem, proofs)
+            lambda: key_of("decide", structure(problem), proofs), lambda: decide(problem).as_data(proofs)
         )
 
     def find_repair(self, step: Step, kinds: Collection[str] | None = None) -> Found | None:

@@ -102,7 +102,9 @@ class FromSympy:
 
     def __call__(self, expression: sp.Basic) -> Term:
         head, args = expression.func, expression.args
-        if expression in CONSTANTS:
+        if head is sp.Integer and expression.p >= 0:
+            return num(expression.p)
+        if expression.is_Atom and expression in CONSTANTS:
             return CONSTANTS[expression]
         if head is Dot and args[0] == args[1]:
             return op("pow", op("norm", self(args[0])), num(2))
@@ -120,10 +122,10 @@ class FromSympy:
             return self._call(args[0], expression) if isinstance(args[0], AppliedUndef) else self(args[0])
         if isinstance(expression, Extremum):
             return self._binder(args[0].name, args[1], [args[2]])
-        if isinstance(expression, sp.Expr) and _is_negative(expression):
-            return op("neg", self(-expression))
         if isinstance(expression, sp.MatrixExpr):
             return self._matrix(expression)
+        if isinstance(expression, sp.Expr) and _is_negative(expression):
+            return op("neg", self(-expression))
         return self._scalar(expression)
 
     def _scalar(self, expression: sp.Basic) -> Term:
@@ -164,10 +166,9 @@ class FromSympy:
                 return self._sum(args)
             case sp.MatMul():
                 scale, factors = expression.as_coeff_matrices()
-                if _is_negative(scale):
-                    return op("neg", self(-expression))
-                scales = [] if scale == 1 else [self(scale)]
-                return product([*scales, *map(self, factors)])
+                size = -scale if _is_negative(scale) else scale
+                term = product(map(self, factors if size == 1 else [size, *factors]))
+                return term if size is scale else op("neg", term)
             case sp.MatPow():
                 return op("pow", *map(self, args))
             case sp.MatrixSlice() if shape.columns == ONE and expression.rows == args[0].rows:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import sympy as sp
 
@@ -40,9 +41,12 @@ class Usage:
 
 
 def latex_name(head: sp.Basic) -> str:
-    if "\\" in head.name:
-        return head.name
-    return re.sub(r"([_^])\{(\w)\}", r"\1\2", sp.latex(sp.Symbol(head.name)))
+    return _typeset(head.name)
+
+
+@lru_cache(maxsize=1024)
+def _typeset(name: str) -> str:
+    return name if "\\" in name else re.sub(r"([_^])\{(\w)\}", r"\1\2", sp.latex(sp.Symbol(name)))
 
 
 def _domain(symbol: sp.Expr) -> Domain:

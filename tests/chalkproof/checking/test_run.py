@@ -18,8 +18,8 @@ real_decide = engine.decide
 def sabotage(monkeypatch, action, when=""):
     """Workers are forked, so they inherit this."""
 
-    def decide(problem, explain):
-        return action(problem) if when in latex(problem.goal) else real_decide(problem, explain)
+    def decide(problem):
+        return action(problem) if when in latex(problem.goal) else real_decide(problem)
 
     monkeypatch.setattr(engine, "decide", decide)
 
