@@ -17,6 +17,8 @@ COMMANDS = {
     "exercise": "chalkproof.grading.command:exercise",
     "init": "chalkproof.course.starter:init",
 }
+FORKING = ("check", "report", "grade")
+NO_FORK = "needs Linux or macOS. On Windows use WSL; students can also call `chalkproof.check_solution`"
 UNUSABLE = 2
 INTERRUPTED = 130
 
@@ -33,7 +35,18 @@ class LazyGroup(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in FORKING and not hasattr(os, "fork"):  # Its module could not even be imported.
+            return _unavailable(cmd_name)
         return resolve_name(COMMANDS[cmd_name]) if cmd_name in COMMANDS else None
+
+
+def _unavailable(name: str) -> click.Command:
+    @click.command(name, help="Needs Linux or macOS.", context_settings={"ignore_unknown_options": True})
+    @click.argument("arguments", nargs=-1)
+    def refuse(arguments: tuple[str, ...]) -> None:
+        raise UserError(f"`{name}` {NO_FORK}")
+
+    return refuse
 
 
 @click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

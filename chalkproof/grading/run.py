@@ -1,7 +1,6 @@
 """One run of `grade`: from paths, options and settings to a gradebook."""
 
 import math
-import os
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +20,7 @@ from chalkproof.grading.submissions import Submission
 from chalkproof.grading.worker import Assignment
 from chalkproof.settings import Settings, load_settings
 from chalkproof.terminal import Progress
+from chalkproof.workers import cores
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +66,7 @@ class Grading:
         inputs = ClassInputs(self.catalogue, options.seed, cache)
         if options.inputs:
             inputs.keep_in(options.inputs, list(self.points))
-        count = min(options.jobs or _cores(), len(self.submissions))
+        count = min(options.jobs or cores(), len(self.submissions))
         entries: Spool[Entry] = Spool(len(self.submissions))
         with cluster_workers(options.scheduler) if options.scheduler else local_workers(count) as workers:
             results = grade_class(self.submissions, self.assignment, inputs, cache, workers)
@@ -100,7 +100,3 @@ def _home(exercise: Exercise) -> str:
     reference = exercise.reference
     module = reference if isinstance(reference, str) else getattr(reference, "__module__", None) or "numpy"
     return module.partition(":")[0].partition(".")[0]
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -6,11 +6,12 @@ from dataclasses import replace
 import sympy as sp
 
 from derive.analysis import is_limit
-from derive.analysis.arithmetic import infinite_sign, put
+from derive.analysis.arithmetic import put
 from derive.analysis.context import Context, Diverges, Stuck
 from derive.analysis.finder import tidy
 from derive.analysis.reduction import assume_defined, essential_needs, evaluated
 from derive.analysis.series import closed_sum
+from derive.build import infinite_sign
 from derive.derivations.result import Derivation, DerivationError
 from derive.derivations.worksheet import Assumptions, Worksheet, explained, expression
 from derive.problem import Fact

@@ -12,6 +12,7 @@ import numeric
 from chalkproof import Certificate, Formula, Note, cross_check, derivation, exact, instances
 from chalkproof.strategies import general_position
 from numeric.arrays import Array
+from proofs.perceptron.checks import exact_separator
 
 P, N = sp.symbols("P N", integer=True, positive=True)
 
@@ -105,4 +106,4 @@ def separable_points_are_in_general_position(note: Note) -> Certificate:
     X, y = np.array([[1, 0, 0], [2, 0, 0]]), [1, 1]
     holds = not numeric.is_separable(X, y) or numeric.in_general_position(X)
     because = "These two points of a three-dimensional space are dependent, and $w$ separates them."
-    return Certificate(holds, because, points=X, labels=y, w=numeric.separability(X, y).w)
+    return Certificate(holds, because, points=X, labels=y, w=exact_separator(X, y))

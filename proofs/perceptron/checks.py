@@ -1,17 +1,20 @@
 """The perceptron of `numeric`, run against the formulas of the notes."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from itertools import islice, product
 from typing import NamedTuple
 
 import numpy as np
 import sympy as sp
 from hypothesis import assume
+from numpy.typing import ArrayLike
 
 import numeric
 from chalkproof import Certificate, Note, assert_at_most, assert_close, cross_check, exact, instances
 from chalkproof.strategies import Separable, matrices, numbers, separable
 from numeric.arrays import Array
+from proofs.inputs import Data
 
 RATES = numbers(0.25, 2)
 SQUARE = [[1, 0, 0], [1, 0, 1], [1, 1, 0], [1, 1, 1]]
@@ -35,16 +38,22 @@ def radius(Z: Array) -> float:
     return float(np.linalg.norm(Z, axis=1).max())
 
 
+def exact_separator(X: ArrayLike, y: ArrayLike) -> tuple[Fraction, ...]:
+    found = numeric.separability(X, y)
+    assert isinstance(found, numeric.Separator), "no plane separates these data"
+    return found.w
+
+
 def widest_separator(X: Array, y: Array) -> Array:
-    return np.array(numeric.separability(X, y).w, dtype=float)
+    return np.array(exact_separator(X, y), dtype=float)
 
 
 @exact("and-xor")
 def and_has_a_separator(note: Note) -> Certificate:
     """With a constant first component for the bias, AND is separable."""
     labels = [-1, -1, -1, 1]
-    w = numeric.separability(SQUARE, labels).w
-    scores = labels * (np.array(SQUARE) @ w)
+    w = exact_separator(SQUARE, labels)
+    scores = labels * (np.array(SQUARE) @ np.array(w))
     return Certificate(min(scores) > 0, "Every signed score is positive.", w=w, scores=scores)
 
 
@@ -52,8 +61,10 @@ def and_has_a_separator(note: Note) -> Certificate:
 def xor_has_an_obstruction(note: Note) -> Certificate:
     """With a constant first component for the bias, XOR is not separable."""
     labels = [-1, 1, 1, -1]
-    weights = numeric.separability(SQUARE, labels).weights
-    mean = np.multiply(weights, labels) @ np.array(SQUARE)
+    found = numeric.separability(SQUARE, labels)
+    assert isinstance(found, numeric.Obstruction), "a plane separates these data"
+    weights = np.array(found.weights)
+    mean = weights * labels @ np.array(SQUARE)
     because = "A weighted mean of the signed patterns is 0, so their scores cannot all be positive."
     return Certificate(min(weights) > 0 and not any(mean), because, weights=weights, mean=mean)
 
@@ -76,7 +87,7 @@ def dependent_inputs_are_not_separable(note: Note) -> Certificate:
     dependent = sp.Matrix(X).rank() < len(X)
     because = "The inputs 1 and 2 are dependent. Label both $+1$, and $w$ separates them."
     holds = not (dependent and numeric.is_separable(X, y))
-    return Certificate(holds, because, inputs=X, labels=y, w=numeric.separability(X, y).w)
+    return Certificate(holds, because, inputs=X, labels=y, w=exact_separator(X, y))
 
 
 @cross_check("update-gain", data=separable(), eta=RATES, cases=30)
@@ -148,7 +159,7 @@ def updates_stay_below_the_bound(note: Note, data: Separable, eta: float) -> Non
     """Train to the end, and take the widest separator for $w^\\ast$, which gives the tightest bound."""
     w, M = numeric.perceptron(data.X, data.y, eta, 10_000)
     Z = data.y[:, None] * data.X
-    values = {"w": w, "w_star": widest_separator(data.X, data.y), "z": Z, "M": M, "R": radius(Z)}
+    values: Data = {"w": w, "w_star": widest_separator(data.X, data.y), "z": Z, "M": M, "R": radius(Z)}
     assume(w.any())
     note.formula(r"1 \ge").check(**values)
     note.formula().check(**values)

@@ -96,7 +96,7 @@ def the_gradient_after_a_mixed_step(note: Note, H: Array, a: Array, w0: Array, b
     assume(np.abs(H @ w1 - a).max() > 1e-6)
     values = {"H": H, "a": a, "c": 0, "w_1": w1, "d_0": d0, "beta": beta}
     d = note.definition("d'")(**values)
-    length = numeric.line_search(lambda w: w @ H @ w / 2 - a @ w, lambda w: H @ w - a, w1, d)
+    length = numeric.line_search(lambda w: float(w @ H @ w / 2 - a @ w), lambda w: H @ w - a, w1, d)
     g2 = note.formula().right(**values, lambda_1=length)
     assert_close(H @ (w1 + length * d) - a, g2)
     assert_close(d @ g2, 0, tolerance=1e-7)

@@ -76,3 +76,13 @@ def test_the_cell_magic_checks_a_cell(capsys):
     shown = capsys.readouterr().out
     assert "cell.md:3:15" in shown
     assert "2 a" in shown
+
+
+def test_a_system_that_cannot_fork_is_told_so_and_still_gets_the_starter_file():
+    script = "import os, sys; del os.fork; sys.modules['resource'] = None; import chalkproof.__main__"
+    answers = [
+        subprocess.run([sys.executable, "-c", script, *call], capture_output=True, text=True)
+        for call in (["check", "-v", "notes.md"], ["--help"], ["exercise", "margin"])
+    ]
+    assert [answer.returncode for answer in answers] == [2, 0, 0], answers
+    assert "use WSL" in answers[0].stderr

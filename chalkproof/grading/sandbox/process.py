@@ -51,10 +51,6 @@ class Launcher:
     """Starts one child at a time, in a scratch folder that holds just its submission."""
 
     def __init__(self, policy: Policy) -> None:
-        if os.name != "posix":
-            raise UserError(
-                "`grade` needs Linux or macOS; on Windows use WSL, or `chalkproof.check_solution`"
-            )
         self.policy = policy
         home = Path(tempfile.mkdtemp(prefix="chalkproof-")).resolve()
         self.scratch = home / "scratch"
