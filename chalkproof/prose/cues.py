@@ -95,6 +95,9 @@ UNITY = _any_of(
 )
 # The formula itself gives this sum, so the words state no fact.
 ANNOUNCED_SUM = re.compile(r"\b(?:sums?|adds?) (?:up )?to[\s:]*$")
+INVOLUTION = _any_of(
+    r"ortho\w+|unitary|rotation|reflect\w+|permutation|involut\w+|signs?|labels?|identity matrix"
+)
 WEIGHTING = _any_of(
     r"probabilit\w+|distribution|softmax|simplex|convex combination|mixture|responsibilit\w+|posteriors?",
     r"attention|weighted (?:average|mean)|proportions|shares|policy",

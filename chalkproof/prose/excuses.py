@@ -7,6 +7,7 @@ from chalkproof.formulas.declarations import FLIPPED
 from chalkproof.formulas.inference import plain
 from chalkproof.formulas.shapes import is_capital
 from chalkproof.formulas.syntax import names, scripts
+from chalkproof.notes.chains import shared_wrong_side
 from chalkproof.notes.model import Sentence, Step
 from chalkproof.prose import cues
 from chalkproof.prose.forms import is_constant, letters
@@ -31,7 +32,8 @@ def excuse(found: Interpretation, example: Counterexample | None) -> str:
     """Why a step that fails may be as its author meant it, whatever would repair it."""
     step = found.step
     assumptions = [each for each in unread_assumptions(step) if not _SETS_THE_SCENE.match(each)]
-    if doubts := (*step.reading.doubts, *filter(None, [step.chain.doubt]), *assumptions):
+    doubts = (*filter(None, [step.chain.doubt]), *assumptions)
+    if doubts and not (step.reading.goals and shared_wrong_side(step)):
         return f'it may rest on what could not be read: "{doubts[0]}"'
     if said := cues.denial(step.passage.nearby) or cues.HESITATION.search(step.passage.lead[-60:]):
         return f'the text may not claim it ("{said[0]}")'
@@ -45,20 +47,26 @@ def excuse(found: Interpretation, example: Counterexample | None) -> str:
         return "it may be rounded"
     if any(is_constant(side) for side in sides(step)) and any("\\log" in names(side) for side in sides(step)):
         return "its logarithm may be to another base"
-    if step.reading.goals and (unknown := _telling_unknowns(step)):
+    earlier = [old.tree for old in (*found.selection.relations, *found.selection.definitions)]
+    if any(tree.children[0] == step.left.tree and is_variant(tree, *sides(step)) for tree in earlier):
+        return "it may be another case of an earlier formula"
+    if not step.evidence:
+        return "nothing says that it is meant to hold for all values"
+    return ""
+
+
+def misreading(found: Interpretation) -> str:
+    """Why the failure may lie in how the step was read."""
+    step = found.step
+    if step.reading.doubts:
+        return f'it may rest on what could not be read: "{step.reading.doubts[0]}"'
+    if unknown := _telling_unknowns(step):
         return (
             NOT_RANDOM
             if _VAGUE_MOMENT.match(unknown[0])
             else "nothing says how its names depend on each other"
         )
-    earlier = [old.tree for old in (*found.selection.relations, *found.selection.definitions)]
-    if any(tree.children[0] == step.left.tree and is_variant(tree, *sides(step)) for tree in earlier):
-        return "it may be another case of an earlier formula"
-    if _has_doubtful_guess(step):
-        return "the type of one of its names is a doubtful guess"
-    if not step.evidence:
-        return "nothing says that it is meant to hold for all values"
-    return ""
+    return "the type of one of its names is a doubtful guess" if _has_doubtful_guess(step) else ""
 
 
 def _renaming(found: Interpretation) -> re.Match[str] | None:

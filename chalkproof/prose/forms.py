@@ -29,6 +29,7 @@ _STANDARD = re.compile(
 )
 _MOMENT = re.compile(r"E|\\math(bb|rm|sf)\{[EV]\}|\\operatorname\{([Vv]ar|[Cc]ov)\}")
 _SQUARED = ("\\sigma", "\\hat{\\sigma}", "s", "R", "r", "\\chi")
+_HAVE_FORMULAS = ("\\tanh", "\\sinh", "\\cosh", "\\tan", "\\operatorname{tanh}", "\\operatorname{sigmoid}")
 _DIFFERENTIALS = ("d", "\\mathrm{d}", "\\partial")
 
 
@@ -262,6 +263,22 @@ _OPERATORS = {
     "\\operatorname{tr}": "trace",
     **dict.fromkeys(("\\log", "\\ln"), "logarithm"),
 }
+
+
+def has_form_of_identity(left: Node, right: Node) -> bool:
+    """Brackets against a longer sum in the same several names, or a formula for `tanh(x)` or the like."""
+    named = letters(left)
+    if not named or named != letters(right):
+        return False
+    head, *operands = parts(left, "product")
+    if head.text in _HAVE_FORMULAS and len(operands) == 1:
+        return all(node.kind in ("name", "group") for node in operands[0].walk())
+    factored, expanded = sorted((left, right), key=lambda side: len(parts(side, "sum")))
+    has_bracket = any(
+        core(part).kind == "group" and core(part).children[0].kind == "sum"
+        for part in parts(factored, "product")
+    )
+    return len(named) > 1 and has_bracket and len(parts(expanded, "sum")) > 1 and not lonely(left, right)
 
 
 def lonely(*trees: Node) -> set[str]:

@@ -13,7 +13,7 @@ from chalkproof.prose.knowledge import Known
 from chalkproof.prose.learning import relation
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.properties import bounds_on_integers, facts_from_use, worded_facts
-from chalkproof.prose.selection import Selection, body_of, declarations, sides
+from chalkproof.prose.selection import NEAR, Selection, body_of, declarations, sides
 from chalkproof.prose.typing_names import with_declared, with_inferred, without_bound
 from derive.latex import latex
 from derive.problem import Fact
@@ -27,6 +27,18 @@ class Interpretation:
     selection: Selection
     declared: tuple[Known, ...]
     unread: tuple[Known, ...]
+
+    @property
+    def is_near(self) -> bool:
+        return all(self.step.passage.distance(old.passage) <= NEAR for old in self.selection.definitions)
+
+    @property
+    def may_be_stale(self) -> bool:
+        """Does it use a far definition of a name that the file gives several meanings?"""
+        passage = self.step.passage
+        return any(
+            old.is_changed and passage.distance(old.passage) > NEAR for old in self.selection.definitions
+        )
 
     @property
     def assumed(self) -> tuple[str, ...]:

@@ -7,14 +7,14 @@ from typing import Generic, TypeVar
 from chalkproof.formulas.errors import Clash
 from chalkproof.notes.model import Step
 from chalkproof.prose import probability
-from chalkproof.prose.excuses import excuse, if_positive, if_symmetric
+from chalkproof.prose.excuses import excuse, if_positive, if_symmetric, misreading
 from chalkproof.prose.hints import hint_for_failure, hint_for_reading
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.roles import FOLLOWS, NEXT_ROW
-from chalkproof.prose.selection import NEAR, Selection, sides
+from chalkproof.prose.selection import Selection, sides
 from chalkproof.prose.shapes import declared_clash, inferred_clash
-from chalkproof.prose.suspicion import BLATANT, has_strangers, telling_edits
+from chalkproof.prose.suspicion import BLATANT, telling_edits
 from chalkproof.prose.trying import (
     Decide,
     Tried,
@@ -81,7 +81,7 @@ def _clashed(
     """Declared shapes that clash are evidence enough. Inferred ones also need an identity and its repair."""
     declared = declared_clash(step)
     for clash in [declared] if declared else filter(inferred_clash, (found for found, _ in tried)):
-        if not declared and (excuse(clash, None) or not _is_near(clash)):
+        if not declared and (excuse(clash, None) or clash.step.reading.doubts or not clash.is_near):
             return None
         repair = find_repair(clash.step, ("transpose", "order"))
         if declared or repair:
@@ -93,25 +93,30 @@ def _clashed(
 
 
 def _failed(tried: list[Tried], decide: Decide, find_repair: FindRepair[Repair]) -> Judgement[Repair]:
-    """Only what stands near the step may count against it, once all that bears on it is weighed."""
+    """Only what cannot be stale may count against a step, once all that bears on it is weighed."""
     failures = [pair for pair in tried if pair[1].verdict == "refuted"]
-    near = [pair for pair in failures if _is_near(pair[0])]
-    found, outcome = (near or failures)[-1]
+    near = [pair for pair in failures if not pair[0].may_be_stale]
+    found, outcome = ([pair for pair in near if pair[0].is_near] or near or failures)[-1]
     reason = excuse(found, outcome.counterexample) if near else "what it rests on may have a new meaning here"
-    hopeful = [] if reason else _worth_repairing(near)
-    kinds = telling_edits(found) if hopeful else ()
-    if tried[-1][1].verdict != "refuted":
-        kinds = tuple(kind for kind in kinds if kind in BLATANT)
+    hopeful = [] if reason else [pair for pair in near if _has_its_premise(pair[0])]
+    doubts = [misreading(each) for each, _ in hopeful]
+    hopeful = [pair for pair, doubt in zip(hopeful, doubts, strict=True) if not doubt]
+    reason = reason or ("" if hopeful else next(filter(None, doubts), ""))
     hint = hint_for_failure(found)
-    for each, failure in hopeful if kinds else ():
+    for each, failure in hopeful[:1] + hopeful[1:][-1:]:  # with the fewest facts, and with the most
+        kinds = set(telling_edits(found)) & set(telling_edits(each))
+        if tried[-1][1].verdict != "refuted":
+            kinds &= set(BLATANT)
         symmetric = if_symmetric(each.step)
-        if (usual := symmetric + if_positive(each.step)) and not _fails(each.step.assuming(usual), decide):
+        usual = symmetric + if_positive(each.step)
+        if kinds and usual and not _fails(each.step.assuming(usual), decide):
             reason = "it may be meant for positive numbers and symmetric matrices"
             hint = f"say so, in a sentence such as `Assume ${latex(usual[-1])}$`"
             break
-        if repair := find_repair(each.step, kinds):
+        if kinds and (repair := find_repair(each.step, kinds)):
             return Judgement(failure, each.step, found.step.evidence, repair, each.assumed)
-        if symmetric and (repair := find_repair(each.step.assuming(symmetric), set(kinds) & set(BLATANT))):
+        kinds &= set(BLATANT)
+        if kinds and symmetric and (repair := find_repair(each.step.assuming(symmetric), kinds)):
             assumed = (*each.assumed, *(f"${latex(fact)}$, for the repair" for fact in symmetric))
             return Judgement(failure, each.step, found.step.evidence, repair, assumed)
     reason = reason or "no small edit that would show a slip makes it hold"
@@ -123,12 +128,6 @@ def _fails(step: ProseStep, decide: Decide) -> bool:
     return with_integrands_compared(step, decide(step.problems[0]), decide).verdict == "refuted"
 
 
-def _worth_repairing(failures: list[Tried]) -> list[Tried]:
-    """The reading with the fewest facts and that with the most, of those in which a repair would tell."""
-    hopeful = [pair for pair in failures if not has_strangers(pair[0]) and _has_its_premise(pair[0])]
-    return hopeful[:1] + hopeful[1:][-1:]
-
-
 def _has_its_premise(found: Interpretation) -> bool:
     """An equation that is said to follow from another was never meant as an identity."""
     step, selection = found.step, found.selection
@@ -136,7 +135,3 @@ def _has_its_premise(found: Interpretation) -> bool:
         step.follows in (*selection.relations, *selection.definitions) and step.follows not in found.unread
     )
     return is_there or step.evidence not in (FOLLOWS, NEXT_ROW)
-
-
-def _is_near(found: Interpretation) -> bool:
-    return all(found.step.passage.distance(old.passage) <= NEAR for old in found.selection.definitions)

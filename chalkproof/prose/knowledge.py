@@ -31,7 +31,7 @@ class Known:
     `key` is what it is about: a later one of the same kind, key and word replaces it. `letters` are the
     names that it gives a type to, or else all its names, and `mentions` the keys that it uses. The first
     `stated` formulas of a definition came with it, and the others were derived later. A type
-    `is_changed` if its section gave the name another one before.
+    `is_changed` if its section gave the name another one before, and a definition if the file did.
     """
 
     kind: Kind

@@ -160,9 +160,10 @@ class Learner:
         if "#" not in key and scripts(head)[1].text in ("i", "j", "k") and not is_phrase(key):
             self._add("premise", key, relation(head, "eq", bodies[0]))  # every member has this value
             return
-        if self.knowledge.definition(key):
+        if old := self.knowledge.definition(key):
             self.knowledge = self.knowledge.forgetting([key])
-        self._add("definition", key, relation(head, "eq", *bodies), remarks)
+        new = self._add("definition", key, relation(head, "eq", *bodies), remarks)
+        self.knowledge = self.knowledge.adding(replace(new, is_changed=old is not None))
         self._words((head,), words_on(self.passage))
 
     def rederived(self, old: Known, body: Node) -> None:

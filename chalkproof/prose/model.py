@@ -15,12 +15,16 @@ from derive.terms import Term
 
 @dataclass(frozen=True, slots=True, eq=False)
 class ProseStep(Step):
-    """`evidence` says why it is plainly meant to hold, if it is, and `follows` is the equation before it."""
+    """`evidence` says why it is plainly meant to hold, if it is, and `follows` is the equation before it.
+
+    It `is_turned` if its left side is a derivative that is read in the other layout.
+    """
 
     passage: Passage = field(kw_only=True)
     knowledge: Knowledge = field(kw_only=True)
     evidence: str = ""
     follows: Known | None = None
+    is_turned: bool = False
 
     def assuming(self, statements: list[Term]) -> "ProseStep":
         added = (Hypothesis(Fact(each, latex(each)), frozenset()) for each in statements)
@@ -31,7 +35,9 @@ class ProseStep(Step):
         edited = chains[self.chain_number] if self.chain_number < len(chains) else None
         if edited is None or len(edited.signs) != len(self.chain.signs):
             return Reading.failed("the edit changes the links of the formula", self.reading.scope)
-        return read_link(continued(edited, self.chain), self.position, self.reading.scope, infer=True)
+        pairs = zip(self.chain.sides, edited.sides, strict=True)
+        kept = tuple(new if old.span[0] < old.span[1] else old for old, new in pairs)  # no edit reaches those
+        return read_link(replace(edited, sides=kept), self.position, self.reading.scope, infer=True)
 
 
 def all_chains(text: str) -> list[Chain]:
@@ -43,9 +49,9 @@ def all_chains(text: str) -> list[Chain]:
     return [each for chain in split(text) for each in unfolded(chain)]
 
 
-def continued(chain: Chain, earlier: Chain, side: int = 0) -> Chain:
-    """A chain that starts with its sign, with that side of an earlier one in front."""
+def continued(chain: Chain, earlier: Chain) -> Chain:
+    """A chain that starts with its sign, with the last side of an earlier one in front."""
     first = chain.sides[0]
-    if first.tree is not None or first.span[0] != first.span[1] or earlier.sides[side].tree is None:
+    if first.tree is not None or first.span[0] != first.span[1] or earlier.sides[-1].tree is None:
         return chain
-    return replace(chain, sides=(replace(earlier.sides[side], span=first.span), *chain.sides[1:]))
+    return replace(chain, sides=(replace(earlier.sides[-1], span=first.span), *chain.sides[1:]))

@@ -11,6 +11,7 @@ from chalkproof.notes.model import Context
 from chalkproof.prose import cues
 from chalkproof.prose.forms import (
     differentiated_name,
+    has_form_of_identity,
     is_constant,
     is_weighted_norm,
     is_zero,
@@ -29,6 +30,8 @@ Role = Literal["step", "definition", "update", "premise", "nothing"]
 IMPLICATIONS = ("implies", "implied_by", "iff")
 FOLLOWS = "the text says that it follows from the equation before"
 NEXT_ROW = "it stands as a new form of the row before"
+LATER_LINK = "it is a later link of a chain, with the same names on each side"
+USUAL_FORM = "it multiplies out brackets, or gives the formula of a standard function"
 _DEFINING_LABEL = re.compile(r"def|Delta|triangle|:")
 _CLOSED_OPERATORS = ("derivative", "limit", "integral")
 
@@ -250,7 +253,8 @@ def evidence(site: Site, position: int) -> str:
     if chain.signs[position].name in IMPLICATIONS:
         return "the arrow says that it follows from the equation before"
     if site.is_condition and not _is_one_equation(first, last):
-        return ""
+        is_later = site.display and position > 0 and not subject(left) and not subject(right)
+        return LATER_LINK if is_later and letters(left) == letters(right) != set() else ""
     previous = site.follows(position)
     is_equated = is_constant(right) and not is_constant(left) and (is_zero(right) or _is_solving(site))
     if len(chain.signs) > 1 and not is_equated:
@@ -270,11 +274,9 @@ def evidence(site: Site, position: int) -> str:
         if previous.kind == "definition" and not is_deduced:
             return ""
         return FOLLOWS if site.is_first or site.is_derived else NEXT_ROW
-    return (
-        "the text puts it forward as an identity"
-        if cues.REWRITING.search(site.lead) and not is_equated
-        else ""
-    )
+    if cues.REWRITING.search(site.lead) and not is_equated:
+        return "the text puts it forward as an identity"
+    return USUAL_FORM if site.display and not site.is_condition and has_form_of_identity(left, right) else ""
 
 
 def _is_one_equation(first: Node | None, last: Node | None) -> bool:

@@ -20,19 +20,22 @@ def declared_clash(step: ProseStep) -> Interpretation | None:
         return None
     found = interpret(step, IN_THIS_SECTION)
     error = _clash(found)
-    return found if error and not error.guessed else None
+    return found if error and not error.guessed and not error.broadcast else None
 
 
 def inferred_clash(found: Interpretation) -> bool:
     """Do shapes clash, some of them inferred, for an author who does write types or transposes?"""
     written = [side.tree for side in found.step.chain.sides if side.tree] + trees(found.step, found.selection)
     is_careful = any(old.kind == "type" for old in found.declared) or transposed_names(*written)
-    return bool(is_careful and _clash(found))
+    error = _clash(found)
+    if error and error.broadcast:  # NumPy multiplies a vector by a matrix, but then nobody transposes it.
+        return "in a product" in error.message and bool(transposed_names(*sides(found.step)))
+    return bool(is_careful and error)
 
 
 def _clash(found: Interpretation) -> Clash | None:
     step, error = found.step, found.step.reading.error
-    if not isinstance(error, Clash) or error.broadcast or error.span is None:
+    if not isinstance(error, Clash) or error.span is None:
         return None
     if cues.BROADCASTING.search(step.passage.earlier + step.passage.later) or cues.denial(
         step.passage.nearby
@@ -47,9 +50,13 @@ def _clash(found: Interpretation) -> Clash | None:
     if "in a call" in error.message or has_matrix or is_constant and "in a relation" in error.message:
         return None
     start, end = error.span
-    involved = [side for side in sides(step) if side.span[0] < end and start < side.span[1]]
-    is_in_derivative = any(map(has_derivative, involved))
-    return None if is_in_derivative and (len(involved) == 1 or not _has_one_layout(step)) else error
+    involved = [node for node in nodes if start <= node.span[0] < node.span[1] <= end]
+    is_between_sides = "in a relation" in error.message
+    return (
+        None
+        if any(map(has_derivative, involved)) and not (is_between_sides and _has_one_layout(step))
+        else error
+    )
 
 
 def _has_one_layout(step: ProseStep) -> bool:

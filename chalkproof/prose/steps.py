@@ -80,7 +80,7 @@ class _Walk:
             if chain not in arrows and learner.declaration(chain) or not chain.signs:
                 continue
             if self.last_chain and loose.math.display and _goes_on(chain, chains[:number], loose.math):
-                chain = continued(chain, self.last_chain, -1)
+                chain = continued(chain, self.last_chain)
             self._imply_zero(learner, chain, passage)
             is_derived = any(chain in side.chains for arrow in arrows for side in arrow.sides[1:])
             is_new_row = bool(_ROW_START.search(loose.math.text[: chain.span[0]][-40:]))

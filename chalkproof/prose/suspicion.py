@@ -14,7 +14,7 @@ from chalkproof.prose.excuses import annotations, own_sentence, unread_assumptio
 from chalkproof.prose.forms import letters, operator_of
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.roles import NEXT_ROW
+from chalkproof.prose.roles import LATER_LINK, NEXT_ROW, USUAL_FORM
 from chalkproof.prose.selection import sides, trees
 from derive.analysis import has_limit
 from derive.terms import Symbol
@@ -27,6 +27,7 @@ _ANY_FACT = (cues.SYMMETRY, cues.UNITY, cues.VANISHING, cues.SAMENESS, cues.APPE
 EXPLAINED_BY = {
     "factor": (cues.UNITY,),
     "exponent": (cues.UNITY,),
+    "inverse": (cues.INVOLUTION,),
     "transpose": (cues.SYMMETRY, cues.UNITY),
     "order": (cues.SYMMETRY, cues.UNITY),
     "index": (cues.SYMMETRY, cues.SAMENESS, cues.UNITY),
@@ -47,6 +48,8 @@ def telling_edits(found: Interpretation) -> tuple[str, ...]:
     words = words.replace(passage.before, cues.ANNOUNCED_SUM.sub("", passage.before))
     words = _without_what_was_read(words, found)
     if step.sign.name in FLIPPED:
+        if _has_strangers(found):
+            return ()
         is_settled = not step.reading.guesses and not any(cue.search(words) for cue in _ANY_FACT)
         return (*BLATANT, "relation") if is_settled and not found.unread and not step.context.unread else ()
     if step.passage.later[len(step.passage.after) :].lstrip().startswith("?"):
@@ -54,12 +57,19 @@ def telling_edits(found: Interpretation) -> tuple[str, ...]:
     if cues.LOOSENESS.search(own_sentence(step)):
         return ("sign",)
     if has_limit(step.reading.goals[0]) and all(map(has_limit, children(step.reading.goals[0]))):
-        return () if cues.SUBSTITUTION.search(words) else (*BLATANT, "exponent", "factor")
+        return () if cues.SUBSTITUTION.search(words) else (*BLATANT, "exponent", "inverse", "factor")
+    if _has_strangers(found) or not found.is_near:
+        return BLATANT
     if shared_wrong_side(step):
         return (*BLATANT, *EXPLAINED_BY)  # No fact is needed to get from the side before to the side after.
     is_partly_read = found.unread or unread_assumptions(step) or _has_unused_definition(found)
     has_values = any(old.is_example for old in found.selection.relations)  # a factor 0 or 1 mends too much
-    if is_partly_read or has_values or step.evidence == NEXT_ROW or _has_vague_function(step):
+    if (
+        is_partly_read
+        or has_values
+        or step.evidence in (NEXT_ROW, LATER_LINK, USUAL_FORM)
+        or _has_vague_function(step)
+    ):
         return BLATANT
     explained = {kind for kind, facts in EXPLAINED_BY.items() if any(cue.search(words) for cue in facts)}
     explained.update(_explained_by_form(step, words))
@@ -72,6 +82,8 @@ def _explained_by_form(step: ProseStep, words: str) -> Iterator[str]:
         yield "absolute"  # the bars were opened for one sign, and not forgotten
     if cues.WEIGHTING.search(words) and any(map(_is_weighted_sum, nodes)):
         yield from ("factor", "brackets", "dropped", "extra")  # the weights add up to 1
+    if step.is_turned:
+        yield from ("transpose", "order")
     first = step.chain.sides[0].tree
     if first is None or operator_of(first) != "derivative":
         yield "symbol"  # elsewhere one name for another is often an equation or a substitution
@@ -101,8 +113,8 @@ def _has_unused_definition(found: Interpretation) -> bool:
     return not named.isdisjoint(letters(left) - letters(right))
 
 
-def has_strangers(found: Interpretation) -> bool:
-    """Is there a name that comes from somewhere that was not read, so that no edit would show a slip?
+def _has_strangers(found: Interpretation) -> bool:
+    """Is there a name that comes from somewhere that was not read, and that an edit must not just remove?
 
     That is one that only the right side has, or an estimate with no formula beside names that have one.
     """

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from chalkproof.formulas.errors import Clash
-from chalkproof.formulas.syntax import EMPTY, Node
+from chalkproof.formulas.syntax import EMPTY, Node, Side
 from chalkproof.notes.likeness import likeness
 from chalkproof.prose.forms import has_derivative, has_moment, mentions
 from chalkproof.prose.hints import NOT_RANDOM
@@ -66,7 +66,7 @@ def attempt(step: ProseStep, selection: Selection, decide: Decide) -> Tried:
                     other, reason=f"{other.reason}, with the derivative laid out transposed"
                 )
             if outcome.verdict != "refuted":
-                return replace(turned, step=replace(turned.step, evidence="")), other
+                return turned, other
     return found, outcome
 
 
@@ -117,12 +117,12 @@ def with_integrands_compared(step: ProseStep, outcome: Outcome, decide: Decide) 
 
 
 def _transposed(step: ProseStep) -> ProseStep:
-    right = sides(step)[1]
-    turned = Node(
-        "script", "", (Node("group", "()", (right,), right.span), EMPTY, Node("mark", "\\top")), right.span
+    left, start = sides(step)[0], step.left.span[0]
+    tree = Node(
+        "script", "", (Node("group", "()", (left,), left.span), EMPTY, Node("mark", "\\top")), left.span
     )
-    changed = tuple(replace(side, tree=turned) if side is step.right else side for side in step.chain.sides)
-    return replace(step, chain=replace(step.chain, sides=changed))
+    changed = tuple(Side((start, start), tree) if side is step.left else side for side in step.chain.sides)
+    return replace(step, chain=replace(step.chain, sides=changed), is_turned=True)
 
 
 def _is_by_vector(goals: tuple[Term, ...]) -> bool:

@@ -13,7 +13,7 @@ from derive.terms import Span
 # A `constant` is a factor that is a number, and a `number` one that is a term. A `stray` name stands for one
 # that its side has elsewhere too, and a `symbol` for any other.
 Kind = Literal[
-    "sign", "constant", "factor", "exponent", "transpose", "order", "index", "limit", "number",
+    "sign", "constant", "factor", "exponent", "inverse", "transpose", "order", "index", "limit", "number",
     "symbol", "stray", "dropped", "extra", "function", "absolute", "brackets", "relation", "hypothesis",
 ]  # fmt: skip
 Role = Literal["value", "exponent", "index", "limit"]

@@ -33,11 +33,7 @@ def missing_hypothesis(problem: Problem) -> str | None:
         for statement, sentence in _candidates(free_symbols(problem.goal))
     )
     likely = (pair for pair in stronger if Sieve(pair[0].hypotheses).passes(problem.goal))
-    proved = (
-        sentence
-        for more, sentence in islice(likely, MAX_PROOFS)
-        if decide(more, explain=False).verdict == "proved"
-    )
+    proved = (sentence for more, sentence in islice(likely, MAX_PROOFS) if decide(more).verdict == "proved")
     return next(proved, None)
 
 

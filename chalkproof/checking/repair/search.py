@@ -27,9 +27,9 @@ MAX_SIGNS_TO_PAIR = 10
 NEIGHBOUR_WEIGHT = 1.5
 # What an edit of an inequality loses if another one leaves less room between the sides.
 LOOSENESS_WEIGHT = 0.5
-MAY_DIVIDE = ("factor", "exponent", "order", "function", "stray")
+MAY_DIVIDE = ("factor", "exponent", "inverse", "order", "function", "stray")
 MAY_CANCEL = ("symbol", "stray", "dropped", "factor")
-REPEATED_ANYWHERE = ("sign", "number", "constant", "factor", "exponent", "transpose")
+REPEATED_ANYWHERE = ("sign", "number", "constant", "factor", "exponent", "inverse", "transpose")
 
 
 class Candidate(NamedTuple):

@@ -23,7 +23,7 @@ Rule = Callable[[Site, Vocabulary], Iterator[Edit]]
 
 def wrong_sign(site: Site, words: Vocabulary) -> Iterator[Edit]:
     node = site.node
-    if site.role == "exponent" and site.under("script") and spelling(node) in ("-1", "1"):
+    if site.role == "exponent" and site.under("script") and spelling(node) == "-1":
         return  # An inverse too many is `wrong_power`'s edit.
     if node.kind == "signed" and node.text in OPPOSITE:
         description = f"the sign should be {OPPOSITE[node.text]}"
@@ -60,7 +60,12 @@ def wrong_number(site: Site, words: Vocabulary) -> Iterator[Edit]:
     near = (value - 1, value + 1, value * 2, *([value // 2] if value % 2 == 0 else []))
     for other in dict.fromkeys([*map(str, near), *words.numbers]):
         if other not in (text, "-1") and not (other in "01" and _is_idle(site, other)):
-            yield site.edit(kind, f"this should be {other}", 1.15 if site.role != "value" else 1.2, other)
+            yield site.edit(
+                "number" if kind == "exponent" else kind,
+                f"this should be {other}",
+                1.15 if site.role != "value" else 1.2,
+                other,
+            )
 
 
 def missing_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
@@ -113,16 +118,15 @@ def wrong_power(site: Site, words: Vocabulary) -> Iterator[Edit]:
     base, _, above = scripts(node)
     if above.kind != "empty" and base.kind != "mark" and not is_part_of_name(above):
         if not words.is_transpose(above):
-            yield site.edit(
-                "exponent", "this power should not be here", 1.2, without_superscript(node, words)
-            )
+            kind: Kind = "inverse" if spelling(above) == "-1" else "exponent"
+            yield site.edit(kind, "this power should not be here", 1.2, without_superscript(node, words))
     elif site.is_factor and words.is_operand(node) and node.kind != "number":
         if node.kind != "root":
             yield site.edit(
                 "exponent", "this should be squared", 1.4 if node.kind == "frac" else 1.2, *raised(node, "2")
             )
             yield site.edit("exponent", "this should be cubed", 2, *raised(node, "3"))
-        yield site.edit("exponent", "this should be inverted", 1.7, *raised(node, "{-1}"))
+        yield site.edit("inverse", "this should be inverted", 1.7, *raised(node, "{-1}"))
     if node.kind == "root":
         radicand = node.children[0]
         kept = ("(", radicand.span, ")") if radicand.kind == "sum" and not site.is_whole else (radicand.span,)

@@ -1,18 +1,18 @@
 """Judge the edited forms of one step: quickly by the evaluator, and in the end by a proof."""
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from chalkproof.notes.likeness import likeness
 from chalkproof.notes.model import Step
-from derive.analysis import has_limit, reduce_limits
+from derive.analysis import has_limit, is_limit, reduce_limits
 from derive.build import op, sub
 from derive.decide import decide
 from derive.evaluator import Sieve, search
 from derive.latex import latex
 from derive.problem import Fact, Problem
 from derive.terms import SCALAR, ZERO, Op, Span, Term
-from derive.walk import children
+from derive.walk import children, map_children, subterms
 
 
 class Trial:
@@ -25,15 +25,15 @@ class Trial:
         ]
         reduction = reduce_limits(self.problem)
         self.hypotheses = (reduction.problem if reduction else self.problem).hypotheses
-        written, worked_out = _sides(self.original), _sides(reduction.problem.goal if reduction else None)
-        self.values = dict(zip(map(latex, written), worked_out, strict=False))
+        self.limits = {latex(term): term for term in subterms(self.problem.goal) if is_limit(term)}
+        self.value = cache(self._value)
 
     def holds(self, goal: Term | None) -> bool:
-        """On a few points. Only the limits and integrals of a side that was not edited are worked out."""
+        """On a few points. Only the limits and integrals that were not edited are worked out."""
         if goal is None:
             return False
         if isinstance(goal, Op) and has_limit(goal):
-            sides = [self.values.get(latex(side), side) if has_limit(side) else side for side in goal.args]
+            sides = list(map(self._worked_out, goal.args))
             is_rewriting = any(map(has_limit, sides)) and all(map(has_limit, goal.args))
             goal = likeness(goal) if is_rewriting else replace(goal, args=tuple(sides))
         if not _is_implication(goal):
@@ -45,9 +45,21 @@ class Trial:
             given, other = other, given
         return Sieve((*self.hypotheses, Fact(known.get(latex(given), given)))).passes(other)
 
+    def _worked_out(self, term: Term) -> Term:
+        if not has_limit(term):
+            return term
+        if is_limit(term) and (written := latex(term)) in self.limits:
+            return self.value(written)
+        return map_children(term, self._worked_out) if isinstance(term, Op) else term
+
+    def _value(self, written: str) -> Term:
+        term = self.limits[written]
+        reduction = reduce_limits(replace(self.problem, goal=op("eq", term, term)))
+        return _sides(reduction.problem.goal)[0] if reduction and _sides(reduction.problem.goal) else term
+
     def is_proved(self, goal: Term, may_divide: bool) -> bool:
         """An edit must not make a step hold by leaving it undefined wherever it would fail."""
-        verdict = decide(replace(self.problem, goal=goal), explain=False).verdict
+        verdict = decide(replace(self.problem, goal=goal)).verdict
         if verdict != "conditional":
             return verdict == "proved"
         return (may_divide or not self._was_always_defined) and self._mends_a_failure(goal)
@@ -86,10 +98,7 @@ class Trial:
     @cached_property
     def _was_always_defined(self) -> bool:
         sides = [op("eq", side, side) for side in _sides(self.original) if not has_limit(side)]
-        return (
-            len(sides) == 2
-            and decide(replace(self.problem, goal=op("and", *sides)), explain=False).verdict == "proved"
-        )
+        return len(sides) == 2 and decide(replace(self.problem, goal=op("and", *sides))).verdict == "proved"
 
 
 def _is_implication(goal: Term) -> bool:
