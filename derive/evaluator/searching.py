@@ -1,8 +1,9 @@
 """Look for a counterexample to a problem, and for a witness of its hypotheses."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import chain, islice
 from typing import Literal, NamedTuple
 
@@ -74,11 +75,21 @@ def _cases(
     """The witnesses, extended to the symbols of the goal, each with what the goal comes to and the work."""
     assert goal.target
     demand = replace(goal.target, somewhere=False)
+    drawn = _completions(hypotheses, tuple(goal.symbols), tuple(goal.hints.sizes.items()))
     for seed, (plan, point, work) in enumerate(witnesses(hypotheses).within(budget.finding_a_witness)):
-        meter = Meter(TRIAL_WORK)
-        point = point and Trial(goal, plan, -seed - 1000, meter).completed(point)
+        if point and (plan.notable or seed not in drawn):
+            meter = Meter(TRIAL_WORK)
+            drawn[seed] = Trial(goal, plan, -seed - 1000, meter).completed(point), meter.used
+        point, used = drawn[seed] if point else (None, 0)
+        meter = Meter(TRIAL_WORK, used)
         finding = judge(demand, point.machine(meter)) if point else "unknown"
         yield point, finding, work + min(meter.used, TRIAL_WORK) + 30
+
+
+@lru_cache(maxsize=64)
+def _completions(*key: Hashable) -> dict[int, tuple[Point | None, int]]:
+    """Goals with the same symbols get the same points, unless a plan draws the constants of the goal."""
+    return {}
 
 
 def _aimed_points(setting: Setting, failure: Failure, aiming: int, solving: int) -> Iterator[Point]:

@@ -1,7 +1,8 @@
 import pytest
 
 from chalkproof import cache
-from chalkproof.cache import key_of, open_cache
+from chalkproof.cache import Cache, key_of, open_cache
+from chalkproof.workers import Task, run_tasks
 
 
 @pytest.fixture(autouse=True)
@@ -48,3 +49,33 @@ def test_a_cache_that_cannot_be_written_is_no_error(home):
     store = open_cache("steps")
     store.put("k", 1)
     assert store.get("k") is None
+
+
+@pytest.mark.parametrize("edited", ["own/rules/table.txt", "library/__init__.py"])
+def test_the_version_follows_our_files_and_the_libraries(tmp_path, monkeypatch, edited):
+    for name in ("own/__init__.py", "own/rules/table.txt", "library/__init__.py"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text("")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(cache, "OWN_PACKAGES", ("own",))
+    monkeypatch.setattr(cache, "LIBRARIES", ("library",))
+    version = cache.code_fingerprint.__wrapped__
+    before = version()
+    assert version() == before
+    (tmp_path / edited).write_text("changed = 1")
+    assert version() != before
+
+
+def write_and_read_back(folder, letter):
+    store, seen = Cache(folder), set()
+    for _ in range(100):
+        store.put("k", letter * 100_000)
+        seen.add(store.get("k"))
+    return seen
+
+
+def test_two_runs_that_write_one_entry_always_read_a_whole_one():
+    folder = open_cache("steps").folder
+    first, second = run_tasks([Task(write_and_read_back, (folder, letter), 10) for letter in "ab"], 2)
+    assert first | second <= {"a" * 100_000, "b" * 100_000}
+    assert [entry.name for entry in folder.iterdir()] == ["k"]

@@ -1,5 +1,7 @@
 import os
 import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -69,6 +71,33 @@ def test_after_an_edit_only_that_step_is_decided_and_the_others_move(check, monk
 def test_no_cache_writes_nothing(check, tmp_path):
     check(LET + SQUARE, "--no-cache")
     assert not (tmp_path / "cache").exists()
+
+
+def test_a_damaged_cache_gives_the_same_output(check, tmp_path):
+    first = check(LET + SQUARE + "Claim: $(a + b)^2 = a^2 + b^2$")
+    entries = [path for path in (tmp_path / "cache").rglob("*") if path.is_file()]
+    for entry in entries:
+        entry.write_bytes(entry.read_bytes()[:-9])
+    assert entries and check({}) == first
+
+
+def test_two_runs_at_once_share_a_cache(check, monkeypatch):
+    alone = check(LET + SQUARE + CUBE, "--no-cache", *JSON)
+    command = [sys.executable, "-m", "chalkproof", "check", *JSON]
+    runs = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(2)]
+    assert [run.communicate()[0] for run in runs] == [alone.out] * 2
+    sabotage(monkeypatch, die)
+    assert check({}, *JSON) == alone
+
+
+def test_a_setting_that_changes_no_step_still_counts(check):
+    assert check(LET + "Claim: $a \\approx b$").status == 0
+    assert check({"chalkproof.toml": "strict = true"}).status == 1
+
+
+def test_proofs_are_not_missing_because_a_run_without_them_was_cached(check):
+    check(LET + SQUARE)
+    assert check({}, "-v", *JSON).steps[0]["proof"]
 
 
 ABSOLUTE = "Claim: $|a| = a$\n"

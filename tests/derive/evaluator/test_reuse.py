@@ -1,0 +1,33 @@
+"""What one search leaves behind saves work for the next, and never changes its answer."""
+
+from benchmarks.statements.notation import a, b, exp
+from derive.build import num, op, var
+from derive.evaluator import search, searching, witnesses
+from derive.evaluator.trials import Trial
+from derive.problem import Fact, Problem
+from derive.terms import Domain, Symbol
+
+
+def square_is(value, integer):
+    x = var(Symbol("x", domain=Domain(integer=integer)))
+    return Problem(op("eq", x, x), (Fact(op("eq", op("mul", x, x), num(value))),))
+
+
+def test_the_same_hypotheses_in_fresh_symbols_do_not_fail_twice(monkeypatch):
+    assert not search(square_is(3, integer=True), "quick").witness
+    monkeypatch.delattr(Trial, "run")
+    assert not search(square_is(3, integer=True), "quick").witness
+
+
+def test_a_failure_is_not_held_against_another_declaration():
+    assert not search(square_is(5, integer=True), "quick").witness
+    assert search(square_is(5, integer=False), "quick").witness
+
+
+def test_an_answer_does_not_depend_on_the_searches_before():
+    goals = [op("le", side.term, (b + 40).term) for side in (a, a * 9, exp(a))]
+    together = [search(Problem(goal)) for goal in goals]
+    for goal, found in zip(goals, together, strict=True):
+        searching._completions.cache_clear()
+        witnesses.witnesses.cache_clear()
+        assert found.counterexample and search(Problem(goal)) == found
