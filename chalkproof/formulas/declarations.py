@@ -1,8 +1,7 @@
 """Give names their types, from memberships, bounds and signatures."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from chalkproof.formulas.attempts import attempts, only
@@ -10,7 +9,7 @@ from chalkproof.formulas.errors import Undeclared, Unreadable
 from chalkproof.formulas.heads import Head, head_of, script_names, unsquared
 from chalkproof.formulas.indices import domain_range, integer_domain, is_index_letter, whole_number
 from chalkproof.formulas.inference import POSITIVE
-from chalkproof.formulas.lookup import shape_of
+from chalkproof.formulas.redeclaring import with_declaration
 from chalkproof.formulas.scope import Entry, Scope, family_key
 from chalkproof.formulas.sets import Type, counted, crossed, is_infinite, is_run, set_type
 from chalkproof.formulas.state import State
@@ -27,7 +26,7 @@ from chalkproof.formulas.syntax import (
     spelling,
     unquantified,
 )
-from derive.terms import NATURALS, ONE, REALS, SCALAR, SIZES, ZERO, Domain, Num, Range, Symbol, Term
+from derive.terms import NATURALS, ONE, REALS, SCALAR, ZERO, Domain, Num, Range, Symbol, Term
 from derive.walk import free_symbols
 
 T = TypeVar("T")
@@ -189,7 +188,9 @@ def declared(
     for head in heads:
         symbol = _symbol(head, kind, tuple(ranges[index] for index in head.indices), adjectives, constants)
         ends = [end for extent in symbol.ranges for end in extent if end]
-        scope = _added(scope, head, Entry(symbol, frozenset(uses | keys_of(scope, ends)), origin=origin))
+        scope = with_declaration(
+            scope, head, Entry(symbol, frozenset(uses | keys_of(scope, ends)), origin=origin)
+        )
     return scope, [head.key for head in heads]
 
 
@@ -281,41 +282,3 @@ def _symbol(
         adjectives.random,
         "superscript" if head.above else "subscript",
     )
-
-
-def _added(scope: Scope, head: Head, entry: Entry) -> Scope:
-    symbol, old = entry.meaning, scope.entries.get(head.key)
-    assert isinstance(symbol, Symbol)
-    dependents = scope.dependents([head.key]) - {head.key} if old else set()
-    if old and _is_restated(old, symbol, bool(dependents)):
-        scope = scope.without(
-            *(key for key in dependents if not isinstance(scope.entries[key].meaning, Symbol))
-        )
-        return replace(scope, entries={**scope.entries, head.key: replace(entry, meaning=old.meaning)})
-    scope = scope.without(*superseded(scope, head, symbol.shape != SCALAR, entry.origin))
-    return scope.adding(head.key, entry)
-
-
-def _is_restated(old: Entry, new: Symbol, has_dependents: bool) -> bool:
-    """Does the symbol live on? A count stays the size of what has it, and a use may precede its `Let`."""
-    if not isinstance(symbol := old.meaning, Symbol):
-        return False
-    if has_dependents and symbol.domain.integer:
-        new = replace(new, domain=SIZES) if (symbol.domain, new.domain) == (SIZES, NATURALS) else new
-    elif has_dependents and old.origin is not None:
-        return False
-    return all(getattr(symbol, field.name) == getattr(new, field.name) for field in fields(Symbol))
-
-
-def superseded(scope: Scope, head: Head, has_entries: bool, origin: object) -> list[str]:
-    """The earlier names that now mean a member of this new family, or an entry of this new vector."""
-    member = re.escape(head.name) + r"[_^]\{?\(?[\w+\-,]+\)?\}?"
-
-    def is_part(key: str, entry: Entry) -> bool:
-        if not key.startswith(head.name) or origin is not None and entry.origin is origin:
-            return False
-        if head.indices:
-            return bool(re.fullmatch(member, key))
-        return has_entries and key.startswith(head.name + "_#") and shape_of(entry.meaning) == SCALAR
-
-    return [key for key, entry in scope.entries.items() if is_part(key, entry)]

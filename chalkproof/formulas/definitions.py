@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 
 from chalkproof.formulas.attempts import Attempt, attempts, only
 from chalkproof.formulas.binders import bound_symbol
-from chalkproof.formulas.declarations import index_ranges, keys_of, subjects, superseded
+from chalkproof.formulas.declarations import index_ranges, keys_of, subjects
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.heads import Head, head_of, script_names, unsquared
 from chalkproof.formulas.indices import is_index_letter, range_domain
 from chalkproof.formulas.inference import is_integer
 from chalkproof.formulas.lookup import is_function, shape_of
 from chalkproof.formulas.quantifiers import quantified
+from chalkproof.formulas.redeclaring import superseded
 from chalkproof.formulas.scope import Entry, Scope, family_key
 from chalkproof.formulas.state import INTEGERS, State
 from chalkproof.formulas.syntax import (

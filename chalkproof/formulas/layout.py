@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from chalkproof.formulas import vocabulary as words
-from chalkproof.formulas.parser import LAYOUT, SIGNS, trimmed
-from chalkproof.formulas.tokens import Token
+from chalkproof.formulas.parser import SIGNS
+from chalkproof.formulas.tokens import LAYOUT, Token, trimmed
 
 OPERATORS = SIGNS | words.INFIX_MARKS
 ROW_ENVIRONMENTS = ("align", "split", "gather", "eqnarray", "multline", "equation", "array")

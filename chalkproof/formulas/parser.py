@@ -7,7 +7,7 @@ from chalkproof.formulas import vocabulary as words
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.syntax import EMPTY, Node, is_mark, joined, scripts
 from chalkproof.formulas.tokenizer import MAX_DEPTH, tokenize
-from chalkproof.formulas.tokens import Token, raw_spelling
+from chalkproof.formulas.tokens import LAYOUT, Token, cut, raw_spelling, trimmed, with_double_bars
 
 MAX_FACTORS = 100
 MAX_DIGITS = 300
@@ -28,7 +28,6 @@ GROUPS = {
     ("|", "|"): "||",
     ("\\|", "\\|"): "\\Vert",
 }
-LAYOUT = frozenset(("&", "\\\\", "\\quad"))
 
 
 def parse(text: str) -> Node:
@@ -42,7 +41,7 @@ def parse_tokens(tokens: list[Token], depth: int = 0) -> Node:
         raise Unreadable("an expression is missing")
     if len(tokens) == 1 and tokens[0].kind == "name":
         return Node("name", tokens[0].text, (), (tokens[0].start, tokens[0].end))
-    doubled = _with_double_bars(tokens)
+    doubled = with_double_bars(tokens)
     if len(doubled) < len(tokens):
         try:
             return _Parser(doubled, depth).whole()
@@ -50,36 +49,6 @@ def parse_tokens(tokens: list[Token], depth: int = 0) -> Node:
             if depth > 2:  # a second try at every level would take exponential time
                 raise
     return _Parser(tokens, depth).whole()
-
-
-def _with_double_bars(tokens: list[Token]) -> list[Token]:
-    merged: list[Token] = []
-    for token in tokens:
-        if token.text == "|" and merged and merged[-1].text == "|" and merged[-1].side == token.side:
-            merged[-1] = replace(merged[-1], text="\\|", end=token.end)
-        else:
-            merged.append(token)
-    return merged
-
-
-def cut(tokens: list[Token], separator: str) -> list[list[Token]]:
-    pieces: list[list[Token]] = [[]]
-    for token in tokens:
-        if token.text == separator:
-            pieces.append([])
-        else:
-            pieces[-1].append(token)
-    return pieces
-
-
-def trimmed(tokens: list[Token]) -> list[Token]:
-    """Without the spacing at either end, and the punctuation at the last."""
-    start, stop = 0, len(tokens)
-    while start < stop and (tokens[stop - 1].text in LAYOUT or tokens[stop - 1].text in (",", ".", ";", "?")):
-        stop -= 1
-    while start < stop and tokens[start].text in LAYOUT:
-        start += 1
-    return tokens[start:stop]
 
 
 class _Parser:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from chalkproof.formulas import vocabulary as words
 
+LAYOUT = frozenset(("&", "\\\\", "\\quad"))
 INFIX_FRACTIONS = {"\\over": "\\frac", "\\choose": "\\binom"}
 
 
@@ -127,3 +128,33 @@ def joined_pairs(tokens: list[Token]) -> list[Token]:
 
 def _followed_by(tokens: list[Token], position: int, text: str) -> bool:
     return position + 1 < len(tokens) and tokens[position + 1].text == text
+
+
+def with_double_bars(tokens: list[Token]) -> list[Token]:
+    merged: list[Token] = []
+    for token in tokens:
+        if token.text == "|" and merged and merged[-1].text == "|" and merged[-1].side == token.side:
+            merged[-1] = replace(merged[-1], text="\\|", end=token.end)
+        else:
+            merged.append(token)
+    return merged
+
+
+def cut(tokens: list[Token], separator: str) -> list[list[Token]]:
+    pieces: list[list[Token]] = [[]]
+    for token in tokens:
+        if token.text == separator:
+            pieces.append([])
+        else:
+            pieces[-1].append(token)
+    return pieces
+
+
+def trimmed(tokens: list[Token]) -> list[Token]:
+    """Without the spacing at either end, and the punctuation at the last."""
+    start, stop = 0, len(tokens)
+    while start < stop and (tokens[stop - 1].text in LAYOUT or tokens[stop - 1].text in (",", ".", ";", "?")):
+        stop -= 1
+    while start < stop and tokens[start].text in LAYOUT:
+        start += 1
+    return tokens[start:stop]
