@@ -41,6 +41,8 @@ RESERVED = frozenset(
 )
 # Only TeX itself can run a body that branches or builds names.
 _PROGRAM = re.compile(r"\\(if(?!f$).*|.*@.*|expandafter|csname|futurelet|foreach|loop|IfValue.*|IfNoValue.*)")
+# The signs of TeX's own symbol font that a style file may give a second name.
+_SYMBOL_FONT = {'"00': "-", '"21': "\\to", '"28': "\\Leftarrow", '"29': "\\Rightarrow", '"2C': "\\iff"}
 
 
 def _body(tokens: list[Token]) -> Body:
@@ -116,6 +118,12 @@ def _operator(stream: Stream, macros: Macros) -> None:
     _store(macros, name, Macro(("\\operatorname", *star, "{", *_body(stream.argument()), "}")))
 
 
+def _symbol(stream: Stream, macros: Macros) -> None:
+    name, _, font, slot = (text_of(stream.argument()) for _ in range(4))
+    if font == "symbols" and slot in _SYMBOL_FONT:
+        _store(macros, name, Macro((_SYMBOL_FONT[slot],), final=True))
+
+
 def _paired_delimiter(stream: Stream, macros: Macros) -> None:
     name, left, right = _name(stream), _body(stream.argument()), _body(stream.argument())
     _store(macros, name, Macro((*left, "#2", *right), (Parameter(()), Parameter()), starred=True))
@@ -149,6 +157,7 @@ DEFINERS: dict[str, Callable[[Stream, Macros], None]] = {
     **dict.fromkeys(("\\newenvironment", "\\renewenvironment"), _new_environment),
     "\\providecommand": _provide_command,
     "\\let": _let,
+    "\\DeclareMathSymbol": _symbol,
     "\\DeclareMathOperator": _operator,
     "\\DeclarePairedDelimiter": _paired_delimiter,
     "\\DeclarePairedDelimiterX": _paired_delimiter_with_body,

@@ -22,6 +22,7 @@ _LEVELS = {
     "\\subsubsection": 3,
     "\\paragraph": 4,
 }
+_WHOLE_INPUT = re.compile(r"\\\w+(?:\{[^{}\n]*\})+")
 _PACKAGES = {
     "\\usepackage": ".sty",
     "\\RequirePackage": ".sty",
@@ -106,6 +107,8 @@ class LatexReader(TextReader):
 
     def _input(self, token: Token, stream: Stream) -> None:
         names = self._included_names(token, stream)
+        command = _WHOLE_INPUT.match(token.source.text, token.start) if token.is_literal else None
+        token = token._replace(end=command.end()) if command else token
         # TeX's own installation supplies these, and a name with a parameter is not yet a name.
         optional = "If" in token.text or bool(re.fullmatch(r"glyphtounicode|epsf|xy|xypic|.*#.*", names[-1]))
         self._include(names, token, self._read_included, optional)

@@ -22,6 +22,12 @@ class Source:
     def line_starts(self) -> list[int]:
         return [0, *(newline.end() for newline in re.finditer("\n", self.text))]
 
+    @cached_property
+    def cell_starts(self) -> list[int]:
+        """Where each cell of a notebook names its type. Inside a JSON string the quotes would be escaped."""
+        keys = re.finditer(r'"cell_type"\s*:', self.text) if self.path.suffix.lower() == ".ipynb" else ()
+        return [key.start() for key in keys]
+
     def line_text(self, line: int) -> str:
         start = self.line_starts[line - 1]
         end = self.text.find("\n", start)
@@ -47,6 +53,11 @@ class Place:
     @property
     def column(self) -> int:
         return self.start - self.source.line_starts[self.line - 1] + 1
+
+    @property
+    def cell(self) -> int:
+        """The number of its cell in a notebook, and 0 in any other file."""
+        return bisect_right(self.source.cell_starts, self.start)
 
     @property
     def text(self) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from chalkproof.documents.model import Document, Link, Math, Paragraph, Part, Place, Section, Words
+from chalkproof.documents.model import Document, Link, Math, Message, Paragraph, Part, Place, Section, Words
 
 MAX_SECTION_DEPTH = 50
 THEOREMS = frozenset(
@@ -15,6 +15,7 @@ THEOREMS = frozenset(
     )
 )
 SILENCE = re.compile(r"chalkproof:\s*ignore\b")
+_INSTRUCTION = re.compile(r"chalkproof:\s*\w+(?=\s*(-->)?\s*$)")
 _KEYWORD = re.compile(r"(Let|Define|Assume|Suppose|Claim|Erratum)\b")
 _MATH_OPENER = re.compile(r"\$|\\[\[(]|\\begin\b")
 
@@ -73,6 +74,9 @@ class Outline:
     def comment(self, text: str, place: Place) -> None:
         """Note a silence. One that shares its line with the formula before it is about that formula."""
         if not SILENCE.search(text):
+            if word := _INSTRUCTION.search(text):
+                advice = f"`{word[0]}` is not understood; to silence a finding, write `chalkproof: ignore`"
+                self.document.messages.append(Message(advice, place))
             return
         before = [part for part in self.parts[-3:] if isinstance(part, Math)]
         if before and replace(before[-1].place, start=before[-1].place.end).line == place.line:

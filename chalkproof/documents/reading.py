@@ -15,7 +15,7 @@ from chalkproof.documents.tokens import Excerpt, spell
 from chalkproof.errors import UserError
 
 SUFFIXES = (".md", ".markdown", ".qmd", ".rmd", ".tex", ".ipynb")
-FORMATS = "Markdown (.md, .qmd), LaTeX and Beamer (.tex) and notebooks (.ipynb)"
+FORMATS = "Markdown (.md, .qmd), LaTeX and Beamer (.tex) or notebooks (.ipynb)"
 
 
 def read_document(

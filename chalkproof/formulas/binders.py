@@ -35,15 +35,21 @@ def bound_symbol(
     state: State, name: str, body: Node, shape: Shape = SCALAR, domain: Domain = REALS
 ) -> Symbol:
     """A fresh symbol, unless the body uses a definition of the declared one, which must see it vary."""
+    declared = _seen_by_definitions(state, name, body)
+    if declared and declared.shape == shape:
+        state.uses.add(name)
+        return declared
+    return Symbol(name, shape, domain)
+
+
+def _seen_by_definitions(state: State, name: str, body: Node) -> Symbol | None:
     entries = state.scope.entries
     declared = entries[name].meaning if name in entries and name not in state.local else None
-    if isinstance(declared, Symbol) and declared.shape == shape:
-        meanings = [entries[key].meaning for key in state.scope.dependents([name])]
-        stems = {_stem(meaning.name) for meaning in meanings if isinstance(meaning, Definition)}
-        if not stems.isdisjoint(names(body)):
-            state.uses.add(name)
-            return declared
-    return Symbol(name, shape, domain)
+    if not isinstance(declared, Symbol):
+        return None
+    meanings = [entries[key].meaning for key in state.scope.dependents([name])]
+    stems = {_stem(meaning.name) for meaning in meanings if isinstance(meaning, Definition)}
+    return None if stems.isdisjoint(names(body)) else declared
 
 
 def _stem(name: str) -> str:
@@ -60,11 +66,13 @@ def big_operator(state: State, head: Node, rest: Factors) -> tuple[Term, Factors
     body, rest = _body(state, kind, head, rest)
     conditions = conditions_of(below)
     variables = [_variable(state, kind, name, conditions, body) for name in bound_names(state, head, body)]
+    last = above.children[1] if above.kind == "relation" and above.text == "eq" else above
+    top = None if above == EMPTY else whole_number(state, last)
     with state.binding({variable.symbol.name: variable.symbol for variable in variables}):
         wheres = [term for node in conditions for term in restriction(state, node, variables)]
         for variable in variables:
-            if above != EMPTY:
-                variable.low, variable.high = variable.low or ONE, whole_number(state, above)
+            if top:
+                variable.low, variable.high = variable.low or ONE, top
             if variable.low and variable.high:
                 state.limits[variable.symbol] = Range(variable.low, variable.high)
         value = state.term(body)
@@ -102,6 +110,8 @@ def _uses(factors: Factors, wanted: set[str]) -> bool:
 def _variable(state: State, kind: BindKind, name: str, conditions: list[Node], body: Node) -> Variable:
     own = [node for node in conditions if node.kind == "relation" and name in names(node)]
     if kind in ("sum", "product") or _is_index(state, name, own):
+        if not state.plan.infer and _seen_by_definitions(state, name, body):
+            raise Unreadable(f"a definition uses ${name}$, and may or may not run with the index", body.span)
         return Variable(Symbol(name, domain=INTEGERS))
     for node in own:
         if node.text == "in" and (members := known_set(state, node.children[1])):

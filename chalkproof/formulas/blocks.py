@@ -1,14 +1,18 @@
 """Vectors and matrices that are put together from blocks."""
 
 from collections.abc import Sequence
-from functools import reduce
+from fractions import Fraction
+from functools import partial, reduce
+from math import prod
 
 from chalkproof.formulas.errors import Clash, Unreadable
 from chalkproof.formulas.linear import ordered
-from chalkproof.formulas.shapes import fitted, fresh_indices
+from chalkproof.formulas.shapes import entry_of, fitted, fresh_indices, promote
 from chalkproof.formulas.state import State
+from chalkproof.formulas.syntax import is_mark
 from derive import build
-from derive.terms import ONE, SCALAR, ZERO, Shape, Span, Tabulate, Term, Var
+from derive.terms import ONE, SCALAR, ZERO, Num, Op, Shape, Span, Tabulate, Term, Var
+from derive.walk import children
 
 
 def assembled(state: State, rows: Sequence[Sequence[Term]], span: Span) -> Term:
@@ -44,3 +48,43 @@ def _placing(sizes: list[Term], position: int) -> Term:
     target = ordered(build.op("add", ZERO, Var(column), *sizes[:position]))
     body = build.op("indicator", build.op("eq", Var(row), target))
     return Tabulate(row, column, body, Shape(ordered(build.op("add", *sizes)), sizes[position]))
+
+
+def tensor_product(state: State, left: Term, right: Term, span: Span) -> Term:
+    """The Kronecker product. Of just two vectors it is the outer product, if the shapes allow."""
+    for factor in (left, right):
+        if factor.shape == SCALAR:
+            promote(state, factor)
+    is_triple = any(
+        sum(is_mark(child, "\\otimes") for child in node.children) > 1 for node in state.plan.nodes
+    )
+    are_vectors = left.shape.columns == right.shape.columns == ONE
+    if are_vectors and not is_triple and not state.choose(span, "an outer product", "a long vector", True):
+        state.doubts.append("`\\otimes` of two vectors is taken for their outer product")
+        return build.op("mul", left, build.op("transpose", right), span=span)
+    row, column = fresh_indices()
+    blocks, places = zip(
+        *(_place(Var(index), size) for index, size in zip((row, column), right.shape, strict=True)),
+        strict=True,
+    )
+    body = build.op("mul", entry_of(left, *blocks), entry_of(right, *places))
+    return Tabulate(row, column, body, Shape(*map(_times, left.shape, right.shape)), span=span)
+
+
+def _place(index: Term, size: Term) -> tuple[Term, Term]:
+    """In which block of this size an index lies, and where in it."""
+    before = build.op("floor", build.op("div", build.sub(index, ONE), size))
+    return build.op("add", before, ONE), build.sub(index, build.op("mul", before, size))
+
+
+def _times(*sizes: Term) -> Term:
+    """One term for a product of sizes, in whichever order they come."""
+    factors = [factor for size in sizes for factor in _factors(size)]
+    number = Num(prod((factor.value for factor in factors if isinstance(factor, Num)), start=Fraction(1)))
+    named = sorted((factor for factor in factors if not isinstance(factor, Num)), key=repr)
+    return reduce(partial(build.op, "mul"), named if named and number == ONE else [number, *named])
+
+
+def _factors(size: Term) -> list[Term]:
+    is_product = isinstance(size, Op) and size.name == "mul"
+    return [factor for arg in children(size) for factor in _factors(arg)] if is_product else [size]

@@ -7,9 +7,9 @@ from chalkproof.formulas.blocks import assembled
 from chalkproof.formulas.calculus import evaluated
 from chalkproof.formulas.dots import dotted_rows
 from chalkproof.formulas.errors import Unreadable
-from chalkproof.formulas.functions import moment
 from chalkproof.formulas.indices import index_lists, is_index_letter, range_of
 from chalkproof.formulas.lookup import TRANSPOSES
+from chalkproof.formulas.moments import moment
 from chalkproof.formulas.relations import is_proposition, proposition
 from chalkproof.formulas.scripts import raised, rewrapped
 from chalkproof.formulas.shapes import entry_of, fresh_indices, is_capital, matched, operation, promote

@@ -34,7 +34,7 @@ def read_derivative(state: State, factors: Factors) -> tuple[Term, Factors]:
     if operator.operand:
         body, rest = _numerator(state, operator, rest if head.kind == "frac" else ()), rest
         if len(body) > len(operator.operand):
-            head, rest = rest[0], rest[1:]
+            head, rest, operator = rest[0], rest[1:], replace(operator, at_point=True)
         return rewrapped(state, _taken(state, operator, body), head), rest
     body, outside, rest = _operand(state, operator, rest)
     return rewrapped(state, _taken(state, operator, body), outside), rest
@@ -223,9 +223,11 @@ def _slot(state: State, operator: Operator, call: Term, node: Node) -> int | Non
         slot = next((k for k, symbol in enumerate(call.definition.parameters) if symbol.name == name), None)
     else:
         fits = meaning is None or shape_of(meaning) == call.arguments[0].shape
-        slot = 0 if operator.is_nabla and len(call.arguments) == 1 and fits else None
-    if slot is None:
-        return None
+        slot = 0 if (operator.is_nabla or operator.at_point) and len(call.arguments) == 1 and fits else None
+    if slot is None and operator.at_point and sum(meaning in free_symbols(a) for a in call.arguments) > 1:
+        raise Unreadable("the derivative does not say by which parameter it is taken", node.span)
+    if slot is None or operator.at_point:
+        return slot
     argument = call.arguments[slot]
     if isinstance(argument, Apply) and argument.definition is meaning:
         return slot

@@ -26,13 +26,17 @@ NAMED_DERIVATIVES = {"J": "1", "D": "1", "H": "2", "\\operatorname{Hess}": "2"}
 
 @dataclass(frozen=True, slots=True)
 class Operator:
-    """`variables` are in the order of differentiation, and `operand` is the numerator of a fraction."""
+    """`variables` are in the order of differentiation, and `operand` is the numerator of a fraction.
+
+    It is `at_point` if the arguments of that function stand after the fraction.
+    """
 
     variables: tuple[Node, ...]
     order: int
     operand: Factors
     span: Span
     is_nabla: bool = False
+    at_point: bool = False
 
 
 def _is_d(node: Node) -> bool:
@@ -59,7 +63,7 @@ def is_derivative(node: Node) -> bool:
 
 
 def respelled(state: State, factors: Factors) -> Factors:
-    r"""Write a leading `\partial y / \partial x` as a fraction, and `J_f`, `Df` or `H_f` with a mark."""
+    r"""Write a leading `\partial y / \partial x` as a fraction, and `J_f` or two nablas with a mark."""
     base, below, above = scripts(factors[0])
     letter = plain(base.text)
     if base.kind == "name" and letter in NAMED_DERIVATIVES and above == EMPTY and not state.plan.infer:
@@ -68,6 +72,9 @@ def respelled(state: State, factors: Factors) -> Factors:
         if function and is_function(function):
             mark, order = Node("mark", "\\partial", (), base.span), Node("number", NAMED_DERIVATIVES[letter])
             return (Node("script", "", (mark, EMPTY, order), base.span), *rest)
+    if is_mark(base, "\\nabla") and above == EMPTY and factors[1:] and factors[1] == factors[0]:
+        squared = Node("script", "", (base, below, Node("number", "2")), factors[0].span)
+        return (squared, *factors[2:])
     return _without_slash(state, factors)
 
 

@@ -12,7 +12,7 @@ from itertools import pairwise, product, takewhile
 from math import ceil, factorial, prod
 
 from chalkproof.formulas.errors import Unreadable
-from chalkproof.formulas.linear import Linear, combined, linear, ordered, written
+from chalkproof.formulas.linear import Linear, combined, fraction, linear, ordered, written
 from chalkproof.formulas.shapes import entry_of
 from chalkproof.formulas.state import INTEGERS
 from derive import build
@@ -97,7 +97,7 @@ def dotted_rows(terms: Sequence[Term | None], span: Span) -> list[Term]:
 
 def geometric(terms: Sequence[Term | None], span: Span) -> Term | None:
     """The series whose first terms are these plain numbers, if they have one ratio."""
-    values = [_fraction(term) for term in terms[:-1]]
+    values = [fraction(term) for term in terms[:-1]]
     if terms[-1] or len(values) < 2 or not all(values):
         return None
     ratio, *others = (later / earlier for earlier, later in pairwise(values))
@@ -106,16 +106,6 @@ def geometric(terms: Sequence[Term | None], span: Span) -> Term | None:
     counter = Symbol("k", domain=INTEGERS)
     body = build.op("mul", Num(values[0]), build.op("pow", Num(ratio), Var(counter)))
     return Bind("sum", counter, body, ZERO, Const("infinity"), span=span)
-
-
-def _fraction(term: Term | None) -> Fraction:
-    """The value of a numeral or a quotient of two, and 0 for any other term."""
-    match term:
-        case Op("neg", (inner,)):
-            return -_fraction(inner)
-        case Op("div", (Num(top), Num(bottom))) if bottom:
-            return top / bottom
-    return term.value if isinstance(term, Num) else Fraction(0)
 
 
 def _alternating(terms: Sequence[Term | None], span: Span) -> Progression | None:

@@ -7,15 +7,17 @@ from chalkproof.formulas import brackets
 from chalkproof.formulas.calculus import differential
 from chalkproof.formulas.dots import dotted, geometric
 from chalkproof.formulas.errors import Unreadable
+from chalkproof.formulas.linear import fraction
 from chalkproof.formulas.products import product
 from chalkproof.formulas.scripts import rewrapped
-from chalkproof.formulas.shapes import matched, operation
+from chalkproof.formulas.shapes import fresh_indices, matched, operation
 from chalkproof.formulas.state import State
 from chalkproof.formulas.syntax import Node, core, free_names, introduced, is_mark, joined, parts, spelling
 from chalkproof.formulas.tokenizer import MAX_DEPTH
 from chalkproof.formulas.unknowns import opaque
+from chalkproof.formulas.vocabulary import BOTH_SIGNS
 from derive import build
-from derive.terms import ONE, Num, Span, Term
+from derive.terms import ONE, SCALAR, Bind, Num, Span, Term, Var
 
 MAX_WORK = 20_000
 
@@ -58,7 +60,7 @@ def _atom(state: State, node: Node) -> Term:
         case "binomial" if state.plan.infer and node.children[1].kind == "list":
             return opaque(state, node)
         case "binomial":
-            return operation(state, "binomial", *map(state.term, node.children), span=node.span)
+            return _binomial(state, node)
         case "root":
             return _root(state, node)
         case "matrix":
@@ -75,12 +77,28 @@ def _root(state: State, node: Node) -> Term:
         raise Unreadable("the root of a matrix is not read", node.span)
     if len(node.children) == 1:
         return build.op("sqrt", radicand, span=node.span)
-    power = operation(state, "div", ONE, state.term(node.children[1]))
+    degree = state.term(node.children[1])
+    power = operation(state, "div", ONE, degree)
+    may_be_negative = fraction(radicand) < 0 or not state.plan.infer and radicand.shape == SCALAR
+    if isinstance(degree, Num) and degree.value % 2 == 1 and may_be_negative:
+        size = build.op("pow", build.op("abs", radicand), power)
+        return build.op("mul", build.op("sign", radicand), size, span=node.span)
     return operation(state, "pow", radicand, power, span=node.span)
 
 
+def _binomial(state: State, node: Node) -> Term:
+    """Over a number that counts nothing it is the coefficient of the binomial series."""
+    top, bottom = map(state.term, node.children)
+    value = fraction(top)
+    if value >= 0 and value.denominator == 1:
+        return operation(state, "binomial", top, bottom, span=node.span)
+    index = fresh_indices()[1]
+    factor = build.op("div", build.op("add", build.sub(top, Var(index)), ONE), Var(index))
+    return Bind("product", index, factor, ONE, bottom, span=node.span)
+
+
 def _signed(state: State, node: Node, fold: bool) -> Term:
-    if node.text == "\\pm":
+    if node.text in BOTH_SIGNS:
         raise Unreadable("`\\pm` stands for two formulas", node.span)
     value = state.term(node.children[0])
     if node.text == "+":
@@ -145,11 +163,19 @@ def _extended(
             return _with_integrand(first, position, terms[1:])
         own = set(introduced(factor))
         reach = max([0, *(last_use.get(name, 0) - start for name in own)])
+        if state.plan.infer and _comes_again(factors[: position + 1], terms[1 : reach + 1]):
+            break
         if terms[reach + 1 :] and _takes_all(state, factor, terms[reach + 1 :]):
             return _regrouped(first, position, terms[1:], ()), ()
         if reach and _reaches(state, factor, own & set().union(*map(free_names, terms[1 : reach + 1]))):
             return _regrouped(first, position, terms[1 : reach + 1], ()), terms[reach + 1 :]
     return first, terms[1:]
+
+
+def _comes_again(factors: tuple[Node, ...], later: tuple[Node, ...]) -> bool:
+    """Where a later term has the very same operator, the first one has ended."""
+    operators = {factor for factor in factors if introduced(factor)}
+    return any(not operators.isdisjoint(parts(_unsigned(term), "product")) for term in later)
 
 
 def _takes_all(state: State, operator: Node, later: tuple[Node, ...]) -> bool:

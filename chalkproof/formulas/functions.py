@@ -2,22 +2,20 @@
 
 import re
 from dataclasses import replace
-from functools import lru_cache
 from typing import NamedTuple
 
-from chalkproof.formulas import inference, unknowns
+from chalkproof.formulas import moments, unknowns
 from chalkproof.formulas.calls import Factors, derivative_order, derived
 from chalkproof.formulas.errors import Unreadable
-from chalkproof.formulas.parser import parse
-from chalkproof.formulas.scope import Scope
+from chalkproof.formulas.laws import LAWS, Law, law_named
 from chalkproof.formulas.scripts import decorated, rewrapped
 from chalkproof.formulas.shapes import entrywise, operation, promote, unify
-from chalkproof.formulas.state import Plan, Reader, State
+from chalkproof.formulas.state import State
 from chalkproof.formulas.syntax import EMPTY, Node, core, is_group, is_mark, joined, leaves, scripts
+from chalkproof.formulas.templates import definition
 from chalkproof.formulas.vocabulary import FUNCTION_COMMANDS
 from derive import build
-from derive.terms import ONE, SCALAR, Apply, Definition, Shape, Span, Symbol, Term
-from derive.walk import free_symbols
+from derive.terms import ONE, SCALAR, Apply, Definition, Shape, Span, Term
 
 
 class Derived(NamedTuple):
@@ -28,7 +26,16 @@ class Derived(NamedTuple):
     arity: int = 1
 
 
+def _density(law: Law) -> Derived:
+    """It is left undefined off its support, where authors do not mean the formula."""
+    bounds = [bound for bound in (rf"x \ge {law.ends[0]}", rf"x \le {law.ends[1]}") if "infty" not in bound]
+    support = " \\land ".join(bounds)
+    formula = rf"\begin{{cases}} {law.density} & {support} \end{{cases}}" if bounds else law.density
+    return Derived(formula, arity=1 + law.arity)
+
+
 DERIVED = {
+    **{name: _density(law) for name, law in LAWS.items()},
     "tan": Derived(r"\frac{\sin x}{\cos x}"),
     "cot": Derived(r"\frac{\cos x}{\sin x}"),
     "sec": Derived(r"\frac{1}{\cos x}"),
@@ -48,13 +55,14 @@ DERIVED = {
     "softmax": Derived(of_vector=r"\frac{\exp(x)}{\sum_j \exp(x_j)}"),
     "logsumexp": Derived(of_vector=r"\log \sum_j \exp(x_j)"),
     "normal": Derived(
-        r"\frac{1}{\sqrt{2 \pi z}} \exp\left(-\frac{(x - y)^2}{2 z}\right)",
+        LAWS["normal"].density,
         r"\frac{1}{\sqrt{\det(2 \pi z)}} \exp\left(-\frac12 (x - y)^\top z^{-1} (x - y)\right)",
         arity=3,
     ),
 }
-PRIMITIVE = (*build.ENTRYWISE, "trace", "det", "diag", *build.MOMENTS)
+PRIMITIVE = (*build.ENTRYWISE, "trace", "det", "diag", *moments.NAMES)
 ALIASES = {
+    "corr": "correlation",
     "ln": "log",
     "sgn": "sign",
     "tr": "trace",
@@ -78,19 +86,33 @@ def builtin(head: Node, rest: Factors) -> str | None:
     word = re.fullmatch(r"\\operatorname\{(\w+)\}|\\([a-z]+)", text)
     name = (word[1] or word[2]).lower() if word and text != "\\gamma" else text
     name = ALIASES.get(name, name)
-    if name not in PRIMITIVE and name not in DERIVED or not rest or text == "\\operatorname{Gamma}":
+    if text.startswith("\\operatorname") and (law := law_named(text)) and rest and _has_parameters(rest[0]):
+        return law if len(leaves(core(rest[0]).children[0])) == DERIVED[law].arity else None
+    if (
+        name not in PRIMITIVE
+        and name not in DERIVED
+        or name in LAWS
+        and text != "\\mathcal{N}"
+        or not rest
+        or text == "\\operatorname{Gamma}"
+    ):
         return None
     if text in NEEDS_BRACKET and not is_group(core(rest[0]), "()", "[]"):
         return None
     return None if name == "normal" and len(leaves(core(rest[0]).children[0])) != 3 else name
 
 
+def _has_parameters(bracket: Node) -> bool:
+    """Is it the bracket of a density, in which a bar or a semicolon parts the value from the parameters?"""
+    return is_group(core(bracket), "()") and core(bracket).children[0].text in ("\\mid", ";")
+
+
 def apply_builtin(state: State, name: str, head: Node, rest: Factors) -> tuple[Term, Factors]:
     _, below, above = scripts(head)
     operand, outside, rest = _operand(state, name, rest)
     span = (head.span[0], (operand if outside is None else core(outside)).span[1])
-    if name in build.MOMENTS:
-        value = moment(state, name, head, operand, span)
+    if name in moments.NAMES:
+        value = moments.moment(state, name, head, operand, span)
     elif name == "diag" and operand.kind == "list":
         value = _value(state, name, [state.term(Node("group", "()", (operand,), operand.span))], span)
     else:
@@ -102,15 +124,18 @@ def apply_builtin(state: State, name: str, head: Node, rest: Factors) -> tuple[T
         )
     if (order := derivative_order(above)) and isinstance(value, Apply):
         value, above = derived(value, order), EMPTY
-    if above != EMPTY and above.kind != "number":
+    is_indexed = (
+        below != EMPTY and name not in moments.NAMES and (value.shape == SCALAR and name != "softmax")
+    )
+    if is_indexed or above != EMPTY and above.kind != "number":
         if not state.plan.infer:
-            raise Unreadable(f"the superscript of `{name}` is not understood", head.span)
+            raise Unreadable(f"a script of `{name}` is not understood", head.span)
         value, below, above = (
             unknowns.unknown_call(state, head, Node("group", "()", (operand,), span)),
             EMPTY,
             EMPTY,
         )
-    value = decorated(state, value, EMPTY if name in build.MOMENTS else below, above, span)
+    value = decorated(state, value, EMPTY if name in moments.NAMES else below, above, span)
     return (value if outside is None else rewrapped(state, value, outside)), rest
 
 
@@ -159,38 +184,8 @@ def _ends_operand(name: str, rest: Factors, position: int) -> bool:
     return following == name or name != "log"
 
 
-def moment(state: State, name: str, head: Node, operand: Node, span: Span) -> Term:
-    whole = Node("product", "", (head, Node("group", "[]", (operand,))), span)
-    is_conditional = any(
-        node.kind == "list" and node.text == "\\mid" for node in (operand, *operand.children)
-    )
-    is_partial = scripts(head)[1] != EMPTY and not inference.averaged_names(state)
-    if is_conditional or is_partial and state.plan.infer:
-        if state.plan.infer:
-            return unknowns.opaque(state, whole)
-        raise Unreadable("a conditional expectation is not read", span)
-    outer, state.in_expectation, hidden = state.in_expectation, True, len(state.hidden)
-    try:
-        arguments = [state.term(leaf) for leaf in leaves(operand)]
-    finally:
-        state.in_expectation = outer
-    if state.hidden[hidden:] or not any(symbol.random for symbol in free_symbols(*arguments)):
-        if state.plan.infer:
-            return unknowns.opaque(state, whole)
-        state.doubts.append("nothing in the expectation is declared to be a random variable")
-    if (
-        scripts(head)[1] != EMPTY
-        and not state.plan.infer
-        and sum(symbol.random for symbol in free_symbols(*arguments)) != 1
-    ):
-        raise Unreadable("an expectation over only some of its variables is not read", span)
-    return _value(
-        state, "variance" if name == "covariance" and len(arguments) == 1 else name, arguments, span
-    )
-
-
 def _value(state: State, name: str, arguments: list[Term], span: Span) -> Term:
-    arity = DERIVED[name].arity if name in DERIVED else 2 if name == "covariance" else 1
+    arity = DERIVED[name].arity if name in DERIVED else 1
     if len(arguments) != arity:
         raise Unreadable(f"`{name}` takes {arity} arguments, not {len(arguments)}", span)
     shape = arguments[0].shape
@@ -218,22 +213,14 @@ def _derived_value(state: State, name: str, arguments: tuple[Term, ...], span: S
                 state, "mul", arguments[2], operation(state, "add", *arguments[:2], span=span), span=span
             )
         shapes = tuple(term.shape for term in arguments)
-        return Apply(_definition(state.read, name, formula.of_vector, shapes), (), arguments, span=span)
+        return Apply(_definition(state, name, formula.of_vector, shapes), (), arguments, span=span)
     if not formula.of_numbers or formula.arity > 1 and any(term.shape != SCALAR for term in arguments):
         raise Unreadable(f"`{name}` is not defined for these shapes", span)
-    use = Apply(_definition(state.read, name, formula.of_numbers, (SCALAR,) * formula.arity), (), arguments)
+    use = Apply(_definition(state, name, formula.of_numbers, (SCALAR,) * formula.arity), (), arguments)
     use = replace(use, span=span)
     return use if shape == SCALAR else entrywise(use, shape)
 
 
-@lru_cache(maxsize=256)
-def _definition(read: Reader, name: str, formula: str, shapes: tuple[Shape, ...]) -> Definition:
-    """Cached, so that each use of a function in a run is a use of the same definition."""
-    parameters = {letter: Symbol(letter, shape) for letter, shape in zip("xyz", shapes, strict=False)}
-    state = State(Plan(Scope(), ()), read)
-    with state.binding(parameters):
-        body = state.term(parse(formula))
-    written = "\\mathcal{N}" if name == "normal" else f"\\operatorname{{{name}}}"
-    return Definition(
-        f"\\{name}" if f"\\{name}" in FUNCTION_COMMANDS else written, body, (), tuple(parameters.values())
-    )
+def _definition(state: State, name: str, formula: str, shapes: tuple[Shape, ...]) -> Definition:
+    written = f"\\{name}" if f"\\{name}" in FUNCTION_COMMANDS else f"\\operatorname{{{name}}}"
+    return definition(state.read, "\\mathcal{N}" if name == "normal" else written, formula, shapes)

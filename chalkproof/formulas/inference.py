@@ -98,6 +98,7 @@ def _drop_superseded(state: State, key: str, guess: Guess) -> None:
     """A family takes over its numbered members, and a bold name its entries."""
     if guess.indices:
         member = re.escape(guess.name) + (r"\^\{\([0-9]+\)\}" if guess.above else r"_\{?[0-9nmNT,]+\}?")
+        member += r"|" + re.escape(key + "_#") if guess.rank == 1 and key.endswith("_#") else ""
     elif guess.rank and not guess.above:
         member = re.escape(plain(guess.name)) + r"(_#|_[1-9])+"
     else:

@@ -54,3 +54,13 @@ def gap(left: Term, right: Term) -> Fraction | None:
     """`left - right`, if that is a number."""
     form = combined(linear(left), linear(right), -1)
     return form.get(ONE, Fraction(0)) if set(form) <= {ONE} else None
+
+
+def fraction(term: Term | None) -> Fraction:
+    """The value of a numeral or a quotient of two, and 0 for any other term."""
+    match term:
+        case Op("neg", (inner,)):
+            return -fraction(inner)
+        case Op("div", (Num(top), Num(bottom))) if bottom:
+            return top / bottom
+    return term.value if isinstance(term, Num) else Fraction(0)

@@ -77,7 +77,11 @@ def find(state: State, node: Node) -> Found | None:
     for name in _spellings(state, base.text, below):
         for key, indices, lower, upper in _candidates(state, name, below, above):
             entry = entry_for(state, key)
-            if entry and _takes(state, entry, base, lower, upper) and not _yields(state, key, base):
+            if (
+                entry
+                and _takes(state, entry, base, lower, upper, bool(indices) and below != lower)
+                and not _yields(state, key, base)
+            ):
                 return Found(key, entry, indices, lower, upper)
     return None
 
@@ -138,8 +142,11 @@ def _runs(state: State, script: Node) -> bool:
     return any(inference.is_integer(state.local.get(name)) for name in names(script))
 
 
-def _takes(state: State, entry: Entry, base: Node, below: Node, above: Node) -> bool:
-    """Can these left-over scripts apply to the entry, or do they make another name?"""
+def _takes(state: State, entry: Entry, base: Node, below: Node, above: Node, is_further: bool) -> bool:
+    """Can these left-over scripts apply to the entry, or do they make another name?
+
+    A subscript `is_further` if it comes after the indices of a family, in the same script.
+    """
     shape = shape_of(entry.meaning)
     if above != EMPTY and (is_label(above) or is_group(above, "()") and above.children[0].kind != "sum"):
         is_primed = not spelling(above).strip("'")
@@ -155,8 +162,10 @@ def _takes(state: State, entry: Entry, base: Node, below: Node, above: Node) -> 
         return False
     if not state.plan.infer or ONE not in shape and len(index_lists(below, 2, 2)) > 0:
         return True
-    if inference.is_bold(base.text) or ONE not in shape:
+    if ONE not in shape:
         return False
+    if inference.is_bold(base.text) and not is_further:
+        return state.choose(base.span, "a bold member of a family", "an entry", fallback=True)
     return not state.choose(base.span, "an entry", "a member of a family", fallback=True)
 
 

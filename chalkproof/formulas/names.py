@@ -8,6 +8,7 @@ from chalkproof.formulas.errors import Undeclared
 from chalkproof.formulas.functions import apply_builtin, builtin
 from chalkproof.formulas.indices import is_index_letter, range_domain
 from chalkproof.formulas.lookup import find, is_function, is_label, unfolded
+from chalkproof.formulas.moments import probability
 from chalkproof.formulas.scripts import decorated, raised, rewrapped
 from chalkproof.formulas.standard import indicator, is_standard_before_bracket, standard
 from chalkproof.formulas.state import INTEGERS, State
@@ -35,6 +36,8 @@ def named(state: State, factors: Factors) -> tuple[Term, Factors]:
     may_be_call = state.plan.infer and bool(rest) and not (found and is_function(found.entry))
     if found and not (may_be_call and _is_reused(state, found.key, head, rest[0])):
         return used(state, found, head, rest)
+    if chance := probability(state, head, rest):
+        return chance
     if name := builtin(head, rest):
         return apply_builtin(state, name, head, rest)
     if rest and head.text in ORDERS and is_group(rest[0], "()") and rest[0].children[0].kind != "list":

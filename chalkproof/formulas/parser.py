@@ -125,7 +125,7 @@ class _Parser:
             raise Unreadable(f"the formula is nested more than {MAX_DEPTH} deep")
         if self.next.text in SIGNS:
             sign, body = self.take(), self.term()
-            node = Node("signed", sign.text.replace("mp", "pm"), (body,), (sign.start, body.span[1]))
+            node = Node("signed", sign.text, (body,), (sign.start, body.span[1]))
         else:
             node = self.product()
         self.depth -= 1

@@ -4,8 +4,10 @@ from dataclasses import replace
 from typing import Literal
 
 from chalkproof.formulas.binders import big_operator
+from chalkproof.formulas.blocks import tensor_product
 from chalkproof.formulas.calculus import integral, limit
 from chalkproof.formulas.calls import Factors
+from chalkproof.formulas.compositions import composed
 from chalkproof.formulas.derivatives import read_derivative
 from chalkproof.formulas.differentials import means_derivative, respelled
 from chalkproof.formulas.dots import dotted
@@ -52,6 +54,8 @@ def _operand(state: State, factors: Factors, atom: Reader) -> tuple[Term, Factor
     factors = respelled(state, factors)
     head, rest = factors[0], factors[1:]
     base = core(head)
+    if call := composed(state, factors):
+        return call
     if base.kind == "name":
         return named(state, factors)
     if means_derivative(state, head):
@@ -158,6 +162,10 @@ def _combined(state: State, left: Term, mark: Node, run: Run) -> Term:
         if mark.text == "\\circ" and SCALAR in (left.shape, right.shape):
             raise Unreadable("a composition is not read", mark.span)
         return operation(state, "hadamard", left, right, span=_span(left, right))
+    if mark.text == "\\otimes":
+        return tensor_product(state, left, _folded(state, run), mark.span)
+    if mark.text == "\\bmod":
+        return _remainder(state, left, _folded(state, run))
     if mark.text not in ("\\cdot", "\\times", "*"):
         raise Unreadable(f"`{mark.text}` is not read", mark.span)
     if mark.text != "\\cdot" and left.shape != SCALAR and left.shape == _folded(state, run).shape:
@@ -173,6 +181,11 @@ def _combined(state: State, left: Term, mark: Node, run: Run) -> Term:
                     state, run[stop:], operation(state, "dot", left, right, span=_span(left, right))
                 )
     return _folded(state, run, left)
+
+
+def _remainder(state: State, value: Term, modulus: Term) -> Term:
+    whole = build.op("mul", modulus, build.op("floor", operation(state, "div", value, modulus)))
+    return operation(state, "add", value, build.op("neg", whole), span=_span(value, modulus))
 
 
 def _quotient(state: State, left: Term, mark: Node, run: Run) -> Term:

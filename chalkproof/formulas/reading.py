@@ -9,13 +9,15 @@ from chalkproof.formulas.attempts import attempts
 from chalkproof.formulas.definitions import define
 from chalkproof.formulas.errors import Clash, Unreadable
 from chalkproof.formulas.heads import head_of
+from chalkproof.formulas.moments import rests_on_support
 from chalkproof.formulas.parser import parse
 from chalkproof.formulas.quantifiers import Quantified, quantified
 from chalkproof.formulas.relations import conjunction, is_proposition, link, proposition
 from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.state import State
-from chalkproof.formulas.syntax import Chain, Node
+from chalkproof.formulas.syntax import EMPTY, Chain, Node
 from derive import build
+from derive.analysis.conditioning import conditions
 from derive.latex import latex
 from derive.problem import Fact
 from derive.terms import Bind, Symbol, Term
@@ -62,6 +64,12 @@ def read_link(chain: Chain, position: int, scope: Scope, infer: bool = False) ->
         side = left if left.tree is None else right
         return Reading.failed(Unreadable(side.error, side.span), scope)
     first, name, second = left.tree, chain.signs[position].name, right.tree
+    if approach := chain.signs[position].approach:
+        operator = Node("script", "", (Node("mark", "\\lim"), approach, EMPTY), first.span)
+        first, name = (
+            Node("product", "", (operator, Node("group", "()", (first,), first.span)), first.span),
+            "eq",
+        )
     roots = [side.tree for side in chain.sides if side.tree] if infer else [first, second]
     return read_with(lambda state: link(state, first, name, second), roots, chain.conditions, scope, infer)
 
@@ -123,6 +131,10 @@ def _read(read: Callable[[State], Term], roots: Sequence[Node], remarks: Quantif
         found = attempts(whole, first.scope, trees, infer)  # so that both readings have the same symbols
         found[0] = found[0]._replace(state=replace(found[0].state, free=first.state.free))
     state, scope = found[0].state, found[0].scope
+    if len(conditions(*(attempt.value[0] for attempt in found), *found[0].value[1])) > 1:
+        raise Unreadable("moments under two different conditions are not read together")
+    if any(rests_on_support(state, attempt.value[0]) for attempt in found):
+        state.doubts.append("the values that a named distribution can take are not all used")
     keys = [key for key in dict.fromkeys((*remarks.names, *state.free)) if key in scope.entries]
     meanings = [scope.entries[key].meaning for key in keys]
     guesses = [scope.entries[key].guess for key in sorted(state.uses) if key in scope.entries]

@@ -1,11 +1,15 @@
 """Propositions: relations between terms, membership of a set, and their connectives."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from chalkproof.formulas import unknowns
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.sets import counted, is_run, set_type
 from chalkproof.formulas.shapes import fitted, operation
 from chalkproof.formulas.state import State
 from chalkproof.formulas.syntax import Node, items, joined
+from chalkproof.formulas.vocabulary import BOTH_SIGNS
 from derive import build
 from derive.terms import SCALAR, ZERO, Domain, Num, Op, Span, Term, Var
 
@@ -14,7 +18,7 @@ DEFINITE = {"succeq": "positive_semidefinite", "succ": "positive_definite"}
 TRUE = build.op("eq", ZERO, ZERO)
 
 
-def conjunction(terms: list[Term], name: str = "and") -> Term:
+def conjunction(terms: Sequence[Term], name: str = "and") -> Term:
     return build.op(name, *terms) if len(terms) > 1 else terms[0] if terms else TRUE
 
 
@@ -50,15 +54,36 @@ def link(state: State, left: Node, name: str, right: Node) -> Term:
     if name in ("in", "notin"):
         inside = conjunction([_member(state, item, right, span) for item in items(left)])
         return inside if name == "in" else build.op("not", inside, span=span)
-    if name == "eq" and right.kind == "signed" and right.text == "\\pm":
-        value, size = state.term(left), state.term(right.children[0])
-        return build.op(
-            "or", *(compared(state, value, "eq", end, span) for end in (size, build.op("neg", size)))
-        )
+    if _has_both_signs(left) or _has_both_signs(right):
+        return _for_both_signs(state, left, name, right)
     if name == "eq" and len(items(left)) > 1:
         raise Unreadable("a list is not a side of an equation", left.span)
     values, other = [state.term(item) for item in items(left)], state.term(right)
     return conjunction([compared(state, value, name, other, span) for value in values])
+
+
+def _has_both_signs(node: Node) -> bool:
+    return any(part.text in BOTH_SIGNS for part in node.walk())
+
+
+def _for_both_signs(state: State, left: Node, name: str, right: Node) -> Term:
+    r"""With `\pm` on each side the upper and the lower formula both hold. With it on one, either does."""
+
+    def signed(node: Node, row: int) -> Node:
+        children = tuple(signed(child, row) for child in node.children)
+        return replace(
+            node, text=BOTH_SIGNS[node.text][row] if node.text in BOTH_SIGNS else node.text, children=children
+        )
+
+    is_paired = _has_both_signs(left) and _has_both_signs(right)
+    if not is_paired and name not in ("eq", "define"):
+        raise Unreadable("`\\pm` on one side of an inequality has no one meaning", left.span)
+    if not is_paired and (
+        state.plan.infer or sum(n.text in BOTH_SIGNS for n in (*left.walk(), *right.walk())) > 1
+    ):
+        state.doubts.append("`\\pm` is taken for one of two exact values")
+    both = [link(state, signed(left, row), name, signed(right, row)) for row in (0, 1)]
+    return conjunction(both, "and" if is_paired else "or")
 
 
 def _unasserted(state: State, left: Node, name: str, right: Node) -> Term:

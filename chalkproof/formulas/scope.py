@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
+from chalkproof.formulas.laws import Distribution
 from chalkproof.formulas.substitution import Substitution
 from chalkproof.formulas.syntax import Node
 from derive.terms import Definition, Range, Symbol, Term
@@ -22,6 +24,7 @@ class Entry:
     `parameters` holds the keys of a defined function's parameters. `source` is its head and its formula, kept
     so that an undeclared parameter can take the shape of each argument. `guess` says in words what was
     inferred, if the author did not declare the name. `origin` is for the caller: where it was written.
+    `law` is the distribution of a random variable, if it has a named one.
     """
 
     meaning: Symbol | Definition
@@ -30,6 +33,7 @@ class Entry:
     source: tuple[Node, Node] | None = None
     guess: str = ""
     origin: object = None
+    law: Distribution | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +66,10 @@ class Scope:
         """Give a name a new meaning, and forget what was built from its old one."""
         base = self.without(key) if key in self.entries else self
         return replace(base, entries={**base.entries, key: entry})
+
+    def changing(self, key: str, **fields: Any) -> Scope:
+        """With other fields in one entry, whose meaning stays."""
+        return replace(self, entries={**self.entries, key: replace(self.entries[key], **fields)})
 
     def amended(self, old: Symbol, new: Symbol) -> Scope:
         """Change the declaration of a symbol in all that mentions it, as when it turns out to be a size."""

@@ -82,7 +82,7 @@ def is_infinite(term: Term) -> bool:
 def _interval(state: State, group: Node) -> Domain:
     ends = items(group.children[0])
     if is_group(group, "[]") and len(ends) == 1:
-        return Domain(True, ONE, whole_number(state, ends[0], size=True))
+        return Domain(True, ONE, _last(state, ONE, ends[0]))
     if len(ends) != 2 or group.text not in ("()", "[]", "(]", "[)"):
         raise Unreadable(f"the set ${spelling(group)}$ is not understood", group.span)
     low, high = (None if is_infinite(term) else term for term in map(state.term, ends))
@@ -121,8 +121,13 @@ def counted(state: State, listing: Node) -> Domain:
     first = [whole_number(state, node) for node in written[: dots[0]]]
     if any(gap(later, earlier) != 1 for earlier, later in zip(first, first[1:], strict=False)):
         raise Unreadable("the list is not a run of integers", listing.span)
-    high = whole_number(state, written[-1], size=first[0] == ONE) if written[dots[0] + 1 :] else None
+    high = _last(state, first[0], written[-1]) if written[dots[0] + 1 :] else None
     return Domain(True, first[0], None if high is None or is_infinite(high) else high)
+
+
+def _last(state: State, first: Term, node: Node) -> Term:
+    """A run from 1 that declares something is not empty. One inside a formula may be."""
+    return whole_number(state, node, size=first == ONE and (state.plan.infer or not state.plan.roots))
 
 
 def _around_dots(item: Node) -> list[Node]:

@@ -112,6 +112,18 @@ class Plan:
         return {name for holder in holders for name in names(holder)}
 
     @cached_property
+    def varied(self) -> set[str]:
+        """The names by which something may be differentiated."""
+        bottoms = [node.children[1] for node in self.nodes if node.kind == "frac"]
+        holders = [
+            node for node in bottoms if {"d", "\\mathrm{d}", "\\partial"} & {n.text for n in node.walk()}
+        ]
+        holders += [
+            below for base, below, _ in map(scripts, self.nodes) if is_mark(base, "\\nabla", "\\partial")
+        ]
+        return {name for holder in holders for name in names(holder)}
+
+    @cached_property
     def has_bold(self) -> bool:
         written = " ".join((*self.scope.entries, *(node.text for node in self.nodes)))
         return any(font in written for font in ("\\mathbf", "\\boldsymbol", "\\vec"))

@@ -1,6 +1,7 @@
 """Split a display into chains of relations, with their side remarks and the implications between them."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
@@ -16,7 +17,7 @@ from chalkproof.formulas.layout import (
     relates,
     statements_of,
 )
-from chalkproof.formulas.parser import parse_tokens
+from chalkproof.formulas.parser import parse, parse_tokens
 from chalkproof.formulas.syntax import Chain, Node, Side, Sign, is_mark, items, joined, names, scripts
 from chalkproof.formulas.tokenizer import tokenize
 from chalkproof.formulas.tokens import Token
@@ -56,6 +57,17 @@ def proposition(chain: Chain) -> Node:
         links = [joined("logic", trees[k : k + 2], sign) for k, sign in enumerate(signs)]
         return joined("logic", links, "and")
     return joined("relation", trees, " ".join(signs))
+
+
+def approaching(chain: Chain, approach: Node) -> Chain | None:
+    """The chain with its last arrow read as a limit, if it ends in one and this says what tends to what."""
+    if (
+        approach.text != "to"
+        or approach.children[0].kind != "name"
+        or [s.name for s in chain.signs[-1:]] != ["to"]
+    ):
+        return None
+    return replace(chain, signs=(*chain.signs[:-1], replace(chain.signs[-1], approach=approach)))
 
 
 def _unread(text: str, error: Unreadable) -> Chain:
@@ -103,7 +115,11 @@ def _chain(tokens: list[Token]) -> Chain:
     pieces, cuts = cut_at(tokens, is_relation)
     signs = tuple(Sign(words.RELATIONS[token.text], (token.start, token.end), token.label) for token in cuts)
     ends = [tokens[0].start, *(token.end for token in cuts)]
-    return Chain(tuple(_side(piece, end) for piece, end in zip(pieces, ends, strict=True)), signs)
+    chain = Chain(tuple(_side(piece, end) for piece, end in zip(pieces, ends, strict=True)), signs)
+    if signs and signs[-1].name == "to" and signs[-1].label:
+        with suppress(Unreadable):
+            return approaching(chain, parse(signs[-1].label)) or chain
+    return chain
 
 
 def _side(tokens: list[Token], start: int) -> Side:
@@ -138,6 +154,8 @@ class _Statement:
     def add(self, clause: Clause) -> None:
         said = [token for token in clause.before if token.kind in ("text", "name") or introduction(token)]
         lead = " ".join(token.label or token.text for token in said)
+        if self._approach(clause.tokens, lead):
+            return
         introduced = introduction(said[-1]) if said else ""
         if introduced != "and" and (said or not self.chains):
             self.role = introduced
@@ -158,6 +176,16 @@ class _Statement:
         elif tokens:
             is_aside = is_bracketed and relates(tokens[1:-1]) and not relates(tokens)
             self._formula(_chain(tokens[1:-1] if is_aside else tokens), lead, is_aside)
+
+    def _approach(self, tokens: list[Token], lead: str) -> bool:
+        """Take a remark such as "as n tends to infinity" for the arrow before it."""
+        if not self.chains or lead.strip(", ") not in ("", "as", "for", "when") or not tokens:
+            return False
+        is_bracketed = tokens[0].text + tokens[-1].text == "()"
+        tree = _side(tokens[1:-1] if is_bracketed else tokens, 0).tree if lead or is_bracketed else None
+        limit = tree and approaching(self.chains[-1], tree)
+        self.chains[-1:] = [limit or self.chains[-1]]
+        return bool(limit)
 
     def _aside(self, said: str) -> None:
         self.doubt = said if RESTRICTS.search(said.lower()) else self.doubt

@@ -7,7 +7,7 @@ r"""The untyped tree of a formula. It records what is written; only a scope can 
 | `mark` | a sign with no value of its own: `\sum`, `\nabla`, `\cdot`, `/`, `\top`, `*`, `'`, `\dots` | |
 | `script` | | base, subscript, superscript; `EMPTY` where there is none |
 | `sum` | | the terms |
-| `signed` | `+`, `-` or `\pm` | a term; the span starts at the sign |
+| `signed` | `+`, `-`, `\pm` or `\mp` | a term; the span starts at the sign |
 | `product` | | all that stands side by side in a term, marks too, with no application resolved |
 | `group` | brackets: `()`, `[]`, `(]`, `{}`, `<>`, `\|\|`, `\Vert`, `floor`, `ceil`, `.\|` | the inside |
 | `list` | the separator: `,`, `;`, `\mid` or `\Vert` | the items |
@@ -23,10 +23,10 @@ r"""The untyped tree of a formula. It records what is written; only a scope can 
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 
-from chalkproof.formulas.vocabulary import BIG_OPERATORS
+from chalkproof.formulas.vocabulary import BIG_OPERATORS, BOTH_SIGNS
 from derive.terms import Span
 
 
@@ -50,11 +50,15 @@ EMPTY = Node("empty")
 
 @dataclass(frozen=True, slots=True)
 class Sign:
-    r"""`name` is from `RELATIONS` or `IMPLICATIONS`, or is `or`. `label` is what `\overset` put on it."""
+    r"""`name` is from `RELATIONS` or `IMPLICATIONS`, or is `or`. `label` is what `\overset` put on it.
+
+    An arrow states a limit if it has an `approach`, such as `n \to \infty`.
+    """
 
     name: str
     span: Span
     label: str = ""
+    approach: Node | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,6 +169,11 @@ def core(node: Node) -> Node:
     return node
 
 
+def rewritten(node: Node, change: Callable[[Node], Node | None]) -> Node:
+    """The tree, with each outermost node that `change` replaces."""
+    return change(node) or replace(node, children=tuple(rewritten(child, change) for child in node.children))
+
+
 def is_group(node: Node, *brackets: str) -> bool:
     return node.kind == "group" and node.text in brackets
 
@@ -185,7 +194,7 @@ def spelling(node: Node) -> str:
         case "script":
             return scripted(*inner)
         case "signed":
-            return node.text + (" " if node.text == "\\pm" else "") + inner[0]
+            return node.text + (" " if node.text in BOTH_SIGNS else "") + inner[0]
         case "group":
             opening, closing = BRACKETS.get(node.text) or (node.text[0], node.text[1])
             return opening + inner[0] + closing

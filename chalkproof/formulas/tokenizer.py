@@ -132,6 +132,8 @@ class _Tokenizer:
             return [self.root(token)]
         elif text in words.TRANSPARENT or text in words.ANNOTATED:
             return self.unwrapped(token)
+        elif text == "\\xrightarrow":
+            return [self.arrow(token)]
         elif text in ("\\overset", "\\underset"):
             return self.stacked(token)
         return [token]
@@ -171,6 +173,12 @@ class _Tokenizer:
         script = _Tokenizer(self.text, start, stop, self.depth).sequence("")
         sign = "^" if command.text == "\\overset" else "_"
         return self.covering(command, [*base, Token("symbol", sign, start, stop, (script,))])
+
+    def arrow(self, command: Token) -> Token:
+        below = re.compile(r"\s*\[([^\]]*)\]").match(self.text, self.at, self.stop)
+        self.at = below.end() if below else self.at
+        label = (below[1] if below else "") + " " + self.text[slice(*self.raw_argument())]
+        return Token("symbol", "\\to", command.start, self.at, label=label.strip())
 
     def root(self, token: Token) -> Token:
         degree: list[Token] = []

@@ -21,6 +21,7 @@ OTHER_NAMES = _commands("infty emptyset")
 BIG_OPERATORS = _commands("sum prod int lim min max argmin argmax sup inf bigcup bigcap limsup liminf")
 INFIX_MARKS = _commands("cdot times odot circ otimes oslash oplus cup cap setminus bmod") | {"/", "*"}
 OTHER_MARKS = _commands("nabla partial top dagger dots vdots ddots perp lnot")
+BOTH_SIGNS = {"\\pm": "+-", "\\mp": "-+"}
 ACCENTS = _commands("hat bar tilde dot ddot vec check breve overleftarrow underline mathring")
 FONTS = _commands("mathbf mathbb mathcal mathfrak mathscr mathsf")
 UPRIGHT = _commands("mathrm operatorname operatornamewithlimits mathtt")
@@ -53,9 +54,9 @@ SYNONYMS = _synonyms(
         "\\binom": r"\dbinom \tbinom",
         "\\mathbf": r"\bm \boldsymbol \pmb \bold \symbf \mathbfit",
         "\\mathbb": r"\mathbbm \mathds \Bbb",
-        "\\hat": r"\widehat",
-        "\\tilde": r"\widetilde",
-        "\\bar": r"\overline",
+        "\\hat": r"\widehat \Hat",
+        "\\tilde": r"\widetilde \Tilde",
+        "\\bar": r"\overline \Bar",
         "\\vec": r"\overrightarrow",
         "\\dots": r"\ldots \cdots \dotsc \dotsb \dotsm \dotso \hdots ... …",
         "\\top": r"\intercal ⊤ ᵀ",

@@ -4,13 +4,43 @@ from dataclasses import dataclass, field, replace
 
 from chalkproof.formulas.declarations import PLAIN, Adjectives
 from chalkproof.formulas.inference import POSITIVE
+from chalkproof.formulas.laws import EVENT
 from chalkproof.formulas.syntax import EMPTY, Node
 from chalkproof.notes.phrase import Phrase
 from chalkproof.notes.sentences import FORMULA, INLINE
 from derive.terms import NATURALS, ZERO, Domain
 
+# The words that state a formula of their subject `x`.
+OF_EACH = {
+    "nonzero": ("non-?zero", r"x \ne 0"),
+    "unit": ("unit(?= vector)|unit[- ](?:norm|length)", r"\|x\| = 1"),
+    "centred": ("zero[- ]mean|mean[- ]zero", r"\mathbb{E}[x] = 0"),
+    "standard": ("unit variance", r"\operatorname{Var}(x) = 1"),
+    "simplex": ("probability(?= vector)", r"\sum_i x_i = 1 \land x \ge 0"),
+    "positive_entries": ("(?:strictly )?positive entries", "x > 0"),
+    "nonnegative_entries": ("non-?negative entries", r"x \ge 0"),
+    "stochastic": ("row[- ]stochastic", r"x \mathbf{1} = \mathbf{1} \land x \ge 0"),
+    "full_columns": ("full column rank|linearly independent columns", r"x^\top x \succ 0"),
+    "full_rows": ("full row rank|linearly independent rows", r"x x^\top \succ 0"),
+    "full_rank": ("full[- ]rank", r"\det x \ne 0"),
+    "orthonormal_columns": ("orthonormal columns", r"x^\top x = I"),
+    "orthonormal_rows": ("orthonormal rows", r"x x^\top = I"),
+    "projection": ("orthogonal project(?:ion|or)", r"x x = x \land x^\top = x"),
+    "idempotent": ("idempotent", "x x = x"),
+    "skew": ("skew[- ]symmetric|anti-?symmetric", r"x^\top = -x"),
+    "negative_definite": ("negative[- ]definite", r"-x \succ 0"),
+    "negative_semidefinite": ("negative[- ]semi[- ]?definite", r"-x \succeq 0"),
+}
+# What is said of any two different subjects.
+OF_PAIRS = {"orthogonal": r"\langle x, y \rangle = 0", "uncorrelated": r"\operatorname{Cov}(x, y) = 0"}
 # What each word adds to a declaration, and what else it says.
 WORDS: dict[str, tuple[Adjectives, str]] = {
+    **{words: (PLAIN, name) for name, (words, _) in OF_EACH.items()},
+    "(?:pairwise )?uncorrelated": (Adjectives(random=True), "number uncorrelated"),
+    "orthonormal": (PLAIN, "orthogonal unit"),
+    "(?:pairwise |mutually )orthogonal|orthogonal(?= vectors)": (PLAIN, "orthogonal"),
+    "events?": (Adjectives(random=True, domain=EVENT), "number"),
+    "concave": (Adjectives(frozenset({"convex"})), "concave"),
     "symmetric": (Adjectives(frozenset({"symmetric"})), ""),
     "invertible|non-?singular": (Adjectives(frozenset({"invertible"})), ""),
     "positive[- ]definite": (Adjectives(frozenset({"positive_definite"})), ""),
@@ -33,9 +63,6 @@ WORDS: dict[str, tuple[Adjectives, str]] = {
         "number independent identical",
     ),
     "(?:mutually )?independent": (PLAIN, "independent"),
-    "zero[- ]mean": (PLAIN, "centred"),
-    "unit(?= vector)": (PLAIN, "unit"),
-    "non-?zero": (PLAIN, "nonzero"),
     "real(?:-valued)?|numbers?|scalars?|constants?": (PLAIN, "number"),
     "(?:column )?vectors?|(?:square )?matri(?:x|ces)|functions?|sequences?": (PLAIN, "array"),
     "an?|any|two|three|some|both|arbitrary|fixed|given": (PLAIN, ""),
@@ -43,7 +70,10 @@ WORDS: dict[str, tuple[Adjectives, str]] = {
 CONSTANTS = {
     r" ?- ?smooth\b": ("smoothness", "smooth"),
     r" ?- ?strongly[- ]convex\b": ("strong_convexity", "convex"),
+    r" ?- ?strongly[- ]concave\b": ("strong_convexity", "convex"),
+    r" ?- ?Lipschitz(?:[- ]continuous)? gradients?\b": ("smoothness", "smooth"),
 }
+LIPSCHITZ = r" ?- ?Lipschitz(?:[- ]continuous)?\b"
 
 
 @dataclass(slots=True)
@@ -53,6 +83,7 @@ class Description:
     adjectives: Adjectives = PLAIN
     says: set[str] = field(default_factory=set)
     within: Node | None = None
+    lipschitz: Node | None = None
 
 
 def description(phrase: Phrase) -> Description | None:
@@ -60,7 +91,7 @@ def description(phrase: Phrase) -> Description | None:
     found, start = Description(), phrase.at
     while True:
         before = phrase.at
-        phrase.take(r",? ?(?:and )?")
+        phrase.take(r",? ?(?:and )?(?:(?:with|of|has|have) (?=\w))?")
         if not (_word(phrase, found) or _constant(phrase, found) or _set(phrase, found)):
             phrase.at = before
             return found if before > start else None
@@ -88,7 +119,11 @@ def _constant(phrase: Phrase, found: Description) -> bool:
             had = found.adjectives
             constants = (*had.constants, (name, phrase.nodes()[0]))
             found.adjectives = replace(had, constants=constants, properties=had.properties | {implied})
+            found.says.update(["concave"] if "concave" in pattern else [])
             return bool(phrase.take(pattern))
+    if phrase.sees(INLINE + LIPSCHITZ):
+        found.lipschitz = phrase.nodes()[0]
+        return bool(phrase.take(LIPSCHITZ))
     return False
 
 

@@ -1,18 +1,30 @@
 """Put the clauses that are hypotheses in force."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from chalkproof.formulas.attempts import attempts, only
-from chalkproof.formulas.declarations import PLAIN, Adjectives, declared, keys_of, subjects, with_constants
+from chalkproof.formulas.calls import ranges_of
+from chalkproof.formulas.declarations import (
+    PLAIN,
+    Adjectives,
+    declared,
+    index_ranges,
+    keys_of,
+    subjects,
+    with_constants,
+)
 from chalkproof.formulas.errors import Unreadable
-from chalkproof.formulas.heads import head_of
+from chalkproof.formulas.heads import head_of, script_names
 from chalkproof.formulas.relations import proposition
-from chalkproof.formulas.syntax import Node, items, spelling
-from chalkproof.notes import properties
-from chalkproof.notes.adjectives import Description
+from chalkproof.formulas.syntax import Node, items, spelling, unquantified
+from chalkproof.notes import members, properties
+from chalkproof.notes.adjectives import OF_EACH, OF_PAIRS, Description
 from chalkproof.notes.clauses import Clause
 from chalkproof.notes.draft import Draft
-from derive.terms import Symbol
+from derive import build
+from derive.terms import REALS, Definition, Symbol, Var
 
 
 def assume(draft: Draft, clause: Clause) -> None:
@@ -23,23 +35,76 @@ def assume(draft: Draft, clause: Clause) -> None:
         subject = node.children[0]
     elif clause.described is None:
         raise Unreadable(f"it says nothing of ${spelling(node)}$")
-    if clause.described is None or _amend_functions(draft, clause.described.adjectives, subject):
+    words = clause.described
+    if words is None:
         return
-    if clause.described.adjectives.random and "independent" not in clause.described.says:
+    if "concave" not in words.says and _amend_functions(draft, words.adjectives, subject):
+        words = replace(words, adjectives=PLAIN)
+    if words.adjectives.random and words.says.isdisjoint(("independent", "uncorrelated")):
         raise Unreadable("only a `Let` can declare a random variable")
-    assume_words(draft, clause, clause.described, subject)
+    assume_words(draft, clause, words, subject)
 
 
 def assume_words(draft: Draft, clause: Clause, described: Description, subject: Node) -> None:
-    if replace(described.adjectives, random=False) != PLAIN or described.says & properties.EQUATIONS:
+    if replace(described.adjectives, random=False) != PLAIN or described.says & OF_EACH.keys():
         draft.suppose(
             lambda state: properties.described(state, described, subject), [subject], clause.remarks
         )
-    if "independent" in described.says and clause.company:
-        written = [item for node in clause.company for item in subjects(node) or items(node)]
-        draft.suppose(lambda state: properties.independent(state, written), written)
-        if "identical" in described.says:
-            draft.suppose(lambda state: properties.equal_moments(state, written), written)
+    if constant := described.lipschitz:
+        draft.move_to(with_constants(Adjectives(constants=(("", constant),)), draft.scope)[1])
+        draft.suppose(lambda state: properties.lipschitz(state, subject, constant), [subject])
+    if clause.company:
+        _assume_of_all(draft, clause, described.says)
+
+
+def _assume_of_all(draft: Draft, clause: Clause, says: set[str]) -> None:
+    """What is said of several subjects together. Of some members of families it is taken pair by pair."""
+    written = [item for node in clause.company for item in subjects(node) or items(node)]
+    formulas = [formula for word, formula in OF_PAIRS.items() if word in says]
+    if not formulas and "independent" not in says:
+        return
+    if not _means_all_members(draft, clause, written, "relative" in says):
+        if len(written) != 2:
+            raise Unreadable("it does not say which members of the family it speaks of")
+        draft.weakened = draft.weakened or "independent" in says
+        for formula in formulas or [OF_PAIRS["uncorrelated"]]:
+            draft.suppose(partial(properties.of_pair, formula, written), written, clause.remarks)
+        return
+    for formula in formulas:
+        draft.suppose(partial(members.pairwise, formula, written), written)
+    if "independent" in says:
+        draft.suppose(lambda state: members.independent(state, written), written)
+    if "identical" in says:
+        draft.suppose(lambda state: members.equal_moments(state, written), written)
+
+
+def _means_all_members(draft: Draft, clause: Clause, written: list[Node], is_relative: bool) -> bool:
+    """Does each subject with an open index stand for its whole family?"""
+    heads = [head_of(node, script_names(node)) for node in written]
+    if not any(head and head.indices for head in heads) or any(node.kind == "mark" for node in written):
+        return not is_relative or len(written) == 2
+    if is_relative:
+        return False
+    if all(head and head.key in draft.declared for head in heads):
+        return True
+    remarks = [node for node in map(unquantified, clause.remarks) if node.kind == "relation"]
+    entry = draft.scope.entries.get(heads[0].key) if heads[0] and len(heads) == 1 else None
+    if entry is None or not remarks:
+        return entry is not None
+    return tuple(index_ranges(remarks, draft.scope)[1].values()) == ranges_of(entry.meaning)
+
+
+def turn_concave(draft: Draft, written: Sequence[Node]) -> None:
+    """A concave function is the negative of a convex one, as which it has just been declared."""
+    for head in filter(None, map(head_of, written)):
+        entry = draft.scope.entries[head.key]
+        assert isinstance(symbol := entry.meaning, Symbol)
+        if symbol.ranges or symbol.domain != REALS:
+            raise Unreadable("concavity is read for one function into the real numbers")
+        point = Symbol("u", symbol.arguments[0])
+        body = build.op("neg", Var(replace(symbol, name=f"(-{symbol.name})"), (), (Var(point),)))
+        meaning = Definition(symbol.name, body, (), (point,))
+        draft.move_to(draft.scope.adding(head.key, replace(entry, meaning=meaning, parameters=(point.name,))))
 
 
 def _amend_functions(draft: Draft, adjectives: Adjectives, subject: Node) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from chalkproof.documents.model import Link, Math, Section
 from chalkproof.formulas.errors import Undeclared, Unreadable
 from chalkproof.formulas.reading import Reading, read_link
-from chalkproof.formulas.statements import RESTRICTS, split
+from chalkproof.formulas.statements import RESTRICTS, approaching, split
 from chalkproof.formulas.syntax import Chain, Node, Side, Sign, spelling
 from chalkproof.notes.model import Context, Sentence, Step
 from chalkproof.notes.phrase import Phrase
@@ -26,6 +26,7 @@ class Statement:
     remarks: list[Node] = field(default_factory=list)
     cites: list[str] = field(default_factory=list)
     induction: str = ""
+    approach: Node | None = None
 
 
 def statement_of(phrase: Phrase) -> Statement:
@@ -40,6 +41,8 @@ def statement_of(phrase: Phrase) -> Statement:
         statement.formulas.append(phrase.formula())
     trees = [side.tree for math in statement.formulas for chain in split(math.text) for side in chain.sides]
     is_display = phrase.words[phrase.at - 1] == DISPLAY
+    if phrase.take(rf",? as (?={INLINE})"):
+        statement.approach = phrase.nodes()[0]
     statement.remarks += phrase.remarks([tree for tree in trees if tree])
     if phrase.rest() and not (is_display and phrase.sees(COMMENTARY)):
         raise Unreadable(f'the formula is not its whole statement, which goes on with "{phrase.rest()}"')
@@ -72,6 +75,7 @@ def steps_of(
             raise Unreadable("its formula states no relation")
         for number, chain in enumerate(chains):
             chain = replace(chain, conditions=(*chain.conditions, *statement.remarks))
+            chain = _with_approach(chain, statement.approach) if statement.approach else chain
             for position in range(len(chain.signs)):
                 reading = read_link(chain, position, context.scope)
                 if isinstance(reading.error, Undeclared):
@@ -92,6 +96,12 @@ def steps_of(
                     )
                 )
     return steps
+
+
+def _with_approach(chain: Chain, approach: Node) -> Chain:
+    if limit := approaching(chain, approach):
+        return limit
+    raise Unreadable('its words after "as" may be a condition')
 
 
 def _unexpanded(math: Math) -> Chain:

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 from chalkproof.documents.model import Math
 from chalkproof.formulas.declarations import subjects
 from chalkproof.formulas.heads import unsquared
+from chalkproof.formulas.laws import Distribution, distribution
 from chalkproof.formulas.statements import proposition, split
-from chalkproof.formulas.syntax import EMPTY, Node, joined, names, scripts, unquantified
-from chalkproof.notes.adjectives import Description, description
+from chalkproof.formulas.syntax import EMPTY, Chain, Node, joined, names, scripts, unquantified
+from chalkproof.notes.adjectives import OF_PAIRS, Description, description
 from chalkproof.notes.phrase import Phrase, chains_of, index_names
 from chalkproof.notes.sentences import FORMULA, PROSE
 
@@ -17,6 +18,7 @@ SEPARATOR = (
     r"|with|where|(?:be )?such|satisfy(?:ing)?)\b)*"
 )
 EXTREMUM = rf" ?(?:(?:be|is) (?:an?|the) (?:global )?)?(min|max)im(?:i[sz]es?|i[sz]er of|um of) (?={FORMULA})"
+EIGENVECTOR = rf" (?:be|is) an eigenvector of (?={FORMULA},? (?:with|for)(?: the)? eigenvalue {FORMULA})"
 CLAUSE_END = rf"$|[,;]? ?(?:{FORMULA}|(?:for|with|where|(?:be )?such|let|that|assume)\b)|,? and |, "
 GLOSS = rf" ?(?:be|is|are|denotes?|represents?|the|an?)\b{PROSE}*?(?=(?:,| and) {FORMULA}|$)"
 NAMING = rf" ?(?:the|an?) (?:(?!if\b|for\b|not\b)[\w'’-]+:? )+(?={FORMULA})"
@@ -30,7 +32,7 @@ class Clause:
 
     `extremum` is "min" or "max" with the function that has it there. The last of the clauses that share a
     description has all their formulas as its `company`. One after "with" or "such that" `is_condition`.
-    A mean or variance in words `introduces` its value, if that is a new name.
+    A mean or variance in words `introduces` its value, if that is a new name, and a `law` its parameters.
     """
 
     node: Node
@@ -39,7 +41,8 @@ class Clause:
     extremum: tuple[str, Node] | None = None
     company: list[Node] = field(default_factory=list)
     is_condition: bool = False
-    introduces: Node | None = None
+    introduces: tuple[Node, ...] = ()
+    law: Distribution | None = None
 
 
 def parse_clauses(phrase: Phrase, keyword: str) -> list[Clause]:
@@ -54,7 +57,10 @@ def parse_clauses(phrase: Phrase, keyword: str) -> list[Clause]:
         first_undescribed = len(clauses) if "let" in joining else first_undescribed
         for clause in _definitions(phrase) if keyword == "Define" else _stated(phrase, keyword):
             clauses.append(replace(clause, is_condition=is_condition))
-        if _predicate(phrase, clauses[first_undescribed:], keyword):
+        if phrase.take(EIGENVECTOR):
+            clauses += _eigenvector(phrase, clauses.pop())
+            first_undescribed = len(clauses)
+        elif _predicate(phrase, clauses[first_undescribed:], keyword):
             clauses += _moments(phrase, clauses[-1].company)
             first_undescribed = len(clauses)
         if remarks := phrase.remarks([clause.node for clause in clauses[first_unquantified:]]):
@@ -75,7 +81,21 @@ def _stated(phrase: Phrase, keyword: str) -> list[Clause]:
 
 def _clauses_of(math: Math, keyword: str) -> list[Clause]:
     has_remarks = keyword == "Assume" or any(chain.lead for chain in split(math.text, remarks=False))
-    return [Clause(proposition(chain), remarks=[*chain.conditions]) for chain in chains_of(math, has_remarks)]
+    return [_clause(chain) for chain in chains_of(math, has_remarks)]
+
+
+def _clause(chain: Chain) -> Clause:
+    clause = Clause(proposition(chain), remarks=[*chain.conditions])
+    if clause.node.text != "sim" or not (law := distribution(clause.node.children[1])):
+        return clause
+    clause.node, clause.law, clause.introduces = (
+        clause.node.children[0],
+        law,
+        tuple(map(unsquared, law.parameters)),
+    )
+    if re.search(r"i\W*i\W*d|ind", chain.signs[0].label):
+        clause.described, clause.company = Description(says={"independent"}), [clause.node]
+    return clause
 
 
 def _definitions(phrase: Phrase) -> list[Clause]:
@@ -98,10 +118,21 @@ def _predicate(phrase: Phrase, group: list[Clause], keyword: str) -> bool:
         group[-1].extremum = (match[1], phrase.nodes()[0])
         return True
     start = phrase.at
-    if phrase.take(r" ?(?:be|is|are)\b") and (found := description(phrase)):
-        others = phrase.nodes() if "independent" in found.says and phrase.take(f" of (?={FORMULA})") else []
+    if phrase.take(r" ?(?:be|is|are|has|have)\b|,?(?= i\.?i\.?d| independent\b)") and (
+        found := description(phrase)
+    ):
+        relative = not found.says.isdisjoint(("independent", *OF_PAIRS)) and phrase.take(
+            f" (?:of|with|to) (?={FORMULA})"
+        )
+        others = phrase.nodes() if relative else []
+        found.says.update(["relative"] if others else [])
         if phrase.sees(CLAUSE_END):
-            _describe(phrase, group, found)
+            _describe(
+                phrase,
+                group,
+                found,
+                is_plural=not re.search(r"\b(an?|is)\b", phrase.words[start : phrase.at]),
+            )
             phrase.partial = phrase.partial or bool(others) and len(group[-1].company) > 1
             group[-1].company += others
             return True
@@ -114,12 +145,15 @@ def _predicate(phrase: Phrase, group: list[Clause], keyword: str) -> bool:
     return bool(gloss)
 
 
-def _describe(phrase: Phrase, group: list[Clause], found: Description) -> None:
+def _describe(phrase: Phrase, group: list[Clause], found: Description, is_plural: bool) -> None:
     """Words are for the last formula and the bare names before it, or for declarations that are all alike."""
     last = group[-1].node
     alike = [clause for clause in group if _outline(clause.node) == _outline(last)]
     is_shared = bool(found.adjectives.properties or found.adjectives.random)
-    if last.kind == "relation" and (len(alike) < len(group) or not is_shared):
+    same = [clause for clause in alike if clause.node.children[-1:] == last.children[-1:]]
+    if last.text == "in" and is_plural and not is_shared and len(same) > 1:
+        alike = same
+    elif last.kind == "relation" and (len(alike) < len(group) or not is_shared):
         phrase.partial = phrase.partial or len(alike) > 1 and bool(found.adjectives.properties)
         alike = [group[-1]]
     for clause in alike:
@@ -127,6 +161,18 @@ def _describe(phrase: Phrase, group: list[Clause], found: Description) -> None:
         if found.within:
             clause.node = Node("relation", "in", (clause.node, found.within), clause.node.span)
     group[-1].company = [clause.node for clause in alike]
+
+
+def _eigenvector(phrase: Phrase, subject: Clause) -> list[Clause]:
+    matrix = phrase.nodes()[0]
+    phrase.take(PROSE + "*")
+    value, is_declaration = phrase.nodes()[0], subject.node.text == "in"
+    vector = subject.node.children[0] if is_declaration else subject.node
+    sides = (Node("product", "", (Node("group", "()", (factor,)), vector)) for factor in (matrix, value))
+    facts = [Node("relation", "eq", tuple(sides)), Node("relation", "ne", (vector, Node("number", "0")))]
+    return [subject] * is_declaration + [
+        Clause(fact, is_condition=True, introduces=(value,)) for fact in facts
+    ]
 
 
 def _outline(node: Node) -> tuple[str, bool]:
@@ -142,14 +188,14 @@ def _moments(phrase: Phrase, company: list[Node]) -> list[Clause]:
     clauses = []
     while company and (match := phrase.take(rf",? (?:with|and) (mean|variance) (?={FORMULA})")):
         value, operator = phrase.nodes()[0], Node("name", MOMENTS[match[1]])
-        for variable, remarks in _members(company):
+        for variable, remarks in members_of(company):
             moment = Node("product", "", (operator, Node("group", "[]", (variable,))))
             equation = Node("relation", "eq", (moment, value))
-            clauses.append(Clause(equation, remarks=remarks, introduces=unsquared(value)))
+            clauses.append(Clause(equation, remarks=remarks, introduces=(unsquared(value),)))
     return clauses
 
 
-def _members(company: list[Node]) -> list[tuple[Node, list[Node]]]:
+def members_of(company: list[Node]) -> list[tuple[Node, list[Node]]]:
     """Each variable, or for a list with dots its general member with a quantifier."""
     written = [subject for node in company for subject in subjects(node)]
     if not any(node.kind == "mark" for node in written):

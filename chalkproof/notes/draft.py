@@ -16,13 +16,17 @@ from derive.terms import Symbol, Term
 
 @dataclass(slots=True)
 class Draft:
-    """`recent` holds the keys that this section declared, and `amended` the functions as they were before."""
+    """`recent` holds the keys that this section declared, and `amended` the functions as they were before.
+
+    It is `weakened` once it has put in force less than the sentence says.
+    """
 
     context: Context
     sentence: Sentence
     recent: Collection[str]
     declared: list[str] = field(default_factory=list)
     amended: list[tuple[str, Symbol]] = field(default_factory=list)
+    weakened: bool = False
 
     @property
     def scope(self) -> Scope:
@@ -39,7 +43,11 @@ class Draft:
         self.move_to(self.scope.adding(key, Entry(symbol, frozenset(uses), origin=self.sentence)), [key])
 
     def suppose(
-        self, read: Callable[[State], Term], roots: Sequence[Node], remarks: Sequence[Node] = ()
+        self,
+        read: Callable[[State], Term],
+        roots: Sequence[Node],
+        remarks: Sequence[Node] = (),
+        of_law: bool = False,
     ) -> None:
         reading = read_with(read, roots, remarks, self.scope)
         if reading.error:
@@ -49,8 +57,11 @@ class Draft:
         if reading.descriptions:
             raise Unreadable(f"it has two readings: {', or '.join(reading.descriptions)}")
         self.move_to(self.scope.following(reading.scope))
-        uses = frozenset(key for key in reading.uses if key in self.scope.entries)
-        hypothesis = Hypothesis(Fact(reading.statement, latex(reading.statement)), uses, self.sentence)
+        self.state(reading.statement, reading.uses, of_law)
+
+    def state(self, statement: Term, uses: Collection[str], of_law: bool = False) -> None:
+        keys = frozenset(key for key in uses if key in self.scope.entries)
+        hypothesis = Hypothesis(Fact(statement, latex(statement)), keys, self.sentence, of_law)
         self.context = replace(self.context, hypotheses=(*self.context.hypotheses, hypothesis))
 
     def conclude(self, consequence: Term) -> None:

@@ -1,18 +1,24 @@
 """Decide for each clause of a sentence whether it declares, defines or assumes, and put it in force."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from chalkproof.formulas.declarations import FLIPPED, PLAIN, Adjectives, declared, index_ranges, subjects
 from chalkproof.formulas.definitions import defined
 from chalkproof.formulas.errors import Undeclared, Unreadable
 from chalkproof.formulas.heads import head_of, script_names, unsquared
+from chalkproof.formulas.inference import POSITIVE, is_bold
+from chalkproof.formulas.laws import Distribution
 from chalkproof.formulas.scope import family_key
 from chalkproof.formulas.syntax import Node, core, items, names, parts, scripts, spelling, unquantified
 from chalkproof.notes.adjectives import Description
-from chalkproof.notes.assumptions import assume, assume_extremum, assume_words
+from chalkproof.notes.assumptions import assume, assume_extremum, assume_words, turn_concave
 from chalkproof.notes.clauses import MOMENTS, Clause
+from chalkproof.notes.distributions import assume_law, shape_of_law
 from chalkproof.notes.draft import Draft
-from derive.terms import ONE, Symbol
+from derive import build
+from derive.terms import ONE, REALS, Op, Symbol, Term
+from derive.walk import free_symbols
 
 TYPINGS = ("in", "colon to")
 
@@ -28,9 +34,13 @@ def apply_clauses(draft: Draft, clauses: Sequence[Clause]) -> None:
             draft.context = before
             postponed.append(clause)
     for clause in reversed(postponed):
-        name = clause.introduces
-        if name and name.kind == "name" and name.text not in draft.scope.entries:
-            draft.add(name.text, Symbol(name.text))
+        for name in (node.text for node in clause.introduces if node.kind == "name"):
+            if (
+                name not in draft.scope.entries
+                and not is_bold(name)
+                and not (clause.law and name == "\\Sigma")
+            ):
+                draft.add(name, Symbol(name, domain=POSITIVE if clause.law and name == "\\sigma" else REALS))
         _apply(draft, clause)
 
 
@@ -38,6 +48,8 @@ def _apply(draft: Draft, clause: Clause) -> None:
     node, keyword = clause.node, draft.sentence.keyword
     if clause.extremum:
         assume_extremum(draft, node, *clause.extremum)
+    elif clause.law:
+        _distribute(draft, clause, clause.law)
     elif keyword == "Assume":
         is_new = any(
             not _keys(draft, name) and core(name).text not in draft.scope.entries for name in subjects(node)
@@ -60,6 +72,20 @@ def _apply(draft: Draft, clause: Clause) -> None:
         raise Unreadable("it defines no name")
 
 
+def _distribute(draft: Draft, clause: Clause, law: Distribution) -> None:
+    """A variable that this section has declared lives on, with all that was built from it."""
+    shape = shape_of_law(draft, clause, law)
+    keys = [key for node in subjects(clause.node) for key in _keys(draft, node)]
+    is_assumed = draft.sentence.keyword == "Assume"
+    if not keys or not (is_assumed or all(map(draft.is_recent, keys))):
+        count = len(draft.declared)
+        _declare(draft, replace(clause, described=Description(Adjectives(random=True), {"number"})))
+        keys = draft.declared[count:]
+    elif len(keys) != len(subjects(clause.node)) or clause.remarks or script_names(clause.node):
+        draft.weakened = True  # it may speak of some members only
+    assume_law(draft, clause, law, keys, shape)
+
+
 def _is_equation(node: Node) -> bool:
     return node.kind == "relation" and node.text in ("eq", "define") and not subjects(node)
 
@@ -76,7 +102,7 @@ def _is_known(draft: Draft, side: Node) -> bool:
 def _keys(draft: Draft, subject: Node) -> list[str]:
     """The keys under which this name or family is declared."""
     heads = (head_of(subject, indices) for indices in ((), script_names(subject)))
-    return [head.key for head in heads if head and head.key in draft.scope.entries]
+    return list(dict.fromkeys(head.key for head in heads if head and head.key in draft.scope.entries))
 
 
 def _refines(draft: Draft, clause: Clause) -> bool:
@@ -112,8 +138,29 @@ def _declare(draft: Draft, clause: Clause) -> None:
             raise
         _constrain(draft, clause)
         return
+    _assume_inhabited(draft, draft.declared[-1])
+    if "concave" in described.says:
+        turn_concave(draft, subjects(node))
     unsaid = Adjectives(domain=described.adjectives.domain) if node.kind == "relation" else PLAIN
-    assume_words(draft, clause, Description(unsaid, described.says), Node("list", ",", subjects(node)))
+    words = replace(described, adjectives=unsaid, says=described.says - {"concave"})
+    assume_words(draft, clause, words, Node("list", ",", subjects(node)))
+
+
+def _assume_inhabited(draft: Draft, key: str) -> None:
+    """A number between `a` and `b` shows that `a < b`, even to a claim that does not mention the number."""
+    entry = draft.scope.entries[key]
+    assert isinstance(symbol := entry.meaning, Symbol)
+    domain = symbol.domain
+    bounds: list[tuple[str, Term, Term]] = [
+        ("le", ONE, size)
+        for size in dict.fromkeys(symbol.shape)
+        if isinstance(size, Op) and size.name == "add"
+    ]
+    if domain.low and domain.high and not domain.integer:
+        bounds.append(("lt" if domain.low_open or domain.high_open else "le", domain.low, domain.high))
+    for name, low, high in bounds:
+        if free_symbols(low, high):
+            draft.state(build.op(name, low, high), {key, *entry.uses})
 
 
 def _constrain(draft: Draft, clause: Clause) -> None:

@@ -11,6 +11,7 @@ from chalkproof.formulas.reading import Reading, read_link
 from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.statements import split
 from chalkproof.formulas.syntax import Chain, Side, Sign
+from derive.analysis.conditioning import has_moment, is_restated_exactly
 from derive.problem import Fact, Problem
 from derive.terms import Bind, Derivative, Symbol, Var
 from derive.walk import subterms
@@ -28,11 +29,15 @@ class Sentence:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Hypothesis:
-    """`uses` holds the keys of its names. The label of the fact is its LaTeX."""
+    """`uses` holds the keys of its names. The label of the fact is its LaTeX.
+
+    One that is `of_law` gives a moment of a named distribution, and matters only where moments are taken.
+    """
 
     fact: Fact
     uses: frozenset[str]
     sentence: Sentence | None = None
+    of_law: bool = False
 
     def carried(self, earlier: Scope, later: Scope) -> Hypothesis:
         return replace(self, fact=replace(self.fact, statement=later.carried(self.fact.statement, earlier)))
@@ -105,7 +110,9 @@ class Step:
         """The unread sentences and side remarks that may make the step true."""
         is_posed = self.sign.label in ("!", "?") or self.math.text[slice(*self.sign.span)] == ":="
         remarks = filter(None, (self.chain.doubt, "its sign sets or asks, and does not assert" * is_posed))
-        unread = (sentence.markdown for sentence in self.context.unread)
+        unread = tuple(sentence.markdown for sentence in self.context.unread)
+        if not all(map(is_restated_exactly, self.problems)):
+            unread = (*unread, "some of what is known of the random variables is not used under a condition")
         return (*unread, *remarks, *self.reading.doubts, *self._derivatives_along_a_recurrence())
 
     def _derivatives_along_a_recurrence(self) -> Iterator[str]:
@@ -123,7 +130,13 @@ class Step:
     def problems(self) -> tuple[Problem, ...]:
         """One for each reading, and none if `reading.error` says why. `notes.lemmas` offers more lemmas."""
         scopes = (self.context.scope, self.reading.scope)
-        given = (*_facts(self.context.hypotheses, *scopes), *self.reading.conditions)
+        hypotheses = self.context.hypotheses
+        stated = tuple(hypothesis for hypothesis in hypotheses if not hypothesis.of_law)
+        if stated != hypotheses and not has_moment(
+            *self.reading.goals, *(each.fact.statement for each in stated)
+        ):
+            hypotheses = stated
+        given = (*_facts(hypotheses, *scopes), *self.reading.conditions)
         known = _facts(self.context.consequences, *scopes)
         return tuple(Problem(goal, given, known, self.induction) for goal in self.reading.goals)
 
@@ -133,6 +146,8 @@ class Step:
         edited = chains[self.chain_number] if self.chain_number < len(chains) else None
         if edited is None or len(edited.signs) != len(self.chain.signs):
             return Reading.failed("the edit changes the links of the formula", self.reading.scope)
+        signs = zip(edited.signs, self.chain.signs, strict=True)
+        edited = replace(edited, signs=tuple(replace(new, approach=old.approach) for new, old in signs))
         reading = read_link(replace(edited, conditions=()), self.position, self.reading.scope)
         return replace(reading, conditions=self.reading.conditions, bound=self.reading.bound)
 

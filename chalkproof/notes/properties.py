@@ -1,95 +1,72 @@
-"""Hypotheses in words: a matrix is invertible, variables are independent, a point minimises."""
+"""Hypotheses in words: a matrix is invertible, a function is convex, a point minimises."""
 
 from dataclasses import replace
 
 from chalkproof.formulas.calls import derived
 from chalkproof.formulas.declarations import Adjectives
 from chalkproof.formulas.errors import Undeclared, Unreadable
-from chalkproof.formulas.indices import range_domain
 from chalkproof.formulas.lookup import find
 from chalkproof.formulas.relations import conjunction, membership
 from chalkproof.formulas.shapes import fitted, operation
 from chalkproof.formulas.state import State
-from chalkproof.formulas.syntax import EMPTY, Node, core, items, parts, scripts, spelling
-from chalkproof.notes.adjectives import Description
+from chalkproof.formulas.syntax import Node, items, joined, parts, scripts, spelling
+from chalkproof.formulas.templates import stated
+from chalkproof.notes import members
+from chalkproof.notes.adjectives import OF_EACH, Description
 from derive import build
-from derive.terms import MATRIX_PROPERTIES, ONE, SCALAR, ZERO, Apply, Bind, Num, Op, Symbol, Term, Var
-from derive.walk import children, subterms
+from derive.terms import MATRIX_PROPERTIES, SCALAR, ZERO, Apply, Bind, Num, Op, Symbol, Term, Var
+from derive.walk import subterms
 
-EQUATIONS = frozenset(("nonzero", "unit", "centred"))
-EQUAL_MOMENTS = 4
 KINKS = ("abs", "sign", "floor", "ceil", "max", "min", "norm1", "norm_inf", "sqrt", "cases", "indicator")
 
 
 def described(state: State, words: Description, subject: Node) -> Term:
     """All that the words say of an expression."""
-    adjectives, found = words.adjectives, []
-    for node in items(subject):
-        if adjectives.properties & {"smooth", "convex"}:
-            found += _function_bounds(state, adjectives, node)
-            continue
-        value = state.term(node)
-        found += [
-            operation(state, name, value) for name in MATRIX_PROPERTIES if name in adjectives.properties
-        ]
-        found += membership(
-            value, replace(adjectives.domain, integer=adjectives.integer or adjectives.domain.integer)
+    adjectives, written = words.adjectives, items(subject)
+    if adjectives.properties & {"smooth", "convex"}:
+        sign = -1 if "concave" in words.says else 1
+        return conjunction(
+            [bound for node in written for bound in _function_bounds(state, adjectives, node, sign)]
         )
-        found += [operation(state, "ne", value, ZERO)] if "nonzero" in words.says else []
-        found += [operation(state, "eq", build.op("norm", value), ONE)] if "unit" in words.says else []
-        found += [operation(state, "eq", build.op("expect", value), ZERO)] if "centred" in words.says else []
+    is_listing = any(node.kind == "mark" for node in written)
+    values = (
+        members.general(members.variables(state, written))
+        if is_listing
+        else [(state.term(node), ()) for node in written]
+    )
+    found = [
+        members.for_all(fact, indices) for value, indices in values for fact in _facts(state, words, value)
+    ]
     if not found:
         raise Unreadable("the words say nothing that can be assumed")
     return conjunction(found)
 
 
-def independent(state: State, written: list[Node]) -> Term:
-    """A member of a family with an open index stands for all its members."""
-    variables: dict[Term, None] = {}
-    nodes = [item for node in written for item in items(node)]
-    is_listing = any(node.kind == "mark" for node in nodes)
-    for node in (node for node in nodes if node.kind != "mark"):
-        found = find(state, node) if core(node).kind == "name" else None
-        if found is None:
-            raise Undeclared(spelling(node), node.span)
-        symbol = found.entry.meaning
-        if (
-            not isinstance(symbol, Symbol)
-            or not symbol.random
-            or found.below != EMPTY
-            or found.above != EMPTY
-        ):
-            raise Unreadable(f"${spelling(node)}$ is not a declared random variable", node.span)
-        state.uses.add(found.key)
-        is_whole = is_listing or all(index.kind == "name" for index in found.indices) and len(nodes) == 1
-        is_whole = is_whole or any(
-            index.kind == "name" and not state.declared(index.text) for index in found.indices
-        )
-        variables[Var(symbol) if is_whole else state.term(node)] = None
-    return build.op("independent", *variables)
+def _facts(state: State, words: Description, value: Term) -> list[Term]:
+    adjectives = words.adjectives
+    found = [operation(state, name, value) for name in MATRIX_PROPERTIES if name in adjectives.properties]
+    domain = replace(adjectives.domain, integer=adjectives.integer or adjectives.domain.integer)
+    formulas = [formula for name, (_, formula) in OF_EACH.items() if name in words.says]
+    return [
+        *found,
+        *membership(value, domain),
+        *(members.said(state, formula, value) for formula in formulas),
+    ]
 
 
-def equal_moments(state: State, written: list[Node]) -> Term:
-    """What is used of variables being identically distributed: their first few moments agree."""
-    variables = [term for term in children(independent(state, written)) if isinstance(term, Var)]
-    if any(term.shape != SCALAR or len(term.symbol.ranges) > 1 for term in variables):
-        raise Unreadable("only numbers with at most one index are read as identically distributed")
-    found: list[Term] = []
-    first = None
-    for variable in variables:
-        is_family = len(variable.indices) < len(variable.symbol.ranges)
-        extent = variable.symbol.ranges[0] if is_family else None
-        first = first or (replace(variable, indices=(extent.low,)) if extent else variable)
-        index = Symbol("i", domain=range_domain(extent)) if extent else None
-        member = replace(variable, indices=(Var(index),)) if index else variable
-        for order in range(1, EQUAL_MOMENTS + 1) if member != first else ():
-            equation = build.op("eq", _moment(member, order), _moment(first, order))
-            found.append(Bind("forall", index, equation) if index else equation)
+def of_pair(formula: str, written: list[Node], state: State) -> Term:
+    return members.said(state, formula, *map(state.term, written))
+
+
+def lipschitz(state: State, node: Node, constant: Node) -> Term:
+    """The bound on the differences of a function, and on its gradient if it has one."""
+    at_u, bound = function_of(state, joined("list", items(node), ",")), state.term(constant)
+    u, v = at_u.arguments[0], Var(Symbol("v", at_u.arguments[0].shape))
+    rise = build.sub(at_u, replace(at_u, arguments=(v,)))
+    found = [_everywhere(stated(state, r"|x| \le z \|y\|", rise, build.sub(u, v), bound), u, v)]
+    if isinstance(at_u, Var) and at_u.symbol.properties:
+        found.append(_everywhere(stated(state, r"\|x\| \le y", derived(at_u, 1), bound), u))
     return conjunction(found)
-
-
-def _moment(variable: Term, order: int) -> Term:
-    return build.op("expect", build.op("pow", variable, build.num(order)) if order > 1 else variable)
 
 
 def function_of(state: State, node: Node) -> Var | Apply:
@@ -117,8 +94,8 @@ def _everywhere(body: Term, *points: Term) -> Term:
     return body
 
 
-def _function_bounds(state: State, adjectives: Adjectives, node: Node) -> list[Term]:
-    """The standard inequalities of a defined function that is assumed to be convex or smooth."""
+def _function_bounds(state: State, adjectives: Adjectives, node: Node, sign: int) -> list[Term]:
+    """The standard inequalities of a function that is convex or smooth, or with `sign` -1 concave."""
     at_u = function_of(state, node)
     u, v = at_u.arguments[0], Var(Symbol("v", at_u.arguments[0].shape))
     at_v, step = replace(at_u, arguments=(v,)), build.sub(v, u)
@@ -126,12 +103,13 @@ def _function_bounds(state: State, adjectives: Adjectives, node: Node) -> list[T
     constants = {name: state.term(constant) for name, constant in adjectives.constants}
 
     def curved(name: str) -> Term:
-        half = build.op("div", constants[name], build.num(2))
+        half = build.op("div", constants[name], build.num(2 * sign))
         return build.op("add", tangent, build.op("mul", half, build.op("dot", step, step)))
 
-    bounds = [build.op("ge", at_v, tangent)] if "convex" in adjectives.properties else []
+    above, below = ("ge", "le")[::sign]
+    bounds = [build.op(above, at_v, tangent)] if "convex" in adjectives.properties else []
     bounds += [
-        build.op("ge" if name == "strong_convexity" else "le", at_v, curved(name)) for name in constants
+        build.op(above if name == "strong_convexity" else below, at_v, curved(name)) for name in constants
     ]
     return [_everywhere(bound, u, v) for bound in bounds]
 

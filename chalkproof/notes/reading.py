@@ -68,7 +68,9 @@ class _Reader:
 
     def _restore(self, key: str, before: Symbol, origin: object) -> None:
         entry = self.context.scope.entries.get(key)
-        if entry and entry.origin is origin and isinstance(now := entry.meaning, Symbol):
+        if entry and entry.origin is origin and entry.law:
+            self.context = self.context.moved_to(self.context.scope.changing(key, law=None))
+        elif entry and entry.origin is origin and isinstance(now := entry.meaning, Symbol):
             adjectives = {
                 name: getattr(before, name) for name in ("properties", "smoothness", "strong_convexity")
             }
@@ -151,9 +153,9 @@ class _Reader:
         entries = self.context.scope.entries
         region.amendments += [(key, before, entries[key].origin) for key, before in draft.amended]
         self.notes.sentences.append((section, sentence))
-        if phrase.partial:
+        if is_partial := phrase.partial or draft.weakened:
             self._unread(sentence, "some of its words are not understood", draft.declared)
-        return not phrase.partial
+        return not is_partial
 
     def _declared(self, keys: list[str]) -> None:
         self.regions[-1].declared.update(keys)

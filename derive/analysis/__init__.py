@@ -6,6 +6,7 @@ it, and a named rule, whose side conditions the prover has shown, leads from the
 
 from dataclasses import dataclass
 
+from derive.analysis.conditioning import by_cases
 from derive.build import op
 from derive.outcome import Line
 from derive.problem import Problem
@@ -39,7 +40,10 @@ def has_limit(term: Term) -> bool:
 
 
 def reduce_limits(problem: Problem) -> Reduction | None:
-    """The problem with the values that can be proved put in, or None if there is none."""
+    """The problem by cases and with the values that can be proved put in, or None if it stays as it is."""
+    restated = by_cases(problem)
+    if restated is not problem:
+        return reduce_limits(restated) or Reduction(restated)
     if not has_limit(problem.goal):
         return None
     from derive.analysis.reduction import reduce_problem

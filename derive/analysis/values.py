@@ -10,6 +10,7 @@ from derive.analysis.finder import Finder, forms, tidy
 from derive.analysis.indeterminate import indeterminate
 from derive.analysis.integrals import integral_value
 from derive.analysis.limits import by_operands, one_sided
+from derive.analysis.piecewise import resolved
 from derive.analysis.sequences import written_out
 from derive.analysis.series import closed_sum, series_value
 from derive.build import num, op
@@ -29,7 +30,7 @@ def value_of(context: Context, binder: Bind) -> Term:
 
 def _series(context: Context, series: Bind) -> Term:
     inside, k = context.binding(series.symbol.name, Domain(integer=True, low=series.low))
-    summand = written_out(inside, put(series.body, series.symbol, Var(k)), k)
+    summand = written_out(inside, resolved(inside, put(series.body, series.symbol, Var(k))), k)
     if series.where:
         raise Stuck
     return series_value(context, replace(series, symbol=k, body=summand))

@@ -1,8 +1,10 @@
 import json
+from pathlib import Path
 
 import pytest
 
 from chalkproof.documents.model import Paragraph, Section
+from chalkproof.documents.reading import read_document
 from chalkproof.errors import UserError
 
 
@@ -148,3 +150,14 @@ def test_an_unusable_file_is_told_why(read, name, text, message):
     with pytest.raises(UserError) as raised:
         read(text, name)
     assert message in str(raised.value)
+
+
+def test_a_misspelt_instruction_is_reported():
+    document = read_document(Path("notes.md"), text="<!-- chalkproof: ignroe -->\n$$1 = 2$$\n")
+    assert "`chalkproof: ignroe` is not understood" in document.messages[0].text
+
+
+def test_a_place_in_a_notebook_knows_its_cell():
+    cells = [{"cell_type": "code", "source": '"cell_type": 1'}, {"cell_type": "markdown", "source": "$a$"}]
+    (formula,) = read_document(Path("notes.ipynb"), text=json.dumps({"cells": cells})).formulas
+    assert formula.place.cell == 2

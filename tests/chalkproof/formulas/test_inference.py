@@ -3,6 +3,7 @@ import pytest
 from chalkproof.formulas.errors import Clash
 from chalkproof.formulas.reading import read_term
 from chalkproof.formulas.scope import Scope
+from derive.analysis.conditioning import by_cases
 from derive.evaluator import search
 from derive.problem import Problem
 
@@ -27,6 +28,8 @@ def inferred(text):
         r"\sum_i A_{ii} = \operatorname{tr}(A^T)",
         r"\sum_i x_i^T x = \left( \sum_i x_i \right)^T x",
         r"\|x - x_i\|^2 = \|x\|^2 - 2 x^T x_i + \|x_i\|^2",
+        r"\langle \mathbf{v}_i, \mathbf{u} \rangle = \sum_l \mathbf{v}_{i, l} u_l",
+        r"\Gamma_p(a) + 1 = 1 + \Gamma_p(a)",
         r"g^2(x) = g(x) g(x)",
         r"\frac{d}{dx} h(x) = \frac{dh}{dx}(x)",
         r"\sigma(\epsilon + 1) - \sigma \epsilon = \sigma",
@@ -64,7 +67,7 @@ def test_what_was_guessed_is_said():
 )
 def test_an_unknown_quantity_is_never_taken_for_a_constant_or_for_another(text):
     reading = inferred(text)
-    assert reading.error or search(Problem(reading.goals[0])).counterexample
+    assert reading.error or search(by_cases(Problem(reading.goals[0]))).counterexample
 
 
 def test_a_clash_says_whether_a_guess_took_part(scope):

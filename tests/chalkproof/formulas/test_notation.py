@@ -33,6 +33,16 @@ a \cdot -b = -a b
 \tanh a = 2 \sigma(2a) - 1
 \operatorname{softmax}(x)_j = e^{x_j} / \sum_l e^{x_l}
 \mathcal{N}(a \mid b, r) = \frac{e^{-(a - b)^2 / (2r)}}{\sqrt{2 \pi r}}
+(a \pm b)^2 = a^2 + b^2 \pm 2 a b
+\sqrt[3]{-8} = -2
+\binom{1/2}{2} = -\frac18
+17 \bmod 5 = 2
+\sum_{k=1}^k 1 = k
+(f \circ \sigma)'(a) = f'(\sigma(a)) \sigma'(a)
+(a f + f f)(b) = a f(b) + f(b)^2
+\frac{\partial G}{\partial a}(b, a) = 2 a b
+\nabla \nabla q(x) = A^T A
+(x \otimes y) x = (y^T x) x
 (a)_+ = \max\{a, 0\}
 \mathbb{1}[a > b] + \mathbf{1}_{\{a \le b\}} = 1
 \begin{cases} a & \text{if } a \ge 0, \\ -a & \text{otherwise} \end{cases} = |a|
@@ -112,6 +122,7 @@ BLOCKS = [
     r"(a, x^T)^T = \begin{bmatrix} a \\ x \end{bmatrix}",
     r"[u^{(1)}, \dots, u^{(m)}] c = \sum_i c_i u^{(i)}",
     r"\begin{pmatrix} u^{(1)T} \\ \vdots \\ u^{(m)T} \end{pmatrix} x = [x^T u^{(i)}]_i",
+    r"(A \otimes B)(B \otimes A) = A B \otimes B A",
     r"\operatorname{diag}(x_1, \dots, x_n) y = x \odot y",
 ]
 

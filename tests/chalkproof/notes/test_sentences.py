@@ -70,7 +70,7 @@ def outcome(read):
         REAL + r"Define $\ell(\mu, \sigma^2) = \mu + \sigma^2$. Claim: $\ell(x, 4) = x + 4$.",
         REAL + r"Now suppose that $x > 1$ or $x < -1$. Claim: $x^2 > 1$.",
         REAL + r"Claim: $\sqrt{x^2} = x$ for $x > 0$.",
-        REAL + r"Define $c = x$. Let $k \in \{1, 2\}$. Define $z = k$. Claim: $\sum_{k=1}^2 z = 2k$.",
+        REAL + r"Define $c = x$. Let $k \in \{1, 2\}$. Define $z = k$. Claim: $\sum_{j=1}^2 z = 2k$.",
         VECTORS + r"Define $d_i = u_i - v_i$. Claim: $\sum_j d_j^2 = \|u - v\|^2$.",
         VECTORS + r"Assume $u_i \ge 0$ and $v_i \ge 0$ for all $i$. Claim: $u^T v \ge 0$.",
         VECTORS + r"Assume $u_i v_j = 0$ for all $i \ne j$. Claim: $u^T v = \sum_{i,j} u_i v_j$.",
