@@ -57,7 +57,7 @@ def _step(step: StepResult, verbose: bool) -> dict[str, Any]:
 
 
 def _place(place: Place) -> dict[str, Any]:
-    return {"path": place.path, "line": place.line, "column": place.column}
+    return {"path": place.path, "line": place.line, "column": place.column, "cell": place.cell or None}
 
 
 def as_annotations(run: Run, verbose: bool = False) -> str:

@@ -11,7 +11,7 @@ def place_of(place: model.Place) -> Place:
     """A place that spans lines is cut at the end of the first."""
     source = place.source.line_text(place.line)
     width = min(place.end - place.start, len(source) - place.column + 1)
-    return Place(shown(place.path), place.line, place.column, max(width, 1), source)
+    return Place(shown(place.path), place.line, place.column, max(width, 1), source, place.cell)
 
 
 def shown(path: Path | str) -> str:

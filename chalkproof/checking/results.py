@@ -13,13 +13,17 @@ Severity = Literal["error", "warning", "note"]
 
 @dataclass(frozen=True, slots=True)
 class Place:
-    """Characters on one line of the author's file, which is `source`. Lines and columns count from 1."""
+    """Characters on one line of the author's file, which is `source`. Lines and columns count from 1.
+
+    So does the `cell` of a notebook, which is 0 in any other file.
+    """
 
     path: str
     line: int
     column: int = 1
     width: int = 1
     source: str = ""
+    cell: int = 0
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line}:{self.column}"

@@ -96,7 +96,9 @@ def _notice(notice: Notice) -> str:
 
 
 def _headline(place: Place, kind: str, message: str, colour: str) -> str:
-    return f"{style(printable(str(place)), bold=True)}: {style(kind, fg=colour, bold=True)}: {_flat(message)}"
+    """Jupyter shows no line of a notebook's JSON, so the cell is named too."""
+    where, cell = style(printable(str(place)), bold=True), f" (in cell {place.cell})" if place.cell else ""
+    return f"{where}: {style(kind, fg=colour, bold=True)}: {_flat(message)}{cell}"
 
 
 def _excerpt(place: Place, label: str, colour: str, margin: int) -> list[str]:

@@ -168,3 +168,10 @@ def test_a_baseline_holds_in_another_checkout_and_forgets_deleted_files(check, m
     Path("old.md").unlink()
     check({}, "--baseline", "b.json", "--update-baseline")
     assert [entry["path"] for entry in json.loads(Path("b.json").read_text())["findings"]] == ["notes.tex"]
+
+
+def test_a_finding_in_a_notebook_names_its_cell(check):
+    cells = [{"cell_type": "code", "source": "x = 1"}, {"cell_type": "markdown", "source": LET + FALSE}]
+    answer = check({"notes.ipynb": json.dumps({"cells": cells}, indent=1)})
+    assert answer.out.splitlines()[0].endswith("(in cell 2)")
+    assert check({}, *JSON).steps[0]["cell"] == 2
