@@ -19,7 +19,7 @@ BEYOND_LIMITS = Outcome(
 VETOED = Outcome("unchecked", "internal error: the evaluator contradicts a proof; please report this")
 
 
-def decide(problem: Problem, explain: bool = True) -> Outcome:
+def decide(problem: Problem) -> Outcome:
     reduction = reduce_limits(problem) or Reduction(problem)
     problem = reduction.problem
     found = search(problem, "quick")

@@ -48,13 +48,15 @@ def map_children(term: Term, change: Callable[[Term], Term]) -> Term:
     return term
 
 
-def subterms(*terms: Term) -> Iterator[Term]:
-    """Each term and all inside it, with the body of each definition once."""
+def subterms(*terms: Term, until: Callable[[Term], bool] | None = None) -> Iterator[Term]:
+    """Each term and all inside it, with the body of each definition once. `until` stops the descent."""
     seen: set[Definition] = set()
     pending = list(reversed(terms))
     while pending:
         term = pending.pop()
         yield term
+        if until and until(term):
+            continue
         if isinstance(term, Apply) and term.definition not in seen:
             seen.add(term.definition)
             pending.append(term.definition.body)

@@ -8,10 +8,12 @@ from functools import partial, reduce
 from itertools import combinations, count
 from typing import TYPE_CHECKING, TypeVar
 
+from derive.build import MOMENTS
 from derive.evaluator.matrices import Value, add, entrywise, multiply, related, transpose
 from derive.evaluator.objects import Distribution, Family, Member
 from derive.evaluator.scalars import Truth, Unknown
-from derive.terms import Op, Term, Var
+from derive.terms import Bind, Op, Term, Var
+from derive.walk import free_symbols, subterms
 
 if TYPE_CHECKING:
     from derive.evaluator.machine import Machine
@@ -23,6 +25,19 @@ def realised(distribution: Distribution, outcome: int | None) -> Value:
     if outcome is None:
         raise Unknown("a random variable stands outside every expectation")
     return distribution.at(outcome)
+
+
+def varies(term: Term) -> bool:
+    """May the value depend on the outcome?"""
+    inside = subterms(
+        term, until=lambda part: isinstance(part, Op) and part.name in (*MOMENTS, "independent")
+    )
+    return any(
+        symbol.random
+        for part in inside
+        if isinstance(part, Var | Bind)
+        for symbol in free_symbols(Var(part.symbol))
+    )
 
 
 def at_each_outcome(machine: Machine, evaluate: Callable[[], Result]) -> list[Result]:

@@ -30,6 +30,7 @@ class Reader:
 
     def constraints(self, demand: Demand) -> list[Constraint]:
         self.faithful = True
+        self.machine.memory.clear()  # A remembered value would not tell that it took a branch.
 
         def read() -> list[Constraint]:
             return list(self._read(demand.statement, True))

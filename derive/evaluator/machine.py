@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from operator import is_
 from typing import Any
 
 from flint import fmpq
 
+from derive.build import MOMENTS
 from derive.evaluator import binders, calculus, chance, domains, far, logic, matrices, scalars
 from derive.evaluator.matrices import Matrix, Value, entrywise, shaped
 from derive.evaluator.objects import Distribution, Index
@@ -60,7 +61,7 @@ class Machine:
         self.level = 0  # how many derivatives enclose the term being read
         self.script: Script | None = None  # set while some values are unknowns
         self.trusting = False  # whether samples may stand for "all values", to steer a search
-        self._defined: dict[Definition, tuple[list[Any], Value]] = {}
+        self.memory: dict[Hashable, tuple[list[Any], Value]] = {}  # values, each with its inputs
 
     def value(self, term: Term) -> Value:
         """The value of the term. Raises Undefined if it has none, and Unknown if that cannot be told."""
@@ -138,7 +139,7 @@ class Machine:
     def _use(self, term: Apply) -> Value:
         definition = term.definition
         if not (term.indices or term.arguments or self.script):
-            return self._remembered(definition)
+            return self._defined(definition)
         indices = [self.value(index) for index in term.indices]
         arguments = [self.value(argument) for argument in term.arguments]
         with self.binding(dict(zip(definition.indices, indices, strict=True))):
@@ -150,12 +151,23 @@ class Machine:
             with self.binding(dict(zip(definition.parameters, arguments, strict=True))):
                 return entrywise(capped, self.value(definition.body))
 
-    def _remembered(self, definition: Definition) -> Value:
+    def _defined(self, definition: Definition) -> Value:
         """A name that is used again and again, in a sum or in other definitions, is worked out once."""
-        inputs = [self.outcome, self.trusting, *map(self.values.get, _symbols_of(definition))]
-        known = self._defined.get(definition)
+        inputs = [self.outcome, *map(self.values.get, _symbols_of(definition))]
+        return self._remembered(definition, inputs, lambda: entrywise(capped, self.value(definition.body)))
+
+    def _moment(self, term: Op) -> Value:
+        """One inside another is the same at every outcome of the outer one."""
+        work_out = partial(chance.expectation if term.name == "expect" else chance.covariance, self, term)
+        if self.outcome is None or self.script:
+            return work_out()
+        return self._remembered(id(term), [term, *map(self.values.get, free_symbols(term))], work_out)
+
+    def _remembered(self, key: Hashable, inputs: list[Any], work_out: Callable[[], Value]) -> Value:
+        inputs = [self.trusting, *inputs]
+        known = self.memory.get(key)
         if known is None or not all(map(is_, known[0], inputs)):
-            known = self._defined[definition] = inputs, entrywise(capped, self.value(definition.body))
+            known = self.memory[key] = inputs, work_out()
         return known[1]
 
     def _constant(self, term: Const) -> Scalar:
@@ -230,9 +242,7 @@ FORMS: dict[str, Callable[[Machine, Op], Value]] = {
     "or": logic.connective,
     "implies": logic.connective,
     "cases": logic.cases,
-    "expect": chance.expectation,
-    "variance": chance.covariance,
-    "covariance": chance.covariance,
+    **dict.fromkeys(MOMENTS, Machine._moment),
     "independent": chance.independence,
     "given": chance.conditioned,
 }

@@ -10,7 +10,7 @@ from typing import Any
 from flint import fmpq
 
 from derive.build import op, var
-from derive.evaluator.chance import at_each_outcome
+from derive.evaluator.chance import at_each_outcome, varies
 from derive.evaluator.domains import is_infinite
 from derive.evaluator.machine import Machine, Meter
 from derive.evaluator.objects import Distribution, members_of
@@ -26,7 +26,10 @@ NO_VALUE = Undefined, Unknown, RecursionError
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Demand:
-    """With a random variable, the statement must hold at every outcome, or at one if `somewhere`."""
+    """With a random variable outside every moment, the statement must hold at every outcome.
+
+    If `somewhere`, one outcome is enough.
+    """
 
     statement: Term
     symbols: tuple[Symbol, ...]
@@ -36,7 +39,9 @@ class Demand:
     @classmethod
     def of(cls, statement: Term, somewhere: bool = False) -> Demand:
         symbols = tuple(free_symbols(statement))
-        return cls(statement, symbols, any(symbol.random for symbol in symbols), somewhere)
+        return cls(
+            statement, symbols, any(symbol.random for symbol in symbols) and varies(statement), somewhere
+        )
 
     def truth(self, machine: Machine) -> Truth:
         if not self.random:

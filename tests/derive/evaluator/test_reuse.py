@@ -1,11 +1,11 @@
 """What one search leaves behind saves work for the next, and never changes its answer."""
 
-from benchmarks.statements.notation import a, b, exp
+from benchmarks.statements.notation import X, a, b, exp
 from derive.build import num, op, var
 from derive.evaluator import search, searching, witnesses
 from derive.evaluator.trials import Trial
 from derive.problem import Fact, Problem
-from derive.terms import Domain, Symbol
+from derive.terms import Apply, Definition, Domain, Symbol
 
 
 def square_is(value, integer):
@@ -31,3 +31,11 @@ def test_an_answer_does_not_depend_on_the_searches_before():
         searching._completions.cache_clear()
         witnesses.witnesses.cache_clear()
         assert found.counterexample and search(Problem(goal)) == found
+
+
+def test_an_inner_mean_follows_a_value_that_is_bound_outside_it():
+    c, x = Symbol("c"), X.term
+    scaled_mean = Definition("g", op("expect", op("mul", var(c), x)), parameters=(c,))
+    mean = op("expect", x)
+    found = search(Problem(op("eq", op("expect", Apply(scaled_mean, (), (x,))), op("mul", mean, mean))))
+    assert found.cases > 10 and not found.counterexample
