@@ -24,6 +24,10 @@ CONDITION = _any_of(
 REQUIREMENT = _any_of(
     r"subject to|s\.?t\.?|constrain\w+|conditions|satisf\w+|assum\w+|suppos\w+|requir\w+|if|system"
 )
+# The formula says when something else holds, and is not taken to hold itself.
+CRITERION = re.compile(
+    r"\b(?:iff|only (?:if|when)|unless|(?:exactly|precisely) (?:if|when)|equality .{0,20}(?:if|when))\W*$"
+)
 SET_TO_ZERO = re.compile(r"\b(?:set|equat)\w* .{0,70}\b(?:to|with|equal) (?:zero|§|0)|\bvanish")
 CONSEQUENCE = _any_of(
     r"then|thus|hence|therefore|so(?! that)|gives?|giving|yields?|yielding|gets?|obtains?|follows? that",

@@ -6,7 +6,7 @@ from fractions import Fraction
 from chalkproof.formulas.declarations import FLIPPED
 from chalkproof.formulas.inference import plain
 from chalkproof.formulas.shapes import is_capital
-from chalkproof.formulas.syntax import names, scripts
+from chalkproof.formulas.syntax import Node, names, scripts
 from chalkproof.notes.chains import shared_wrong_side
 from chalkproof.notes.model import Sentence, Step
 from chalkproof.prose import cues
@@ -24,6 +24,7 @@ from derive.walk import children, free_symbols, subterms
 ASSUMPTION_REACH = 500  # characters
 _SIGNED = ("sqrt", "abs", "norm", "sign", "max", "min", "cases", "indicator", *FLIPPED)
 _VAGUE_MOMENT = re.compile(r"\\left\[(E|\\math\w+\{E\}|\\operatorname\{(Var|Cov)\})")
+_OPERATOR_LETTERS = ("d", "D", "E", "\\delta", "\\Delta")
 _SETS_THE_SCENE = re.compile(r"\W*(Suppose|Assume)\W+(now )?(that )?we (have|want|wish|are given)")
 ROUNDING = Fraction(1, 10)
 
@@ -119,7 +120,7 @@ def _telling_unknowns(step: ProseStep) -> list[str]:
 
 
 def _has_doubtful_guess(step: ProseStep) -> bool:
-    """A differential or a determinant taken for a number, or an unknown function that just disappears."""
+    """An operator or a determinant taken for a number, or an unknown function that just disappears."""
     entries, (left, right) = step.reading.scope.entries, sides(step)
     guessed = {entry.meaning for entry in entries.values() if entry.guess}
     symbols = [symbol for symbol in free_symbols(*step.reading.goals) if symbol in guessed]
@@ -127,10 +128,22 @@ def _has_doubtful_guess(step: ProseStep) -> bool:
     vanishing = letters(left) - letters(right)
     return any(
         symbol.name == "\\mathrm{d}"
+        or (
+            symbol.name in _OPERATOR_LETTERS
+            and not symbol.arguments
+            and _always_leads(symbol.name, left, right)
+        )
         or (symbol.arguments and symbol.name in vanishing)
         or (is_capital(symbol.name) and not symbol.random and symbol in free_symbols(*bars))
         for symbol in symbols
     )
+
+
+def _always_leads(name: str, *trees: Node) -> bool:
+    """Has the name another factor after it wherever it stands, as the `d` of `d(AB) = dA B + A dB` has?"""
+    nodes = [node for tree in trees for node in tree.walk()]
+    leading = [factor for node in nodes if node.kind == "product" for factor in node.children[:-1]]
+    return 1 < sum(factor.text == name for factor in leading) == sum(node.text == name for node in nodes)
 
 
 def _takes_a_root(step: Step) -> bool:
@@ -171,19 +184,15 @@ def _is_rounded(step: ProseStep, example: Counterexample) -> bool:
     has_decimal = any("." in number for number in numbers)
     if not all(map(is_constant, sides(step))):
         return has_decimal and any(len(number.partition(".")[2]) > 1 for number in numbers)
-    left, right = _value(example.left), _value(example.right)
-    if left is None or right is None:
-        return has_decimal
-    result = [sides(step)[1].text] if "." in sides(step)[1].text else numbers
-    places = [len(number.partition(".")[2]) for number in result if "." in number]
-    unit = Fraction(1, 10 ** min(places)) if places else Fraction(left.denominator > 1)
-    gap, may_be_coarse = abs(left - right), has_decimal or abs(left) > 100
-    return gap < unit or (may_be_coarse and gap <= ROUNDING * abs(left))
-
-
-def _value(written: str) -> Fraction | None:
-    plain = re.sub(r"\\t?frac\{(\d+)\}\{(\d+)\}", r"\1/\2", written).replace("\\approx", "").strip("≈~.… ")
     try:
-        return Fraction(plain)
-    except ValueError:
-        return None
+        left, right = Fraction(example.left), Fraction(example.right)
+    except ValueError:  # a vector or a matrix
+        return has_decimal
+    gap = abs(left - right)
+    is_close = gap <= ROUNDING * abs(left)
+    if not has_decimal:
+        return right.denominator == 1 and (gap < 1 or is_close and right % 100 == 0)
+    result = [sides(step)[1].text] if "." in sides(step)[1].text else numbers
+    return is_close or gap < Fraction(
+        1, 10 ** min(len(each.partition(".")[2]) for each in result if "." in each)
+    )

@@ -16,6 +16,7 @@ from chalkproof.formulas.syntax import (
     introduced,
     is_group,
     is_mark,
+    leaves,
     names,
     parts,
     scripted,
@@ -133,6 +134,11 @@ def subject(tree: Node, body: Node = EMPTY) -> str | None:
         is_square = len(factors) == 1 and base.text in _SQUARED and above.text == "2"
         return spelling(tree) if is_square else None
     return None if head.name == "I" and not is_call else base.text + "#" if head.indices else head.name
+
+
+def arity(head: Node) -> int:
+    *name, bracket = parts(head, "product")
+    return len(leaves(bracket.children[0])) if name and bracket.kind == "group" else 0
 
 
 def known_as(key: str) -> str:

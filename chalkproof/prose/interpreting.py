@@ -18,6 +18,8 @@ from chalkproof.prose.typing_names import with_declared, with_inferred, without_
 from derive.latex import latex
 from derive.problem import Fact
 
+_IS_NUMBER = " is a number"
+
 
 @dataclass(frozen=True, slots=True)
 class Interpretation:
@@ -54,7 +56,18 @@ class Interpretation:
             for old in self.selection.definitions
             if old not in self.unread
         )
-        return tuple(dict.fromkeys((*types, *words, *defined, *self.step.reading.guesses)))
+        return tuple(dict.fromkeys((*types, *words, *defined, *_gathered(self.step.reading.guesses))))
+
+
+def _gathered(guesses: tuple[str, ...]) -> list[str]:
+    """Say once that several names are numbers."""
+    numbers = [
+        guess.removesuffix(_IS_NUMBER) for guess in guesses if guess[0] == "$" and guess.endswith(_IS_NUMBER)
+    ]
+    if len(numbers) < 2:
+        return list(guesses)
+    others = [guess for guess in guesses if guess.removesuffix(_IS_NUMBER) not in numbers]
+    return [*others, f"{', '.join(numbers)} are numbers"]
 
 
 def _is_adjective(old: Known) -> bool:

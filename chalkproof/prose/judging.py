@@ -105,7 +105,7 @@ def _failed(tried: list[Tried], decide: Decide, find_repair: FindRepair[Repair])
     hint = hint_for_failure(found)
     for each, failure in hopeful[:1] + hopeful[1:][-1:]:  # with the fewest facts, and with the most
         kinds = set(telling_edits(found)) & set(telling_edits(each))
-        if tried[-1][1].verdict != "refuted":
+        if tried[-1][1].verdict != "refuted" or set(each.selection.relations) - {each.step.follows}:
             kinds &= set(BLATANT)
         symmetric = if_symmetric(each.step)
         usual = symmetric + if_positive(each.step)

@@ -1,9 +1,11 @@
 """Take from a formula what later steps may use: types, bounds, definitions and relations."""
 
+import re
 from dataclasses import replace
 
 from chalkproof.documents.model import Math
 from chalkproof.formulas.declarations import FLIPPED, subjects
+from chalkproof.formulas.inference import plain
 from chalkproof.formulas.shapes import is_capital
 from chalkproof.formulas.syntax import (
     EMPTY,
@@ -33,6 +35,8 @@ from chalkproof.prose.roles import Role
 from chalkproof.prose.wording import is_reintroduced, words_on
 
 INDEX = Node("name", "i")
+_USED_SIGNS = {"eq", "define", "in", "colon", "to", "assign", "approx", "implies", "iff", *FLIPPED}
+_LETTER = re.compile(r"\\(?:mathbf|boldsymbol|vec)\{\\?\w+\}|\\[A-Za-z]+|[A-Za-z]")
 
 
 def relation(left: Node, sign: str, *others: Node) -> Node:
@@ -61,6 +65,10 @@ class Learner:
         signs = [sign.name for sign in chain.signs]
         if transposed := transposed_names(*(side.tree for side in chain.sides if side.tree)):
             self.knowledge = replace(self.knowledge, transposed=self.knowledge.transposed | transposed)
+        if signs and (tree is None or not set(signs) <= _USED_SIGNS):
+            written = frozenset(map(plain, _LETTER.findall(self.math.text[slice(*chain.span)])))
+            remark = Known("unused", str(self.passage.offset), EMPTY, self.math, self.passage, written)
+            self.knowledge = self.knowledge.adding(remark)
         for remark in chain.conditions:
             self._membership(remark.children[0] if remark.kind == "forall" else remark, ())
         if tree is not None and not signs:

@@ -23,6 +23,7 @@ class Passage:
     not out of the section. `region` counts the sections and frames so far, and `paragraph` the paragraphs.
     The formula stands at `offset` in the text of its region, and its sentence goes on for `reach` characters.
     `is_asserted` says that the formula is in the statement of a theorem, and so is yet to be shown.
+    `theorems` counts those that the region has begun so far.
     """
 
     before: str
@@ -34,6 +35,7 @@ class Passage:
     region: int
     paragraph: int
     is_asserted: bool
+    theorems: int
     cites: tuple[str, ...]
 
     def distance(self, earlier: "Passage") -> int:
@@ -58,12 +60,12 @@ def passages(document: Document) -> dict[Math, Passage]:
     paragraphs = 0
     for region, run in enumerate(_regions(document.root)):
         text, marks = _flatten(run)
-        for math, at, paragraph, is_asserted, cites in marks:
+        for math, at, paragraph, is_asserted, theorems, cites in marks:
             earlier, later = text[max(0, at - REACH) : at], text[at + 1 : at + REACH]
             before = _SENTENCE_END.split(earlier.rstrip(f" {BREAK}.") if math.display else earlier)[-1]
             after = _SENTENCE_END.split(later.lstrip(f" {BREAK}") if math.display else later)[0]
             position = (at, later.find(after) + len(after) + 1, region, paragraphs + paragraph)
-            found[math] = Passage(before, after, earlier, later, *position, is_asserted, cites)
+            found[math] = Passage(before, after, earlier, later, *position, is_asserted, theorems, cites)
         paragraphs += len(run)
     return found
 
@@ -90,22 +92,31 @@ def _blocks(section: Section) -> Iterator[tuple[Section, Paragraph | Section]]:
             yield from _blocks(block)
 
 
-Mark = tuple[Math, int, int, bool, tuple[str, ...]]
+Mark = tuple[Math, int, int, bool, int, tuple[str, ...]]
 
 
 def _flatten(run: list[tuple[Section, Paragraph]]) -> tuple[str, list[Mark]]:
     pieces: list[str] = []
     marks: list[Mark] = []
-    size, is_asserted = 0, False
+    size, theorems, is_asserted = 0, 0, False
     cites: list[str] = []
     for number, (section, paragraph) in enumerate(run):
         first = paragraph.parts[0]
         if isinstance(first, Words) and (opening := cues.STATEMENT_OR_PROOF.match(first.text.lower())):
             is_asserted = opening[1] in _ASSERTING
+            theorems += is_asserted
+        theorems += section.name in _ASSERTING and section is not run[number - 1][0]
         for part in () if paragraph.hidden else paragraph.parts:
             if isinstance(part, Math):
                 marks.append(
-                    (part, size, number, is_asserted or section.name in _ASSERTING, tuple(cites[-8:]))
+                    (
+                        part,
+                        size,
+                        number,
+                        is_asserted or section.name in _ASSERTING,
+                        theorems,
+                        tuple(cites[-8:]),
+                    )
                 )
                 cites = [] if part.display else cites
             elif isinstance(part, Link):

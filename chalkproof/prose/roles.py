@@ -10,6 +10,7 @@ from chalkproof.formulas.syntax import Chain, Node, core, parts, spelling
 from chalkproof.notes.model import Context
 from chalkproof.prose import cues
 from chalkproof.prose.forms import (
+    arity,
     differentiated_name,
     has_form_of_identity,
     is_constant,
@@ -103,6 +104,8 @@ def role(site: Site, position: int) -> Role:
     if sign.name in IMPLICATIONS:
         is_stated = all(side.tree and len(side.chains) == 1 for side in chain.sides[position : position + 2])
         return "step" if is_stated and site.display and not _only_names(site, position) else "nothing"
+    if not site.display and cues.CRITERION.search(site.lead):
+        return "nothing"
     if sign.name not in ("eq", "define", *FLIPPED):
         return "premise" if sign.name == "ne" and (site.is_condition or not site.display) else "nothing"
     if sign.name == "define" or _DEFINING_LABEL.search(sign.label) and "eqref" not in sign.label:
@@ -113,9 +116,19 @@ def role(site: Site, position: int) -> Role:
         return "premise"  # Authors differ on what the weight means, and say so.
     if sign.name == "eq" and (named := _naming(site, position, left, right)):
         return named
+    if _is_range(chain):
+        return "premise"
     if left is None or right is None:
         return "step" if site.display and not (position == 0 and site.is_condition) else "nothing"
     return "premise" if _is_given(site, position, left, right) else "step" if _is_shown(site) else "nothing"
+
+
+def _is_range(chain: Chain) -> bool:
+    """Inequalities among bare names and numbers, as in `1 < i < n`, say where the names lie."""
+    trees = [side.tree for side in chain.sides if side.tree]
+    are_bare = all(subject(tree) or is_constant(tree) for tree in trees) and not all(map(is_constant, trees))
+    has_call = any(tree.kind == "product" and not is_constant(tree) for tree in trees)
+    return are_bare and not has_call and all(sign.name in FLIPPED for sign in chain.signs)
 
 
 def _only_names(site: Site, position: int) -> bool:
@@ -162,6 +175,8 @@ def _is_derived_name(site: Site, key: str, position: int) -> bool:
     if old is None:
         previous = site.follows(0)
         return previous is not None and previous.kind != "definition" and key in previous.mentions
+    if arity(old.tree.children[0]) != arity(site.chain.sides[0].tree or right) != 0:
+        return False
     is_near = site.passage.distance(old.passage) <= 1 and not old.passage.is_asserted
     is_row = old.passage is site.passage
     is_said = site.is_derived or cues.REWRITING.search(site.lead) or cues.CONSEQUENCE.search(site.lead[-45:])

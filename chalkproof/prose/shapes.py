@@ -20,7 +20,11 @@ def declared_clash(step: ProseStep) -> Interpretation | None:
         return None
     found = interpret(step, IN_THIS_SECTION)
     error = _clash(found)
-    return found if error and not error.guessed and not error.broadcast else None
+    # A theorem may take up a letter with another shape, and not say so.
+    is_current = all(
+        old.passage.theorems == step.passage.theorems for old in found.declared if old.kind == "type"
+    )
+    return found if error and not error.guessed and not error.broadcast and is_current else None
 
 
 def inferred_clash(found: Interpretation) -> bool:

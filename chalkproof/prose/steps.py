@@ -16,10 +16,12 @@ from chalkproof.prose.model import ProseStep, all_chains, continued
 from chalkproof.prose.passages import Passage, passages
 from chalkproof.prose.roles import IMPLICATIONS, Role, Site, evidence, role
 from chalkproof.prose.shapes import declared_clash
+from chalkproof.prose.wording import membership_in_words
 
 ZERO = Node("number", "0")
 _ROW_START = re.compile(r"\\\\(?:\[[^\]]*\])?[\s&]*$")
 _ONLY_LAYOUT = re.compile(r"(?:[\s&{}]|\\[,;:!\\]|\\q?quad|\\begin\{\w+\})*")
+_NAME = re.compile(r"[^=<>+|,(-]{1,40}")
 NOT_YET_READ = Reading((), Scope())
 
 
@@ -27,10 +29,27 @@ def prose_steps(notes: Notes) -> list[ProseStep]:
     """The steps, in the order of the text. `judge_prose` gives them their types."""
     around = passages(notes.document)
     walk = _Walk()
-    for loose in _explanations_first(notes.loose, around):
+    for loose in _explanations_first(_with_worded_types(notes.loose, around), around):
         walk.read(loose, around[loose.math])
-    order = {loose.math: number for number, loose in enumerate(notes.loose)}
+    order = {math: number for number, math in enumerate(around)}
     return sorted(walk.steps, key=lambda step: (order[step.math], step.sign.span))
+
+
+def _with_worded_types(formulas: list[Loose], around: dict[Math, Passage]) -> list[Loose]:
+    """Read a name whose size is given in words as if it were a membership."""
+    texts = ["", *(math.text for math in around), ""]
+    stated = {
+        math: membership_in_words(texts[at], math.text, texts[at + 2], around[math])
+        for at, math in enumerate(around)
+        if not math.display and _NAME.fullmatch(math.text)
+    }
+    found = []
+    for loose in formulas:
+        if text := stated.get(loose.math):
+            around[math := replace(loose.math, text=text)] = around[loose.math]
+            loose = replace(loose, math=math)
+        found.append(loose)
+    return found
 
 
 def _explanations_first(formulas: list[Loose], around: dict[Math, Passage]) -> list[Loose]:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from chalkproof.formulas.declarations import FLIPPED
 from chalkproof.formulas.inference import is_integer, plain
-from chalkproof.formulas.syntax import Node, core, free_names, is_group, parts
+from chalkproof.formulas.syntax import Node, core, free_names, is_group, names, parts
 from chalkproof.formulas.vocabulary import FUNCTION_COMMANDS
 from chalkproof.notes.chains import shared_wrong_side
 from chalkproof.prose import cues
@@ -18,7 +18,7 @@ from chalkproof.prose.roles import LATER_LINK, NEXT_ROW, USUAL_FORM
 from chalkproof.prose.selection import sides, trees
 from derive.analysis import has_limit
 from derive.terms import Symbol
-from derive.walk import children
+from derive.walk import children, free_symbols
 
 # A fact stated in words can remove a term, a power or a transpose. It seldom turns a sign or a number.
 BLATANT = ("sign", "number", "constant")
@@ -33,6 +33,7 @@ EXPLAINED_BY = {
     "index": (cues.SYMMETRY, cues.SAMENESS, cues.UNITY),
     "symbol": (cues.SYMMETRY, cues.SAMENESS, cues.VANISHING, cues.APPEAL),
     "stray": (cues.SYMMETRY, cues.SAMENESS),
+    "signs": (),
     "limit": (cues.VANISHING,),
     "function": (cues.MONOTONY,),
     "brackets": (cues.UNITY,),
@@ -58,11 +59,18 @@ def telling_edits(found: Interpretation) -> tuple[str, ...]:
         return ("sign",)
     if has_limit(step.reading.goals[0]) and all(map(has_limit, children(step.reading.goals[0]))):
         return () if cues.SUBSTITUTION.search(words) else (*BLATANT, "exponent", "inverse", "factor")
+    if _is_calculation(step):
+        return (*BLATANT, "result")
     if _has_strangers(found) or not found.is_near:
         return BLATANT
     if shared_wrong_side(step):
         return (*BLATANT, *EXPLAINED_BY)  # No fact is needed to get from the side before to the side after.
-    is_partly_read = found.unread or unread_assumptions(step) or _has_unused_definition(found)
+    is_partly_read = (
+        found.unread
+        or unread_assumptions(step)
+        or _has_unused_relation(step)
+        or _has_unused_definition(found)
+    )
     has_values = any(old.is_example for old in found.selection.relations)  # a factor 0 or 1 mends too much
     if (
         is_partly_read
@@ -76,8 +84,17 @@ def telling_edits(found: Interpretation) -> tuple[str, ...]:
     return (*BLATANT, *(kind for kind in EXPLAINED_BY if kind not in explained))
 
 
+def _is_calculation(step: ProseStep) -> bool:
+    """Several numbers on the left, and no name or unit on either side."""
+    left, right = sides(step)
+    is_plain = not names(left) and not names(right) and not annotations(step) and "%" not in step.math.text
+    return is_plain and sum(node.kind == "number" for node in left.walk()) > 1 and ":" not in step.math.text
+
+
 def _explained_by_form(step: ProseStep, words: str) -> Iterator[str]:
     nodes = [node for side in sides(step) for node in side.walk()]
+    if any(symbol.arguments for symbol in free_symbols(*step.reading.goals)):
+        yield "signs"  # two edits at once mend too much of what is only half understood
     if any(is_group(node, "||") for node in nodes):
         yield "absolute"  # the bars were opened for one sign, and not forgotten
     if cues.WEIGHTING.search(words) and any(map(_is_weighted_sum, nodes)):
@@ -102,6 +119,18 @@ def _has_vague_function(step: ProseStep) -> bool:
     symbols = [each for each in meanings if isinstance(each, Symbol)]
     functions = {symbol.name for symbol in symbols if symbol.arguments}
     return any(symbol.name in functions for symbol in symbols if not symbol.arguments)
+
+
+def _has_unused_relation(step: ProseStep) -> bool:
+    """Was something said of its names just before, of which no use could be made?"""
+    own, passage = letters(*sides(step)), step.passage
+    unused = (old for old in step.knowledge.items if old.kind == "unused" and old.math is not step.math)
+    return any(
+        old.passage.region == passage.region
+        and passage.paragraph - old.passage.paragraph < 2
+        and own & old.letters
+        for old in unused
+    )
 
 
 def _has_unused_definition(found: Interpretation) -> bool:

@@ -82,12 +82,13 @@ def with_needs_met(step: ProseStep, found: Interpretation, outcome: Outcome, dec
 
 def with_letters_reused(step: ProseStep, first: Interpretation, decide: Decide) -> Tried | None:
     """A derivative or mean that holds without the definitions may use their letters for something else."""
-    if not first.selection.definitions or not _hides_variables(step):
+    is_read = not first.step.reading.error
+    if not first.selection.definitions or is_read and not _hides_variables(step):
         return None
     found, outcome = attempt(step, Selection(), decide)
     if outcome.verdict in ("refuted", "unchecked"):
         return None
-    if not all(step.passage.distance(old.passage) for old in first.selection.definitions):
+    if is_read and not all(step.passage.distance(old.passage) for old in first.selection.definitions):
         outcome = Outcome("unchecked", "it holds only if its letters no longer mean what was just defined")
     return found, outcome
 

@@ -42,6 +42,10 @@ _OTHERS = r"(?:\s*(?:,|and|, and)\s*§)"
 _BEFORE = re.compile(rf"(?<![\w-])(?<!not )({_RUN})(?:of |be |is |by |§\s*(?:,|and|, and)\s*)*$")
 _AFTER = re.compile(rf"({_OTHERS}*)\s*(?:,? which )?(?:(?:is|are|be|has|have|denotes?) |(?=sum|add))({_RUN})")
 _REINTRODUCED = re.compile(r"\s*(?:is now|be|denotes?|stands for|is (?:an?|the|any))\b")
+_SIZED_NOUN = r"§[ -](?:(?!of |by |and |with )[\w-]+ ){0,3}(?:matrix|vector)"
+_LIES_IN = re.compile(r" (?:is|are|lies?) in §")
+_HAS_SIZE = re.compile(rf" (?:is|be) (?:an?|the) {_SIZED_NOUN}\b(?! of (?:vec|matr|block|func))")
+_SIZE_FIRST = re.compile(rf"\b(?:an?|the) {_SIZED_NOUN} $")
 _LINKED = re.compile(r"(?<!of)(?<!in)(?<!on)(?<!to)(?<!by) $|^$")
 
 
@@ -55,6 +59,21 @@ def words_on(passage: Passage) -> list[str]:
     if (after := _AFTER.match(passage.after)) and _LINKED.search(passage.before[-5:]):
         runs.append(after[2])
     return list(dict.fromkeys(meaning for run in runs for meaning in _meanings(run)))
+
+
+def membership_in_words(before: str, own: str, after: str, passage: Passage) -> str:
+    """What "§ is an § matrix", "the § matrix §" or "§ is in §" says of its name, as a formula.
+
+    `own` is the text of the formula, and `before` and `after` those of its neighbours.
+    """
+    if _LINKED.search(passage.before[-5:]):
+        if _LIES_IN.match(passage.after) and after.lstrip().startswith("\\math"):
+            return f"{own} \\in {after}"
+        if _HAS_SIZE.match(passage.after) and after.count("\\times") == 1:
+            return f"{own} \\in \\mathbb{{R}}^{{{after}}}"
+    if _SIZE_FIRST.search(passage.before) and before.count("\\times") == 1:
+        return f"{own} \\in \\mathbb{{R}}^{{{before}}}"
+    return ""
 
 
 def _meanings(run: str) -> list[str]:

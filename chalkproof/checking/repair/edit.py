@@ -14,7 +14,8 @@ from derive.terms import Span
 # that its side has elsewhere too, and a `symbol` for any other.
 Kind = Literal[
     "sign", "constant", "factor", "exponent", "inverse", "transpose", "order", "index", "limit", "number",
-    "symbol", "stray", "dropped", "extra", "function", "absolute", "brackets", "relation", "hypothesis",
+    "symbol", "stray", "dropped", "extra", "function", "absolute", "brackets", "result", "relation",
+    "signs", "hypothesis",
 ]  # fmt: skip
 Role = Literal["value", "exponent", "index", "limit"]
 # New text, or the span of old text to keep. What is kept can be shown in the author's own macros.

@@ -1,6 +1,9 @@
 """The rarer slips, which take many more edits to cover: one name, term or function in place of another."""
 
+import re
 from collections.abc import Iterator
+from decimal import Decimal
+from fractions import Fraction
 from itertools import product
 
 from chalkproof.checking.repair.edit import Edit, Piece, Site, Splice, sites
@@ -172,6 +175,18 @@ def wrong_relation(sign: Sign) -> Iterator[Edit]:
         yield Edit(
             "relation", f"the relation should be {other}", cost, sign.span, (Splice(sign.span, (other,)),)
         )
+
+
+def wrong_result(result: Node, value: str) -> Iterator[Edit]:
+    """A decimal is replaced by a decimal, if the value has one."""
+    is_number = all(node.kind in ("number", "signed", "frac") for node in result.walk())
+    if is_number and re.fullmatch(r"-?\d{1,30}([/.]\d{1,30})?", value):
+        exact = Fraction(value)
+        decimal = Decimal(exact.numerator) / exact.denominator
+        fraction = f"{'-' * (exact < 0)}\\frac{{{abs(exact.numerator)}}}{{{exact.denominator}}}"
+        is_decimal = exact.denominator == 1 or "." in spelling(result) and decimal == exact
+        written = f"{decimal:f}" if is_decimal else fraction
+        yield Edit("result", f"this should be {written}", 2, result.span, (Splice(result.span, (written,)),))
 
 
 RARE: tuple[Rule, ...] = (

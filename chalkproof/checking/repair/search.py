@@ -10,12 +10,15 @@ from typing import NamedTuple
 from chalkproof.checking.repair.edit import Edit, Found, edited, sites
 from chalkproof.checking.repair.hypotheses import missing_hypothesis
 from chalkproof.checking.repair.loose_ends import loose_ends
-from chalkproof.checking.repair.mix_ups import LAST_RESORT, RARE, wrong_relation
+from chalkproof.checking.repair.mix_ups import LAST_RESORT, RARE, wrong_relation, wrong_result
 from chalkproof.checking.repair.slips import COMMON, Rule
 from chalkproof.checking.repair.targets import Target, definition_targets, link_goal, side_targets
 from chalkproof.checking.repair.trial import Trial
+from chalkproof.notes.chains import shared_wrong_side
 from chalkproof.notes.model import Step
+from derive.decide import decide
 from derive.terms import Term
+from derive.walk import free_symbols
 
 # Counts and not the clock bound the search, so that it finds the same repair on any machine.
 MAX_EDITS = 500
@@ -46,6 +49,7 @@ def find_repair(step: Step, kinds: Collection[str] | None = None) -> Found | Non
     rounds: list[Callable[[], Found | None]] = [
         lambda: search.best([*common, *(each for each in relations if each.edit.cost < LAST_RESORT)]),
         lambda: search.best([*rare(), *_repeated([*common, *rare()]), *_sign_pairs(common)]),
+        lambda: search.best(_worked_out(step, sides)),
         lambda: search.best(_candidates(definition_targets(step), COMMON + RARE)),
         lambda: _with_hypothesis(step) if search.allows("hypothesis") else None,
         lambda: search.best(relations if step.reading.uses else ()),
@@ -67,8 +71,13 @@ class _Search:
         return self.kinds is None or kind in self.kinds
 
     def may_edit(self, side: Target) -> bool:
-        """Anything follows from a premise that was made false, so it stands unless its own link fails."""
+        """A side that the rest of its chain bears out stands.
+
+        So does a premise, unless its own link fails, since anything follows from one that was made false.
+        """
         step = self.step
+        if step.reading.goals and (wrong := shared_wrong_side(step)):
+            return side.span == wrong
         premise = {"implies": step.left, "implied_by": step.right}.get(step.sign.name)
         if premise is None or side.span != premise.span:
             return True
@@ -141,6 +150,22 @@ def _candidates(targets: Iterable[Target], rules: tuple[Rule, ...]) -> list[Cand
     ]
 
 
+def _worked_out(step: Step, sides: list[Target]) -> list[Candidate]:
+    """The value of plain arithmetic, in place of the number that is given for it."""
+    results = [side for side in sides if side.span == step.right.span]
+    if (
+        not results
+        or len(step.problems) != 1
+        or step.sign.name != "eq"
+        or free_symbols(step.problems[0].goal)
+    ):
+        return []
+    example = decide(step.problems[0]).counterexample
+    return [
+        Candidate(results[0], edit) for edit in wrong_result(results[0].tree, example.left if example else "")
+    ]
+
+
 def _repeated(candidates: list[Candidate]) -> list[Candidate]:
     """The same edit at several places where the same text stands on a side, or wherever it can be made."""
     alike: dict[tuple[object, ...], list[Candidate]] = defaultdict(list)
@@ -168,7 +193,8 @@ def _sign_pairs(candidates: list[Candidate]) -> list[Candidate]:
     pairs = (
         pair for side in signs.values() if len(side) <= MAX_SIGNS_TO_PAIR for pair in combinations(side, 2)
     )
-    return [joint for pair in pairs if (joint := _joined(list(pair), "two signs are wrong", 1))]
+    joined = (_joined(list(pair), "two signs are wrong", 1) for pair in pairs)
+    return [joint._replace(edit=replace(joint.edit, kind="signs")) for joint in joined if joint]
 
 
 def _joined(group: list[Candidate], description: str, surcharge: float) -> Candidate | None:
