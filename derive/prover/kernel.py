@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from derive.build import RELATIONS, num, op
+from derive.build import RELATIONS, op
 from derive.latex import latex
 from derive.outcome import Line
 from derive.problem import Fact, Problem
@@ -13,7 +13,7 @@ from derive.prover.normal.logic import TRUE, Step
 from derive.prover.normal.polynomial import GaveUp
 from derive.prover.raising import raised
 from derive.prover.tactics.search import ALGEBRA, DEEP, DIRECT
-from derive.terms import Op, Symbol, Term
+from derive.terms import ZERO, Op, Symbol, Term
 from derive.walk import declaration_terms, free_symbols
 
 # True of every index and name, so they would only lengthen a proof.
@@ -55,11 +55,9 @@ def prove(problem: Problem) -> Proof | None:
     return conditional and Proof(*conditional)
 
 
-def contradictory(problem: Problem, thorough: bool = True) -> bool:
+def contradictory(problem: Problem) -> bool:
     """Whether the hypotheses and declarations provably exclude each other."""
-    attempt = Attempt(op("eq", num(0), num(1)), problem.hypotheses, DEEP if thorough else DIRECT, None)
-    if not thorough:
-        attempt.reader.context.ledger.budget //= 30
+    attempt = Attempt(op("ne", ZERO, ZERO), problem.hypotheses, DEEP, None)
     return attempt.run() is not None and not attempt.needs
 
 
@@ -77,11 +75,11 @@ def _plan(problem: Problem) -> Iterator[tuple[Sequence[Fact], int]]:
     everything = _relevant(problem.goal, problem.hypotheses + problem.lemmas)
     if everything:
         yield (), ALGEBRA
-    if len(everything) > len(hypotheses):
+    if everything != hypotheses:
         yield hypotheses, DIRECT
         yield everything, DIRECT
     yield hypotheses, DEEP
-    if len(everything) > len(hypotheses):
+    if everything != hypotheses:
         yield everything, DEEP
 
 

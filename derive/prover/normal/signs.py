@@ -92,6 +92,7 @@ def _by_factors(context: Context, poly: Poly) -> int:
 
 
 def _of_atom(context: Context, atom: Atom) -> int:
+    """Where they are undefined, a logarithm counts as negative, and a binomial or a power of 0 as not."""
     args = atom.args
     match atom.kind:
         case "exp" | "pi" | "weight":
@@ -104,15 +105,15 @@ def _of_atom(context: Context, atom: Atom) -> int:
             return signs_of_power(sign(context, args[0]), 2)
         case "group" | "arctan" | "erf":
             return sign(context, args[0])
-        case "log" if has(context, args[0], POSITIVE):
+        case "log":
             return sign(context, args[0] - 1)
         case "gamma" | "pow" if has(context, args[0], POSITIVE):
             return POSITIVE
-        case "pow" if has(context, args[0], NONNEGATIVE) and has(context, args[1], NONNEGATIVE):
+        case "pow" if has(context, args[0], NONNEGATIVE):
             return NONNEGATIVE
         case "pow" if has(context, args[0], NONZERO) and is_integer(args[1]):
             return NONZERO
-        case "binomial" if has(context, args[0], NONNEGATIVE):
+        case "binomial":
             inside = has(context, args[1], NONNEGATIVE) and has(context, args[0] - args[1], NONNEGATIVE)
             return POSITIVE if inside else NONNEGATIVE
         case "sum" | "min" | "product":
@@ -181,8 +182,6 @@ def _multiples(
             if fact.signs == NONZERO:
                 continue
             if monomial in fact.poly.terms:
-                if atom != monomial[0][0]:
-                    continue
                 scale = constant(quotient(weight, fact.poly.terms[monomial]))
             elif power == 1 and ((atom, 1),) in fact.poly.terms:
                 scale = Poly({others: quotient(weight, fact.poly.terms[((atom, 1),)])})
@@ -191,4 +190,4 @@ def _multiples(
             signs = signs_of_product(_termwise(context, scale), fact.signs)
             if fact.signs == NIL or not signs & NEGATIVE:
                 found.append((fact.poly * scale, signs == POSITIVE, step))
-    return found
+    return list(dict.fromkeys(found))

@@ -193,8 +193,6 @@ def multiplied(context: Context, indices: Sequence[Index], body: Poly) -> Poly:
     if values is not None:
         return multiply(substitution.instantiate(context, body, {index: value}) for value in values)
     weight, factors = factorise(body)
-    if any(times.denominator != 1 and not context.has(base, POSITIVE) for base, times in factors):
-        return close("product", indices, body).poly
     size = count(context, index)
     parts = []
     for base, times in factors:

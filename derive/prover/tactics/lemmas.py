@@ -112,7 +112,7 @@ def _geometric(context: Context, value: Poly, *_: Poly) -> Lemmas:
 
 
 def _counting(context: Context, value: Poly, *args: Poly) -> Lemmas:
-    if is_integer(args[0]) and context.has(value, POSITIVE) and context.has(args[0], NONNEGATIVE):
+    if is_integer(args[0]) and context.has(value, POSITIVE):
         yield "a count is at least 1", implies(above(args[0], ZERO), at_least(value, ONE))
 
 
