@@ -35,7 +35,7 @@ from derive.typesetting import (
     numeral,
     script,
 )
-from derive.walk import children
+from derive.walk import children, indexed_ranges
 
 Names = dict[Symbol, str]
 
@@ -232,7 +232,8 @@ def _binder(term: Bind, outer: Names) -> Text:
     where = _text(term.where, names).source if term.where else ""
     if term.kind in ("forall", "exists"):
         body = _at_least(Level.OR, term.body, names).source
-        scope = ", ".join(filter(None, (between(low, name, high), where)))
+        extent = between(low, name, high) if low or high else _declared_extent(term, name, outer)
+        scope = ", ".join(filter(None, (extent, where)))
         words = "for all" if term.kind == "forall" else "for some"
         return Text(rf"{body} \text{{ {words} }} {scope}", Level.IMPLICATION)
     body = _at_least(Level.PRODUCT, term.body, names).source
@@ -246,6 +247,18 @@ def _binder(term: Bind, outer: Names) -> Text:
         below, above = between(low, name, high), ""
     below = ", ".join(filter(None, (below, where)))
     return Text(f"{OPERATORS[term.kind]}{script('_', below)}{above} {body}", Level.PRODUCT, True)
+
+
+def _declared_extent(term: Bind, name: str, outer: Names) -> str:
+    """The values of a quantified symbol, unless they are just those of what it indexes."""
+    domain = term.symbol.domain
+    if domain.values:
+        return rf"{name} \in \{{{_listed(map(Num, domain.values), outer)}\}}"
+    is_closed = domain.integer and not (domain.low_open or domain.high_open)
+    if is_closed and (domain.low, domain.high) in indexed_ranges(term.body, term.symbol):
+        return name
+    low, high = (_text(end, outer).source if end else "" for end in (domain.low, domain.high))
+    return between(low, name, high, domain.low_open, domain.high_open)
 
 
 def _derivative(term: Derivative, names: Names) -> Text:

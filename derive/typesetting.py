@@ -94,5 +94,8 @@ def numeral(number: Num) -> Text:
     return Text(source, Level.SCRIPTED if source.startswith(r"\frac") else Level.ATOM)
 
 
-def between(low: str, name: str, high: str) -> str:
-    return rf"{name} \ge {low}" if low and not high else r" \le ".join(filter(None, (low, name, high)))
+def between(low: str, name: str, high: str, low_open: bool = False, high_open: bool = False) -> str:
+    if low and not high:
+        return f"{name} > {low}" if low_open else rf"{name} \ge {low}"
+    before, after = (" < " if is_open else r" \le " for is_open in (low_open, high_open))
+    return (low and low + before) + name + (high and after + high)

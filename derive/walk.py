@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from derive.terms import Apply, At, Bind, Definition, Derivative, Num, Op, Symbol, Tabulate, Term, Var
+from derive.terms import ONE, Apply, At, Bind, Definition, Derivative, Num, Op, Symbol, Tabulate, Term, Var
 
 Symbols = dict[Symbol, None]  # in order
 Known = dict[Definition, Symbols]
@@ -61,6 +61,23 @@ def subterms(*terms: Term, until: Callable[[Term], bool] | None = None) -> Itera
             seen.add(term.definition)
             pending.append(term.definition.body)
         pending.extend(reversed(children(term)))
+
+
+def indexed_ranges(term: Term, index: Symbol) -> Iterator[tuple[Term | None, Term | None]]:
+    """The ends of each family, definition and matrix in the term that has this very symbol as an index."""
+    for part in subterms(term):
+        ends: Iterable[tuple[Term | None, Term | None]]
+        match part:
+            case Var(symbol, uses):
+                ends = symbol.ranges
+            case Apply(definition, uses):
+                ends = [(own.domain.low, own.domain.high) for own in definition.indices]
+            case Op("entry" | "row" | "column", (whole, *_)):
+                uses, sizes = part.args[1:], whole.shape[1:] if part.name == "column" else whole.shape
+                ends = [(ONE, size) for size in sizes]
+            case _:
+                continue
+        yield from (pair for use, pair in zip(uses, ends, strict=False) if use == Var(index))
 
 
 def declaration_terms(symbol: Symbol) -> list[Term]:

@@ -7,7 +7,7 @@ from chalkproof.documents.reading import read_document
 from chalkproof.notes.reading import read_notes
 from derive.build import num, op, var
 from derive.latex import latex
-from derive.terms import NATURALS, ONE, Bind, Range, Symbol
+from derive.terms import NATURALS, ONE, SIZES, ZERO, Bind, Domain, Range, Symbol, Var
 
 DECLARATIONS = r"""
 Let $N, m \in \mathbb{N}$, $a, b, c \in \mathbb{R}$.
@@ -58,3 +58,16 @@ def test_bound_symbols_of_one_name_are_kept_apart():
 
 def test_a_computed_number_is_a_fraction():
     assert latex(op("add", var(Symbol("a")), num(Fraction(-1, 2)))) == r"a - \frac{1}{2}"
+
+
+def test_a_quantifier_shows_its_range_unless_it_is_that_of_the_family():
+    size = Var(Symbol("m", domain=SIZES))
+    family = Symbol("a", ranges=(Range(ONE, size),))
+
+    def printed(domain):
+        index = Symbol("i", domain=domain)
+        return latex(Bind("forall", index, op("lt", Var(family, (Var(index),)), ZERO))).split("} ")[-1]
+
+    assert printed(Domain(True, ONE, size)) == "i"
+    assert printed(Domain(True, num(2), size)) == r"2 \le i \le m"
+    assert printed(Domain(True, ONE, size, high_open=True)) == r"1 \le i < m"

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from threading import Event, Thread
-from time import process_time
+from functools import partial
 
+from derive.backstop import z3_context
 from derive.prover.normal.context import Context
 from derive.prover.normal.factoring import denominator, scaled
 from derive.prover.normal.logic import (
@@ -21,14 +21,12 @@ from derive.prover.normal.polynomial import Atom, Poly
 from derive.prover.normal.queries import is_integer
 from derive.prover.normal.rationals import Rational
 
-# Resource limits count Z3's own steps, so that a verdict does not depend on the machine's load. A few steps
-# on huge numbers can still take minutes, so there is a backstop too, in processor time for the same reason.
+# Resource limits count Z3's own steps, so that a verdict does not depend on the machine's load.
 STRATEGIES = (
     ("qfnra-nlsat", 20_000),
     ("(then simplify (using-params smt :arith.nl.nra false))", 40_000),
     ("qfnra-nlsat", 150_000),
 )
-MOST_SECONDS = 0.5
 COST_OF_A_QUERY = 1_000
 HIGHEST_POWER = 24
 RELATIONS = {
@@ -139,22 +137,12 @@ def _ask(script: str) -> list[str]:
     """The answer, followed by the names in the core."""
     import z3
 
-    solver, finished, start = z3.Context(), Event(), process_time()
-
-    def backstop() -> None:
-        while not finished.wait(0.05):
-            if process_time() - start > MOST_SECONDS:
-                solver.interrupt()
-
-    watcher = Thread(target=backstop, daemon=True)
-    watcher.start()
     try:
-        answer = z3.Z3_eval_smtlib2_string(solver.ref(), f"(set-option :produce-unsat-cores true){script}")
-        if answer.strip() == "unsat":
-            answer += z3.Z3_eval_smtlib2_string(solver.ref(), "(get-unsat-core)")
+        with z3_context() as solver:
+            run = partial(z3.Z3_eval_smtlib2_string, solver.ref())
+            answer = run(f"(set-option :produce-unsat-cores true){script}")
+            if answer.strip() == "unsat":
+                answer += run("(get-unsat-core)")
     except z3.Z3Exception:
         answer = "unknown"
-    finally:
-        finished.set()
-        watcher.join()
     return answer.replace("(", " ").replace(")", " ").split() or ["unknown"]

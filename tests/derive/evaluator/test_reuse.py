@@ -2,7 +2,7 @@
 
 from benchmarks.statements.notation import X, a, b, exp
 from derive.build import num, op, var
-from derive.evaluator import search, searching, witnesses
+from derive.evaluator import sampling, search, witnesses
 from derive.evaluator.trials import Trial
 from derive.problem import Fact, Problem
 from derive.terms import Apply, Definition, Domain, Symbol
@@ -28,7 +28,7 @@ def test_an_answer_does_not_depend_on_the_searches_before():
     goals = [op("le", side.term, (b + 40).term) for side in (a, a * 9, exp(a))]
     together = [search(Problem(goal)) for goal in goals]
     for goal, found in zip(goals, together, strict=True):
-        searching._completions.cache_clear()
+        sampling._completions.cache_clear()
         witnesses.witnesses.cache_clear()
         assert found.counterexample and search(Problem(goal)) == found
 
