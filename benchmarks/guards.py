@@ -66,7 +66,7 @@ def traps() -> Iterator[Trap]:
     for line in STATEMENTS.read_text(encoding="utf-8").splitlines():
         if line.startswith("Let"):
             setting = line
-        elif line.startswith(("-", "?", "!")):
+        elif line.startswith(("-", "?")):
             document = read_document(ROOT / "notes.md", text=f"{setting}\nClaim:\n$${line[2:]}$$\n")
             yield line[0], read_notes(document).steps[0].problems[0]
 

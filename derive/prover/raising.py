@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import replace
 from fractions import Fraction
-from functools import reduce
 from itertools import chain, count
 from typing import TYPE_CHECKING
 
-from derive.build import num, op, var
+from derive.build import num, op, product, var
 from derive.prover.normal.binders import Limits, limits
 from derive.prover.normal.factoring import factorise
 from derive.prover.normal.logic import NIL, NONNEGATIVE, NONZERO, POSITIVE, Junction, Prop, Relation, free_in
@@ -17,6 +16,7 @@ from derive.prover.normal.polynomial import ONE, Atom, Head, Index, Monomial, Po
 from derive.prover.normal.queries import is_sample_space
 from derive.prover.normal.rationals import Rational
 from derive.terms import (
+    INFINITY,
     SCALAR,
     At,
     Bind,
@@ -37,12 +37,8 @@ if TYPE_CHECKING:
     from derive.prover.normal.context import Context
     from derive.prover.normal.matrices import Matrix
 
-RELATIONS = {NIL: ("eq", "eq"), NONZERO: ("ne", "ne"), POSITIVE: ("gt", "lt"), NONNEGATIVE: ("ge", "le")}
+SIGN_NAMES = {NIL: ("eq", "eq"), NONZERO: ("ne", "ne"), POSITIVE: ("gt", "lt"), NONNEGATIVE: ("ge", "le")}
 BINDERS: dict[str, BindKind] = {"series": "sum", "product": "product", "min": "min", "integral": "integral"}
-
-
-def _product(factors: Sequence[Term]) -> Term:
-    return reduce(lambda left, right: op("mul", left, right), factors) if factors else num(1)
 
 
 def _entry(whole: Term, row: Term, column: Term) -> Term:
@@ -92,8 +88,8 @@ class Raising:
         left = Poly({monomial: weight for monomial, weight in fact.poly.terms.items() if weight > 0})
         right = left - fact.poly
         if left.number is not None:
-            return op(RELATIONS[fact.signs][1], self.poly(right), self.poly(left))
-        return op(RELATIONS[fact.signs][0], self.poly(left), self.poly(right))
+            return op(SIGN_NAMES[fact.signs][1], self.poly(right), self.poly(left))
+        return op(SIGN_NAMES[fact.signs][0], self.poly(left), self.poly(right))
 
     def poly(self, poly: Poly) -> Term:
         ordered = sorted(poly.terms.items(), key=lambda item: (item[1] < 0, not item[0]))
@@ -105,9 +101,9 @@ class Raising:
         top = [self._power(atom, power) for atom, power in ordered if power > 0 or atom.kind == "exp"]
         bottom = [self._power(atom, -power) for atom, power in ordered if power < 0 and atom.kind != "exp"]
         if not bottom:
-            return _product([num(weight)] * (weight != 1) + top)
+            return product([num(weight)] * (weight != 1) + top)
         above, below = ([num(whole)] * (whole != 1) for whole in (weight.numerator, weight.denominator))
-        return op("div", _product([*above, *top]), _product([*below, *bottom]))
+        return op("div", product([*above, *top]), product([*below, *bottom]))
 
     def _power(self, atom: Atom, power: Rational) -> Term:
         if atom.kind == "exp":
@@ -137,7 +133,7 @@ class Raising:
             case "pi":
                 return Const("pi")
             case "infinity":
-                return Const("infinity")
+                return INFINITY
             case "group":
                 return args[0]
             case "alternating":
@@ -209,7 +205,7 @@ class Raising:
             )
             for outcome in outcomes
         ]
-        return _product([self._term(certain, 1)] * bool(certain) + means)
+        return product([self._term(certain, 1)] * bool(certain) + means)
 
     def _table(self, binder: Atom) -> Term:
         """A declared matrix or vector by its name, and any other by its typical entry."""
@@ -241,8 +237,8 @@ def factored(fact: Relation) -> Term:
     raising = Raising(fact.poly.free)
     weight, factors = factorise(fact.poly)
     parts = [raising.poly(b) if n == 1 else op("pow", raising.poly(b), num(n)) for b, n in factors]
-    product = _product([num(weight)] * (weight != 1) + parts)
-    return op(RELATIONS[fact.signs][0], product, num(0))
+    whole = product([num(weight)] * (weight != 1) + parts)
+    return op(SIGN_NAMES[fact.signs][0], whole, num(0))
 
 
 def expansion(context: Context, term: Term, value: Matrix) -> Term:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from derive.build import num, op, var
+from derive.build import infinite_sign, num, op, var
 from derive.prover.lowering import propositions
 from derive.prover.lowering.conditions import Condition, Kind
 from derive.prover.normal import functions, sums
@@ -16,16 +16,10 @@ from derive.prover.normal.matrices import Matrix, scalar
 from derive.prover.normal.polynomial import ONE, Atom, GaveUp, Poly
 from derive.prover.normal.queries import is_integer
 from derive.prover.normal.substitution import Substitution
-from derive.terms import SCALAR, At, Bind, Const, Derivative, Op, Symbol, Term, Var
+from derive.terms import INFINITY, SCALAR, At, Bind, Derivative, Symbol, Term, Var
 
 if TYPE_CHECKING:
     from derive.prover.lowering.reader import Reader
-
-
-def _infinite(term: Term | None) -> int:
-    if isinstance(term, Op) and term.name == "neg":
-        return -_infinite(term.args[0])
-    return int(term == Const("infinity"))
 
 
 def integer_range(
@@ -40,13 +34,13 @@ def integer_range(
     else:
         ends = [(domain.low, int(domain.low_open)), (domain.high, -int(domain.high_open))]
     low, high = (
-        None if end is None or _infinite(end) else reader.integer(end) + inward for end, inward in ends
+        None if end is None or infinite_sign(end) else reader.integer(end) + inward for end, inward in ends
     )
     return low, high
 
 
 def lower_binder(reader: Reader, term: Bind) -> Matrix:
-    if term.kind in ("integral", "limit") or (term.kind == "sum" and _infinite(term.high)):
+    if term.kind in ("integral", "limit") or (term.kind == "sum" and infinite_sign(term.high)):
         return _linear(reader, term)
     if term.kind in ("min", "max") and term.symbol.domain.values and not (term.where or term.low):
         values = (At(term.body, term.symbol, num(value)) for value in term.symbol.domain.values)
@@ -83,10 +77,15 @@ def lower_binder(reader: Reader, term: Bind) -> Matrix:
 
 def _linear(reader: Reader, term: Bind) -> Matrix:
     conditions, kind = reader.conditions, "series" if term.kind == "sum" else term.kind
-    if term.where or term.high is None or (term.low is None and kind != "limit") or _infinite(term.low) > 0:
+    if (
+        term.where
+        or term.high is None
+        or (term.low is None and kind != "limit")
+        or infinite_sign(term.low) > 0
+    ):
         raise GaveUp(f"no rule reads this {kind}")
     high, low = (
-        sums.INFINITY * _infinite(end) if _infinite(end) else reader.scalar(end)
+        sums.INFINITY * infinite_sign(end) if infinite_sign(end) else reader.scalar(end)
         for end in (term.high, term.low or num(int(term.symbol.domain.integer)))
     )
     if kind == "series" and not is_integer(low):
@@ -99,9 +98,7 @@ def _linear(reader: Reader, term: Bind) -> Matrix:
         body = reader.matrix(term.body)
     if any(condition.kind is Kind.SUFFICIENT for condition in held):
         raise GaveUp(f"the body of this {kind} may be undefined")
-    conditions.need_unprovable(
-        op("lt", op("norm" if term.shape != SCALAR else "abs", term), Const("infinity"))
-    )
+    conditions.need_unprovable(op("lt", op("norm" if term.shape != SCALAR else "abs", term), INFINITY))
     return Matrix(
         body.rows,
         body.columns,

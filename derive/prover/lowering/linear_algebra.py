@@ -23,14 +23,14 @@ if TYPE_CHECKING:
 HIGHEST_MATRIX_POWER = 16
 
 
-def scaled(matrix: Matrix, scale: Poly) -> Matrix:
-    factors = (scaled(matrix.factors[0], scale), *matrix.factors[1:]) if matrix.factors else ()
+def multiple(matrix: Matrix, scale: Poly) -> Matrix:
+    factors = (multiple(matrix.factors[0], scale), *matrix.factors[1:]) if matrix.factors else ()
     return Matrix(matrix.rows, matrix.columns, lambda i, j: matrix.at(i, j) * scale, factors)
 
 
 def times(reader: Reader, left: Matrix, right: Matrix) -> Matrix:
     if left.is_scalar or right.is_scalar:
-        return scaled(right, left.value) if left.is_scalar else scaled(left, right.value)
+        return multiple(right, left.value) if left.is_scalar else multiple(left, right.value)
     square = left.rows == left.columns == right.columns
     return Matrix(
         left.rows,

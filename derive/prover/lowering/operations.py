@@ -16,10 +16,10 @@ from derive.prover.lowering.linear_algebra import (
     identity,
     inverse_of_term,
     matrix_power,
+    multiple,
     norm,
     norm1,
     norm_inf,
-    scaled,
     squared_norm,
     times,
 )
@@ -76,7 +76,7 @@ def _needed(reader: Reader, value: Poly, signs: int, kind: Kind = Kind.NECESSARY
 
 def _divided(reader: Reader, top: Matrix, bottom: Matrix) -> Matrix:
     divisor = _needed(reader, bottom.value, NONZERO)
-    return scaled(top, powers.reciprocal(reader.context, divisor))
+    return multiple(top, powers.reciprocal(reader.context, divisor))
 
 
 def _power(reader: Reader, term: Op) -> Matrix:
@@ -192,7 +192,7 @@ def _largest(context: Context, *values: Poly) -> Poly:
 
 RULES: dict[str, Rule] = {
     "add": entrywise(lambda _, *parts: add(parts)),
-    "neg": on_operands(lambda _, matrix: scaled(matrix, constant(-1))),
+    "neg": on_operands(lambda _, matrix: multiple(matrix, constant(-1))),
     "mul": on_operands(times),
     "div": on_operands(_divided),
     "pow": _power,

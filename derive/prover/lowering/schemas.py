@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice, product
 
-from derive.build import op, var
+from derive.build import infinite_sign, op, var
 from derive.prover.lowering import propositions
 from derive.prover.lowering.conditions import Conditions, Obligation
 from derive.prover.lowering.reader import Reader
@@ -14,7 +14,7 @@ from derive.prover.normal.logic import Prop, Step
 from derive.prover.normal.matching import opened_atoms
 from derive.prover.normal.matrices import table, untabled
 from derive.prover.normal.polynomial import ONE, ZERO, GaveUp, Poly
-from derive.terms import SCALAR, Bind, Const, Symbol, Term
+from derive.terms import SCALAR, Bind, Symbol, Term
 
 MOST_POINTS, MOST_INSTANCES = 6, 30
 
@@ -36,7 +36,7 @@ def real_variables(statement: Term) -> tuple[list[Symbol], Term]:
         (domain.high, "lt" if domain.high_open else "le"),
     ]
     for end, name in (*ends, (statement.low, "ge"), (statement.high, "le")):
-        if end is not None and Const("infinity") not in (end, *getattr(end, "args", ())):
+        if end is not None and not infinite_sign(end):
             if symbol.shape != SCALAR:
                 raise GaveUp("no rule reads this quantifier")
             premises.append(op(name, var(symbol), end))

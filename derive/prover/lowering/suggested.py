@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from derive.build import identity, op, var
-from derive.terms import ONE, REALS, SCALAR, Bind, Const, Derivative, Op, Term
+from derive.terms import INFINITY, ONE, REALS, SCALAR, Bind, Derivative, Op, Term
 from derive.walk import free_symbols
 
 
@@ -51,7 +51,7 @@ def _norm_inequalities(goal: Term) -> Iterator[tuple[str, Term]]:
     for norm in norms:
         for term in _outside_binders(norm):
             match term:
-                case Bind("sum", high=high) if term.shape != SCALAR and high != Const("infinity"):
+                case Bind("sum", high=high) if term.shape != SCALAR and high != INFINITY:
                     yield (
                         "triangle inequality",
                         op("le", op("norm", term), replace(term, body=op("norm", term.body))),

@@ -49,7 +49,7 @@ class Ledger:
 
 
 # Given some polynomials, yields instances of a statement about all real vectors at the points they mention.
-Schema = Callable[["Context", Sequence[Poly], int], Iterator[Step]]
+Instances = Callable[["Context", Sequence[Poly], int], Iterator[Step]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +60,7 @@ class Context:
     facts: tuple[Step, ...] = ()
     bounds: tuple[Step, ...] = ()  # the facts again, in the forms that the rules of signs look for
     fixed: frozenset[Index] = frozenset()
-    schemas: tuple[Schema, ...] = ()
+    schemas: tuple[Instances, ...] = ()
     known_signs: dict[Poly, int] = field(default_factory=dict, init=False)
     known_bounds: dict[Atom, list[tuple[Relation, Step | None]]] = field(default_factory=dict, init=False)
     answers: dict[Hashable, Any] = field(default_factory=dict, init=False)

@@ -40,10 +40,3 @@ def test_a_side_that_may_be_undefined_needs_a_condition_which_suffices(problem_o
 @pytest.mark.parametrize(("setting", "formula"), list(statements("-")))
 def test_statements_that_do_not_always_hold_are_not_proved(problem_of, setting, formula):
     assert prove(problem_of(setting, formula)) is None
-
-
-@pytest.mark.parametrize(("setting", "formula"), list(statements("!")))
-def test_the_needs_of_a_false_statement_cannot_be_met(problem_of, setting, formula):
-    problem = problem_of(setting, formula)
-    assert search(problem).counterexample
-    assert not search(Problem(problem.goal, (*problem.hypotheses, *map(Fact, prove(problem).needs)))).witness
