@@ -10,7 +10,7 @@ from chalkproof.formulas.syntax import Node, names, scripts
 from chalkproof.notes.chains import shared_wrong_side
 from chalkproof.notes.model import Sentence, Step
 from chalkproof.prose import cues
-from chalkproof.prose.forms import is_constant, letters
+from chalkproof.prose.forms import called_names, is_constant, letters
 from chalkproof.prose.hints import NOT_RANDOM
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.model import ProseStep
@@ -120,7 +120,7 @@ def _telling_unknowns(step: ProseStep) -> list[str]:
 
 
 def _has_doubtful_guess(step: ProseStep) -> bool:
-    """An operator or a determinant taken for a number, or an unknown function that just disappears."""
+    """A function, an operator or a determinant taken for a number, or an unknown function that just disappears."""
     entries, (left, right) = step.reading.scope.entries, sides(step)
     guessed = {entry.meaning for entry in entries.values() if entry.guess}
     symbols = [symbol for symbol in free_symbols(*step.reading.goals) if symbol in guessed]
@@ -133,6 +133,7 @@ def _has_doubtful_guess(step: ProseStep) -> bool:
             and not symbol.arguments
             and _always_leads(symbol.name, left, right)
         )
+        or (not symbol.arguments and symbol.name in called_names(left, right))
         or (symbol.arguments and symbol.name in vanishing)
         or (is_capital(symbol.name) and not symbol.random and symbol in free_symbols(*bars))
         for symbol in symbols

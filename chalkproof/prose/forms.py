@@ -215,6 +215,18 @@ def transposed_names(*trees: Node) -> set[str]:
     return {spelling(node.children[0]) for tree in trees for node in tree.walk() if _is_transposed(node)}
 
 
+def called_names(*trees: Node) -> set[str]:
+    """The names before a bracket that no product would need, as in `y(t)`."""
+    products = (node.children for tree in trees for node in tree.walk() if node.kind == "product")
+    pairs = (pair for factors in products for pair in zip(factors, factors[1:], strict=False))
+    return {
+        written
+        for head, bracket in pairs
+        if _is_call(head, bracket) and is_group(bracket, "()") and subject(bracket.children[0])
+        for written in (core(head).text, spelling(head))
+    }
+
+
 def has_moment(tree: Node) -> bool:
     return any(_MOMENT.fullmatch(name) for name in names(tree))
 

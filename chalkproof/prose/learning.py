@@ -158,11 +158,9 @@ class Learner:
         if not bodies:
             self.update(head)
             return
-        is_function = head.kind == "product" and not head.children[0].text.startswith("\\operatorname")
-        is_number = all(is_constant(body) and core(body).kind != "matrix" for body in bodies)
         if head.text in ("i", "j", "k") and bodies[0].kind == "name":
             return  # a case of an index, which says nothing of the next sum over it
-        if is_number and not (is_function and (self.math.display or not self.knowledge.definition(key))):
+        if self._is_a_value(key, head, bodies):
             self._add("premise", key, relation(head, "eq", bodies[0]), is_example=True)
             return
         if "#" not in key and scripts(head)[1].text in ("i", "j", "k") and not is_phrase(key):
@@ -173,6 +171,14 @@ class Learner:
         new = self._add("definition", key, relation(head, "eq", *bodies), remarks)
         self.knowledge = self.knowledge.adding(replace(new, is_changed=old is not None))
         self._words((head,), words_on(self.passage))
+
+    def _is_a_value(self, key: str, head: Node, bodies: list[Node]) -> bool:
+        """Inline, `T(x) = t` and a number for a known function say what it comes to in the case at hand."""
+        is_number = all(is_constant(body) and core(body).kind != "matrix" for body in bodies)
+        if head.kind != "product" or head.children[0].text.startswith("\\operatorname"):
+            return is_number
+        is_other_name = bodies[-1].kind == "name" and letters(head).isdisjoint(letters(*bodies))
+        return not self.math.display and (is_other_name or is_number and bool(self.knowledge.definition(key)))
 
     def rederived(self, old: Known, body: Node) -> None:
         """Add to a definition a formula that was worked out for the name."""

@@ -6,7 +6,7 @@ from typing import Literal
 
 from chalkproof.formulas.declarations import FLIPPED
 from chalkproof.formulas.inference import plain
-from chalkproof.formulas.syntax import Chain, Node, core, parts, spelling
+from chalkproof.formulas.syntax import EMPTY, Chain, Node, core, parts, spelling
 from chalkproof.notes.model import Context
 from chalkproof.prose import cues
 from chalkproof.prose.forms import (
@@ -104,7 +104,10 @@ def role(site: Site, position: int) -> Role:
     if sign.name in IMPLICATIONS:
         is_stated = all(side.tree and len(side.chains) == 1 for side in chain.sides[position : position + 2])
         return "step" if is_stated and site.display and not _only_names(site, position) else "nothing"
-    if not site.display and cues.CRITERION.search(site.lead):
+    is_hypothesis = [each.name for each in chain.signs[:-1]] == ["colon"] and subject(
+        chain.sides[0].tree or EMPTY
+    )
+    if is_hypothesis or not site.display and cues.CRITERION.search(site.lead):
         return "nothing"
     if sign.name not in ("eq", "define", *FLIPPED):
         return "premise" if sign.name == "ne" and (site.is_condition or not site.display) else "nothing"
@@ -267,6 +270,8 @@ def evidence(site: Site, position: int) -> str:
         return ""
     if chain.signs[position].name in IMPLICATIONS:
         return "the arrow says that it follows from the equation before"
+    if left.kind != "product" and right.kind != "product" and subject(left) and subject(right):
+        return ""  # Two names are equal by some fact, and not by rewriting.
     if site.is_condition and not _is_one_equation(first, last):
         is_later = site.display and position > 0 and not subject(left) and not subject(right)
         return LATER_LINK if is_later and letters(left) == letters(right) != set() else ""

@@ -141,14 +141,15 @@ class Site:
 
 
 def sites(tree: Node, text: str) -> Iterator[Site]:
-    """Every node of a tree, in reading order."""
+    """Every node of a tree in reading order, but for the name to which `|_{x = 1}` gives a value."""
     pending = [Site(tree, None, "value")]
     while pending:
         site = pending.pop()
         yield site
         node = site.node
         for position, child in reversed(list(enumerate(node.children))):
-            if child.kind != "empty":
+            is_substituted = node.kind == "relation" and position == 0 and site.role == "index"
+            if child.kind != "empty" and not is_substituted:
                 argument = node.kind in TAKES_ARGUMENTS and (position > 0 or node.kind != "script")
                 bare = argument and not text[: child.span[0]].rstrip().endswith(("{", "["))
                 pending.append(Site(child, site, _role(site, position), bare))
