@@ -120,14 +120,15 @@ def _telling_unknowns(step: ProseStep) -> list[str]:
 
 
 def _has_doubtful_guess(step: ProseStep) -> bool:
-    """A function, an operator or a determinant taken for a number, or an unknown function that just disappears."""
+    """A function, operator or determinant taken for a number, or an unknown function that disappears."""
     entries, (left, right) = step.reading.scope.entries, sides(step)
     guessed = {entry.meaning for entry in entries.values() if entry.guess}
     symbols = [symbol for symbol in free_symbols(*step.reading.goals) if symbol in guessed]
     bars = [term for term in subterms(*step.reading.goals) if isinstance(term, Op) and term.name == "abs"]
     vanishing = letters(left) - letters(right)
     return any(
-        symbol.name == "\\mathrm{d}"
+        plain(symbol.name) in ("\\mathrm{d}", "I")
+        and not symbol.arguments
         or (
             symbol.name in _OPERATOR_LETTERS
             and not symbol.arguments

@@ -1,11 +1,13 @@
 """Facts that no formula states: those given in words, and those that the use of a name implies."""
 
-from collections.abc import Callable
 from itertools import combinations
 
 from chalkproof.formulas.inference import is_integer
-from chalkproof.formulas.reading import Reading, read_term
+from chalkproof.formulas.reading import Reading, read_term, read_with
 from chalkproof.formulas.scope import Scope
+from chalkproof.formulas.templates import stated
+from chalkproof.notes.adjectives import OF_EACH, OF_PAIRS
+from chalkproof.notes.members import for_all
 from chalkproof.prose.knowledge import Known
 from chalkproof.prose.typing_names import without_bound
 from derive import build
@@ -16,37 +18,12 @@ from derive.terms import MATRIX_PROPERTIES, ONE, SCALAR, ZERO, Bind, Op, Symbol,
 from derive.walk import free_symbols, subterms
 
 
-def _gram(matrix: Term) -> Term:
-    return op("mul", op("transpose", matrix), matrix)
-
-
-def _vanishes(term: Term) -> Term:
-    return op("eq", term, ZERO if term.shape == SCALAR else build.filled(ZERO, term.shape))
-
-
-def _is_nonzero(term: Term) -> Term:
-    return op("ne", term, ZERO) if term.shape == SCALAR else op("gt", op("dot", term, term), ZERO)
-
-
-_OF_ONE: dict[str, Callable[[Term], Term]] = {
-    "unit": lambda vector: op("eq", _gram(vector), ONE),
-    "nonzero": _is_nonzero,
-    "centred": lambda term: _vanishes(op("expect", term)),
-    "full_rank": lambda matrix: op("positive_definite", _gram(matrix)),
-    "orthonormal_columns": lambda matrix: op("eq", _gram(matrix), build.identity(matrix.shape.columns)),
-}
-_OF_TWO: dict[str, Callable[[Term, Term], Term]] = {
-    "uncorrelated": lambda first, second: _vanishes(op("covariance", first, second)),
-    "orthogonal": lambda first, second: op("eq", op("dot", first, second), ZERO),
-}
-
-
 def worded_facts(scope: Scope, known: list[Known]) -> tuple[Scope, list[Fact]]:
     """What adjectives say beyond the type of a symbol. "Independent" holds among one paragraph's names."""
     statements: list[Term] = []
     groups: dict[tuple[str, int], list[Term]] = {}
     for old in known:
-        if old.word not in (*_OF_ONE, *_OF_TWO, *MATRIX_PROPERTIES, "independent", "sums_to_one"):
+        if old.word not in (*OF_EACH, *OF_PAIRS, *MATRIX_PROPERTIES, "independent", "sums_to_one"):
             continue
         reading = read_term(old.tree, scope, infer=True)
         if len(reading.goals) != 1:
@@ -55,27 +32,22 @@ def worded_facts(scope: Scope, known: list[Known]) -> tuple[Scope, list[Fact]]:
         groups.setdefault((old.word, old.passage.paragraph), []).append(term)
         if old.word == "sums_to_one":
             statements += _total_is_one(term, reading.bound)
-        elif (statement := _of_one(old.word, term)) is not None:
-            for index in reversed(reading.bound):
-                statement = Bind("forall", index, statement)
-            statements.append(statement)
+        statements += [for_all(each, reading.bound) for each in _of_one(old.word, term)]
     for (word, _), terms in groups.items():
         statements += _of_several(word, terms)
     return scope, [Fact(statement, latex(statement)) for statement in statements]
 
 
-def _of_one(word: str, term: Term) -> Term | None:
+def _of_one(word: str, term: Term) -> list[Term]:
     is_square = term.shape.rows == term.shape.columns != ONE
-    if (
-        word in MATRIX_PROPERTIES
-        and is_square
-        and not (isinstance(term, Var) and word in term.symbol.properties)
-    ):
-        return op(word, term)
-    try:
-        return _OF_ONE[word](term) if word in _OF_ONE else None
-    except build.ShapeError:
-        return None
+    if word in MATRIX_PROPERTIES and is_square:
+        return [] if isinstance(term, Var) and word in term.symbol.properties else [op(word, term)]
+    return _stated(OF_EACH[word][1], term) if word in OF_EACH else []
+
+
+def _stated(formula: str, *values: Term) -> list[Term]:
+    """Words that do not fit the shapes say nothing."""
+    return list(read_with(lambda state: stated(state, formula, *values), (), (), Scope()).goals)
 
 
 def _total_is_one(term: Term, bound: tuple[Symbol, ...]) -> list[Term]:
@@ -91,7 +63,7 @@ def _of_several(word: str, terms: list[Term]) -> list[Term]:
         random = [Var(name.symbol) for name in names if name.symbol.random]
         return [op("independent", *random)] if len(random) > 1 or random and random[0].symbol.ranges else []
     pairs = combinations([name for name in names if not name.indices and name.shape.columns == ONE], 2)
-    return [_OF_TWO[word](*pair) for pair in pairs if word in _OF_TWO and pair[0].shape == pair[1].shape]
+    return [fact for pair in pairs if word in OF_PAIRS for fact in _stated(OF_PAIRS[word], *pair)]
 
 
 def bounds_on_integers(scope: Scope, known: list[Known]) -> list[Fact]:
@@ -112,6 +84,10 @@ def facts_from_use(reading: Reading) -> list[Fact]:
     untyped = {symbol for symbol in guessed if isinstance(symbol, Symbol) and symbol.domain.low is None}
     open_names = [name for name in names if name.symbol in free & untyped.union(counts)]
     return [Fact(_is_nonzero(name), latex(_is_nonzero(name))) for name in open_names]
+
+
+def _is_nonzero(term: Term) -> Term:
+    return op("ne", term, ZERO) if term.shape == SCALAR else op("gt", op("dot", term, term), ZERO)
 
 
 def _factors(term: Term) -> list[Var]:

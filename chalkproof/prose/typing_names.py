@@ -44,10 +44,12 @@ def with_inferred(scope: Scope, relations: list[Node], known: list[Known], defin
     bounds: list[Term] = []
     words: list[tuple[str, Term]] = []
 
+    first_guesses = list(_first_guesses(relations, known, defined))
+
     def read(state: State) -> Term:
         if state.plan.flipped:  # the usual reading is enough to give the types
             return ZERO
-        for key, guess in _first_guesses(relations, known, defined):
+        for key, guess in first_guesses:
             whole = state.plan.guesses.get(guess.name)
             are_entries = whole and whole.rank == guess.indices > 0 and not guess.rank and not guess.above
             if key not in scope.entries and not are_entries:

@@ -2,8 +2,10 @@
 
 import re
 
+from chalkproof.notes.adjectives import OF_EACH
 from chalkproof.prose.passages import Passage
 
+_OF_MATRICES = ("full_rows", "orthonormal_columns", "orthonormal_rows", "idempotent", "skew")
 # Each word that is read, and what it says. A noun gives a type, and an adjective a property.
 MEANINGS = {
     r"random (?:variable|quantity)s?": ("random",),
@@ -19,8 +21,8 @@ MEANINGS = {
     r"invertible(?! (?:func|map|transf))|non-?singular": ("matrix", "invertible"),
     r"orthogonal(?! (?:to|vec|proj))": ("orthogonal",),
     r"diagonal(?! (?:entr|elem|of))": ("matrix", "diagonal"),
-    r"full (?:column )?rank": ("matrix", "full_rank"),
-    r"orthonormal columns": ("matrix", "orthonormal_columns"),
+    r"full (?:column )?rank": ("matrix", "full_columns"),
+    **{OF_EACH[name][0]: ("matrix", name) for name in _OF_MATRICES},
     r"positive(?! (?:class|ex|label|sample))": ("positive",),
     r"non-?negative": ("nonnegative",),
     r"probabilit(?:y|ies)": ("probability",),
