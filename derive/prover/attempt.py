@@ -13,7 +13,7 @@ from derive.prover.lowering.reader import Reader
 from derive.prover.lowering.schemas import Schema, real_variables
 from derive.prover.lowering.standard import standard_statements
 from derive.prover.lowering.suggested import differentiated, suggested_by
-from derive.prover.normal.context import BUDGET, Context
+from derive.prover.normal.context import BRIEF_WORK, BUDGET, Context
 from derive.prover.normal.logic import FALSE, TRUE, Step, free_in
 from derive.prover.normal.polynomial import GaveUp
 from derive.prover.raising import raised
@@ -37,7 +37,9 @@ class Attempt:
         self.needs: list[Term] = []
         self.background: list[Step] = []  # facts that act through declarations, unseen by any tactic
 
-    def run(self) -> Step | None:
+    def run(self, brief: bool = False) -> Step | None:
+        if brief:
+            self.reader.context.ledger.ceiling = BRIEF_WORK
         try:
             self._read_facts()
             proof = self._prove(self.goal)

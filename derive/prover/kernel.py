@@ -9,6 +9,7 @@ from derive.latex import latex
 from derive.outcome import Line
 from derive.problem import Fact, Problem
 from derive.prover.attempt import Attempt
+from derive.prover.normal.context import BRIEF_WORK
 from derive.prover.normal.logic import TRUE, Step
 from derive.prover.normal.polynomial import GaveUp
 from derive.prover.raising import raised
@@ -42,12 +43,21 @@ class Proof:
         return tuple(dict.fromkeys(line for step in self._steps for line in _lines(step, printed)))
 
 
-def prove(problem: Problem) -> Proof | None:
-    """Search for a proof. The hypotheses may contradict each other: only a witness can exclude that."""
+class Unfinished(Exception):
+    """A brief search used up its work, so a full one may have another answer."""
+
+
+def prove(problem: Problem, brief: bool = False) -> Proof | None:
+    """Search for a proof. The hypotheses may contradict each other: only a witness can exclude that.
+
+    A `brief` search gives the answer of the full one, or raises `Unfinished`.
+    """
     conditional = None
     for facts, depth in _plan(problem):
         attempt = Attempt(problem.goal, facts, depth, problem.induction)
-        step = attempt.run()
+        step = attempt.run(brief)
+        if brief and attempt.reader.context.ledger.work > BRIEF_WORK:
+            raise Unfinished
         if step is not None and not attempt.needs:
             return Proof(attempt, step)
         if step is not None and (conditional is None or len(attempt.needs) <= len(conditional[0].needs)):
@@ -55,10 +65,10 @@ def prove(problem: Problem) -> Proof | None:
     return conditional and Proof(*conditional)
 
 
-def contradictory(problem: Problem) -> bool:
+def contradictory(problem: Problem, brief: bool = False) -> bool:
     """Whether the hypotheses and declarations provably exclude each other."""
     attempt = Attempt(op("ne", ZERO, ZERO), problem.hypotheses, DEEP, None)
-    return attempt.run() is not None and not attempt.needs
+    return attempt.run(brief) is not None and not attempt.needs
 
 
 def defined_nowhere(problem: Problem) -> bool:

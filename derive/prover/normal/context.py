@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from math import inf
 from typing import Any, TypeVar
 
 from derive.prover.normal import functions, substitution
@@ -32,7 +33,7 @@ from derive.prover.normal.polynomial import ONE, Atom, GaveUp, Head, Index, Poly
 from derive.prover.normal.queries import is_integer
 from derive.terms import Symbol
 
-BUDGET = 150_000
+BUDGET, BRIEF_WORK = 150_000, 15_000
 T = TypeVar("T")
 
 
@@ -42,6 +43,7 @@ class Ledger:
 
     work: int = 0
     budget: int = BUDGET
+    ceiling: float = inf  # which, unlike the budget, no side condition raises
     names: int = 0
     nesting: int = 0  # of questions about signs
     consulted: dict[Step, None] = field(default_factory=dict)
@@ -73,7 +75,7 @@ class Context:
 
     def spend(self, work: int = 1) -> None:
         self.ledger.work += work
-        if self.ledger.work > self.ledger.budget:
+        if self.ledger.work > self.ledger.budget or self.ledger.work > self.ledger.ceiling:
             raise GaveUp("the budget for one step is spent")
 
     def index(self, low: Poly | None, high: Poly | None, letter: str = "") -> Index:

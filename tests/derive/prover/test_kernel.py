@@ -8,7 +8,7 @@ from derive.build import num, op
 from derive.latex import latex
 from derive.outcome import Line
 from derive.problem import Fact, Problem
-from derive.prover import contradictory, defined_nowhere, kernel, prove
+from derive.prover import Unfinished, contradictory, defined_nowhere, kernel, prove
 from derive.prover.attempt import Attempt
 from derive.prover.normal.logic import TRUE, Step
 from derive.prover.normal.polynomial import GaveUp
@@ -26,9 +26,10 @@ def needs_of(proof):
 @pytest.fixture
 def attempts(monkeypatch):
     """Stands in for the search: each attempt takes the next count of `needs`, or fails if that is None."""
-    log = type("Log", (), {"tried": [], "needs": []})
+    log = type("Log", (), {"tried": [], "needs": [], "work": 0})
 
-    def run(attempt):
+    def run(attempt, budget):
+        log.budget, attempt.reader.context.ledger.work = budget, log.work
         log.tried.append(([fact.label for fact in attempt.facts], attempt.depth))
         count = log.needs.pop(0) if log.needs else None
         attempt.needs = [num(100 * len(log.tried) + k) for k in range(count or 0)]
@@ -67,6 +68,20 @@ def test_the_last_proof_with_the_fewest_needs_is_kept(problem_of, attempts, need
     attempts.needs = needs
     assert needs_of(prove(with_lemma(problem_of(REALS + " Assume $x > 1$.", "x > 0")))) == kept
     assert len(attempts.tried) == tried
+
+
+def test_a_brief_search_has_a_tenth_of_the_work_and_says_if_it_ran_out(problem_of, attempts):
+    problem = problem_of(REALS, "x > 0")
+    for ask in (prove, contradictory):
+        for attempts.work, brief, budget in [
+            (0, True, 15_000),
+            (15_000, True, 15_000),
+            (10**6, False, 150_000),
+        ]:
+            assert not (ask(problem, brief=True) if brief else ask(problem))
+            assert repr(attempts.budget) == str(budget)
+    with pytest.raises(Unfinished):
+        prove(problem, brief=True)
 
 
 def test_only_facts_tied_to_the_goal_by_names_other_than_sizes_are_read(problem_of, attempts):
