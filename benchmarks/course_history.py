@@ -4,7 +4,7 @@
 
 A correction is what one commit changed in one file, if the commit calls itself a fix and changes a few tokens
 of a few formulas. Many only change notation, so `slips.txt` names those whose old text was wrong, and
-`--list` prints them all, to be labelled. A slip is caught if a finding points at a line that was corrected.
+`--list` prints them all, to be labelled. A slip is caught if a step on a corrected line fails.
 """
 
 import argparse
@@ -116,12 +116,13 @@ def check_out(correction: Correction, folder: Path) -> Path:
     return folder / correction.name
 
 
-def steps_near(path: Path, lines: set[int]) -> list[StepResult]:
-    """Judge the steps of the formulas that hold these lines."""
-    outline = tasks.outline(File(path, load_settings(path.parent)))
+def steps_on(path: Path, lines: set[int]) -> list[StepResult]:
+    """Judge the steps that have a side on one of these lines."""
+    file = File(path, load_settings(path.parent))
+    outline = tasks.outline(file)
     if not isinstance(outline, Outline):
         return []
-    places = [step.math.place for step in tasks.read_steps(outline.file._replace(version=""))]
+    places = [step.math.locate(step.left.span[0], step.right.span[1]) for step in tasks.read_steps(file)]
     return [
         tasks.judge(outline.file, index, Mode(proofs=False))
         for index, at in enumerate(places)
@@ -129,15 +130,11 @@ def steps_near(path: Path, lines: set[int]) -> list[StepResult]:
     ]
 
 
-def is_caught(steps: list[StepResult], lines: set[int]) -> bool:
-    alarms = [step for step in steps if step.verdict in ("suspect", "refuted")]
-    return any(place and place.line in lines for step in alarms for place in (step.place, step.culprit))
-
-
-def _judged(correction: Correction) -> bool:
+def _judged(correction: Correction) -> str:
     with TemporaryDirectory() as folder:
-        lines = set(correction.lines)
-        return is_caught(steps_near(check_out(correction, Path(folder)), lines), lines)
+        steps = steps_on(check_out(correction, Path(folder)), set(correction.lines))
+    is_caught = any(step.verdict in ("suspect", "refuted") for step in steps)
+    return "caught" if is_caught else "missed" if steps else "no step"
 
 
 def main() -> None:
@@ -155,10 +152,10 @@ def main() -> None:
         for slip, answer in zip(
             slips, run_tasks(Task(_judged, (each,), SECONDS) for each in slips), strict=True
         ):
-            verdict = "caught" if answer and not isinstance(answer, Lost) else "missed"
+            verdict = "missed" if isinstance(answer, Lost) else answer
             tally[verdict] += 1
             print(f"  {verdict} {slip}")
-        print(f"{repository}: {len(found)} corrections, {len(slips)} slips, {tally['caught']} caught")
+        print(f"{repository}: {len(found)} corrections, {len(slips)} slips: {dict(tally)}")
 
 
 if __name__ == "__main__":

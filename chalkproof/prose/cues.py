@@ -89,13 +89,17 @@ RENAMING = _any_of(
 SYMMETRY = _any_of(
     r"\w*symmetric|symmetry|hessian|covariance matrix|kernel|gram|diagonal|commut\w+|project\w+"
 )
-UNITY = _any_of(
-    r"(?<!hidden )(?<!output )(?<!linear )unit|unitary",
-    r"ortho\w+|right angles|idempotent|project\w+|rotation|permutation|normali[sz]ed",
-    r"whiten\w*|standard(?:i[sz]ed| normal)|(?:sums?|adds?|integrates?) (?:up )?to",
+# Something equals its own square.
+IDEMPOTENCE = _any_of(
+    r"(?<!hidden )(?<!output )(?<!linear )unit|ortho\w+|idempotent|project\w+|normali[sz]ed|standardi[sz]ed",
     r"(?:length|norm|is|are|equals?) (?:one|1)|one-hot|binary|bits?|signs?|indicators?",
     r"labels|(?<!with )label",
-    r"bernoulli|rademacher|masks?|eigen(?!value)\w+|stochastic matrix",
+    r"bernoulli|rademacher|masks?",
+)
+UNITY = _any_of(
+    IDEMPOTENCE.pattern,
+    r"unitary|right angles|rotation|permutation|whiten\w*|standard normal|eigen(?!value)\w+",
+    r"(?:sums?|adds?|integrates?) (?:up )?to|stochastic matrix",
 )
 # The formula itself gives this sum, so the words state no fact.
 ANNOUNCED_SUM = re.compile(r"\b(?:sums?|adds?) (?:up )?to[\s:]*$")

@@ -16,6 +16,7 @@ from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.roles import IMPLICATIONS, is_variant
 from chalkproof.prose.selection import sides
+from derive.analysis import has_limit
 from derive.build import op, sub
 from derive.outcome import Counterexample
 from derive.terms import ONE, SCALAR, ZERO, Derivative, Op, Term, Var
@@ -59,8 +60,9 @@ def excuse(found: Interpretation, example: Counterexample | None) -> str:
 def misreading(found: Interpretation) -> str:
     """Why the failure may lie in how the step was read."""
     step = found.step
-    if step.reading.doubts:
-        return f'it may rest on what could not be read: "{step.reading.doubts[0]}"'
+    is_inside = all(map(has_limit, children(step.reading.goals[0])))  # where ranges are not compared
+    if doubts := [doubt for doubt in step.reading.doubts if not (is_inside and "of the integral" in doubt)]:
+        return f'it may rest on what could not be read: "{doubts[0]}"'
     if unknown := _telling_unknowns(step):
         return (
             NOT_RANDOM

@@ -28,6 +28,8 @@ from derive.latex import latex
 from derive.outcome import Outcome
 
 DECLARED_HERE = "the shapes were declared in this section"
+# So few points that meet earlier equations are likely to be zeros, at which anything holds.
+FEW_CASES = 8
 Repair = TypeVar("Repair")
 FindRepair = Callable[[Step, Collection[str]], Repair | None]
 
@@ -56,6 +58,8 @@ def judge_prose(step: ProseStep, decide: Decide, find_repair: FindRepair[Repair]
         found, outcome = attempt(step, selection, decide)
         if outcome.verdict == "conditional":
             found, outcome = with_needs_met(step, found, outcome, decide)
+        if outcome.verdict == "tested" and selection.relations and outcome.cases < FEW_CASES:
+            outcome = Outcome("unchecked", "no proof was found, and few examples meet the earlier equations")
         if outcome.verdict not in ("refuted", "unchecked"):
             return Judgement(outcome, found.step, assumed=found.assumed)
         tried.append((found, outcome))

@@ -89,6 +89,11 @@ class Site:
         keys = {plain(re.split(r"[_^]", key)[0]) for key in (*assumed, *self.keyword_definitions)}
         return letter in keys.union(letters(*heads), *related)
 
+    def behind(self, *trees: Node) -> set[str]:
+        """The names in the definitions that these use."""
+        defined = (self.knowledge.definition(key) for tree in trees for key in mentions(tree))
+        return {letter for old in defined if old for letter in old.letters}
+
     def defines(self, key: str) -> bool:
         return bool(self.knowledge.definition(key)) or key in self.keyword_definitions
 
@@ -162,9 +167,8 @@ def _naming(site: Site, position: int, left: Node | None, right: Node | None) ->
 
 def _is_result(site: Site, left: Node, right: Node) -> bool:
     """A name on the right may be what a derivative or a chain comes to, through what is known."""
-    defined = [old for key in mentions(left) if (old := site.knowledge.definition(key))]
     first = site.chain.sides[0].tree
-    inside = letters(first or left).union(*(old.letters for old in defined))
+    inside = letters(first or left) | site.behind(left)
     return letters(right) <= inside or all(map(site.knows, letters(right)))
 
 
@@ -204,7 +208,7 @@ def _is_given(site: Site, position: int, left: Node, right: Node) -> bool:
     if has_constant and not site.display and position == 0:
         return not any(map(site.defines, mentions(left))) and not _is_closed(left)
     is_claimed = site.display and (site.passage.is_asserted and site.is_consequence or position > 0)
-    is_free = not all(map(site.knows, lonely(left, right) - set("ijk")))
+    is_free = not all(map(site.knows, lonely(left, right) - set("ijk") - site.behind(left, right)))
     return is_free and not (is_claimed and not has_constant) and not _is_expansion(site, left, right)
 
 

@@ -26,7 +26,7 @@ _ANY_FACT = (cues.SYMMETRY, cues.UNITY, cues.VANISHING, cues.SAMENESS, cues.APPE
 # Each other kind of edit is no evidence after words for a fact that would make the step true as it stands.
 EXPLAINED_BY = {
     "factor": (cues.UNITY,),
-    "exponent": (cues.UNITY,),
+    "exponent": (cues.IDEMPOTENCE,),
     "inverse": (cues.INVOLUTION,),
     "transpose": (cues.SYMMETRY, cues.UNITY),
     "order": (cues.SYMMETRY, cues.UNITY),
@@ -39,6 +39,8 @@ EXPLAINED_BY = {
     "brackets": (cues.UNITY,),
     **dict.fromkeys(("dropped", "extra", "absolute"), _ANY_FACT),
 }
+# These stay evidence beside a formula that was not read, since few facts would explain them.
+SELDOM_EXPLAINED = ("exponent", "function")
 
 
 def telling_edits(found: Interpretation) -> tuple[str, ...]:
@@ -65,30 +67,27 @@ def telling_edits(found: Interpretation) -> tuple[str, ...]:
         return BLATANT
     if shared_wrong_side(step):
         return (*BLATANT, *EXPLAINED_BY)  # No fact is needed to get from the side before to the side after.
-    is_partly_read = (
-        found.unread
-        or unread_assumptions(step)
-        or _has_unused_relation(step)
-        or _has_unused_definition(found)
-    )
     has_values = any(old.is_example for old in found.selection.relations)  # a factor 0 or 1 mends too much
-    if (
-        is_partly_read
-        or has_values
-        or step.evidence in (NEXT_ROW, LATER_LINK, USUAL_FORM)
-        or _has_vague_function(step)
-    ):
+    if has_values or step.evidence in (NEXT_ROW, LATER_LINK, USUAL_FORM):
         return BLATANT
     explained = {kind for kind, facts in EXPLAINED_BY.items() if any(cue.search(words) for cue in facts)}
     explained.update(_explained_by_form(step, words))
-    return (*BLATANT, *(kind for kind in EXPLAINED_BY if kind not in explained))
+    possible = SELDOM_EXPLAINED if _is_partly_read(found) else EXPLAINED_BY
+    return (*BLATANT, *(kind for kind in possible if kind not in explained))
+
+
+def _is_partly_read(found: Interpretation) -> bool:
+    step = found.step
+    is_said = found.unread or unread_assumptions(step) or _has_unused_relation(step)
+    return bool(is_said) or _has_unused_definition(found) or _has_vague_function(step)
 
 
 def _is_calculation(step: ProseStep) -> bool:
     """Several numbers on the left, and no name or unit on either side."""
     left, right = sides(step)
-    is_plain = not names(left) and not names(right) and not annotations(step) and "%" not in step.math.text
-    return is_plain and sum(node.kind == "number" for node in left.walk()) > 1 and ":" not in step.math.text
+    written = step.math.text[max(step.left.span[0] - 2, 0) : step.right.span[1] + 12]
+    is_plain = not names(left) and not names(right) and not re.search(r"\\text|%|:", written)
+    return is_plain and sum(node.kind == "number" for node in left.walk()) > 1
 
 
 def _explained_by_form(step: ProseStep, words: str) -> Iterator[str]:

@@ -57,6 +57,22 @@ def missing_named_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
             yield site.edit("factor", description, cost + 0.1, "\\frac{1}{", piece, "} ", *kept)
 
 
+def missing_matrix_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    node = site.node
+    if not (site.is_term or site.is_whole) or site.role != "value" or not words.has_matrix(node):
+        return
+    factors = parts(node, "product")
+    for name, pieces in words.matrices.items():
+        description = f"a factor {name} is missing"
+        if node.kind in ("sum", "signed"):
+            yield site.edit("factor", description, 2.2, *pieces, " (", node.span, ")")
+            continue
+        yield site.edit("factor", description, 2.25, node.span, " ", *pieces)
+        for factor in (each for each in factors if words.is_operand(each) and words.has_matrix(each)):
+            splice = Splice(factor.span, (*pieces, " ", factor.span))
+            yield Edit("factor", description, 2.2, factor.span, (splice,))
+
+
 def factor_across_bar(site: Site, words: Vocabulary) -> Iterator[Edit]:
     if site.node.kind != "frac":
         return
@@ -191,6 +207,7 @@ def wrong_result(result: Node, value: str) -> Iterator[Edit]:
 
 RARE: tuple[Rule, ...] = (
     missing_named_factor,
+    missing_matrix_factor,
     factor_across_bar,
     wrong_symbol,
     wrong_callee,

@@ -18,13 +18,15 @@ class Vocabulary:
 
     `terms` does so for the terms of each side, any of which the other side may have dropped, and
     `binomials` holds the two terms of each bracket that has two, without their signs. `functions` has the
-    author's own, primes included, and `bound` the names that a sum or product runs over.
+    author's own, primes included, `matrices` the ways to write a vector or matrix as a factor, and
+    `bound` the names that a sum or product runs over.
     """
 
     text: str
     meanings: dict[str, Symbol | Definition]
     values: dict[str, Piece]
     scalars: dict[str, Piece]
+    matrices: dict[str, tuple[Piece, ...]]
     sizes: dict[str, Piece]
     indices: dict[str, Piece]
     functions: dict[str, Piece]
@@ -84,6 +86,12 @@ def vocabulary(text: str, trees: Iterable[Node], scope: Scope, uses: Iterable[st
         if site.under("script") and not site.is_base and site.node.text in TRANSPOSES
     )
     transpose = next((mark.span for mark in marks if mark.text not in meanings), "\\top")
+    matrices: dict[str, tuple[Piece, ...]] = {}
+    for name, piece in values.items():
+        if name not in scalars and "^" not in name:
+            matrices |= {name: (piece,), f"{name}^\\top": (piece, "^", transpose)}
+    inverses = (site.node for site in all_sites if spelling(scripts(site.node)[2]) == "-1")
+    matrices |= {spelling(node): (node.span,) for node in inverses if spelling(node.children[0]) in matrices}
     outermost = (
         site.node for site in all_sites if site.is_term and not site.is_whole and _is_outermost(site)
     )
@@ -99,6 +107,7 @@ def vocabulary(text: str, trees: Iterable[Node], scope: Scope, uses: Iterable[st
         meanings,
         values,
         scalars,
+        matrices,
         sizes,
         indices,
         functions,
