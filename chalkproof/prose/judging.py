@@ -14,7 +14,7 @@ from chalkproof.prose.model import ProseStep
 from chalkproof.prose.roles import FOLLOWS, NEXT_ROW
 from chalkproof.prose.selection import Selection, sides
 from chalkproof.prose.shapes import declared_clash, inferred_clash
-from chalkproof.prose.suspicion import BLATANT, telling_edits
+from chalkproof.prose.suspicion import BLATANT, SELDOM_EXPLAINED, telling_edits
 from chalkproof.prose.trying import (
     Decide,
     Tried,
@@ -109,8 +109,10 @@ def _failed(tried: list[Tried], decide: Decide, find_repair: FindRepair[Repair])
     hint = hint_for_failure(found)
     for each, failure in hopeful[:1] + hopeful[1:][-1:]:  # with the fewest facts, and with the most
         kinds = set(telling_edits(found)) & set(telling_edits(each))
-        if tried[-1][1].verdict != "refuted" or set(each.selection.relations) - {each.step.follows}:
+        if set(each.selection.relations) - {each.step.follows}:
             kinds &= set(BLATANT)
+        elif tried[-1][1].verdict != "refuted":
+            kinds &= {*BLATANT, *SELDOM_EXPLAINED}
         symmetric = if_symmetric(each.step)
         usual = symmetric + if_positive(each.step)
         if kinds and usual and not _fails(each.step.assuming(usual), decide):

@@ -7,6 +7,7 @@ from chalkproof.documents.model import Math
 from chalkproof.formulas.declarations import FLIPPED, subjects
 from chalkproof.formulas.inference import plain
 from chalkproof.formulas.shapes import is_capital
+from chalkproof.formulas.statements import split
 from chalkproof.formulas.syntax import (
     EMPTY,
     Chain,
@@ -36,6 +37,7 @@ from chalkproof.prose.wording import is_reintroduced, words_on
 
 INDEX = Node("name", "i")
 _USED_SIGNS = {"eq", "define", "in", "colon", "to", "assign", "approx", "implies", "iff", *FLIPPED}
+_BARRED = re.compile(r"\\(?:bar|overline)\{.+\}")
 _LETTER = re.compile(r"\\(?:mathbf|boldsymbol|vec)\{\\?\w+\}|\\[A-Za-z]+|[A-Za-z]")
 
 
@@ -65,7 +67,7 @@ class Learner:
         signs = [sign.name for sign in chain.signs]
         if transposed := transposed_names(*(side.tree for side in chain.sides if side.tree)):
             self.knowledge = replace(self.knowledge, transposed=self.knowledge.transposed | transposed)
-        if signs and (tree is None or not set(signs) <= _USED_SIGNS):
+        if signs and tree is None or not set(signs) <= _USED_SIGNS or tree and _is_perpendicular(tree):
             written = frozenset(map(plain, _LETTER.findall(self.math.text[slice(*chain.span)])))
             remark = Known("unused", str(self.passage.offset), EMPTY, self.math, self.passage, written)
             self.knowledge = self.knowledge.adding(remark)
@@ -83,6 +85,22 @@ class Learner:
         elif signs[:1] == ["assign"] and (updated := chain.sides[0].tree):
             self.update(updated)
         return not signs or tree is not None and self._membership(tree, chain.conditions)
+
+    def sample_means(self, chain: Chain) -> None:
+        """A bar over a letter that the chain sums over is its mean, unless the text has said otherwise."""
+        nodes = [node for side in chain.sides if side.tree for node in side.tree.walk()]
+        written = " ".join(spelling(node) for node in nodes if node.kind == "script")
+        for key in dict.fromkeys(
+            node.text for node in nodes if _BARRED.fullmatch(node.text) and node is not chain.sides[0].tree
+        ):
+            letter = key[key.index("{") + 1 : -1]
+            counts = set(re.findall(r"\\sum_\{i eq 1\}\^([A-Za-z])", written))
+            is_bare = f"{key}_" not in written and not self.knowledge.definition(key)
+            if is_bare and len(counts) == 1 and f"{letter}_i " in f"{written} ":
+                text = rf"{key} = \frac{{1}}{{{min(counts)}}} \sum_{{i=1}}^{min(counts)} {letter}_i"
+                stated = Learner(self.knowledge, replace(self.math, text=text), self.passage)
+                stated.chain(split(text)[0], ["definition"])
+                self.knowledge = stated.knowledge
 
     def _mention(self, tree: Node) -> None:
         if is_reintroduced(self.passage):
@@ -210,6 +228,10 @@ class Learner:
         new = Known(kind, key, tree, self.math, self.passage, named, used, remarks, word, is_example)
         self.knowledge = self.knowledge.adding(new)
         return new
+
+
+def _is_perpendicular(tree: Node) -> bool:
+    return any(is_mark(factor, "\\perp") for factor in parts(tree, "product"))
 
 
 def _is_capital(item: Node) -> bool:

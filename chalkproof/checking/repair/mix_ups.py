@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from itertools import product
 
-from chalkproof.checking.repair.edit import Edit, Piece, Site, Splice, sites
+from chalkproof.checking.repair.edit import Edit, Kind, Piece, Site, Splice
 from chalkproof.checking.repair.rewriting import OPPOSITE, transposed, without
 from chalkproof.checking.repair.slips import Rule
 from chalkproof.checking.repair.vocabulary import Vocabulary, named_value
@@ -21,6 +21,7 @@ CONFUSED = (
     ("\\sum", "\\prod"),
     ("\\operatorname{argmin}", "\\operatorname{argmax}"),
 )
+_ACCENT = re.compile(r"\\(?:hat|bar|tilde|overline)\b")
 CONFUSED_WITH = {one: other for pair in CONFUSED for one, other in (pair, pair[::-1])}
 # An equation that is only a bound is rarely what was meant, so that edit costs most.
 LAST_RESORT = 5
@@ -92,20 +93,27 @@ def factor_across_bar(site: Site, words: Vocabulary) -> Iterator[Edit]:
 def wrong_symbol(site: Site, words: Vocabulary) -> Iterator[Edit]:
     node = named_value(site)
     if node is not None and (own := spelling(node)) in words.values:
-        beside = {spelling(each) for other in sites(site.root, words.text) if (each := named_value(other))}
         for name, piece in words.values.items():
             if plain(name) != plain(own) and (name in words.scalars) == (own in words.scalars):
-                yield site.edit("stray" if name in beside else "symbol", f"this should be {name}", 2, piece)
+                yield site.edit(_kind_of_swap(site, own, name), f"this should be {name}", 2, piece)
 
 
 def wrong_callee(site: Site, words: Vocabulary) -> Iterator[Edit]:
-    """One function for another that the formula has, or one prime too many or too few."""
-    node = site.node
-    if site.role != "value" or not words.is_function(node):
-        return
-    for name, piece in words.functions.items():
-        if name != spelling(node) and not site.is_base:
-            yield site.edit("stray", f"this should be {name}", 2, piece)
+    """One function for another that the formula has, which may differ by a prime."""
+    if site.role == "value" and not site.is_base and words.is_function(site.node):
+        own = spelling(site.node)
+        for name, piece in words.functions.items():
+            kind = "stray" if name.strip("'") == own.strip("'") else _kind_of_swap(site, own, name)
+            yield from [site.edit(kind, f"this should be {name}", 2, piece)] * (name != own)
+
+
+def _kind_of_swap(site: Site, old: str, new: str) -> Kind:
+    """Some fact often ties a letter to its own mean, estimate or member, so that swap is never a stray."""
+    is_beside = any(spelling(node) == new for node in site.root.walk())
+    old_letter, new_letter = (
+        _ACCENT.sub("", plain(name)).partition("_")[0].strip("{}^*'") for name in (old, new)
+    )
+    return "stray" if is_beside and old_letter != new_letter else "symbol"
 
 
 def wrong_bound_index(site: Site, words: Vocabulary) -> Iterator[Edit]:

@@ -11,6 +11,7 @@ import pytest
         r"$$x \approx y, \quad X \sim N(0, 1), \quad x \in A$$",
         r"We require $$\sum_i a_i y_i = 0$$",
         r"Inline, $a + b = b + a$ and $0 \le p \le 1$ and $x = y = 0$.",
+        r"$$1 \le i \le k, \qquad H_0: \theta \le \theta_0$$",
         r"$$a b \overset{!}{=} b a$$",
         r"The mean is defined as $$\mathbb{E}[X] = \sum_x x p(x)$$",
     ],
@@ -29,6 +30,7 @@ def test_what_asserts_nothing_is_no_step(steps, text):
         r"So $$\frac{dL}{dw} = \frac{dL}{dz} \frac{dz}{dw}.$$",
         r"So $$\mathbb{E}[x y] = x y = \mathbb{E}[x] y.$$",
         "Take $x = 0$.\n\nOne.\n\nTwo.\n\nThree.\n\nFour. So $$x^3 + x = x^2 + 5 x.$$",
+        r"It vanishes if and only if $a b = 0$. So $$(a + b)^2 = a^2 + b^2.$$",
         "We require $a b = 0$.\n\n# Next\n\nSo $$(a + b)^2 = a^2 + b^2.$$",
     ],
 )

@@ -15,6 +15,19 @@ MEANT = {
     "even function": r"For an even function $$g(u) + g(-u) = g(u) + g(u) = 2 g(u).$$",
     "renamed": r"Take $g(u) = u^2$. From now on $g$ is its negative, and $$\frac{dg}{du} = -2u.$$",
     "weights": r"The $q_j$ form a distribution: $$\sum_{j=1}^m q_j (u_j - b) = \sum_{j=1}^m q_j u_j - b.$$",
+    "perpendicular": r"If $u \perp v$, then $$\|u + v\|^2 = \|u\|^2 + \|v\|^2.$$",
+    "weighted norm": r"The distance is $$\|u\|_M = \sqrt{u^\top M^{-1} u}.$$",
+    "differential": r"$$d(A B) = dA B + A dB = A dB + dA B$$",
+    "call as a product": r"All firms agree, so $$\int_0^1 y(s) ds = y = y + 0.$$",
+    "bare names": r"We have $k_{t} = c$. It rests there: $$k_{t-1} = k_{t+1} = c.$$",
+    "mirrored integrand": r"Substituting, $$\int g(u) u^2 \, du = \int g(-u) u^2 \, du = q.$$",
+    "size of an example": r"Here $v \in \mathbb{R}^d$ and $$v^\top \begin{pmatrix} 1 & 0 \\ 0 & 1 "
+    r"\end{pmatrix} v = v_1^2 + v_2^2 = v_2^2 + v_1^2.$$",
+    "letter of a new theorem": "Here $A \\in \\mathbb{R}^{m \\times n}$ and $u \\in \\mathbb{R}^n$.\n\n"
+    r"**Lemma.** For a definite $A$, $$u^\top (A + A) u = 2 u^\top A u.$$",
+    "value of a function": r"Given $T(x) = t$, $$2 (a + b) T(x) = 2 a T(x) + 2 b T(x) = 2 (a + b) t.$$",
+    "round number": r"$$60 \cdot 60 \cdot 24 = 86000$$",
+    "per cent": r"$$\frac{1}{4} + \frac{1}{4} = 50 \%$$",
     "shown error": r"Beginners make a mistake: $$\frac{d}{du} u^3 = 2 u^2.$$",
 }
 SLIPS = {
@@ -26,6 +39,20 @@ SLIPS = {
     "$$u_{t+1} - b = (1 + h)(u_t - b).$$",
     "wrong name": r"$$\frac{\partial}{\partial u} (a u + b)^2 = 2 b (a u + b)$$",
     "lost logarithm": r"$$\log \frac{e^{b}}{\sum_{j=1}^m e^{u_j}} = b - \sum_{j=1}^m e^{u_j}$$",
+    "stray letter": r"$$\left(\frac{a}{c}\right)^2 c^3 b = a^2 c b = \frac{a^2 c^2 b}{a}$$",
+    "between equal sides": r"The weights are zero, and $$(a + b)^2 = a^2 + b^2 = a^2 + 2 a b + b^2.$$",
+    "second logarithm": r"Since it is a density, $$\log \frac{1}{u} = -\log \log u = -\log(\log u).$$",
+    "two of three places": r"$$\frac{a^2}{s^2} + \frac{b^2}{s^2} + \frac{c}{s^2} "
+    r"= \left(\frac{a}{s^2}\right)^2 + \left(\frac{b}{s^2}\right)^2 + \frac{c}{s^2} = q$$",
+    "index of a sum": r"$$\sum_{i=1}^m u_i + \sum_{j=1}^m v_j = \sum_{j=1}^m v_j + \sum_{j=1}^m u_i = q$$",
+    "inside an integral": r"$$\int g(u) (2 u)^2 \, du = \int g(u) 2 u^2 \, du = 2 \int g(u) u^2 \, du$$",
+    "row gradient": r"$$\frac{\partial u^\top M u}{\partial u} = u^\top (M - M^\top)$$",
+    "inferred shapes": r"$$(\mathbf{M u})^\top \mathbf{M u} = \mathbf{u M}^\top \mathbf{M u} = q$$",
+    "sizes in words": r"Here $X$ is an $n \times p$ matrix, with the $p \times 1$ vector $b$ in $$m = b X.$$",
+    "lost matrix": r"Here $$\nabla_w \frac12 \|X w - y\|^2 = X^\top (X w - y) = X^\top w - X^\top y.$$",
+    "arithmetic": r"$$\frac{1}{3} + \frac{1}{4} = \frac{2}{7}$$",
+    "brackets alone": r"$$(a - b)^2 = a^2 - 2 a b - b^2$$",
+    "symmetric for the repair": r"$$(u + v)^\top Q (u + v) = u^\top Q u - 2 u^\top Q v + v^\top Q v = q$$",
     "partly declared": r"For $M \in \mathbb{R}^{p \times q}$, $$\|M u\|^2 = (M u)^\top M u = u^\top M M u.$$",
 }
 
