@@ -17,6 +17,7 @@ from chalkproof.formulas.syntax import (
     is_mark,
     items,
     names,
+    parts,
     scripts,
     spelling,
 )
