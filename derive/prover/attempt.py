@@ -1,23 +1,25 @@
 """One attempt at a goal: read the facts, read the goal, search, and meet the conditions that were assumed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from itertools import starmap, takewhile
 
 from derive.build import op, var
 from derive.problem import Fact
 from derive.prover.lowering import propositions
 from derive.prover.lowering.conditions import Conditions, Obligation
+from derive.prover.lowering.criteria import Criterion, stationary_point, taylor
 from derive.prover.lowering.declarations import assumed_properties, conjuncts
 from derive.prover.lowering.optima import restated
 from derive.prover.lowering.reader import Reader
 from derive.prover.lowering.schemas import Schema, real_variables
 from derive.prover.lowering.standard import standard_statements
-from derive.prover.lowering.suggested import differentiated, suggested_by
+from derive.prover.lowering.suggested import consequences, suggested_by
 from derive.prover.normal.context import BRIEF_WORK, BUDGET, Context
 from derive.prover.normal.logic import FALSE, TRUE, Step, free_in
 from derive.prover.normal.polynomial import GaveUp
 from derive.prover.raising import raised
-from derive.prover.tactics.search import ALGEBRA, DIRECT, by_any_means, settle
+from derive.prover.tactics.search import ALGEBRA, DEEP, DIRECT, by_any_means, settle
 from derive.terms import Bind, Op, Symbol, Term, Var
 from derive.walk import free_symbols
 
@@ -67,7 +69,7 @@ class Attempt:
                     self.background.append(source)
                 else:
                     pending.append((part, source))
-                    pending += [(new, Step("differentiate", TRUE, (source,))) for new in differentiated(part)]
+                    pending += [(new, Step(rule, TRUE, (source,))) for rule, new in consequences(part)]
         # A fact that is hard to read may need one that comes after it, and an implication may need them all.
         unread = [item for item in pending if not self._assume(*item)]
         for item in unread:
@@ -144,6 +146,8 @@ class Attempt:
 
     def _prove(self, goal: Term) -> Step | None:
         reader = self.reader
+        if proof := self._by_criteria(goal, stationary_point(goal)):
+            return proof
         parts = self._parts(goal)
         if parts is not None:
             proofs = []
@@ -162,6 +166,26 @@ class Attempt:
             return self._prove_simple(goal)
         finally:
             reader.conditions = before
+
+    def _by_criteria(self, goal: Term, criteria: Iterable[Criterion]) -> Step | None:
+        for rule, identities, statements in criteria if self.depth == DEEP else ():
+            parts = [*((part, ALGEBRA) for part in identities), *((part, DEEP - 1) for part in statements)]
+            proofs = tuple(takewhile(bool, starmap(self._outright, parts)))
+            if len(proofs) == len(parts):
+                return Step(rule, TRUE, tuple(filter(None, proofs)), shown=_as_written(goal))
+        return None
+
+    def _outright(self, goal: Term, depth: int) -> Step | None:
+        """A proof that needs nothing more. A failure leaves the attempt as it was."""
+        saved = self.depth, self.needs, self.reader.provisos
+        self.depth, self.needs, self.reader.provisos = depth, [], []
+        try:
+            proof = self._prove(goal)
+            return None if self.needs or self.reader.provisos else proof
+        except GaveUp:
+            return None
+        finally:
+            self.depth, self.needs, self.reader.provisos = saved
 
     def _parts(self, goal: Term) -> list[Term] | None:
         if isinstance(goal, Op) and goal.name == "and":
@@ -193,7 +217,7 @@ class Attempt:
             if self.induction and self.induction.domain.integer
             else None
         )
-        proof = by_any_means(context, prop, self.depth, hinted)
+        proof = by_any_means(context, prop, self.depth, hinted) or self._by_criteria(goal, taylor(goal))
         if proof is None:
             return None
         defined = []

@@ -76,6 +76,7 @@ def _describe_square(reader: Reader, symbol: Symbol, head: Head, properties: fro
     head.symmetric = not properties.isdisjoint(SYMMETRIC)
     head.diagonal = "diagonal" in properties and symbol.shape.rows != ONE
     head.invertible = not properties.isdisjoint(("invertible", "orthogonal", "positive_definite"))
+    head.orthogonal = "orthogonal" in properties
     if "positive_semidefinite" in properties:
         head.definite = "positive_definite" if head.invertible else "positive_semidefinite"
     if "positive_definite" in properties:

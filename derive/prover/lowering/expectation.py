@@ -42,12 +42,14 @@ class Chance:
                     outside * sums.summed(context, indices, self.mean(context, outcome, rest * inner))
                 )
             else:
-                parts.append(outside * self._split(context, outcome, random, ()))
+                parts.append(outside * self._split(context, outcome, random, {}))
         return add(parts)
 
     def _split(
-        self, context: Context, outcome: Index, random: Monomial, apart: tuple[tuple[Member, Member], ...]
+        self, context: Context, outcome: Index, random: Monomial, equal: dict[tuple[Member, Member], bool]
     ) -> Poly:
+        """`equal` holds the case at hand: whether two members of one family are the same variable."""
+
         def whole(factors: Monomial) -> Poly:
             return sums.summed(
                 context, [outcome], Poly({factors: 1}) * make_atom("weight", outcome.poly).poly
@@ -60,15 +62,17 @@ class Chance:
         blocks = [{member} for member in present]
         linked = [set(some) for some in members]
         for first, second in combinations(present, 2):
-            if first[0] != second[0] or (first, second) in apart:
+            if first[0] != second[0] or equal.get((first, second)) is False:
                 continue
             places = list(zip(first[1], second[1], strict=True))
-            if any(is_bound_name(name) for pair in places for place in pair for name in place.free):
+            names = [name for pair in places for place in pair for name in place.free]
+            if (first, second) in equal or any(is_bound_name(name) or name == outcome for name in names):
                 linked.append({first, second})
             elif not any(context.has(a - b, NONZERO) for a, b in places):
                 same = multiply(matrices.delta(context, a, b) for a, b in places)
-                different = self._split(context, outcome, random, (*apart, (first, second)))
-                return same * whole(random) + (ONE - same) * different
+                cases = (equal | {(first, second): answer} for answer in (True, False))
+                one, two = (self._split(context, outcome, random, case) for case in cases)
+                return same * one + (ONE - same) * two
         for link in linked:
             blocks = [b for b in blocks if not b & link] + [link.union(*(b for b in blocks if b & link))]
         return multiply(

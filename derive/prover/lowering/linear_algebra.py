@@ -13,7 +13,7 @@ from derive.prover.normal.logic import NONNEGATIVE, NONZERO, relation
 from derive.prover.normal.matrices import Matrix, scalar, sum_over, table
 from derive.prover.normal.polynomial import ONE, GaveUp, Poly, multiply
 from derive.prover.normal.queries import is_integer
-from derive.terms import SCALAR, Op, Term, Var
+from derive.terms import SCALAR, Op, Term
 from derive.walk import free_symbols
 
 if TYPE_CHECKING:
@@ -106,10 +106,6 @@ def _inverse(reader: Reader, matrix: Matrix, written: Term | None = None) -> Mat
 
 def inverse_of_term(reader: Reader, term: Op) -> Matrix:
     (operand,) = term.args
-    if isinstance(operand, Var) and operand.symbol not in reader.values and operand.shape != SCALAR:
-        symbol = operand.symbol
-        if "orthogonal" in symbol.properties | reader.properties.get(symbol, frozenset()):
-            return reader.matrix(operand).transposed()
     # Inside a binder the author's own term would name a symbol that means nothing outside it.
     unbound = operand.shape != SCALAR and reader.values.keys().isdisjoint(free_symbols(operand))
     return _inverse(reader, reader.matrix(operand), op("invertible", operand) if unbound else None)

@@ -123,7 +123,10 @@ def _property(reader: Reader, name: str, matrix: Matrix) -> Prop:
     if name == "symmetric":
         return symmetric
     least = matrices.curvature(matrices.table(context, matrix))
-    return all_of(symmetric, relation(least, POSITIVE if name == "positive_definite" else NONNEGATIVE))
+    strict = name == "positive_definite"
+    if strict and not reader.conditions.given:  # an invertible matrix is definite if it is semidefinite
+        strict = not context.has(linear_algebra.determinant(reader, matrix), NONZERO)
+    return all_of(symmetric, relation(least, POSITIVE if strict else NONNEGATIVE))
 
 
 def _quantified(reader: Reader, term: Bind) -> Prop:

@@ -5,16 +5,17 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice, product
 
-from derive.build import infinite_sign, op, var
+from derive.build import op, var
 from derive.prover.lowering import propositions
 from derive.prover.lowering.conditions import Conditions, Obligation
+from derive.prover.lowering.optima import membership
 from derive.prover.lowering.reader import Reader
 from derive.prover.normal.context import Context
 from derive.prover.normal.logic import Prop, Step
 from derive.prover.normal.matching import opened_atoms
 from derive.prover.normal.matrices import table, untabled
 from derive.prover.normal.polynomial import ONE, ZERO, GaveUp, Poly
-from derive.terms import SCALAR, Bind, Symbol, Term
+from derive.terms import REALS, SCALAR, Bind, Domain, Symbol, Term
 
 MOST_POINTS, MOST_INSTANCES = 6, 30
 
@@ -31,15 +32,10 @@ def real_variables(statement: Term) -> tuple[list[Symbol], Term]:
     if domain.integer or domain.values or symbol.ranges or symbol.arguments or symbol.random:
         raise GaveUp("no rule reads this quantifier")
     premises: list[Term] = [op(name, var(symbol)) for name in sorted(symbol.properties)]
-    ends = [
-        (domain.low, "gt" if domain.low_open else "ge"),
-        (domain.high, "lt" if domain.high_open else "le"),
-    ]
-    for end, name in (*ends, (statement.low, "ge"), (statement.high, "le")):
-        if end is not None and not infinite_sign(end):
-            if symbol.shape != SCALAR:
-                raise GaveUp("no rule reads this quantifier")
-            premises.append(op(name, var(symbol), end))
+    limited = replace(symbol, domain=Domain(low=statement.low, high=statement.high))
+    if symbol.shape != SCALAR and (domain != REALS or limited.domain != REALS):
+        raise GaveUp("no rule reads this quantifier")
+    premises += [*membership(var(symbol), symbol), *membership(var(symbol), limited)]
     premises += [statement.where] if statement.where else []
     return [symbol, *inner], op("implies", op("and", *premises), body) if premises else body
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from derive.build import identity, op, var
-from derive.terms import INFINITY, ONE, REALS, SCALAR, Bind, Derivative, Op, Term
+from derive.build import identity, op, product, var
+from derive.terms import INFINITY, ONE, REALS, SCALAR, ZERO, Bind, Derivative, Op, Term
 from derive.walk import free_symbols
 
 
@@ -14,6 +14,17 @@ def suggested_by(goal: Term) -> Iterator[tuple[str, Term]]:
     for term in _outside_binders(goal):
         if isinstance(term, Op) and term.name == "det":
             yield from _low_rank_update(term)
+        yield from _tail_bound(term)
+
+
+def _tail_bound(term: Term) -> Iterator[tuple[str, Term]]:
+    match term:
+        case Op(
+            "expect", (Op("indicator", (Op("ge" | "gt", (value, level)) | Op("le" | "lt", (level, value)),)),)
+        ):
+            if level.shape == SCALAR and not any(symbol.random for symbol in free_symbols(level)):
+                bound = op("le", product([level, level, term]), op("expect", product([value, value])))
+                yield "Chebyshev's inequality", op("implies", op("ge", level, ZERO), bound)
 
 
 def _low_rank_update(determinant: Op) -> Iterator[tuple[str, Term]]:
@@ -28,7 +39,16 @@ def _low_rank_update(determinant: Op) -> Iterator[tuple[str, Term]]:
                         yield "matrix determinant lemma", op("implies", op("invertible", base), lemma)
 
 
-def differentiated(statement: Term) -> Iterator[Term]:
+def consequences(statement: Term) -> Iterator[tuple[str, Term]]:
+    """What follows from one hypothesis."""
+    yield from (("differentiate", equation) for equation in _differentiated(statement))
+    match statement:
+        case Op("invertible", (Op("mul", (left, right)) as gram,)):
+            if op("transpose", left) == right or left == op("transpose", right):
+                yield "an invertible Gram matrix is positive definite", op("positive_definite", gram)
+
+
+def _differentiated(statement: Term) -> Iterator[Term]:
     """Smooth formulas that are equal for all real values have equal derivatives."""
     if not (isinstance(statement, Bind) and statement.kind == "forall"):
         return

@@ -37,6 +37,8 @@ def leaves(atoms: Iterable[Atom]) -> list[Leaf]:
                 found[args[0].outline, args[1:]] = None
                 if atom.kind == "symmetric_inverse":
                     found[args[0].outline, (args[2], args[1])] = None
+            elif atom.kind == "matrix_power":
+                found[f"power of {args[0].outline}", args[1:]] = None
             elif atom.kind in ("sum", "product") and len(atom.bound) == 1:
                 found[atom.kind, args[1:2]] = None
             elif atom.kind in ("binomial", "pow", "gamma", "slot", "weight"):

@@ -190,6 +190,8 @@ def det(context: Context, argument: Poly) -> Poly:
 def inverse(context: Context, argument: Poly, row: Poly, column: Poly) -> Poly:
     """An entry of the inverse. Of a singular matrix it is some unknown number."""
     matrix = untabled(context, argument)
+    if not matrix.is_scalar and (head := _declared(context, argument)) and head.orthogonal:
+        return matrix.at(column, row)
     if rows := _explicit(matrix):
         adjugate = [[_cofactor(rows, j, i) for j in range(len(rows))] for i in range(len(rows))]
         return picked(context, adjugate, row, column) * powers.reciprocal(context, _expansion(rows))

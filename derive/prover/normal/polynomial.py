@@ -40,6 +40,7 @@ class Head(str):
     high_open = False
     definite = ""  # "positive_definite", "positive_semidefinite" or neither
     invertible = False
+    orthogonal = False
     size: Poly | None = None  # of a square matrix
     smooth = False
     differentiable = False

@@ -10,7 +10,7 @@ from functools import partial
 from itertools import combinations
 
 from derive.prover.normal import matrices, powers, substitution, sums
-from derive.prover.normal.binders import range_of, rename
+from derive.prover.normal.binders import range_of, rename, rename_atom
 from derive.prover.normal.context import Context
 from derive.prover.normal.logic import (
     NONNEGATIVE,
@@ -19,6 +19,7 @@ from derive.prover.normal.logic import (
     Step,
     all_of,
     at_least,
+    equal,
     implies,
     relation,
 )
@@ -212,6 +213,7 @@ def inner_product_lemmas(
         for u, square in squares.items():
             yield Step("a square is not negative", relation(square, NONNEGATIVE))
             yield from _definiteness(space, u, square, places)
+            yield from _vanishing(space, u, square, atoms)
         pairs = (
             [(u, v, space.inner(u, v)) for u, v in combinations(squares, 2)]
             if turn or len(squares) <= 2
@@ -240,6 +242,22 @@ def inner_product_lemmas(
 def _mentioned(length: Poly, polys: Sequence[Poly]) -> bool:
     rooted = {atom for poly in polys for monomial in poly.terms for atom, n in monomial if n.denominator != 1}
     return not rooted.isdisjoint(length.atoms)
+
+
+def _vanishing(space: Space, u: Vector, square: Poly, atoms: Sequence[Atom]) -> Iterator[Step]:
+    """If a vector's length is 0, so is every sum that has its entries as a factor."""
+    context, entry = space.context, u.primal.atom
+    if not (
+        space.matrix is None and space.weight == ONE and len(space.indices) == 1 and entry and entry.head
+    ):
+        return
+    (index,) = space.indices
+    for total in (atom for atom in atoms if atom.kind == "sum" and entry.head in atom.free):
+        indices, body = context.open(total)
+        alike = (rename_atom(entry, {index: own}) for own in indices if range_of(own) == range_of(index))
+        powers_of = dict(next(iter(body.terms)))
+        if total != square.atom and any(powers_of.get(factor, 0) >= 1 for factor in alike):
+            yield Step("only 0 has length 0", implies(equal(square, ZERO), equal(total.poly, ZERO)))
 
 
 def _definiteness(space: Space, u: Vector, square: Poly, places: Sequence[Poly]) -> Iterator[Step]:

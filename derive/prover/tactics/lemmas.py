@@ -1,9 +1,11 @@
 """Named facts about single atoms, and about pairs of them. To add one, add an entry to `OF_ATOM`."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
+from math import ceil, floor
+
+from flint import arb
 
 from derive.prover.normal import closed_forms, matrices, substitution
 from derive.prover.normal.binders import range_of
@@ -50,20 +52,24 @@ def _indicator(signs: int) -> Callable[[Context, Poly, Poly], Lemmas]:
     return lemmas
 
 
-def _near(value: Poly, approximation: float) -> Prop:
-    """Far wider than the error of a float."""
-    middle, margin = Fraction(approximation), Fraction(abs(approximation)) / 10**12
-    return all_of(above(value, constant(middle - margin)), above(constant(middle + margin), value))
+def _near(value: Poly, ball: arb) -> Prop:
+    """Bounds to twelve decimals, from a ball that certainly holds the value."""
+    scale = 10**12
+    ends = (end.man_exp() for end in (ball.lower(), ball.upper()))
+    low, high = (int(digits) * Fraction(2) ** int(shift) * scale for digits, shift in ends)
+    return all_of(
+        at_least(value * scale, constant(floor(low))), at_least(constant(ceil(high)), value * scale)
+    )
 
 
 def _exp(_: Context, value: Poly, x: Poly) -> Lemmas:
     if x == ONE:
-        yield "the value of e", _near(value, math.e)
+        yield "the value of e", _near(value, arb.const_e())
 
 
 def _log(_: Context, value: Poly, x: Poly) -> Lemmas:
     if x.number is not None and x.number >= 2:
-        yield "the value of a logarithm", _near(value, math.log(x.number))
+        yield "the value of a logarithm", _near(value, (arb(x.number.numerator) / x.number.denominator).log())
     else:
         bounds = all_of(at_least(x - 1, value), at_least(x * value, x - 1), same_sign(value, x - 1))
         strict = any_of(equal(x, ONE), above(x - 1, value))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from derive.prover.normal import powers, sums
-from derive.prover.normal.binders import Limits, limits, range_of, rename
+from derive.prover.normal.binders import Limits, limits, open_with, range_of, rename
 from derive.prover.normal.context import Context
 from derive.prover.normal.logic import (
     NIL,
@@ -47,19 +47,29 @@ def termwise(context: Context, goal: Relation) -> Iterator[Reduction]:
                 bodies.append(body * weight)
         if not bodies or (goal.signs == POSITIVE and not context.inhabited(index)):
             continue
-        if is_sample_space(ends[1]):
-            share = make_atom("weight", index.poly).poly
-        elif context.inhabited(index):
-            share = powers.reciprocal(context, sums.count(context, index))
-        else:
-            share = None
-        if share is not None and rest:
+        shares = _shares(context, index, add(bodies))
+        for share in shares if rest else ():
             spread = relation(add(bodies) + Poly(rest) * share, goal.signs)
             yield "term by term", [Subgoal(context, for_all([index], spread))]
-        if not rest or share is None or goal.signs != NIL:
+        if not rest or not shares or goal.signs != NIL:
             each = for_all([index], relation(add(bodies), goal.signs))
             others = relation(Poly(rest), NIL if goal.signs == NIL else NONNEGATIVE)
             yield "term by term", [Subgoal(context, others), Subgoal(context, each)][not rest :]
+
+
+def _shares(context: Context, index: Index, body: Poly) -> list[Poly]:
+    """Terms that add up to 1 over the index: by them a lone number is spread over a sum."""
+    if is_sample_space(index.high):
+        return [make_atom("weight", index.poly).poly]
+    even = [powers.reciprocal(context, sums.count(context, index))] if context.inhabited(index) else []
+    given: dict[Poly, None] = {}
+    for fact in (fact.statement for fact in context.facts):
+        if isinstance(fact, Relation) and fact.signs == NIL and fact.poly.offset:
+            total = ((fact.poly - fact.poly.offset) / -fact.poly.offset).atom
+            if total and total.kind == "sum" and limits(total) == [range_of(index)]:
+                given[open_with(total, [index])] = None
+    bearing = [share for share in given if share.free <= body.free]
+    return [*even, add(bearing) / len(bearing)] if bearing else even
 
 
 def _has_functions(poly: Poly) -> bool:

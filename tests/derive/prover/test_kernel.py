@@ -10,6 +10,7 @@ from derive.outcome import Line
 from derive.problem import Fact, Problem
 from derive.prover import Unfinished, contradictory, defined_nowhere, kernel, prove
 from derive.prover.attempt import Attempt
+from derive.prover.normal.context import BRIEF_WORK
 from derive.prover.normal.logic import TRUE, Step
 from derive.prover.normal.polynomial import GaveUp
 from derive.prover.tactics.search import ALGEBRA, DEEP, DIRECT
@@ -28,8 +29,8 @@ def attempts(monkeypatch):
     """Stands in for the search: each attempt takes the next count of `needs`, or fails if that is None."""
     log = type("Log", (), {"tried": [], "needs": [], "work": 0})
 
-    def run(attempt, budget):
-        log.budget, attempt.reader.context.ledger.work = budget, log.work
+    def run(attempt, brief):
+        log.brief, attempt.reader.context.ledger.work = brief, log.work
         log.tried.append(([fact.label for fact in attempt.facts], attempt.depth))
         count = log.needs.pop(0) if log.needs else None
         attempt.needs = [num(100 * len(log.tried) + k) for k in range(count or 0)]
@@ -70,16 +71,13 @@ def test_the_last_proof_with_the_fewest_needs_is_kept(problem_of, attempts, need
     assert len(attempts.tried) == tried
 
 
-def test_a_brief_search_has_a_tenth_of_the_work_and_says_if_it_ran_out(problem_of, attempts):
+def test_a_brief_search_says_if_it_ran_out(problem_of, attempts):
     problem = problem_of(REALS, "x > 0")
     for ask in (prove, contradictory):
-        for attempts.work, brief, budget in [
-            (0, True, 15_000),
-            (15_000, True, 15_000),
-            (10**6, False, 150_000),
-        ]:
-            assert not (ask(problem, brief=True) if brief else ask(problem))
-            assert repr(attempts.budget) == str(budget)
+        for attempts.work in (0, BRIEF_WORK):
+            assert not ask(problem, brief=True) and attempts.brief
+        attempts.work = BRIEF_WORK + 1
+        assert not ask(problem) and not attempts.brief
     with pytest.raises(Unfinished):
         prove(problem, brief=True)
 
