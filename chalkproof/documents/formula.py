@@ -1,5 +1,6 @@
 """Turn the expanded tokens of a formula into `Math`, without what only changes its looks."""
 
+import re
 from collections.abc import Iterator
 
 from chalkproof.documents.expansion import MAX_TOKENS_PER_DOCUMENT, RUNAWAY, TooMuchWork
@@ -18,10 +19,13 @@ ENVIRONMENTS = (
 # How many arguments go with a command that is dropped, and how many come before the one that is kept.
 _DROPPED = {
     **dict.fromkeys(split(r"\pause\nonumber\notag\qedhere\xspace\relax\protect\allowbreak\displaybreak"), 0),
-    **dict.fromkeys(split(r"\tiny\scriptsize\footnotesize\small\normalsize\large\Large\hfill\strut"), 0),
+    **dict.fromkeys(split(r"\tiny\scriptsize\footnotesize\small\normalsize\large\Large\strut"), 0),
     **dict.fromkeys(split(r"\mathstrut\nobreak\boldmath\onslide\global\long\noindent\delimsize"), 0),
     **dict.fromkeys(
-        split(r"\color\tag\phantom\vphantom\hphantom\vspace\mspace\tikzmark\footnote\noalign"), 1
+        split(
+            r"\color\tag\phantom\vphantom\hphantom\vspace\mspace\tikzmark\footnote\noalign\includegraphics"
+        ),
+        1,
     ),
 }
 _UNWRAPPED = {
@@ -34,7 +38,10 @@ _UNWRAPPED = {
     **dict.fromkeys(split(r"\textcolor\mathcolor\colorbox\cancelto\class\cssId\htmlClass\tikzmarknode"), 1),
     "\\fcolorbox": 2,
 }
-_TAKES_OPTION = frozenset(split(r"\color\textcolor\mathcolor\colorbox\smash\bbox\displaybreak\tikzmarknode"))
+_TAKES_OPTION = frozenset(
+    split(r"\color\textcolor\mathcolor\colorbox\smash\bbox\displaybreak\tikzmarknode\includegraphics")
+)
+_POINTS = {"pt": 1, "mm": 2.85, "cm": 28.5, "in": 72, "em": 10, "ex": 4.3}
 _TEXT_BOXES = ("\\colorbox", "\\fcolorbox")
 
 
@@ -107,7 +114,9 @@ class _Cleaner:
             return []
         if name == "\\hspace":
             stream.take("*")
-            return [] if text_of(stream.argument()).startswith("-") else token.making(["\\;"])
+            return token.making(_space(text_of(stream.argument())))
+        if name == "\\hfill":
+            return token.making(["\\quad"])
         if name in ("\\only", "\\alt", "\\temporal", "\\invisible"):
             return self._alternative(name)
         if name not in _DROPPED and name not in _UNWRAPPED:
@@ -140,6 +149,13 @@ class _Cleaner:
             following = self.stream.pop()
             token = token._replace(text=token.text + following.text, end=following.end)
         return token.making(split(script_as_latex(token.text)))
+
+
+def _space(length: str) -> list[str]:
+    """A space of an em or more may part two formulas. So may one of unknown length."""
+    written = re.fullmatch(rf"(\d*\.?\d+) ?({'|'.join(_POINTS)})", length)
+    is_narrow = written and float(written[1]) * _POINTS[written[2]] < _POINTS["em"]
+    return [] if length.startswith("-") else ["\\;"] if is_narrow else ["\\quad"]
 
 
 def _spell(tokens: list[Token], place: Place) -> tuple[str, list[int], list[int]]:

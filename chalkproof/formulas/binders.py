@@ -6,7 +6,9 @@ from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.indices import is_index_letter, range_of, whole_number
 from chalkproof.formulas.lookup import entry_for, is_function, shape_of
 from chalkproof.formulas.relations import conjunction
+from chalkproof.formulas.samples import numbered
 from chalkproof.formulas.scope import family_key
+from chalkproof.formulas.shapes import unify
 from chalkproof.formulas.state import INTEGERS, State
 from chalkproof.formulas.subscripts import (
     INFINITY,
@@ -16,7 +18,19 @@ from chalkproof.formulas.subscripts import (
     known_set,
     restriction,
 )
-from chalkproof.formulas.syntax import EMPTY, Node, free_names, introduced, is_mark, joined, names, scripts
+from chalkproof.formulas.syntax import (
+    EMPTY,
+    Node,
+    free_names,
+    introduced,
+    is_mark,
+    items,
+    joined,
+    names,
+    parts,
+    scripts,
+)
+from chalkproof.formulas.unknowns import opaque
 from derive.terms import ONE, REALS, SCALAR, Bind, BindKind, Definition, Domain, Range, Shape, Symbol, Term
 
 KINDS: dict[str, BindKind] = {
@@ -64,6 +78,11 @@ def big_operator(state: State, head: Node, rest: Factors) -> tuple[Term, Factors
         state.doubts.append("a supremum or infimum is read as an extremum that is attained")
     kind = KINDS[base.text]
     body, rest = _body(state, kind, head, rest)
+    if state.plan.infer and kind in ("sum", "product"):
+        head, body = numbered(head, body, len(state.local)) or (head, body)
+        _, below, above = scripts(head)
+    elif state.plan.infer and _is_out_of_reach(state, head, body):
+        return opaque(state, joined("product", (head, body))), rest
     conditions = conditions_of(below)
     variables = [_variable(state, kind, name, conditions, body) for name in bound_names(state, head, body)]
     last = above.children[1] if above.kind == "relation" and above.text == "eq" else above
@@ -85,6 +104,23 @@ def big_operator(state: State, head: Node, rest: Factors) -> tuple[Term, Factors
         where = conjunction(wheres) if wheres and variable is variables[-1] else None
         value = Bind(kind, variable.symbol, value, low, high, where, span=(head.span[0], body.span[1]))
     return value, rest
+
+
+def _is_out_of_reach(state: State, head: Node, body: Node) -> bool:
+    """Is it an extremum over functions, or one over a named set that the formula only carries along?"""
+    below = scripts(head)[1]
+    is_over_set = below.text == "in" and known_set(state, below.children[1]) is None
+    variable = below.children[0] if below.text == "in" else below
+    entry = state.declared(variable.text)
+    if (
+        entry
+        and is_function(entry)
+        or any(is_mark(node, "\\dots") for node in items(below))
+        and "eq" not in {n.text for n in below.walk()}
+    ):
+        return True
+    whole = (head, *parts(body, "product"))
+    return is_over_set and sum(node.children[-len(whole) :] == whole for node in state.plan.nodes) > 1
 
 
 def _body(state: State, kind: BindKind, head: Node, rest: Factors) -> tuple[Node, Factors]:
@@ -155,6 +191,8 @@ def _like_its_namesake(state: State, name: str, body: Node, is_restricted: bool)
 def _limits(state: State, variable: Variable, others: list[Variable]) -> tuple[Term | None, Term | None]:
     """A missing limit comes from what the index indexes, or from the other indices of the operator."""
     symbol, low, high = variable.symbol, variable.low, variable.high
+    if high and state.is_unknown(high) and (whole := range_of(state, symbol)) and whole.high:
+        unify(state, [(high, whole.high)])  # a named set of indices lies within what they index
     if low and high or symbol.domain != INTEGERS:
         return low, high
     extent = range_of(state, symbol) or state.scope.indices.get(symbol.name)

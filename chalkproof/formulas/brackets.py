@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from chalkproof.formulas.blocks import assembled
 from chalkproof.formulas.calculus import evaluated
-from chalkproof.formulas.dots import dotted_rows
+from chalkproof.formulas.dots import dotted_matrix, dotted_rows
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.indices import index_lists, is_index_letter, range_of
 from chalkproof.formulas.lookup import TRANSPOSES
 from chalkproof.formulas.moments import moment
 from chalkproof.formulas.relations import is_proposition, proposition
+from chalkproof.formulas.samples import cardinality
 from chalkproof.formulas.scripts import raised, rewrapped
 from chalkproof.formulas.shapes import entry_of, fresh_indices, is_capital, matched, operation, promote
 from chalkproof.formulas.state import INTEGERS, State
@@ -96,6 +97,8 @@ def _enclosed(state: State, group: Node) -> Term:
         return operation(state, "indicator", proposition(state, inside), span=span)
     if group.text in ("<>", "(]", "[)", ".|") or inside.kind == "list" or is_proposition(inside):
         raise Unreadable(f"${spelling(group)}$ is not a number, vector or matrix", span)
+    if group.text == "||" and state.plan.infer and (count := cardinality(state, inside)):
+        return replace(state.term(count), span=span)
     value = state.term(inside)
     if group.text in ("floor", "ceil"):
         return operation(state, group.text, value, span=span)
@@ -185,6 +188,9 @@ def matrix(state: State, node: Node) -> Term:
         value = _stacked(state, _listed(state, [row[0] for row in rows]), node.span)
     elif len(rows) == 1 and any(is_mark(cell, "\\dots") for cell in rows[0]):
         value = _side_by_side(state, _listed(state, rows[0]), node.span)
+    elif any(is_mark(cell, "\\dots") for cell in rows[0]):
+        shown = [None if is_mark(row[0], "\\vdots", "\\dots") else _listed(state, row) for row in rows]
+        value = dotted_matrix(shown, node.span)
     else:
         value = assembled(state, [[state.term(cell) for cell in row] for row in rows], node.span)
     if node.text in ("vmatrix", "Vmatrix"):

@@ -100,9 +100,16 @@ def integral(state: State, head: Node, rest: Factors) -> tuple[Term, Factors]:
         return Bind("integral", variable.symbol, state.term(body), span=span), rest[position + 2 :]
     if high is None or low.shape != SCALAR or high.shape != SCALAR:
         raise Unreadable("the limits of an integral must be numbers", head.span)
-    if is_bold(name) and state.plan.infer:
+    entry = entry_for(state, name)
+    is_wide = (
+        is_bold(name)
+        or scripts(below)[2] != EMPTY
+        and above == EMPTY
+        or bool(entry and above == EMPTY and shape_of(entry.meaning) != SCALAR)
+    )
+    if is_wide and state.plan.infer:
         return opaque(state, joined("product", (head, *rest[: position + 2]))), rest[position + 2 :]
-    if is_bold(name):
+    if is_wide:
         raise Unreadable("only an integral over a number is read", span)
     symbol = bound_symbol(state, name, body)
     with state.binding({name: symbol}):

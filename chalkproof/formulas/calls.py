@@ -92,6 +92,9 @@ def _arguments(state: State, entry: Entry, written: list[Node] | None, span: Spa
     count = len(entry.meaning.arguments) if isinstance(entry.meaning, Symbol) else len(entry.parameters)
     if len(written) > 1 and getattr(entry.meaning, "arguments", ()) == (Shape(build.num(len(written)), ONE),):
         return (build.matrix([[state.term(node)] for node in written], span),)
+    if len(written) == 1 < count and isinstance(entry.meaning, Definition) and _takes_entries(entry):
+        vector = fitted(state, state.term(written[0]), Shape(build.num(count), ONE), span, "a call")
+        return tuple(build.op("entry", vector, build.num(k + 1), ONE) for k in range(count))
     if len(written) != count:
         raise Unreadable(f"${entry.meaning.name}$ takes {count} arguments, not {len(written)}", span)
     pairs = list(zip(entry.parameters or [""] * count, written, strict=True))
@@ -100,6 +103,12 @@ def _arguments(state: State, entry: Entry, written: list[Node] | None, span: Spa
             f"a parameter of ${entry.meaning.name}$ is a family, which takes no other value", span
         )
     return tuple(_argument(state, key, node) for key, node in pairs if "#" not in key)
+
+
+def _takes_entries(entry: Entry) -> bool:
+    """Are its parameters `x_1`, `x_2` and so on?"""
+    stem = entry.parameters[0].removesuffix("_1")
+    return entry.parameters == tuple(f"{stem}_{k + 1}" for k in range(len(entry.parameters)))
 
 
 def _argument(state: State, key: str, node: Node) -> Term:
@@ -132,6 +141,12 @@ def applied(
     is_entrywise = len(wide) == 1 and all(shape == SCALAR for shape in (*expected, use.shape))
     if shapes != list(expected) and isinstance(use, Apply) and (other := _instance(state, entry, shapes)):
         use, expected, is_entrywise = replace(use, definition=other), shapes, False
+    if (
+        is_entrywise
+        and state.plan.infer
+        and state.choose(use.span or (0, 0), "each entry", "the whole", True)
+    ):
+        raise Unreadable(f"${meaning.name}$ takes a number", use.span)
     if is_entrywise:
         table = entrywise(replace(use, arguments=arguments), wide[0])
         assert isinstance(table, Tabulate)

@@ -9,7 +9,7 @@ from chalkproof.formulas.declarations import index_ranges, keys_of, subjects
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.heads import Head, head_of, script_names, unsquared
 from chalkproof.formulas.indices import is_index_letter, range_domain
-from chalkproof.formulas.inference import is_integer
+from chalkproof.formulas.inference import is_bold, is_integer
 from chalkproof.formulas.lookup import is_function, shape_of
 from chalkproof.formulas.quantifiers import quantified
 from chalkproof.formulas.redeclaring import superseded
@@ -125,8 +125,9 @@ class _Draft:
         """A parameter has the shape of its declared namesake or, failing that, the one that its use shows."""
         real = [name for name in self.parameters if not self.family(name, scope)]
         typed = [name for name in real if name in scope.entries and not is_function(scope.entries[name])]
+        entries = [name for name in real if name not in typed and _is_numbered(self.parameters[name], scope)]
         try:
-            return self._attempt(scope, real, typed)
+            return self._attempt(scope, real, typed + entries)
         except Unreadable as error:
             try:
                 return self._attempt(scope, real, [])
@@ -166,11 +167,19 @@ class _Draft:
         )
 
     def _typed(self, state: State, name: str) -> Symbol:
+        if name not in state.scope.entries:
+            return Symbol(name)
         meaning = state.scope.entries[name].meaning
         if isinstance(meaning, Symbol) and meaning.random:
             return meaning
         counts = isinstance(meaning, Symbol) and meaning.domain.integer and not meaning.domain.values
         return bound_symbol(state, name, self.body, shape_of(meaning), INTEGERS if counts else REALS)
+
+
+def _is_numbered(parameter: Node, scope: Scope) -> bool:
+    """Is it written as an entry, such as `x_1`, and so a number?"""
+    base, below, _ = scripts(parameter)
+    return below.kind == "number" and not is_bold(base.text) and family_key(base.text, 1) not in scope.entries
 
 
 def _symbol(state: State, node: Node) -> Symbol:

@@ -132,6 +132,7 @@ def _call_length(state: State, rest: Factors) -> int:
 
 def _taken(state: State, operator: Operator, operand: Factors) -> Term:
     span = (operator.span[0], max(operator.span[1], operand[-1].span[1]))
+    body: Term = ONE
     try:
         hidden = len(state.hidden)
         body = state.term(joined("product", _with_argument(state, operator, operand)))
@@ -145,7 +146,11 @@ def _taken(state: State, operator: Operator, operand: Factors) -> Term:
             raise
         top = Node("product", "", (Node("mark", "\\partial"), *operand))
         by = [part for node in operator.variables for part in (Node("mark", "\\partial"), node)]
-        return unknowns.opaque(state, Node("frac", "", (top, Node("product", "", tuple(by))), span))
+        return unknowns.opaque(
+            state,
+            Node("frac", "", (top, Node("product", "", tuple(by))), span),
+            rank=2 * (ONE not in body.shape),
+        )
 
 
 def _with_argument(state: State, operator: Operator, operand: Factors) -> Factors:
@@ -162,7 +167,8 @@ def _with_argument(state: State, operator: Operator, operand: Factors) -> Factor
 def _by_default(state: State, operator: Operator, body: Term) -> Term:
     """A nabla with no subscript is by the one parameter of a function, or else the one vector that varies."""
     arguments = body.arguments if isinstance(body, Var | Apply) else ()
-    if len(arguments) == 1 or arguments and not state.plan.infer:
+    of_numbers = isinstance(body, Apply) and all(term.shape == SCALAR for term in arguments)
+    if len(arguments) == 1 or arguments and (of_numbers or not state.plan.infer):
         value = derived(body, operator.order)
         is_jacobian = SCALAR not in (body.shape, arguments[0].shape)
         return _jacobian(state, operator, value) if is_jacobian else value

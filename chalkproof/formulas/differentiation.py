@@ -8,7 +8,7 @@ from chalkproof.formulas.substitution import Substitution
 from derive import build
 from derive.latex import latex
 from derive.terms import ONE, SCALAR, Apply, At, Num, Op, Shape, Span, Symbol, Tabulate, Term, Var
-from derive.walk import free_symbols, subterms
+from derive.walk import free_symbols, map_children, subterms
 
 
 class NotDependent(Unreadable):
@@ -27,6 +27,8 @@ def differentiated(state: State, body: Term, variable: Term, span: Span) -> Term
             return build.op("div", differentiated(state, body, base, span), slope)
         case Apply(_, _, ()):
             return _by_definition(state, body, variable, span)
+        case Var() | Apply() if variable.arguments:
+            return _by_call(state, body, variable, span)
         case Tabulate(row, column, Var() | Apply() as member) if body.shape == SCALAR:
             return Tabulate(row, column, differentiated(state, body, member, span), variable.shape)
     raise NotDependent(f"a derivative by ${latex(variable)}$ is not read", span)
@@ -34,7 +36,7 @@ def differentiated(state: State, body: Term, variable: Term, span: Span) -> Term
 
 def _require_dependence(state: State, body: Term, variable: Var, span: Span) -> None:
     """A bare declared name is constant, but who differentiates it thinks of it as a function."""
-    if variable.symbol in free_symbols(body):
+    if variable.symbol in (symbols := free_symbols(body)) or not symbols:
         return
     bare = body.args[0] if isinstance(body, Op) and body.name == "entry" else body
     message = f"nothing says how ${latex(body)}$ depends on ${latex(variable)}$"
@@ -52,6 +54,22 @@ def _by_entry(state: State, body: Term, whole: Term, position: tuple[Term, Term]
         _by_entry(state, entry_of(body, Var(row), Var(column)), whole, position, span),
         body.shape,
     )
+
+
+def _by_call(state: State, body: Term, call: Var | Apply, span: Span) -> Term:
+    """By the value `f(x)`, if nothing else in the body uses `f`."""
+    point = Var(Symbol("u", call.shape))
+
+    def freed(term: Term) -> Term:
+        return point if term == call else map_children(term, freed)
+
+    def function(term: Term) -> object:
+        return term.symbol if isinstance(term, Var) else term.definition if isinstance(term, Apply) else None
+
+    opened = freed(body)
+    if opened == body or any(function(term) is function(call) for term in subterms(opened)):
+        raise NotDependent(f"${latex(body)}$ is not written in terms of ${latex(call)}$", span)
+    return At(differentiated(state, opened, point, span), point.symbol, call)
 
 
 def _by_definition(state: State, body: Term, variable: Apply, span: Span) -> Term:

@@ -17,6 +17,7 @@ from chalkproof.formulas.shapes import entry_of
 from chalkproof.formulas.state import INTEGERS
 from derive import build
 from derive.terms import (
+    INFINITY,
     ONE,
     SCALAR,
     ZERO,
@@ -33,6 +34,7 @@ from derive.terms import (
     Term,
     Var,
 )
+from derive.unfold import unfold
 from derive.walk import children, map_children, subterms
 
 MAX_PATTERNS = 256
@@ -93,6 +95,23 @@ def dotted_rows(terms: Sequence[Term | None], span: Span) -> list[Term]:
     column, shape = Symbol("j", domain=INTEGERS), Shape(run.high, run.body.shape.columns)
     table = Tabulate(run.counter, column, entry_of(run.body, ONE, Var(column)), shape, span=span)
     return [*run.before, table, *run.after]
+
+
+def dotted_matrix(rows: Sequence[Sequence[Term | None] | None], span: Span) -> Term:
+    """Each row gives its general entry, and these give that of the matrix. None is a row of dots."""
+    runs = [_progression(row, span) if row else None for row in rows]
+    shown = [run for run in runs if run]
+    if not shown:
+        raise Unreadable("the matrix has only dots", span)
+    column = shown[0].counter
+    entries = [unfold(run.body, {run.counter: Var(column)}) if run else None for run in runs]
+    down = _progression(entries, span)
+    is_regular = all(
+        run.low == ONE and not run.before + run.after and run.high != INFINITY for run in (*shown, down)
+    )
+    if not is_regular or len({run.high for run in shown}) > 1 or down.body.shape != SCALAR:
+        raise Unreadable("dots are read only in a matrix of numbers whose entries count from 1", span)
+    return Tabulate(down.counter, column, down.body, Shape(down.high, shown[0].high), span=span)
 
 
 def geometric(terms: Sequence[Term | None], span: Span) -> Term | None:

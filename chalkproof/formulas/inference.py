@@ -86,7 +86,7 @@ def guess_name(state: State, base: Node, below: Node, label: str, above: tuple[N
     rank = (2 if is_capital(base.text) else 1) if is_bold(base.text) else 0
     model = state.declared(base.text)
     inherits = model and key != base.text and (rank or not lower) and not is_capital(base.text)
-    random = state.in_expectation and _is_random(state, base.text)
+    random = state.in_expectation and is_random(state, base.text)
     guess = Guess(
         name, rank, len(lower) + len(above), bool(above), random=random, like=base.text * bool(inherits)
     )
@@ -152,17 +152,26 @@ def keep_in_range(state: State, key: str, indices: tuple[Term, ...]) -> None:
             state.revise(key, replace(guess, endless=True))
 
 
+def _subscripts_of_moments(state: State) -> set[Node]:
+    nodes = state.plan.nodes
+    operators = sum(bool(EXPECTATIONS.fullmatch(node.text)) or node.text == "<>" for node in nodes)
+    scripted_nodes = (node.children for node in nodes if node.kind == "script")
+    found = [
+        below for base, below, _ in scripted_nodes if EXPECTATIONS.fullmatch(base.text) or base.text == "<>"
+    ]
+    return {*found, *[EMPTY] * (operators > len(found))}
+
+
+def has_one_measure(state: State) -> bool:
+    """Has every expectation in the formula the same subscript?"""
+    return len(_subscripts_of_moments(state)) == 1
+
+
 def averaged_names(state: State) -> list[str]:
     """The variables that a subscript such as `x ~ P` or `q(x)` names, if every expectation has the same."""
-    scripted_nodes = [node.children for node in state.plan.nodes if node.kind == "script"]
-    subscripts = {
-        below for base, below, _ in scripted_nodes if EXPECTATIONS.fullmatch(base.text) or base.text == "<>"
-    }
-    operators = sum(bool(EXPECTATIONS.fullmatch(node.text)) or node.text == "<>" for node in state.plan.nodes)
-    is_uniform = operators == sum(below in subscripts for _, below, _ in scripted_nodes)
-    if len(subscripts) != 1 or not is_uniform:
+    if not has_one_measure(state):
         return []
-    (below,) = subscripts
+    (below,) = _subscripts_of_moments(state)
     if below.kind == "relation":
         return names(below.children[0]) if below.text == "sim" else []
     bracket = parts(below, "product")[-1]
@@ -170,7 +179,7 @@ def averaged_names(state: State) -> list[str]:
     return names(inside.children[0] if inside.text in ("\\mid", ";") else inside)
 
 
-def _is_random(state: State, name: str) -> bool:
+def is_random(state: State, name: str) -> bool:
     """Of the names in an expectation, the usual capitals are random, or else those seen nowhere outside."""
 
     def outside(node: Node) -> bool:
@@ -185,7 +194,11 @@ def _is_random(state: State, name: str) -> bool:
 
     if averaged := averaged_names(state):
         return name in averaged
-    if plain(name) in RANDOM_LETTERS:
+    if (
+        plain(name) in RANDOM_LETTERS
+        or has_one_measure(state)
+        and name in names(*_subscripts_of_moments(state))
+    ):
         return True
     has_capitals = any(plain(node.text) in RANDOM_LETTERS for node in state.plan.nodes if node.kind == "name")
     is_constant = (

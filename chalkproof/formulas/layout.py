@@ -109,7 +109,7 @@ def clauses_of(tokens: list[Token]) -> list[Clause]:
     """A row that starts with a sign or an operator goes on from the `leader` above it, past any remarks."""
     clauses = [Clause()]
     leader = last = clauses[0]
-    for clause in _fragments(tokens):
+    for clause in _fragments(_without_margin_notes(tokens)):
         clause.has_relation, is_row = relates(clause.tokens), "\\\\" in clause.gaps
         goes_on = any(_is_sign(token) or token.text in OPERATORS for token in clause.tokens[:1])
         if is_row and goes_on and leader.has_relation:
@@ -142,6 +142,22 @@ def _fragments(tokens: list[Token]) -> list[Clause]:
     return fragments
 
 
+def _ends_in_operator(tokens: list[Token]) -> bool:
+    bare = (token.text for token in reversed(tokens) if token.text not in ("_", "^"))
+    return next(bare, "") in words.BIG_OPERATORS
+
+
+def _without_margin_notes(tokens: list[Token]) -> list[Token]:
+    """The one bar of a row, after a gap, starts a note on what is done to get the next row."""
+    kept: list[Token] = []
+    rows, breaks = cut_at(tokens, lambda token: token.text == "\\\\")
+    for row, end in zip(rows, [*breaks, None], strict=True):
+        bars = [k for k, (token, outside) in enumerate(_outermost(row)) if outside and token.text == "|"]
+        is_note = len(bars) == 1 and relates(row[: bars[0]]) and row[bars[0] - 1].text in LAYOUT
+        kept += (row[: bars[0]] if is_note else row) + ([end] if end else [])
+    return kept
+
+
 def _joins(left: Clause, right: Clause) -> bool:
     """Do two fragments make one formula, in spite of the gaps between them?"""
     gaps, last, first = right.gaps, left.tokens[-1], right.tokens[0]
@@ -152,7 +168,7 @@ def _joins(left: Clause, right: Clause) -> bool:
         return is_list or not right.has_relation and first.kind == "number"
     if _is_sign(first):
         return gaps.count("&") < 2 or "\\\\" in gaps or not left.has_relation
-    if _is_sign(last) or last.text in OPERATORS or not left.has_relation:
+    if _is_sign(last) or last.text in OPERATORS or not left.has_relation or _ends_in_operator(left.tokens):
         return True
     is_indented_row = "\\\\" in gaps and gaps[-1] == "\\quad"
     return not right.has_relation and (first.text in OPERATORS or is_indented_row)

@@ -158,7 +158,12 @@ def _takes(state: State, entry: Entry, base: Node, below: Node, above: Node, is_
     if below == EMPTY:
         return True
     ways = index_lists(below, 1, 2 if ONE not in shape else 1)
-    if shape == SCALAR or not ways or not all(_may_index(state, node) for node in ways[0]):
+    is_entry = ONE not in shape and bool(ways) and len(ways[0]) == 2 and all(map(is_small_letter, ways[0]))
+    if (
+        shape == SCALAR
+        or not ways
+        or not (is_entry and state.plan.infer or all(_may_index(state, node) for node in ways[0]))
+    ):
         return False
     if not state.plan.infer or ONE not in shape and len(index_lists(below, 2, 2)) > 0:
         return True
@@ -167,6 +172,10 @@ def _takes(state: State, entry: Entry, base: Node, below: Node, above: Node, is_
     if inference.is_bold(base.text) and not is_further:
         return state.choose(base.span, "a bold member of a family", "an entry", fallback=True)
     return not state.choose(base.span, "an entry", "a member of a family", fallback=True)
+
+
+def is_small_letter(node: Node) -> bool:
+    return node.kind == "name" and node.text in "abcijklmnpqrs"
 
 
 def _may_index(state: State, node: Node) -> bool:

@@ -45,7 +45,7 @@ def moment(state: State, name: str, head: Node, operand: Node, span: Span) -> Te
     is_partial = scripts(head)[1] != EMPTY
     operand, condition = _parted(operand)
     if state.plan.infer and (
-        is_partial and not inference.averaged_names(state) or not _is_plain(state, condition)
+        is_partial and not inference.has_one_measure(state) or not _is_plain(state, condition)
     ):
         return unknowns.opaque(state, whole)
     outer, state.in_expectation, hidden = state.in_expectation, True, len(state.hidden)
@@ -55,8 +55,22 @@ def moment(state: State, name: str, head: Node, operand: Node, span: Span) -> Te
     finally:
         state.in_expectation = outer
     random = [symbol for symbol in free_symbols(*arguments) if symbol.random]
+    constants = {symbol for symbol in free_symbols(*arguments) if not symbol.random}
+    if (
+        state.plan.infer
+        and not random
+        and name == "expect"
+        and condition == EMPTY
+        and constants <= state.constants
+    ):
+        return replace(arguments[0], span=span)
+    state.constants |= constants if random else set()
     if state.plan.infer and (state.hidden[hidden:] or not random or not all(map(_is_variable, known))):
         return unknowns.opaque(state, whole)
+    if is_partial and state.plan.infer and not inference.averaged_names(state):
+        state.doubts.append(
+            f"the subscript ${spelling(scripts(head)[1])}$ is taken to cover all that is random"
+        )
     if not random:
         state.doubts.append("nothing in the expectation is declared to be a random variable")
     if is_partial and not state.plan.infer and len(random) != 1:

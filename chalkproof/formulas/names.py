@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from chalkproof.formulas import inference, unknowns
 from chalkproof.formulas.calls import Factors, derivative_order, derived, used, whole_family
-from chalkproof.formulas.errors import Undeclared
+from chalkproof.formulas.errors import Clash, Undeclared, Unreadable
 from chalkproof.formulas.functions import apply_builtin, builtin
 from chalkproof.formulas.indices import is_index_letter, range_domain
 from chalkproof.formulas.lookup import find, is_function, is_label, unfolded
@@ -12,9 +12,21 @@ from chalkproof.formulas.moments import probability
 from chalkproof.formulas.scripts import decorated, raised, rewrapped
 from chalkproof.formulas.standard import indicator, is_standard_before_bracket, standard
 from chalkproof.formulas.state import INTEGERS, State
-from chalkproof.formulas.syntax import EMPTY, Node, core, is_group, items, names, scripted, scripts, spelling
+from chalkproof.formulas.syntax import (
+    EMPTY,
+    Node,
+    core,
+    is_group,
+    is_mark,
+    items,
+    names,
+    scripted,
+    scripts,
+    spelling,
+)
 from derive.terms import ZERO, Symbol, Term, Var
 
+MEANINGS = ("the function as it was given", "another function of that name")
 ORDERS = ("O", "o", "\\mathcal{O}", "\\mathrm{O}", "\\Theta", "\\Omega")
 LAYER_LETTERS = (*"ijklmnstLNT", "\\ell", "\\tau")
 
@@ -26,7 +38,7 @@ def named(state: State, factors: Factors) -> tuple[Term, Factors]:
         value = replace(state.term(phrase), span=(factors[0].span[0], core(factors[1]).span[1]))
         return rewrapped(state, value, factors[1]), factors[2:]
     head, rest = _with_prefix(state, factors)
-    head = unfolded(head)
+    head = _with_transpose(state, unfolded(head), rest)
     if head.kind == "factorial" or head.kind == "script" and head.children[0].kind != "name":
         inner, rest = named(state, (head.children[0], *rest))
         return rewrapped(state, inner, replace(head, children=(EMPTY, *head.children[1:]))), rest
@@ -35,7 +47,21 @@ def named(state: State, factors: Factors) -> tuple[Term, Factors]:
     found = find(state, head)
     may_be_call = state.plan.infer and bool(rest) and not (found and is_function(found.entry))
     if found and not (may_be_call and _is_reused(state, found.key, head, rest[0])):
-        return used(state, found, head, rest)
+        try:
+            return used(state, found, head, rest)
+        except Unreadable as error:
+            if not (state.plan.infer and rest and error.span == (head.span[0], core(rest[0]).span[1])):
+                raise
+            if (
+                not is_group(core(rest[0]), "()")
+                or isinstance(error, Clash)
+                and not state.choose(head.span, *MEANINGS, True)
+            ):
+                raise
+        state.doubts.append(
+            f"${spelling(head)}$ is taken for another function where its arguments do not fit"
+        )
+        return rewrapped(state, _unknown_call(state, head, core(rest[0])), rest[0]), rest[1:]
     if chance := probability(state, head, rest):
         return chance
     if name := builtin(head, rest):
@@ -50,6 +76,21 @@ def named(state: State, factors: Factors) -> tuple[Term, Factors]:
     ):
         return rewrapped(state, _unknown_call(state, head, core(rest[0])), rest[0]), rest[1:]
     return standard(state, head) or _undeclared(state, head), rest
+
+
+def _with_transpose(state: State, head: Node, rest: Factors) -> Node:
+    """Who writes `X'X` means a transpose by the prime on any name that a factor follows."""
+    base, below, above = scripts(head)
+    if (
+        state.plan.infer
+        and rest
+        and is_mark(above, "'")
+        and state.plan.primes_transpose
+        and not find(state, head)
+    ):
+        is_derivative = is_group(core(rest[0]), "()") and unknowns.FUNCTION_LETTERS.match(base.text)
+        return head if is_derivative else replace(head, children=(base, below, replace(above, text="\\top")))
+    return head
 
 
 def _is_reused(state: State, key: str, head: Node, following: Node) -> bool:
@@ -111,7 +152,9 @@ def _undeclared(state: State, head: Node) -> Term:
 def _free_index(state: State, name: str, node: Node) -> Term | None:
     plan, letter = state.plan, name.rstrip("'")
     if plan.infer:
-        is_index = letter in plan.subscripts and is_index_letter(name) and not plan.dotted
+        is_index = (
+            letter in plan.subscripts and (is_index_letter(name) or name in plan.paired) and not plan.dotted
+        )
     else:
         is_index = letter in plan.subscripts or letter in state.scope.indices
     if name not in state.free and (is_index or name in plan.quantified):

@@ -160,6 +160,8 @@ class _Parser:
         bar = self.next
         if bar.side:
             return bar.side == "open"
+        if len(factors) == 1 and is_mark(factors[0], "\\cdot"):
+            return False  # the dot stands for an argument
         if not factors or _wants_operand(factors[-1]):
             return True
         if self.bar == bar.text or self.tokens[self.at + 1].text == "_":
@@ -185,6 +187,8 @@ class _Parser:
             node = self.environment(token)
         elif token.kind == "text" and (self.inside or self.tokens[self.at + 1].text in ("(", "", ",", "_")):
             node = Node("name", f"\\text{{{token.text}}}", (), span)
+        elif token.text == "." and (self.inside or self.depth > 1):
+            node = Node("mark", "\\cdot", (), span)
         elif token.text in MARKS:
             node = Node("mark", token.text, (), span)
         elif token.text in ("\\frac", "\\binom", "\\sqrt"):
@@ -207,6 +211,8 @@ class _Parser:
         if (opening.text, self.next.text) not in GROUPS:
             raise self.unexpected()
         closing = self.take()
+        if opening.text == "(" and is_mark(inside, "*", "\\dagger"):  # the tag of an expression
+            return Node("name", f"({inside.text})", (), (opening.start, closing.end))
         return Node("group", GROUPS[opening.text, closing.text], (inside,), (opening.start, closing.end))
 
     def scripted(self, base: Node) -> Node:
@@ -238,13 +244,19 @@ class _Parser:
         return Node("mark", text if text.strip("' ") else "'" * len(tokens), (), (token.start, token.end))
 
     def environment(self, token: Token) -> Node:
-        rows = [row for row in map(trimmed, cut(token.arguments[0], "\\\\")) if row]
+        rows = [row for row in cut(token.arguments[0], "\\\\") if trimmed(row)]
         span = (token.start, token.end)
         if not rows or not token.text.endswith(("cases", "matrix", "array")):
             raise self.unexpected()
         if token.text.endswith("cases"):
-            return Node("cases", "", tuple(node for row in rows for node in self.case(row)), span)
-        cells = [tuple(self.inner(cell) for cell in cut(row, "&")) for row in rows]
+            return Node("cases", "", tuple(node for row in rows for node in self.case(trimmed(row))), span)
+        cells = [
+            tuple(
+                self.inner(trimmed(cell)) if trimmed(cell) else Node("number", "0", (), span)
+                for cell in cut(row, "&")
+            )
+            for row in rows
+        ]
         return Node("matrix", token.text, tuple(Node("list", ",", row, span) for row in cells), span)
 
     def case(self, row: list[Token]) -> tuple[Node, Node]:

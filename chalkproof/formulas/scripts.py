@@ -103,7 +103,7 @@ def raised(state: State, value: Term, above: Node, span: Span) -> Term:
     if is_negative and _is_transpose(state, value, above.children[0]):
         return build.op("transpose", operation(state, "inverse", value, span=span), span=span)
     if above.kind == "mark" and not above.text.strip("'"):
-        return _primed(value, len(above.text), span)
+        return _primed(state, value, len(above.text), span)
     power = state.term(above)
     if value == Const("e") and ONE in power.shape:
         return build.op("exp", power, span=span)
@@ -134,12 +134,14 @@ def _may_be_fraction(term: Term) -> bool:
     return isinstance(term, Op) and term.name not in ("add", "neg", "mul", "pow")
 
 
-def _primed(value: Term, order: int, span: Span) -> Term:
+def _primed(state: State, value: Term, order: int, span: Span) -> Term:
     """A prime on a bracket differentiates by its only real variable."""
     variables = [
         symbol for symbol in free_symbols(value) if not symbol.domain.integer and not symbol.arguments
     ]
     if len(variables) != 1 or variables[0].ranges or variables[0].shape != SCALAR or isinstance(value, Var):
+        if order == 1 and not any(symbol.arguments for symbol in free_symbols(value)):
+            promote(state, value)  # so it is a transpose
         raise Unreadable("the prime does not say by which variable to differentiate", span)
     for _ in range(order):
         value = Derivative(value, Var(variables[0]), span=span)

@@ -6,11 +6,13 @@ free index, that an undeclared name is a vector. The reader notes it in the `Pla
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple, NoReturn
 
 from chalkproof.formulas.scope import Entry, Scope
@@ -112,6 +114,19 @@ class Plan:
         return {name for holder in holders for name in names(holder)}
 
     @cached_property
+    def paired(self) -> set[str]:
+        """The letters that stand in subscripts of two, and nowhere else."""
+        subscripts = (scripts(node)[1] for node in self.nodes)
+        inside = Counter(
+            part.text
+            for below in subscripts
+            if len(below.children) == 2 and below.kind == "product"
+            for part in below.children
+        )
+        written = Counter(node.text for node in self.nodes if node.kind == "name")
+        return {name for name, count in written.items() if inside[name] == count}
+
+    @cached_property
     def varied(self) -> set[str]:
         """The names by which something may be differentiated."""
         bottoms = [node.children[1] for node in self.nodes if node.kind == "frac"]
@@ -122,6 +137,18 @@ class Plan:
             below for base, below, _ in map(scripts, self.nodes) if is_mark(base, "\\nabla", "\\partial")
         ]
         return {name for holder in holders for name in names(holder)}
+
+    @cached_property
+    def primes_transpose(self) -> bool:
+        """Does a primed capital or bracket stand just before itself?"""
+        products = (node.children for node in self.nodes if node.kind == "product")
+        pairs = ((*scripts(first), second) for factors in products for first, second in pairwise(factors))
+        return any(
+            is_mark(above, "'")
+            and base == second
+            and (base.kind == "group" or base.text.rstrip("}")[-1:].isupper())
+            for base, _, above, second in pairs
+        )
 
     @cached_property
     def has_bold(self) -> bool:
@@ -149,6 +176,7 @@ class State:
 
     `indexings` holds, for each index, what it has indexed and at which offset.
     `hidden` lists the names that an unknown quantity mentions without having them as arguments.
+    `constants` are the symbols that an expectation has held fixed.
     """
 
     plan: Plan
@@ -162,6 +190,7 @@ class State:
     instances: dict[Hashable, Definition] = field(default_factory=dict)
     hidden: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
+    constants: set[Symbol] = field(default_factory=set)
     depth: int = 0
     asserts: bool = True
     in_expectation: bool = False

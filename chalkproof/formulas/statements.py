@@ -18,7 +18,18 @@ from chalkproof.formulas.layout import (
     statements_of,
 )
 from chalkproof.formulas.parser import parse, parse_tokens
-from chalkproof.formulas.syntax import Chain, Node, Side, Sign, is_mark, items, joined, names, scripts
+from chalkproof.formulas.syntax import (
+    Chain,
+    Node,
+    Side,
+    Sign,
+    is_group,
+    is_mark,
+    items,
+    joined,
+    names,
+    scripts,
+)
 from chalkproof.formulas.tokenizer import tokenize
 from chalkproof.formulas.tokens import Token
 
@@ -113,6 +124,8 @@ def _conjunction(chains: list[Chain], beside: Token) -> Side:
 
 def _chain(tokens: list[Token]) -> Chain:
     pieces, cuts = cut_at(tokens, is_relation)
+    if cuts and pieces[-2] and not pieces[-1]:  # the sign is written again where the formula goes on
+        del pieces[-1], cuts[-1]
     signs = tuple(Sign(words.RELATIONS[token.text], (token.start, token.end), token.label) for token in cuts)
     ends = [tokens[0].start, *(token.end for token in cuts)]
     chain = Chain(tuple(_side(piece, end) for piece, end in zip(pieces, ends, strict=True)), signs)
@@ -136,8 +149,24 @@ def _with_remarks(clauses: list[Clause], text: str, remarks: bool) -> list[Chain
     statement = _Statement(text, remarks)
     for clause in clauses:
         statement.add(clause)
-    conditions = tuple(statement.conditions)
-    return [replace(chain, conditions=conditions, doubt=statement.doubt) for chain in statement.chains]
+    conditions, chains = tuple(statement.conditions), statement.chains
+    chains = [_mapping(chain, before, text) for before, chain in zip([None, *chains], chains, strict=False)]
+    return [replace(chain, conditions=conditions, doubt=statement.doubt) for chain in chains]
+
+
+def _mapping(chain: Chain, before: Chain | None, text: str) -> Chain:
+    r"""`f: x \mapsto y`, and `x \mapsto y` after the signature of `f`, define `f(x)`."""
+    arrow = next((k for k, sign in enumerate(chain.signs[:2]) if "mapsto" in text[slice(*sign.span)]), None)
+    named = chain if arrow else before
+    if arrow is None or named is None or [sign.name for sign in named.signs[:2]] != ["colon", "to"]:
+        return chain
+    name, point = named.sides[0].tree, chain.sides[arrow].tree
+    if name is None or point is None:
+        return chain
+    bracket = point if is_group(point, "()") else Node("group", "()", (point,), point.span)
+    head = replace(chain.sides[arrow], tree=Node("product", "", (name, bracket), name.span))
+    signs = (replace(chain.signs[arrow], name="define"), *chain.signs[arrow + 1 :])
+    return replace(chain, sides=(head, *chain.sides[arrow + 1 :]), signs=signs)
 
 
 @dataclass(slots=True)

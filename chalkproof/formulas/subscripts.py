@@ -7,6 +7,7 @@ from chalkproof.formulas.indices import index_lists, is_index_letter, whole_numb
 from chalkproof.formulas.inference import is_integer
 from chalkproof.formulas.linear import shifted
 from chalkproof.formulas.relations import membership, proposition
+from chalkproof.formulas.samples import count_of
 from chalkproof.formulas.sets import Type, counted, is_run, set_type
 from chalkproof.formulas.state import State
 from chalkproof.formulas.syntax import EMPTY, Node, free_names, items, joined, names, scripts, spelling
@@ -135,8 +136,10 @@ def _ranged(state: State, node: Node, variable: Variable) -> list[Term]:
         return []
     kind = Type(domain=counted(state, value)) if node.text == "eq" else known_set(state, value)
     if kind is None:
-        variable.low, variable.high = ONE, state.size(spelling(value))
-        return [proposition(state, node)] if is_index_letter(variable.symbol.name) else []
+        is_subset = is_index_letter(variable.symbol.name)  # of the numbers of all members of a family
+        last = state.size(spelling(value)) if is_subset else whole_number(state, count_of(value), size=True)
+        variable.low, variable.high = ONE, last
+        return [proposition(state, node)] if is_subset else []
     domain = kind.domain
     if kind.shape != SCALAR or not domain.integer or not domain.values and domain.low is None:
         raise Unreadable("an index runs only over a set of integers", node.span)

@@ -19,6 +19,7 @@ MAX_LENGTH = 20_000
 MAX_DEPTH = 40
 
 LEXEME = re.compile(
+    r"(?:(?:~|\\[; ]) ?){4,}|"
     r"\\(?:begin|end)\s*\{[^{}]*\}|\\\\(?:\s*\[-?[\d.]+\s*(?:pt|em|ex|mm|cm|in)\])?|\\[a-zA-Z]+|\\[\s\S]?"
     r"|\.\.\.+|[0-9]+(?:(?:\{,\}|\\,)[0-9]{3}(?![0-9]))*(?:\.[0-9]+)?|\.[0-9]+|:=|=:|<=|>=|\S"
 )
@@ -50,6 +51,7 @@ class _Tokenizer:
                 return Token("symbol" if text[0] == "." else "number", text[0], start, self.at)
             return Token("number", text.replace("{,}", "").replace("\\,", ""), start, self.at)
         text = "\\\\" if text.startswith("\\\\") else "..." if text.startswith("...") else text
+        text = "\\quad" if len(text) > 3 and text.startswith(("~", "\\;", "\\ ")) else text
         text = words.SYNONYMS.get(text) or (text if text.isascii() else typed_greek(text))
         named = text in words.GREEK or text in words.FUNCTION_COMMANDS or text in words.OTHER_NAMES
         return Token("name" if named or text.isascii() and text.isalpha() else "symbol", text, start, self.at)
@@ -105,6 +107,8 @@ class _Tokenizer:
             return [token]
         if text in words.IGNORED:
             return []
+        if text in words.USUAL_MACROS:
+            return self.usual(token)
         if text in ARGUMENTS:
             token.arguments = tuple(self.argument() for _ in range(ARGUMENTS[text]))
             token.end = self.at
@@ -137,6 +141,19 @@ class _Tokenizer:
         elif text in ("\\overset", "\\underset"):
             return self.stacked(token)
         return [token]
+
+    def usual(self, macro: Token) -> list[Token]:
+        """A macro that nothing defined, in the meaning that nearly all who define it give it."""
+        meaning = words.USUAL_MACROS[macro.text]
+        if macro.text == "\\N" and self.peek() in ("(", "\\left"):
+            meaning = "\\mathcal{N}"
+        before, takes, after = meaning.partition("#")
+
+        def made(text: str, start: int, end: int) -> list[Token]:
+            return [replace(token, start=start, end=end) for token in tokenize(text)]
+
+        opening = made(before, macro.start, macro.end)
+        return [*opening, *self.argument(), *made(after, self.at - 1, self.at)] if takes else opening
 
     def covering(self, opening: Token, tokens: list[Token]) -> list[Token]:
         """Widen the tokens over the command around them, so that an edit of them keeps braces paired."""
@@ -207,6 +224,7 @@ class _Tokenizer:
         """One word is a name. Anything longer is text, with any formulas between its dollar signs."""
         start, stop = self.raw_argument()
         content = self.text[start:stop]
+        content = content.strip() if f"\\{content.strip()}" in words.BIG_OPERATORS - {"\\sum"} else content
         if re.fullmatch(r"[A-Za-z][\w-]*", content) and content.lower() not in words.JOINING_WORDS:
             font = "\\mathbf" if command.text == "\\textbf" and len(content) == 1 else "\\mathrm"
             kind, text = word_of(font, content)

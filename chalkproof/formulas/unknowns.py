@@ -5,7 +5,15 @@ from dataclasses import replace
 
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.indices import index
-from chalkproof.formulas.inference import POSITIVE, PROBABILITY, entry, is_bold, keep_in_range, lower_indices
+from chalkproof.formulas.inference import (
+    POSITIVE,
+    PROBABILITY,
+    entry,
+    is_bold,
+    is_random,
+    keep_in_range,
+    lower_indices,
+)
 from chalkproof.formulas.lookup import TRANSPOSES
 from chalkproof.formulas.scope import family_key
 from chalkproof.formulas.shapes import fitted, is_capital
@@ -45,15 +53,24 @@ def is_call(state: State, head: Node, following: Node) -> bool:
         return True
     is_usual = bool(FUNCTION_LETTERS.match(name))
     if None in _brackets(state, head) or above.kind in ("number", "signed"):
-        return is_usual and inside.kind == "name"
+        return is_usual and _needs_no_bracket(inside)
     return is_usual and not is_bold(name)
+
+
+def _needs_no_bracket(inside: Node) -> bool:
+    """Is it one name, or one call of a name? No product would put that in brackets."""
+    first, *others = parts(inside, "product")
+    is_called = len(others) == 1 and is_group(others[0], "()") and FUNCTION_LETTERS.match(core(first).text)
+    return core(first).kind == "name" and scripts(first)[2].kind != "number" and bool(not others or is_called)
 
 
 def is_always_called(state: State, head: Node) -> bool:
     """Has the name a bracket after it wherever it stands, and once a bracket that no product would need?"""
     found = _brackets(state, head)
     return None not in found and any(
-        scripts(inside)[0].kind in ("name", "number") for inside in found if inside
+        scripts(inside)[0].kind in ("name", "number") or _needs_no_bracket(inside)
+        for inside in found
+        if inside
     )
 
 
@@ -83,6 +100,11 @@ def unknown_call(state: State, head: Node, bracket: Node) -> Term:
     lower = lower_indices(state, base.text, below)
     name = scripted(base.text, "" if lower else spelling(below), spelling(above))
     labels = [label for script in (EMPTY if lower else below, above) for label in names(script)]
+    if state.in_expectation and _is_estimate(state, head, bracket):
+        whole = spelling(Node("product", "", (head, bracket)))
+        return replace(
+            _applied(state, f"({whole})", Guess(whole, random=True), ()), span=(head.span[0], bracket.span[1])
+        )
     try:
         if any(label in state.local for label in labels):
             raise Unreadable("the name of the function varies", head.span)
@@ -107,6 +129,14 @@ def unknown_call(state: State, head: Node, bracket: Node) -> Term:
     )
     keep_in_range(state, key, indices)
     return replace(call, indices=indices, span=(head.span[0], bracket.span[1]))
+
+
+def _is_estimate(state: State, head: Node, bracket: Node) -> bool:
+    r"""A fitted function, such as `\hat f_D(x)`, is random at a point that stays."""
+    name = core(head).text
+    varying = state.local.keys() | state.plan.guessable | state.plan.quantified | state.plan.varied
+    is_fitted = name.startswith("\\hat") and not is_bold(name) and is_random(state, name)
+    return is_fitted and varying.isdisjoint((*names(head), *names(bracket)))
 
 
 def opaque(state: State, node: Node, rank: int = 0) -> Term:

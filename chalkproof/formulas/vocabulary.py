@@ -48,6 +48,8 @@ SIZES = {
 }
 DECLARATIONS = {"\\bf": "\\mathbf", "\\cal": "\\mathcal", "\\rm": "\\mathrm", "\\sf": "\\mathsf"}
 
+_OPERATOR_WORDS = "Var var Cov cov Corr KL tr Tr trace diag rank sign sgn softmax erf"
+
 SYNONYMS = _synonyms(
     {
         "\\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac",
@@ -94,6 +96,16 @@ SYNONYMS = _synonyms(
         "\\rangle": "⟩",
     }
 )
+# Sites often define their macros where the notes do not show it. `#` stands for an argument.
+USUAL_MACROS = {
+    **{f"\\{letter * count}": f"\\mathbb{{{letter}}}" for letter in "ERNZ" for count in (1, 2)},
+    **{f"\\{word}": f"\\operatorname{{{word}}}" for word in _OPERATOR_WORDS.split()},
+    "\\PP": "\\mathbb{P}",
+    "\\eps": "\\epsilon",
+    "\\dd": "\\mathrm{d}",
+    "\\norm": "\\lVert#\\rVert",
+    "\\abs": "\\lvert#\\rvert",
+}
 SIDED_BARS = {
     "\\lvert": ("|", "open"),
     "\\rvert": ("|", "close"),

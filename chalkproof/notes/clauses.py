@@ -8,7 +8,7 @@ from chalkproof.formulas.declarations import subjects
 from chalkproof.formulas.heads import unsquared
 from chalkproof.formulas.laws import Distribution, distribution
 from chalkproof.formulas.statements import proposition, split
-from chalkproof.formulas.syntax import EMPTY, Chain, Node, joined, names, scripts, unquantified
+from chalkproof.formulas.syntax import EMPTY, Chain, Node, joined, names, parts, scripts, unquantified
 from chalkproof.notes.adjectives import OF_PAIRS, Description, description
 from chalkproof.notes.phrase import Phrase, chains_of, index_names
 from chalkproof.notes.sentences import FORMULA, PROSE
@@ -81,7 +81,9 @@ def _stated(phrase: Phrase, keyword: str) -> list[Clause]:
 
 def _clauses_of(math: Math, keyword: str) -> list[Clause]:
     has_remarks = keyword == "Assume" or any(chain.lead for chain in split(math.text, remarks=False))
-    return [_clause(chain) for chain in chains_of(math, has_remarks)]
+    clauses = [_clause(chain) for chain in chains_of(math, has_remarks)]
+    defined = {parts(each.node.children[0], "product")[0] for each in clauses if each.node.text == "define"}
+    return [each for each in clauses if each.node.text != "colon to" or each.node.children[0] not in defined]
 
 
 def _clause(chain: Chain) -> Clause:

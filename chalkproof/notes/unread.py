@@ -43,7 +43,9 @@ class Failures:
     def advice(self, name: str) -> str:
         if reason := self._reason(name):
             return f"${name}$ is not declared, since its Let or Define was not read ({reason})"
-        return f"${name}$ is not declared. Add a sentence such as `Let ${name} \\in \\mathbb{{R}}$.`"
+        is_word = name.startswith("\\operatorname")
+        example = f"Define ${name}(x) = ...$" if is_word else f"Let ${name} \\in \\mathbb{{R}}$."
+        return f"${name}$ is not declared. Add a sentence such as `{example}`"
 
 
 def _stem(key: str) -> str:

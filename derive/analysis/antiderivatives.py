@@ -1,5 +1,7 @@
 """Find an antiderivative, and confirm it by differentiating."""
 
+from functools import lru_cache
+
 import sympy as sp
 
 from derive.analysis.arithmetic import depends, plus, put, times, zero_like
@@ -50,13 +52,17 @@ def _found_by_sympy(inside: Context, integrand: Term, x: Symbol) -> Term:
         return sp.log(-argument if inside.holds(op("lt", finder.term(argument), ZERO)) else argument)
 
     with asking():
-        found = sp.integrate(
-            finder.expression(integrand), finder.x, conds="none", meijerg=False, heurisch=False
-        )
+        found = _integrated(finder.expression(integrand), finder.x)
         generic = found.replace(sp.Piecewise, lambda *pieces: _generic_piece(pieces))
         if generic.has(sp.Integral):
             raise Stuck
         return finder.term(sp.powsimp(generic.replace(sp.log, real_logarithm)))
+
+
+@lru_cache(maxsize=128)
+def _integrated(integrand: sp.Expr, x: sp.Symbol) -> sp.Expr:
+    """Cached, since the links of a chain share their integrands."""
+    return sp.integrate(integrand, x, conds="none", meijerg=False, heurisch=False)
 
 
 def _generic_piece(pieces: tuple[sp.Tuple, ...]) -> sp.Expr:

@@ -6,6 +6,7 @@ import pytest
 from chalkproof.documents.model import Paragraph, Section
 from chalkproof.documents.reading import read_document
 from chalkproof.errors import UserError
+from chalkproof.formulas.statements import split
 
 
 @pytest.mark.parametrize(
@@ -161,3 +162,11 @@ def test_a_place_in_a_notebook_knows_its_cell():
     cells = [{"cell_type": "code", "source": '"cell_type": 1'}, {"cell_type": "markdown", "source": "$a$"}]
     (formula,) = read_document(Path("notes.ipynb"), text=json.dumps({"cells": cells})).formulas
     assert formula.place.cell == 2
+
+
+@pytest.mark.parametrize(
+    ("space", "count"), [(r"\hspace{0.5in}", 2), (r"\hfill", 2), ("~~~~", 2), (r"\hspace{1mm}", 1)]
+)
+def test_a_wide_space_parts_two_formulas(space, count):
+    (formula,) = read_document(Path("notes.md"), text=f"$$a = b {space} c = d$$").formulas
+    assert len(split(formula.text)) == count

@@ -122,6 +122,9 @@ BLOCKS = [
     r"(a, x^T)^T = \begin{bmatrix} a \\ x \end{bmatrix}",
     r"[u^{(1)}, \dots, u^{(m)}] c = \sum_i c_i u^{(i)}",
     r"\begin{pmatrix} u^{(1)T} \\ \vdots \\ u^{(m)T} \end{pmatrix} x = [x^T u^{(i)}]_i",
+    r"A^T = \begin{pmatrix} A_{11} & \dots & A_{m1} \\ \vdots & & \vdots \\ "
+    r"A_{1n} & \dots & A_{mn} \end{pmatrix}",
+    r"\begin{pmatrix} 1 & 2 \\ & 1 \end{pmatrix}^2 = \begin{pmatrix} 1 & 4 \\ 0 & 1 \end{pmatrix}",
     r"(A \otimes B)(B \otimes A) = A B \otimes B A",
     r"\operatorname{diag}(x_1, \dots, x_n) y = x \odot y",
 ]
