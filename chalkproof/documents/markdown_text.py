@@ -140,7 +140,13 @@ class TextReader:
     def _delimited(self, text: Excerpt, match: re.Match[str]) -> int:
         closer = _closer(match)
         if closer is None:
-            self.outline.formulas([unreadable(text.place(*match.span()), True, "it is never closed")])
+            self.outline.formulas(
+                [
+                    unreadable(
+                        text.place(*match.span()), True, "it is never closed, or is past the limit on length"
+                    )
+                ]
+            )
             return match.end()
         whole = (match.start(), closer[1])
         if match["environment"]:

@@ -10,14 +10,7 @@ from chalkproof.formulas.samples import numbered
 from chalkproof.formulas.scope import family_key
 from chalkproof.formulas.shapes import unify
 from chalkproof.formulas.state import INTEGERS, State
-from chalkproof.formulas.subscripts import (
-    INFINITY,
-    Variable,
-    bound_names,
-    conditions_of,
-    known_set,
-    restriction,
-)
+from chalkproof.formulas.subscripts import Variable, bound_names, conditions_of, known_set, restriction
 from chalkproof.formulas.syntax import (
     EMPTY,
     Node,
@@ -31,7 +24,20 @@ from chalkproof.formulas.syntax import (
     scripts,
 )
 from chalkproof.formulas.unknowns import opaque
-from derive.terms import ONE, REALS, SCALAR, Bind, BindKind, Definition, Domain, Range, Shape, Symbol, Term
+from derive.terms import (
+    INFINITY,
+    ONE,
+    REALS,
+    SCALAR,
+    Bind,
+    BindKind,
+    Definition,
+    Domain,
+    Range,
+    Shape,
+    Symbol,
+    Term,
+)
 
 KINDS: dict[str, BindKind] = {
     "\\sum": "sum",

@@ -9,17 +9,15 @@ from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.indices import is_index_letter
 from chalkproof.formulas.inference import is_bold, is_integer
 from chalkproof.formulas.lookup import entry_for, shape_of
-from chalkproof.formulas.sets import is_infinite
 from chalkproof.formulas.shapes import fitted, operation
 from chalkproof.formulas.state import State
-from chalkproof.formulas.subscripts import INFINITY
 from chalkproof.formulas.syntax import EMPTY, Node, is_mark, items, joined, names, parts, scripts, spelling
 from chalkproof.formulas.unknowns import opaque
-from chalkproof.formulas.vocabulary import FUNCTION_COMMANDS
+from chalkproof.formulas.vocabulary import DIFFERENTIALS, FUNCTION_COMMANDS
 from derive import build
-from derive.terms import NATURALS, REALS, SCALAR, At, Bind, Symbol, Term, Var
+from derive.build import infinite_sign
+from derive.terms import INFINITY, NATURALS, REALS, SCALAR, At, Bind, Symbol, Term, Var
 
-DIFFERENTIALS = ("d", "\\mathrm{d}")
 UNIT = Node("number", "1")
 
 
@@ -174,6 +172,6 @@ def _antiderivative_variable(state: State, body: Node) -> str | None:
 
 
 def _at(state: State, body: Term, symbol: Symbol, point: Term) -> Term:
-    if is_infinite(point):
+    if infinite_sign(point):
         return Bind("limit", symbol, body, None, point)
     return At(body, symbol, fitted(state, point, symbol.shape, point.span, "an evaluation"))

@@ -11,7 +11,7 @@ from chalkproof.formulas.indices import domain_range, integer_domain, is_index_l
 from chalkproof.formulas.inference import POSITIVE
 from chalkproof.formulas.redeclaring import with_declaration
 from chalkproof.formulas.scope import Entry, Scope, family_key
-from chalkproof.formulas.sets import Type, counted, crossed, is_infinite, is_run, set_type
+from chalkproof.formulas.sets import Type, counted, crossed, is_run, set_type
 from chalkproof.formulas.state import State
 from chalkproof.formulas.statements import proposition
 from chalkproof.formulas.syntax import (
@@ -26,6 +26,7 @@ from chalkproof.formulas.syntax import (
     spelling,
     unquantified,
 )
+from derive.build import infinite_sign
 from derive.terms import NATURALS, ONE, REALS, SCALAR, ZERO, Domain, Num, Range, Symbol, Term
 from derive.walk import free_symbols
 
@@ -160,9 +161,9 @@ def _type(state: State, node: Node, counting: bool) -> Type:
         bound = whole_number(state, other, is_size) if counting else state.term(other)
         if bound.shape != SCALAR or {subject.text for subject in own} & set(names(other)):
             raise Unreadable("a bound must be a number that is known before", other.span)
-        if sign[0] == "g" and not is_infinite(bound):
+        if sign[0] == "g" and not infinite_sign(bound):
             domain = replace(domain, low=bound, low_open=sign == "gt")
-        elif not is_infinite(bound):
+        elif not infinite_sign(bound):
             domain = replace(domain, high=bound, high_open=sign == "lt")
     return Type(domain=domain)
 

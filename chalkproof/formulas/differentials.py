@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from chalkproof.formulas.calculus import DIFFERENTIALS
 from chalkproof.formulas.calls import Factors
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.inference import is_integer, plain
@@ -18,6 +17,7 @@ from chalkproof.formulas.syntax import (
     parts,
     scripts,
 )
+from chalkproof.formulas.vocabulary import DIFFERENTIALS
 from derive.terms import SCALAR, Span
 
 MAX_ORDER = 6

@@ -6,6 +6,7 @@ from chalkproof.formulas.shapes import entry_of, fresh_indices
 from chalkproof.formulas.state import State
 from chalkproof.formulas.substitution import Substitution
 from derive import build
+from derive.analysis.conditioning import has_moment
 from derive.latex import latex
 from derive.terms import ONE, SCALAR, Apply, At, Num, Op, Shape, Span, Symbol, Tabulate, Term, Var
 from derive.walk import free_symbols, map_children, subterms
@@ -40,7 +41,7 @@ def _require_dependence(state: State, body: Term, variable: Var, span: Span) -> 
         return
     bare = body.args[0] if isinstance(body, Op) and body.name == "entry" else body
     message = f"nothing says how ${latex(body)}$ depends on ${latex(variable)}$"
-    if state.plan.infer or isinstance(bare, Var) and not bare.arguments:
+    if state.plan.infer or isinstance(bare, Var) and not bare.arguments or has_moment(body):
         raise NotDependent(message, span)
 
 

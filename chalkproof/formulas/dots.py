@@ -124,7 +124,7 @@ def geometric(terms: Sequence[Term | None], span: Span) -> Term | None:
         return None
     counter = Symbol("k", domain=INTEGERS)
     body = build.op("mul", Num(values[0]), build.op("pow", Num(ratio), Var(counter)))
-    return Bind("sum", counter, body, ZERO, Const("infinity"), span=span)
+    return Bind("sum", counter, body, ZERO, INFINITY, span=span)
 
 
 def _alternating(terms: Sequence[Term | None], span: Span) -> Progression | None:
@@ -200,7 +200,7 @@ def _endless(pattern: Pattern, head: list[Term]) -> Progression | None:
     is_plain = list(pattern.slots.values()) == [1] or all(isinstance(term, Var) for term in head)
     if pattern.gives(head[::-1], pattern.position, -1) < max(len(head), 2 if is_plain else 3):
         return None
-    return _run(pattern, _moved(pattern.position, 1 - len(head)), Const("infinity"), [], [])
+    return _run(pattern, _moved(pattern.position, 1 - len(head)), INFINITY, [], [])
 
 
 def _finite(pattern: Pattern, head: list[Term], tail: list[Term]) -> Progression | None:

@@ -95,8 +95,14 @@ def _yields(state: State, key: str, base: Node) -> bool:
 
 
 def _spellings(state: State, name: str, below: Node) -> Iterator[str]:
-    """An entry of a bold vector or matrix is usually written in plain type."""
+    """An entry of a bold vector or matrix is usually written in plain type. A bound one comes first."""
+    bold = list(_bold_spellings(state, name, below))
+    yield from (each for each in bold if each in state.local)
     yield name
+    yield from bold
+
+
+def _bold_spellings(state: State, name: str, below: Node) -> Iterator[str]:
     if below != EMPTY and name and state.plan.has_bold and not inference.is_bold(name):
         letters = [name, name.upper()] if state.plan.infer and index_lists(below, 2, 2) else [name]
         for letter in letters:

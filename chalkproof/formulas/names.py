@@ -24,6 +24,7 @@ from chalkproof.formulas.syntax import (
     scripts,
     spelling,
 )
+from chalkproof.formulas.vocabulary import INFIX_MARKS
 from derive.terms import ZERO, Symbol, Term, Var
 
 MEANINGS = ("the function as it was given", "another function of that name")
@@ -79,18 +80,17 @@ def named(state: State, factors: Factors) -> tuple[Term, Factors]:
 
 
 def _with_transpose(state: State, head: Node, rest: Factors) -> Node:
-    """Who writes `X'X` means a transpose by the prime on any name that a factor follows."""
+    """Who writes `X'X` means a transpose by the prime on any name that a factor follows. Others may."""
     base, below, above = scripts(head)
-    if (
-        state.plan.infer
-        and rest
-        and is_mark(above, "'")
-        and state.plan.primes_transpose
-        and not find(state, head)
-    ):
-        is_derivative = is_group(core(rest[0]), "()") and unknowns.FUNCTION_LETTERS.match(base.text)
-        return head if is_derivative else replace(head, children=(base, below, replace(above, text="\\top")))
-    return head
+    if not (state.plan.infer and rest and is_mark(above, "'")) or core(rest[0]).text in INFIX_MARKS:
+        return head
+    is_derivative = is_group(core(rest[0]), "()") and unknowns.FUNCTION_LETTERS.match(base.text)
+    if is_derivative or (found := find(state, head)) and not found.entry.guess:
+        return head
+    is_transpose = state.plan.primes_transpose or state.choose(
+        head.span, "a primed name", "a transpose", True
+    )
+    return replace(head, children=(base, below, replace(above, text="\\top"))) if is_transpose else head
 
 
 def _is_reused(state: State, key: str, head: Node, following: Node) -> bool:

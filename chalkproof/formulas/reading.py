@@ -9,18 +9,20 @@ from chalkproof.formulas.attempts import attempts
 from chalkproof.formulas.definitions import define
 from chalkproof.formulas.errors import Clash, Unreadable
 from chalkproof.formulas.heads import head_of
-from chalkproof.formulas.moments import rests_on_support
+from chalkproof.formulas.means import rests_on_support
 from chalkproof.formulas.parser import parse
 from chalkproof.formulas.quantifiers import Quantified, quantified
 from chalkproof.formulas.relations import conjunction, is_proposition, link, proposition
 from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.state import State
-from chalkproof.formulas.syntax import EMPTY, Chain, Node
+from chalkproof.formulas.syntax import EMPTY, Chain, Node, names
+from chalkproof.formulas.vocabulary import IMPLICATIONS
 from derive import build
-from derive.analysis.conditioning import conditions
+from derive.analysis.conditioning import conditions, is_rough
 from derive.latex import latex
 from derive.problem import Fact
-from derive.terms import Bind, Symbol, Term
+from derive.terms import Bind, Op, Symbol, Term
+from derive.walk import free_symbols
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,13 +67,47 @@ def read_link(chain: Chain, position: int, scope: Scope, infer: bool = False) ->
         return Reading.failed(Unreadable(side.error, side.span), scope)
     first, name, second = left.tree, chain.signs[position].name, right.tree
     if approach := chain.signs[position].approach:
-        operator = Node("script", "", (Node("mark", "\\lim"), approach, EMPTY), first.span)
-        first, name = (
-            Node("product", "", (operator, Node("group", "()", (first,), first.span)), first.span),
-            "eq",
-        )
+        first, name = _limit_of(first, approach), "eq"
     roots = [side.tree for side in chain.sides if side.tree] if infer else [first, second]
-    return read_with(lambda state: link(state, first, name, second), roots, chain.conditions, scope, infer)
+    reading = read_with(lambda state: link(state, first, name, second), roots, chain.conditions, scope, infer)
+    if name not in IMPLICATIONS.values() or len(reading.goals) != 1:
+        return reading
+    quantifiers = (node.children[0] for node in chain.conditions if node.kind == "forall")
+    before = (
+        node for node in quantifiers if name != "implied_by" and left.span[0] <= node.span[0] < right.span[0]
+    )
+    return _bound_by_side(reading, {letter for node in before for letter in names(node)})
+
+
+def _limit_of(body: Node, approach: Node) -> Node:
+    operator = Node("script", "", (Node("mark", "\\lim"), approach, EMPTY), body.span)
+    return Node("product", "", (operator, Node("group", "()", (body,), body.span)), body.span)
+
+
+def _bound_by_side(reading: Reading, before_arrow: set[str]) -> Reading:
+    """A variable is bound on its side of an arrow if the other lacks it, or "for all" comes before."""
+    (goal,) = reading.goals
+    assert isinstance(goal, Op)
+    first, second = (set(free_symbols(side)) for side in goal.args)
+    own = {each for each in reading.bound if each.name in before_arrow or each not in first & second}
+
+    def about(symbols: set[Symbol]) -> tuple[Fact, ...]:
+        return tuple(
+            fact for fact in reading.conditions if not symbols.isdisjoint(free_symbols(fact.statement))
+        )
+
+    def closed(side: Term, symbols: set[Symbol]) -> Term:
+        bound = tuple(each for each in reading.bound if each in symbols)
+        return replace(reading, goals=(side,), conditions=about(symbols), bound=bound).statement
+
+    on_left, on_right = own & first, own & second if goal.name == "iff" else set()
+    gone = on_left - second | on_right
+    return replace(
+        reading,
+        goals=(replace(goal, args=(closed(goal.args[0], on_left), closed(goal.args[1], on_right))),),
+        conditions=tuple(fact for fact in reading.conditions if fact not in about(gone)),
+        bound=tuple(each for each in reading.bound if each not in gone),
+    )
 
 
 def read_term(source: str | Node, scope: Scope, infer: bool = False, remarks: Sequence[Node] = ()) -> Reading:
@@ -116,6 +152,15 @@ def _remarks(remarks: Sequence[Node], roots: Sequence[Node], scope: Scope, infer
     return quantified(others, scope, roots, infer)
 
 
+def _vet_moments(state: State, goals: list[Term], remarks: list[Term]) -> None:
+    if len(conditions(*goals, *remarks)) > 1:
+        raise Unreadable("moments under two different conditions are not read together")
+    if any(conditions(goal) and is_rough(goal) for goal in goals):
+        raise Unreadable("a derivative or limit of a conditional moment is read only if it has no kink")
+    if any(rests_on_support(state, goal) for goal in goals):
+        state.doubts.append("the values that a named distribution can take are not all used")
+
+
 def _read(read: Callable[[State], Term], roots: Sequence[Node], remarks: Quantified, infer: bool) -> Reading:
     def whole(state: State) -> tuple[Term, list[Term]]:
         return read(state), [proposition(state, node) for node in remarks.conditions]
@@ -131,10 +176,7 @@ def _read(read: Callable[[State], Term], roots: Sequence[Node], remarks: Quantif
         found = attempts(whole, first.scope, trees, infer)  # so that both readings have the same symbols
         found[0] = found[0]._replace(state=replace(found[0].state, free=first.state.free))
     state, scope = found[0].state, found[0].scope
-    if len(conditions(*(attempt.value[0] for attempt in found), *found[0].value[1])) > 1:
-        raise Unreadable("moments under two different conditions are not read together")
-    if any(rests_on_support(state, attempt.value[0]) for attempt in found):
-        state.doubts.append("the values that a named distribution can take are not all used")
+    _vet_moments(state, [attempt.value[0] for attempt in found], found[0].value[1])
     keys = [key for key in dict.fromkeys((*remarks.names, *state.free)) if key in scope.entries]
     meanings = [scope.entries[key].meaning for key in keys]
     guesses = [scope.entries[key].guess for key in sorted(state.uses) if key in scope.entries]

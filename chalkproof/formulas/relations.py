@@ -11,11 +11,11 @@ from chalkproof.formulas.state import State
 from chalkproof.formulas.syntax import Node, items, joined
 from chalkproof.formulas.vocabulary import BOTH_SIGNS
 from derive import build
+from derive.build import TRUE
 from derive.terms import SCALAR, ZERO, Domain, Num, Op, Span, Term, Var
 
 UNASSERTED = ("approx", "propto", "sim", "assign", "to", "colon", "subset", "other")
 DEFINITE = {"succeq": "positive_semidefinite", "succ": "positive_definite"}
-TRUE = build.op("eq", ZERO, ZERO)
 
 
 def conjunction(terms: Sequence[Term], name: str = "and") -> Term:
@@ -67,7 +67,7 @@ def _has_both_signs(node: Node) -> bool:
 
 
 def _for_both_signs(state: State, left: Node, name: str, right: Node) -> Term:
-    r"""With `\pm` on each side the upper and the lower formula both hold. With it on one, either does."""
+    r"""With `\pm` on each side the upper and the lower formula both hold. On the right alone, either does."""
 
     def signed(node: Node, row: int) -> Node:
         children = tuple(signed(child, row) for child in node.children)
@@ -76,8 +76,8 @@ def _for_both_signs(state: State, left: Node, name: str, right: Node) -> Term:
         )
 
     is_paired = _has_both_signs(left) and _has_both_signs(right)
-    if not is_paired and name not in ("eq", "define"):
-        raise Unreadable("`\\pm` on one side of an inequality has no one meaning", left.span)
+    if not is_paired and (name not in ("eq", "define") or _has_both_signs(left)):
+        raise Unreadable("`\\pm` on this side alone has no one meaning", left.span)
     if not is_paired and (
         state.plan.infer or sum(n.text in BOTH_SIGNS for n in (*left.walk(), *right.walk())) > 1
     ):

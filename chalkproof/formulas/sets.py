@@ -9,7 +9,8 @@ from chalkproof.formulas.indices import whole_number
 from chalkproof.formulas.linear import gap
 from chalkproof.formulas.state import INTEGERS, State
 from chalkproof.formulas.syntax import EMPTY, Node, is_group, is_mark, items, joined, parts, scripts, spelling
-from derive.terms import NATURALS, ONE, REALS, SCALAR, SIZES, ZERO, Const, Domain, Op, Shape, Term
+from derive.build import infinite_sign
+from derive.terms import NATURALS, ONE, REALS, SCALAR, SIZES, ZERO, Domain, Shape, Term
 
 NUMBER_SETS = {"R": REALS, "N": NATURALS, "Z": INTEGERS}
 AT_LEAST_ZERO = ("_+", "_0", "_\\ge 0", "_\\geq 0", "^\\ge 0", "^\\geq 0", "_0^+")
@@ -75,17 +76,13 @@ def _shape(state: State, above: Node) -> Shape:
     return Shape(sizes[0], sizes[1] if sizes[1:] else ONE)
 
 
-def is_infinite(term: Term) -> bool:
-    return term in (Const("infinity"), Op("neg", (Const("infinity"),)))
-
-
 def _interval(state: State, group: Node) -> Domain:
     ends = items(group.children[0])
     if is_group(group, "[]") and len(ends) == 1:
         return Domain(True, ONE, _last(state, ONE, ends[0]))
     if len(ends) != 2 or group.text not in ("()", "[]", "(]", "[)"):
         raise Unreadable(f"the set ${spelling(group)}$ is not understood", group.span)
-    low, high = (None if is_infinite(term) else term for term in map(state.term, ends))
+    low, high = (None if infinite_sign(term) else term for term in map(state.term, ends))
     if any(end and end.shape != SCALAR for end in (low, high)):
         raise Unreadable("the ends of an interval must be numbers", group.span)
     return Domain(False, low, high, bool(low) and group.text[0] == "(", bool(high) and group.text[1] == ")")
@@ -122,7 +119,7 @@ def counted(state: State, listing: Node) -> Domain:
     if any(gap(later, earlier) != 1 for earlier, later in zip(first, first[1:], strict=False)):
         raise Unreadable("the list is not a run of integers", listing.span)
     high = _last(state, first[0], written[-1]) if written[dots[0] + 1 :] else None
-    return Domain(True, first[0], None if high is None or is_infinite(high) else high)
+    return Domain(True, first[0], None if high is None or infinite_sign(high) else high)
 
 
 def _last(state: State, first: Term, node: Node) -> Term:

@@ -13,13 +13,12 @@ from chalkproof.formulas.scripts import raised, rewrapped
 from chalkproof.formulas.shapes import fresh_indices, operation
 from chalkproof.formulas.state import State
 from chalkproof.formulas.syntax import EMPTY, Node, core, is_group, items, scripts, spelling
+from chalkproof.formulas.vocabulary import IDENTITIES, ONES, ZEROS
 from derive import build
-from derive.terms import ONE, ZERO, Const, Range, Shape, Tabulate, Term, Var
+from derive.terms import INFINITY, ONE, ZERO, Const, Range, Shape, Tabulate, Term, Var
 
-IDENTITIES = ("I", "\\mathbf{I}", "\\mathbb{I}", "\\mathrm{I}", "\\operatorname{Id}")
-ONES = ("\\mathbf{1}", "\\mathbb{1}")
 INDICATORS = (*IDENTITIES, *ONES, "1", "\\chi", "\\operatorname{ind}", "\\delta")
-CONSTANTS = {"e": Const("e"), "\\mathrm{e}": Const("e"), "\\pi": Const("pi"), "\\infty": Const("infinity")}
+CONSTANTS = {"e": Const("e"), "\\mathrm{e}": Const("e"), "\\pi": Const("pi"), "\\infty": INFINITY}
 
 
 def is_standard_before_bracket(head: Node, bracket: Node) -> bool:
@@ -56,7 +55,7 @@ def standard(state: State, head: Node) -> Term | None:
     value: Term | None = None
     if text in CONSTANTS and below == EMPTY and not is_label(above) and _is_constant(state, head):
         value = replace(CONSTANTS[text], span=base.span)
-    elif text in (*IDENTITIES, *ONES, "\\mathbf{0}", "\\vec{0}"):
+    elif text in (*IDENTITIES, *ONES, *ZEROS):
         if text in IDENTITIES and index_lists(below, 2, 2):
             return _kronecker(state, below)
         value = _fitting(state, text, below, base)

@@ -17,20 +17,11 @@ from typing import NamedTuple, NoReturn
 
 from chalkproof.formulas.scope import Entry, Scope
 from chalkproof.formulas.syntax import Node, core, free_names, is_mark, names, scripts
+from chalkproof.formulas.vocabulary import DIFFERENTIALS, IDENTITIES, ONES, ZEROS
 from derive.terms import REALS, SIZES, Definition, Domain, Range, Span, Symbol, Term, Var
 
 INTEGERS = Domain(integer=True)
-SIZED = (
-    "I",
-    "\\mathbf{I}",
-    "\\mathbb{I}",
-    "\\mathrm{I}",
-    "\\mathbf{1}",
-    "\\mathbb{1}",
-    "\\mathbf{0}",
-    "1",
-    "0",
-)
+SIZED = (*IDENTITIES, *ONES, *ZEROS, "1", "0")
 Reader = Callable[["State", Node], Term]
 
 
@@ -130,9 +121,7 @@ class Plan:
     def varied(self) -> set[str]:
         """The names by which something may be differentiated."""
         bottoms = [node.children[1] for node in self.nodes if node.kind == "frac"]
-        holders = [
-            node for node in bottoms if {"d", "\\mathrm{d}", "\\partial"} & {n.text for n in node.walk()}
-        ]
+        holders = [node for node in bottoms if {*DIFFERENTIALS, "\\partial"} & {n.text for n in node.walk()}]
         holders += [
             below for base, below, _ in map(scripts, self.nodes) if is_mark(base, "\\nabla", "\\partial")
         ]

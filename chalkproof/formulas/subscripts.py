@@ -11,9 +11,7 @@ from chalkproof.formulas.samples import count_of
 from chalkproof.formulas.sets import Type, counted, is_run, set_type
 from chalkproof.formulas.state import State
 from chalkproof.formulas.syntax import EMPTY, Node, free_names, items, joined, names, scripts, spelling
-from derive.terms import ONE, SCALAR, Const, Num, Symbol, Term, Var
-
-INFINITY = Const("infinity")
+from derive.terms import INFINITY, ONE, SCALAR, Num, Symbol, Term, Var
 
 
 @dataclass(slots=True)

@@ -30,12 +30,13 @@ from chalkproof.formulas.syntax import (
     scripts,
     spelling,
 )
+from chalkproof.formulas.vocabulary import DIFFERENTIALS
 from derive.terms import ONE, REALS, Symbol, Term, Var
 
 FUNCTION_LETTERS = re.compile(
     r"[fghpqFGLJPKH]|\\(ell|phi|varphi|psi|sigma|Phi|Pr|mathcal|mathbb|operatorname|text)\b"
 )
-DERIVATIVE_SIGNS = ("d", "\\mathrm{d}", "\\partial", "\\nabla")
+DERIVATIVE_SIGNS = (*DIFFERENTIALS, "\\partial", "\\nabla")
 
 
 def is_call(state: State, head: Node, following: Node) -> bool:

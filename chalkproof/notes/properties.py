@@ -14,10 +14,9 @@ from chalkproof.formulas.templates import stated
 from chalkproof.notes import members
 from chalkproof.notes.adjectives import OF_EACH, Description
 from derive import build
+from derive.analysis.conditioning import KINKS
 from derive.terms import MATRIX_PROPERTIES, SCALAR, ZERO, Apply, Bind, Num, Op, Symbol, Term, Var
 from derive.walk import subterms
-
-KINKS = ("abs", "sign", "floor", "ceil", "max", "min", "norm1", "norm_inf", "sqrt", "cases", "indicator")
 
 
 def described(state: State, words: Description, subject: Node) -> Term:

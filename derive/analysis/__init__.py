@@ -1,4 +1,4 @@
-"""Replace limits, series and integrals by their values.
+"""Replace limits, series, integrals and smooth optima by their values.
 
 SymPy proposes antiderivatives, partial sums and rewritings. Each counts only once the prover has confirmed
 it, and a named rule, whose side conditions the prover has shown, leads from there to the value.
@@ -10,8 +10,8 @@ from derive.analysis.conditioning import by_cases
 from derive.build import op
 from derive.outcome import Line
 from derive.problem import Problem
-from derive.terms import SCALAR, Bind, Const, Term
-from derive.walk import subterms
+from derive.terms import INFINITY, SCALAR, Bind, Op, Term
+from derive.walk import free_symbols, subterms
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,11 +32,23 @@ def is_limit(term: Term) -> bool:
     """Is this a limit, a series or an integral?"""
     if not isinstance(term, Bind):
         return False
-    return term.kind in ("limit", "integral") or term.kind == "sum" and term.high == Const("infinity")
+    return term.kind in ("limit", "integral") or term.kind == "sum" and term.high == INFINITY
 
 
 def has_limit(term: Term) -> bool:
     return any(map(is_limit, subterms(term)))
+
+
+def is_smooth_optimum(term: Term) -> bool:
+    """Is this an optimum over one real number, of a function that is no polynomial?"""
+    if not isinstance(term, Bind) or term.kind not in ("min", "max", "argmin", "argmax"):
+        return False
+    symbol = term.symbol
+    parts = (
+        part for part in subterms(term.body) if isinstance(part, Op) and part.name in ("log", "exp", "div")
+    )
+    is_real = symbol.shape == SCALAR and not (symbol.domain.integer or symbol.domain.values)
+    return is_real and any(symbol in free_symbols(part.args[-1]) for part in parts)
 
 
 def reduce_limits(problem: Problem) -> Reduction | None:
@@ -44,7 +56,7 @@ def reduce_limits(problem: Problem) -> Reduction | None:
     restated = by_cases(problem)
     if restated is not problem:
         return reduce_limits(restated) or Reduction(restated)
-    if not has_limit(problem.goal):
+    if not any(is_limit(term) or is_smooth_optimum(term) for term in subterms(problem.goal)):
         return None
     from derive.analysis.reduction import reduce_problem
 
@@ -58,5 +70,5 @@ def without_convergent(problem: Problem, needs: tuple[Term, ...]) -> tuple[Term,
     from derive.analysis.reduction import convergent_parts
 
     sizes = [op("abs" if part.shape == SCALAR else "norm", part) for part in convergent_parts(problem)]
-    met = [op("lt", size, Const("infinity")) for size in sizes]
+    met = [op("lt", size, INFINITY) for size in sizes]
     return tuple(need for need in needs if need not in met)

@@ -4,11 +4,11 @@ from functools import lru_cache
 
 import sympy as sp
 
-from derive.analysis.arithmetic import depends, plus, put, times, zero_like
+from derive.analysis.arithmetic import depends, plus, put, times
 from derive.analysis.context import Context, Stuck
 from derive.analysis.finder import Finder, asking
 from derive.analysis.regularity import regular_where
-from derive.build import op
+from derive.build import op, zero_like
 from derive.terms import SCALAR, ZERO, At, Derivative, Op, Symbol, Term, Var
 from derive.walk import map_children, subterms
 

@@ -4,14 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from derive.analysis.arithmetic import (
-    depends,
-    infinite_sign,
-    minus,
-    plus,
-)
+from derive.analysis.arithmetic import depends, minus, plus
 from derive.analysis.context import Context, Stuck
-from derive.build import num
+from derive.build import infinite_sign, num
 from derive.terms import SCALAR, Bind, Domain, Op, Symbol, Term, Var
 
 FAR, NEAR = num(1000), num(Fraction(1, 1000))  # any neighbourhood will do; in a small one more is provable

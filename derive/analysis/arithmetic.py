@@ -1,29 +1,17 @@
 """Short ways to write terms, and the two infinities."""
 
 from fractions import Fraction
-from functools import partial, reduce
 
-from derive.build import filled, num, op
-from derive.terms import ONE, SCALAR, ZERO, Const, Num, Op, Symbol, Term
+from derive.build import num, op, product
+from derive.terms import INFINITY, ONE, ZERO, Num, Op, Symbol, Term
 from derive.unfold import unfold
 from derive.walk import free_symbols
 
-INFINITY = Const("infinity")
 MINUS_INFINITY = op("neg", INFINITY)
-TRUE = op("eq", ZERO, ZERO)
-
-
-def infinite_sign(value: Term | None) -> int:
-    """1 or -1 for an infinity, and 0 for anything else."""
-    return (value == INFINITY) - (value == MINUS_INFINITY)
 
 
 def infinity(sign: int) -> Term:
     return INFINITY if sign > 0 else MINUS_INFINITY
-
-
-def zero_like(term: Term) -> Term:
-    return ZERO if term.shape == SCALAR else filled(ZERO, term.shape)
 
 
 def plus(*parts: Term) -> Term:
@@ -44,7 +32,7 @@ def minus(left: Term, right: Term) -> Term:
 
 
 def times(*factors: Term) -> Term:
-    return reduce(partial(op, "mul"), [factor for factor in factors if factor != ONE] or [ONE])
+    return product(factor for factor in factors if factor != ONE)
 
 
 def over(top: Term, bottom: Term) -> Term:

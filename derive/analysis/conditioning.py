@@ -15,6 +15,7 @@ from derive.unfold import unfold
 from derive.walk import children, free_symbols, map_children, subterms
 
 Condition = frozenset[Symbol]
+KINKS = ("abs", "sign", "floor", "ceil", "max", "min", "norm1", "norm_inf", "sqrt", "cases", "indicator")
 
 
 def given(term: Term, condition: Sequence[Var]) -> Op:
@@ -52,18 +53,28 @@ def by_means(name: str, arguments: Sequence[Term], mean: Callable[[Term], Term])
 
 
 def by_cases(problem: Problem) -> Problem:
-    """The goal may have one condition. A fact that has another is left out."""
+    """The goal may have one condition, unless it is rough. A fact that has another is left out."""
     facts = (*problem.hypotheses, *problem.lemmas)
     found = conditions(problem.goal, *(fact.statement for fact in facts))
     if not found:
         return problem
+    if is_rough(problem.goal):
+        plain = (
+            tuple(fact for fact in some if not conditions(fact.statement))
+            for some in (problem.hypotheses, problem.lemmas)
+        )
+        return (
+            Problem(problem.goal, next(plain), next(plain), problem.induction)
+            if not conditions(problem.goal)
+            else problem
+        )
     cases = _Cases(found[0], [fact.statement for fact in problem.hypotheses])
 
     def restated(facts: tuple[Fact, ...]) -> tuple[Fact, ...]:
         kept = (fact for fact in facts if conditions(fact.statement) in ([], found[:1]))
         return tuple(replace(fact, statement=cases.statement(fact.statement)) for fact in kept)
 
-    goal = cases.term(unfold(problem.goal), cases.index())
+    goal = cases.proposition(unfold(problem.goal), cases.index())
     return replace(
         problem,
         goal=goal,
@@ -79,7 +90,7 @@ class _Cases:
         self.condition, self.count = condition, Var(Symbol("K", domain=SIZES))
         self.extent = Range(ONE, self.count)
         self.chance = Symbol(r"\Pr", domain=Domain(low=ZERO, low_open=True), ranges=(self.extent,))
-        groups = ({*free_symbols(term)} for term in hypotheses if _is_independence(term))
+        groups = (_whole_variables(term) for term in hypotheses if _is_independence(term))
         self.unmoved = next((group - condition for group in groups if condition <= group), set())
         self.families: dict[Symbol, Symbol] = {}
 
@@ -99,8 +110,14 @@ class _Cases:
             kept = [name for name in children(fact) if isinstance(name, Var) and name.symbol in self.unmoved]
             return op("independent", *kept) if kept else op("eq", ZERO, ZERO)
         case = self.index()
-        restated = self.term(unfold(fact), case)
+        restated = self.proposition(unfold(fact), case)
         return Bind("forall", case.symbol, restated) if case.symbol in free_symbols(restated) else restated
+
+    def proposition(self, term: Term, case: Var) -> Term:
+        """Each side of an arrow speaks of all cases."""
+        if isinstance(term, Op) and term.name in ("implies", "iff"):
+            return map_children(term, self.statement)
+        return self.term(term, case)
 
     def term(self, term: Term, case: Var) -> Term:
         def within(case: Var, part: Term) -> Term:
@@ -132,15 +149,32 @@ def _is_independence(term: Term) -> bool:
     return isinstance(term, Op) and term.name == "independent"
 
 
+def _whole_variables(independence: Term) -> set[Symbol]:
+    return {name.symbol for name in children(independence) if isinstance(name, Var) and not name.indices}
+
+
+def is_rough(goal: Term) -> bool:
+    """Has it a derivative or limit of a mean that may be smooth only for a continuous distribution?"""
+    outer = (
+        term
+        for term in subterms(goal)
+        if isinstance(term, Derivative) or getattr(term, "kind", "") == "limit"
+    )
+    return any(isinstance(term, Op) and term.name in KINKS and is_random(term) for term in subterms(*outer))
+
+
 def is_restated_exactly(problem: Problem) -> bool:
     """Is a counterexample by cases one to the problem? Not if a fact is lost, or two cases may be one."""
     facts = [fact.statement for fact in problem.hypotheses]
     found = conditions(problem.goal, *facts)
-    if len(found) != 1:
+    if len(found) != 1 or is_rough(problem.goal):
         return not found
-    groups = [{*free_symbols(fact)} for fact in facts if _is_independence(fact)]
+    groups = [fact for fact in facts if _is_independence(fact)]
+    is_whole = all(
+        found[0] <= (whole := _whole_variables(each)) and len(whole) == len(children(each)) for each in groups
+    )
     is_tied = any(symbol.domain.integer or symbol.domain.values for symbol in found[0])
     pinned = [
         fact for fact in facts if not _is_independence(fact) and not has_moment(fact) and is_random(fact)
     ]
-    return len(groups) < 2 and all(found[0] <= group for group in groups) and not (is_tied or pinned)
+    return len(groups) < 2 and is_whole and not (is_tied or pinned)

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from derive.analysis.arithmetic import TRUE, depends, zero_like
+from derive.analysis.arithmetic import depends
 from derive.analysis.regularity import NEVER, regular_where
-from derive.build import op
+from derive.build import TRUE, op, zero_like
 from derive.latex import latex
 from derive.outcome import Line
 from derive.problem import Fact, Problem

@@ -3,16 +3,16 @@
 from fractions import Fraction
 
 from derive.analysis import has_limit
-from derive.analysis.arithmetic import INFINITY, infinite_sign, power, put, times
+from derive.analysis.arithmetic import power, put, times
 from derive.analysis.context import Context, Stuck
 from derive.analysis.indeterminate import indeterminate
 from derive.analysis.integrals import spanning
 from derive.analysis.limits import one_sided
 from derive.analysis.regularity import regular_where
-from derive.build import num
+from derive.build import infinite_sign, num
 from derive.latex import latex
 from derive.outcome import Line
-from derive.terms import SCALAR, Bind, Domain, Term, Var
+from derive.terms import INFINITY, SCALAR, Bind, Domain, Term, Var
 
 EXPONENTS = (num(2), num(Fraction(3, 2)), num(Fraction(101, 100)))
 

@@ -6,23 +6,13 @@ from dataclasses import replace
 import sympy as sp
 
 from derive.analysis.approach import Approach, neighbourhood
-from derive.analysis.arithmetic import (
-    INFINITY,
-    contracts,
-    depends,
-    differs_from_one,
-    infinite_sign,
-    over,
-    plus,
-    put,
-    times,
-)
+from derive.analysis.arithmetic import contracts, depends, differs_from_one, over, plus, put, times
 from derive.analysis.context import Stuck
 from derive.analysis.finder import Finder, Form, asking, forms, summands
 from derive.analysis.piecewise import resolved
 from derive.analysis.regularity import regular_where
-from derive.build import op
-from derive.terms import ONE, ZERO, Derivative, Op, Symbol, Term, Var
+from derive.build import infinite_sign, op
+from derive.terms import INFINITY, ONE, ZERO, Derivative, Op, Symbol, Term, Var
 
 Rewriting = Callable[[sp.Expr, sp.Symbol], Iterator[sp.Expr]]
 

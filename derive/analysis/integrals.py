@@ -3,19 +3,7 @@
 from dataclasses import replace
 
 from derive.analysis.antiderivatives import antiderivative
-from derive.analysis.arithmetic import (
-    INFINITY,
-    MINUS_INFINITY,
-    depends,
-    infinite_sign,
-    infinity,
-    minus,
-    negated,
-    plus,
-    put,
-    times,
-    zero_like,
-)
+from derive.analysis.arithmetic import MINUS_INFINITY, depends, infinity, minus, negated, plus, put, times
 from derive.analysis.context import Context, Diverges, Stuck
 from derive.analysis.finder import Finder
 from derive.analysis.indeterminate import indeterminate
@@ -24,9 +12,9 @@ from derive.analysis.linearity import linearly
 from derive.analysis.piecewise import branches, resolved
 from derive.analysis.regularity import regular_where
 from derive.analysis.standard_integrals import standard_integral
-from derive.build import op
+from derive.build import infinite_sign, op, zero_like
 from derive.latex import latex
-from derive.terms import ZERO, Bind, Domain, Op, Symbol, Term, Var
+from derive.terms import INFINITY, ZERO, Bind, Domain, Op, Symbol, Term, Var
 from derive.unfold import within
 from derive.walk import subterms
 

@@ -6,12 +6,10 @@ from dataclasses import replace
 from derive.analysis import is_limit
 from derive.analysis.approach import Approach, Rule, neighbourhood
 from derive.analysis.arithmetic import (
-    INFINITY,
     MINUS_INFINITY,
     contracts,
     depends,
     differs_from_one,
-    infinite_sign,
     infinity,
     minus,
     negated,
@@ -19,13 +17,12 @@ from derive.analysis.arithmetic import (
     plus,
     put,
     times,
-    zero_like,
 )
 from derive.analysis.context import Context, Stuck
 from derive.analysis.piecewise import chosen_branch
 from derive.analysis.regularity import CONTINUOUS, PARTS, interior, is_whole, regular_where
-from derive.build import num, op
-from derive.terms import ONE, SCALAR, ZERO, At, Bind, Const, Domain, Num, Op, Symbol, Term, Var
+from derive.build import infinite_sign, num, op, zero_like
+from derive.terms import INFINITY, ONE, SCALAR, ZERO, At, Bind, Const, Domain, Num, Op, Symbol, Term, Var
 from derive.walk import children
 
 HALF_PI = over(Const("pi"), num(2))

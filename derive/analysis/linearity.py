@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from derive.analysis import is_limit
-from derive.analysis.arithmetic import depends, infinite_sign, put, times
+from derive.analysis.arithmetic import depends, put, times
 from derive.analysis.context import Context, Diverges, Stuck
+from derive.build import infinite_sign
 from derive.terms import ONE, Bind, Domain, Op, Term, Var
 from derive.walk import children
 

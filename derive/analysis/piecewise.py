@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from derive.analysis.arithmetic import negated
 from derive.analysis.context import Context, Stuck
-from derive.build import num, op
+from derive.build import OPPOSITES, num, op
 from derive.terms import ONE, SCALAR, ZERO, Op, Term
 from derive.walk import map_children
 
@@ -20,9 +20,8 @@ def chosen_branch(term: Op, holds: Callable[[Term], bool]) -> Term:
 
 
 def _opposite(condition: Term) -> Term:
-    opposites = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "eq": "ne", "ne": "eq"}
-    if isinstance(condition, Op) and condition.name in opposites and condition.args[0].shape == SCALAR:
-        return op(opposites[condition.name], *condition.args)
+    if isinstance(condition, Op) and condition.name in OPPOSITES and condition.args[0].shape == SCALAR:
+        return op(OPPOSITES[condition.name], *condition.args)
     return op("not", condition)
 
 

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from derive.analysis import has_limit
-from derive.analysis.arithmetic import depends, infinite_sign, minus, put, times
+from derive.analysis.arithmetic import depends, minus, put, times
 from derive.analysis.context import Context, Stuck
 from derive.analysis.integrals import spanning
 from derive.analysis.regularity import regular_where
-from derive.build import op
+from derive.build import infinite_sign, op
 from derive.latex import latex
 from derive.outcome import Line
 from derive.terms import SCALAR, Bind, Derivative, Op, Symbol, Term, Var

@@ -1,33 +1,32 @@
 """Walk a goal, and put the value of each limit, series and integral in its place."""
 
 from dataclasses import replace
-from operator import eq, ge, gt, le, lt, ne
 
-from derive.analysis import Reduction, has_limit, is_limit
+from derive.analysis import Reduction, has_limit, is_limit, is_smooth_optimum
 from derive.analysis.approach import neighbourhood
-from derive.analysis.arithmetic import INFINITY, TRUE, depends, infinite_sign, negated, put
+from derive.analysis.arithmetic import depends, negated, put
 from derive.analysis.context import Context, Diverges, Stuck
 from derive.analysis.convergence import shown_to_converge
 from derive.analysis.integrals import between
+from derive.analysis.optima import optimum
 from derive.analysis.piecewise import resolved
 from derive.analysis.primitives import differentiated, leibniz
 from derive.analysis.values import value_of
-from derive.build import CONNECTIVES, op
+from derive.build import COMPARISONS, CONNECTIVES, MOMENTS, TRUE, infinite_sign, op
 from derive.latex import latex
 from derive.outcome import Line
 from derive.problem import Fact, Problem
-from derive.terms import ONE, At, Bind, Derivative, Op, Symbol, Tabulate, Term, Var
+from derive.terms import INFINITY, ONE, Apply, At, Bind, Derivative, Op, Symbol, Tabulate, Term, Var
 from derive.unfold import CannotSubstitute, unfold
 from derive.walk import children, declaration_terms, free_symbols, map_children, subterms
-
-COMPARISONS = {"eq": eq, "ne": ne, "lt": lt, "le": le, "gt": gt, "ge": ge}
 
 
 def reduce_problem(problem: Problem) -> Reduction | None:
     context = Context(problem.hypotheses, problem.lemmas)
     try:
-        goal = unfold_limits(problem.goal)
-        assume_defined(context, goal)
+        goal = unfold_limits(_with_optima(context, problem.goal))
+        if has_limit(goal):
+            assume_defined(context, goal)
         goal, divergent = _goal(context, goal), ""
     except CannotSubstitute:
         return None
@@ -39,6 +38,15 @@ def reduce_problem(problem: Problem) -> Reduction | None:
     reduced = replace(problem, goal=goal, hypotheses=(*problem.hypotheses, *map(Fact, needs)))
     used = tuple(label for label in dict.fromkeys(context.record.used) if label)
     return Reduction(reduced, needs, tuple(context.record.lines), used, divergent)
+
+
+def _with_optima(context: Context, term: Term) -> Term:
+    if isinstance(term, Apply) and any(map(is_smooth_optimum, subterms(term))):
+        term = unfold(term)
+    if isinstance(term, Bind) and is_smooth_optimum(term):
+        return context.attempt(optimum, context, term) or term
+    is_plain = isinstance(term, Op) and term.name not in MOMENTS
+    return map_children(term, lambda part: _with_optima(context, part)) if is_plain else term
 
 
 def convergent_parts(problem: Problem) -> list[Term]:

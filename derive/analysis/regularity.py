@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from derive.analysis import is_limit
-from derive.analysis.arithmetic import TRUE, depends, zero_like
-from derive.build import op
+from derive.analysis.arithmetic import depends
+from derive.build import TRUE, op, zero_like
 from derive.terms import SCALAR, ZERO, At, Bind, Derivative, Num, Op, Symbol, Term, Var
 from derive.walk import children
 

@@ -15,11 +15,10 @@ from derive.analysis.arithmetic import (
     power,
     put,
     times,
-    zero_like,
 )
 from derive.analysis.context import Context, Stuck
 from derive.analysis.finder import asking, tidy
-from derive.build import num, op
+from derive.build import num, op, zero_like
 from derive.symbolic import FromSympy, ToSympy
 from derive.symbolic.calculus import differentiate
 from derive.symbolic.expansion import expand

@@ -4,7 +4,6 @@ import sympy as sp
 from sympy.concrete.gosper import gosper_term
 
 from derive.analysis.arithmetic import (
-    INFINITY,
     contracts,
     differs_from_one,
     infinity,
@@ -23,7 +22,7 @@ from derive.analysis.limits import one_sided
 from derive.analysis.linearity import linearly
 from derive.build import num, op
 from derive.latex import latex
-from derive.terms import ONE, ZERO, Bind, Const, Domain, Term, Var
+from derive.terms import INFINITY, ONE, ZERO, Bind, Const, Domain, Term, Var
 
 
 def series_value(context: Context, series: Bind) -> Term:

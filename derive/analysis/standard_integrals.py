@@ -4,12 +4,12 @@ from math import comb, prod
 
 import sympy as sp
 
-from derive.analysis.arithmetic import INFINITY, MINUS_INFINITY, minus, negated, over, plus, power, put, times
+from derive.analysis.arithmetic import MINUS_INFINITY, minus, negated, over, plus, power, put, times
 from derive.analysis.context import Context, Stuck
 from derive.analysis.finder import HIGHEST_POWER, Finder, Form, asking, form, forms, tidy
 from derive.analysis.regularity import is_whole
 from derive.build import num, op
-from derive.terms import ONE, REALS, ZERO, Bind, Const, Domain, Term, Var
+from derive.terms import INFINITY, ONE, REALS, ZERO, Bind, Const, Domain, Term, Var
 
 TWO = num(2)
 Entry = tuple[str, Term, Term]  # the name of the result, the integrand as the table has it, and the value

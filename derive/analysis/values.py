@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from derive.analysis import is_limit
 from derive.analysis.approach import Approach, neighbourhood
-from derive.analysis.arithmetic import INFINITY, depends, infinite_sign, plus, put, times
+from derive.analysis.arithmetic import depends, plus, put, times
 from derive.analysis.context import Context, Diverges, Stuck
 from derive.analysis.finder import Finder, forms, tidy
 from derive.analysis.indeterminate import indeterminate
@@ -13,9 +13,9 @@ from derive.analysis.limits import by_operands, one_sided
 from derive.analysis.piecewise import resolved
 from derive.analysis.sequences import written_out
 from derive.analysis.series import closed_sum, series_value
-from derive.build import num, op
+from derive.build import infinite_sign, num, op
 from derive.latex import latex
-from derive.terms import ZERO, Bind, Domain, Op, Term, Var
+from derive.terms import INFINITY, ZERO, Bind, Domain, Op, Term, Var
 from derive.walk import map_children
 
 

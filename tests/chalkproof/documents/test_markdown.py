@@ -118,7 +118,7 @@ def test_a_silence_names_the_formula_after_or_beside_it(read):
 
 def test_an_open_formula_costs_only_itself(read):
     assert [math.error or math.text for math in read("$$a\n# Next\n$b$").formulas] == [
-        "it is never closed",
+        "it is never closed, or is past the limit on length",
         "b",
     ]
 

@@ -31,7 +31,7 @@ def inferred(text):
         r"\langle \mathbf{v}_i, \mathbf{u} \rangle = \sum_l \mathbf{v}_{i, l} u_l",
         r"\Gamma_p(a) + 1 = 1 + \Gamma_p(a)",
         r"(y - X\beta)'(y - X\beta) = y'y - 2 \beta' X' y + \beta' X' X \beta",
-        r"\frac{1}{|D|} \sum_{(\mathbf{x}, y) \in D} (y + c) = c + \frac{1}{|D|} \sum_{(\mathbf{x}, y) \in D} y",
+        r"\sum_{(\mathbf{x}, y) \in D} (y + c) = |D| c + \sum_{(\mathbf{x}, y) \in D} y",
         r"\sum_{i \in B} (x_i + c) = |B| c + \sum_{i \in B} x_i",
         r"\frac{\partial (y - f(x))^2}{\partial f(x)} = 2 (f(x) - y)",
         r"\E_D[(y - \hat f_D(x))^2] = y^2 - 2 y \E_D[\hat f_D(x)] + \E_D[\hat f_D(x)^2]",

@@ -1,0 +1,98 @@
+"""What a named distribution says of a moment."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from chalkproof.formulas.errors import Unreadable
+from chalkproof.formulas.laws import LAWS, Distribution
+from chalkproof.formulas.shapes import operation
+from chalkproof.formulas.state import INTEGERS, State
+from chalkproof.formulas.templates import stated
+from derive import build
+from derive.analysis.conditioning import by_means, is_random
+from derive.terms import SCALAR, Bind, Num, Op, Symbol, Term, Var
+from derive.unfold import CannotSubstitute, unfold
+from derive.walk import children, free_symbols, map_children
+
+LINEAR = ("add", "neg", "transpose", "trace", "entry", "row", "column", "diag", "matrix", "filled")
+NOT_POLYNOMIAL = 99
+
+
+def moment_under_laws(state: State, name: str, arguments: Sequence[Term]) -> Term:
+    """Of a named distribution the facts in force give two moments. Any other is a sum or an integral."""
+    plain, laws = operation(state, name, *arguments), laws_of(state, arguments)
+    if not laws:
+        return plain
+    parameters = {part.text for law in laws.values() for node in law.parameters for part in node.walk()}
+    is_moving = not parameters.isdisjoint((*state.local, *state.plan.varied, *state.plan.guessable))
+    try:
+        arguments = [unfold(term) for term in arguments]
+        is_low = sum(map(_degree, arguments)) * (2 if name == "variance" else 1) <= 2
+        variable, *others = (symbol for symbol in free_symbols(*arguments) if symbol.random)
+        if (is_moving or not is_low) and not others and not variable.ranges and variable.shape == SCALAR:
+            return by_means(name, arguments, partial(_integrated, state, variable, laws[variable]))
+    except CannotSubstitute:
+        is_low = False
+    if is_moving:
+        raise Unreadable("a mean that varies with its distribution is read for one number only", plain.span)
+    if not is_low or state.plan.infer:
+        state.doubts.append("of the distribution only the mean and the variance are used")
+    return plain
+
+
+def laws_of(state: State, terms: Sequence[Term]) -> dict[Symbol, Distribution]:
+    lawful = [entry for entry in state.scope.entries.values() if entry.law]
+    symbols = free_symbols(*terms) if lawful else []
+    return {symbol: e.law for e in lawful for symbol in symbols if e.meaning is symbol and e.law}
+
+
+def rests_on_support(state: State, goal: Term) -> bool:
+    """May the goal hold only for the values that a named distribution takes, or for almost all of them?"""
+    used = {law.name for law in laws_of(state, [goal]).values()} - {"bernoulli"}
+    if not used:
+        return False
+    is_equation, is_of_moments = getattr(goal, "name", "") == "eq", _degree(unfold(goal)) == 0
+    return not (is_equation or is_of_moments if used == {"normal"} else is_equation and is_of_moments)
+
+
+def _degree(term: Term) -> int:
+    """As a polynomial in the random variables."""
+    if not is_random(term) or isinstance(term, Op) and term.name in build.MOMENTS:
+        return NOT_POLYNOMIAL * any(getattr(part, "name", "") == "given" for part in children(term))
+    match term:
+        case Var(symbol, indices, ()) if symbol.random and not any(map(is_random, indices)):
+            return 1
+        case Op("mul" | "dot" | "hadamard", args):
+            return sum(map(_degree, args))
+        case Op("pow", (Op("norm" | "abs", (inside,)), Num(power))) if power == 2:
+            return 2 * _degree(inside)
+        case Op("pow", (base, Num(power))) if power.denominator == 1 and power >= 0:
+            return int(power) * _degree(base)
+        case Op("div", (top, bottom)) if not _degree(bottom):
+            return _degree(top)
+        case Op(_, args) if not any(map(_degree, args)):
+            return 0
+        case Op(name, args) if name in LINEAR:
+            return max(map(_degree, args))
+        case Bind("sum", body=body):
+            return _degree(body)
+    return NOT_POLYNOMIAL
+
+
+def _integrated(state: State, variable: Symbol, distribution: Distribution, term: Term) -> Term:
+    law = LAWS[distribution.name]
+    point = Var(
+        Symbol(variable.name.lower(), domain=INTEGERS) if law.discrete else Symbol(variable.name.lower())
+    )
+    values = (point, *(replace(state.term(node), span=None) for node in distribution.parameters))
+    low, high, density = (stated(state, formula, *values) for formula in (*law.ends, law.density))
+
+    def at_point(part: Term) -> Term:
+        """A moment inside the term is a number already."""
+        if isinstance(part, Op) and part.name in build.MOMENTS:
+            return part
+        return point if part == Var(variable) else map_children(part, at_point)
+
+    body = build.op("mul", at_point(term), density)
+    return Bind("sum" if law.discrete else "integral", point.symbol, body, low, high)
