@@ -1,16 +1,16 @@
 """Give a verdict. The prover and the evaluator share no rule, and `proved` takes the word of both."""
 
 from dataclasses import replace
+from functools import cache, partial
 
 from derive.analysis import Reduction, has_limit, reduce_limits, without_convergent
-from derive.evaluator import Search, search
+from derive.evaluator import Search, has_easy_witness, search
 from derive.latex import latex
 from derive.outcome import Counterexample, Outcome
 from derive.problem import Fact, Problem
-from derive.prover import contradictory, defined_nowhere, prove
+from derive.prover import Proof, Unfinished, contradictory, defined_nowhere, prove
 from derive.terms import Term
 
-FEWEST_CASES = 2
 NO_WITNESS = Outcome("unchecked", "no example that meets the hypotheses was found")
 VACUOUS = Outcome("unchecked", "the hypotheses contradict each other")
 BEYOND_LIMITS = Outcome(
@@ -19,22 +19,16 @@ BEYOND_LIMITS = Outcome(
 VETOED = Outcome("unchecked", "internal error: the evaluator contradicts a proof; please report this")
 
 
-def decide(problem: Problem) -> Outcome:
+def decide(problem: Problem, patient: bool = True) -> Outcome:
+    """Unless it is `patient`, it soon gives up on hard hypotheses under which no short proof is in sight."""
     reduction = reduce_limits(problem) or Reduction(problem)
     problem = reduction.problem
-    found = search(problem, "quick")
+    found = search(problem, "quick") if patient else _soon_found(problem)
     if not found.witness:
-        return VACUOUS if contradictory(problem) else NO_WITNESS
+        return VACUOUS if contradictory(problem, brief=not patient) else NO_WITNESS
     if reduction.divergent:
         return Outcome("refuted", reduction.divergent, reduction.lines, counterexample=Counterexample())
-    # A goal that has hardly been tested may well be false, and the prover is slowest on those.
-    is_searched = found.cases < FEWEST_CASES and not found.counterexample
-    if is_searched:
-        found = search(problem, "thorough")
-    proof = None if found.counterexample else prove(problem)
-    needs = without_convergent(problem, proof.needs) if proof else ()
-    if not (found.counterexample or is_searched) and (proof is None or needs):
-        found = search(problem, "thorough")
+    proof, needs, found = _tried_both_ways(problem, found)
     if found.counterexample:
         reason = "false at a counterexample"
         return Outcome("refuted", reason, reduction.lines, counterexample=found.counterexample)
@@ -48,6 +42,34 @@ def decide(problem: Problem) -> Outcome:
     if missing := tuple(dict.fromkeys(map(latex, (*reduction.needs, *needs)))):
         return replace(proved, verdict="conditional", reason=f"needs {', '.join(missing)}", needs=missing)
     return proved
+
+
+def _soon_found(problem: Problem) -> Search:
+    """The quick search, unless that would look long for a witness which no short proof is waiting for."""
+    if not has_easy_witness(problem):
+        try:
+            if prove(problem, brief=True) is None or contradictory(problem, brief=True):
+                return Search()
+        except Unfinished:
+            return Search()
+    return search(problem, "quick")
+
+
+def _tried_both_ways(problem: Problem, found: Search) -> tuple[Proof | None, tuple[Term, ...], Search]:
+    """A proof with its needs, and what was found against the goal.
+
+    The thorough search comes before a long search for a proof, since the prover is slowest on false goals.
+    """
+    if found.counterexample:
+        return None, (), found
+    thorough = cache(partial(search, problem, "thorough"))
+    try:
+        proof = prove(problem, brief=True)
+    except Unfinished:
+        found = thorough()
+        proof = None if found.counterexample else prove(problem)
+    needs = without_convergent(problem, proof.needs) if proof else ()
+    return proof, needs, thorough() if proof is None or needs else found
 
 
 def _attainable(problem: Problem, needs: tuple[Term, ...], found: Search) -> bool:

@@ -22,10 +22,11 @@ class Engine:
 
     mode: Mode
 
-    def decide(self, problem: Problem) -> Outcome:
+    def decide(self, problem: Problem, patient: bool = True) -> Outcome:
         cache, proofs = self.mode
         return cache.remembered(
-            lambda: key_of("decide", structure(problem), proofs), lambda: decide(problem).as_data(proofs)
+            lambda: key_of("decide", structure(problem), proofs, patient),
+            lambda: decide(problem, patient).as_data(proofs),
         )
 
     def find_repair(self, step: Step, kinds: Collection[str] | None = None) -> Found | None:

@@ -22,4 +22,5 @@ BUDGETS: dict[Effort, Budget] = {
     "moderate": Budget(14, 3_000, 5_000, 2_000, 2_000, 0, 0),
     "thorough": Budget(30, 15_000, 350_000, 60_000, 30_000, 45_000, 12_000),
 }
+EASY_WITNESS_WORK = 60_000
 FINAL_WORK = 2_000_000

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from flint import ctx
 
-from derive.evaluator.budgets import BUDGETS, Effort
+from derive.evaluator.budgets import BUDGETS, EASY_WITNESS_WORK, Effort
 from derive.evaluator.hopeless import never_has_value
 from derive.evaluator.points import NO_VALUE
 from derive.evaluator.refuting import refute, refute_at
 from derive.evaluator.sampling import Search, sample
 from derive.evaluator.scalars import PRECISION
-from derive.evaluator.witnesses import separate
+from derive.evaluator.witnesses import separate, witnesses
 from derive.problem import Problem
 from derive.walk import free_symbols
 
@@ -34,3 +34,11 @@ def search(problem: Problem, effort: Effort = "thorough") -> Search:
             if not found and result.witness and (failing or budget.aiming):
                 found = refute(hypotheses, goal, BUDGETS["thorough"] if failing else budget)
         return replace(result, counterexample=found, defined=True) if found else result
+
+
+def has_easy_witness(problem: Problem) -> bool:
+    """Is one found within a small part of the work that a search allows? The search does not repeat it."""
+    with ctx.workprec(PRECISION):
+        statements = [fact.statement for fact in problem.hypotheses]
+        linked, others = separate(statements, free_symbols(problem.goal))
+        return all(group.exist(EASY_WITNESS_WORK) for group in (witnesses(linked), *others))

@@ -6,7 +6,7 @@ from derive import decide as deciding
 from derive.build import num, op, var
 from derive.decide import decide
 from derive.problem import Fact, Problem
-from derive.prover import prove
+from derive.prover import Unfinished, prove
 from derive.terms import Bind, Symbol
 
 x = var(Symbol("x"))
@@ -27,17 +27,38 @@ def test_contradictory_hypotheses_prove_nothing():
 
 
 def test_samples_alone_give_tested(monkeypatch):
-    monkeypatch.setattr(deciding, "prove", lambda _: None)
+    monkeypatch.setattr(deciding, "prove", lambda _, brief=False: None)
     problem = Problem(op("ge", square, num(0)))
     assert decide(problem).verdict == "tested"
 
 
 @pytest.mark.parametrize("goal", [op("lt", square, num(0)), op("eq", op("log", op("neg", square)), x)])
 def test_the_evaluator_overrules_a_wrong_proof(monkeypatch, goal):
-    monkeypatch.setattr(deciding, "prove", lambda problem: prove(replace(problem, goal=op("eq", x, x))))
+    monkeypatch.setattr(
+        deciding, "prove", lambda problem, brief=False: prove(replace(problem, goal=op("eq", x, x)))
+    )
     assert decide(Problem(goal)).verdict in ("refuted", "unchecked")
 
 
 def test_optimisers_may_be_equal_as_empty_sets():
     sides = (Bind("argmin", x.symbol, body) for body in (x, op("mul", num(2), x)))
     assert decide(Problem(op("eq", *sides))).verdict == "proved"
+
+
+def unfinished_unless_full(problem, brief=False):
+    if brief:
+        raise Unfinished
+    return prove(problem)
+
+
+def test_a_long_proof_is_still_found(monkeypatch):
+    monkeypatch.setattr(deciding, "prove", unfinished_unless_full)
+    assert decide(Problem(op("ge", square, num(0))), patient=False).verdict == "proved"
+
+
+def test_without_patience_a_hard_witness_is_sought_only_for_a_short_proof(monkeypatch):
+    monkeypatch.setattr(deciding, "has_easy_witness", lambda _: False)
+    true, false = (Problem(op("eq", square, num(value)), (Fact(op("eq", x, num(3))),)) for value in (9, 8))
+    assert decide(true, patient=False).verdict == "proved"
+    assert decide(false, patient=False).verdict == "unchecked"
+    assert decide(false).verdict == "refuted"

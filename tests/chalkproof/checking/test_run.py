@@ -20,8 +20,8 @@ real_decide = engine.decide
 def sabotage(monkeypatch, action, when=""):
     """Workers are forked, so they inherit this."""
 
-    def decide(problem):
-        return action(problem) if when in latex(problem.goal) else real_decide(problem)
+    def decide(problem, patient):
+        return action(problem) if when in latex(problem.goal) else real_decide(problem, patient)
 
     monkeypatch.setattr(engine, "decide", decide)
 
