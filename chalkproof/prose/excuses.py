@@ -26,7 +26,9 @@ ASSUMPTION_REACH = 500  # characters
 _SIGNED = ("sqrt", "abs", "norm", "sign", "max", "min", "cases", "indicator", *FLIPPED)
 _VAGUE_MOMENT = re.compile(r"\\left\[(E|\\math\w+\{E\}|\\operatorname\{(Var|Cov)\})")
 _OPERATOR_LETTERS = ("d", "D", "E", "\\delta", "\\Delta")
-_SETS_THE_SCENE = re.compile(r"\W*(Suppose|Assume)\W+(now )?(that )?we (have|want|wish|are given)")
+_SETS_THE_SCENE = re.compile(
+    r"\W*(Now,? )?([Ss]uppose|[Aa]ssume)\W+(now )?(that )?we (have|want|wish|are given)"
+)
 ROUNDING = Fraction(1, 10)
 
 
@@ -47,7 +49,11 @@ def excuse(found: Interpretation, example: Counterexample | None) -> str:
         return "it may be a convention for what is undefined"
     if example and _is_rounded(step, example):
         return "it may be rounded"
-    if any(is_constant(side) for side in sides(step)) and any("\\log" in names(side) for side in sides(step)):
+    logarithms = ["\\log" in names(side) for side in sides(step)]
+    is_worked_out = not all(logarithms) or any(
+        "." in node.text for side in sides(step) for node in side.walk() if node.kind == "number"
+    )
+    if any(logarithms) and is_worked_out and any(map(is_constant, sides(step))):
         return "its logarithm may be to another base"
     earlier = [old.tree for old in (*found.selection.relations, *found.selection.definitions)]
     if any(tree.children[0] == step.left.tree and is_variant(tree, *sides(step)) for tree in earlier):

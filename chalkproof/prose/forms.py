@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from chalkproof.formulas.heads import head_of
 from chalkproof.formulas.indices import is_index_letter
@@ -30,7 +31,15 @@ _STANDARD = re.compile(
 )
 _MOMENT = re.compile(r"E|\\math(bb|rm|sf)\{[EV]\}|\\operatorname\{([Vv]ar|[Cc]ov)\}")
 _SQUARED = ("\\sigma", "\\hat{\\sigma}", "s", "R", "r", "\\chi")
-_HAVE_FORMULAS = ("\\tanh", "\\sinh", "\\cosh", "\\tan", "\\operatorname{tanh}", "\\operatorname{sigmoid}")
+_HAVE_FORMULAS = (
+    "\\tanh",
+    "\\sinh",
+    "\\cosh",
+    "\\tan",
+    "\\Gamma",
+    "\\operatorname{tanh}",
+    "\\operatorname{sigmoid}",
+)
 _DIFFERENTIALS = ("d", "\\mathrm{d}", "\\partial")
 
 
@@ -284,19 +293,20 @@ _OPERATORS = {
 
 
 def has_form_of_identity(left: Node, right: Node) -> bool:
-    """Brackets against a longer sum in the same several names, or a formula for `tanh(x)` or the like."""
-    named = letters(left)
-    if not named or named != letters(right):
+    """The same several names in two arrangements, or a formula for `tanh(x)`, `n!` or the like."""
+    named, others = ({plain(name) for name in free_names(side)} & letters(side) for side in (left, right))
+    if not named or named != others - {"d", *letters(*_differentials(right))}:
         return False
     head, *operands = parts(left, "product")
-    if head.text in _HAVE_FORMULAS and len(operands) == 1:
-        return all(node.kind in ("name", "group") for node in operands[0].walk())
-    factored, expanded = sorted((left, right), key=lambda side: len(parts(side, "sum")))
-    has_bracket = any(
-        core(part).kind == "group" and core(part).children[0].kind == "sum"
-        for part in parts(factored, "product")
-    )
-    return len(named) > 1 and has_bracket and len(parts(expanded, "sum")) > 1 and not lonely(left, right)
+    if head.text in _HAVE_FORMULAS and len(operands) == 1 or left.kind in ("factorial", "binomial"):
+        return not any(node.kind == "sum" for node in left.walk())
+    has_sum = any(node.kind == "sum" for side in (left, right) for node in side.walk())
+    return len(named) > 1 and has_sum and not lonely(left, right)
+
+
+def _differentials(tree: Node) -> list[Node]:
+    factors = parts(tree, "product")
+    return [after for before, after in pairwise(factors) if before.text in _DIFFERENTIALS]
 
 
 def lonely(*trees: Node) -> set[str]:

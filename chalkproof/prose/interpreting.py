@@ -8,6 +8,7 @@ from chalkproof.formulas.reading import read_link, read_term
 from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.syntax import Node, parts, scripts, spelling
 from chalkproof.notes.model import Hypothesis, Sentence
+from chalkproof.prose import probability
 from chalkproof.prose.forms import is_phrase, mentions
 from chalkproof.prose.knowledge import Known
 from chalkproof.prose.learning import relation
@@ -56,7 +57,8 @@ class Interpretation:
             for old in self.selection.definitions
             if old not in self.unread
         )
-        return tuple(dict.fromkeys((*types, *words, *defined, *_gathered(self.step.reading.guesses))))
+        rules = [probability.RULES] * self.selection.probability_rules
+        return tuple(dict.fromkeys((*types, *words, *defined, *rules, *_gathered(self.step.reading.guesses))))
 
 
 def _gathered(guesses: tuple[str, ...]) -> list[str]:
@@ -85,6 +87,8 @@ def interpret(step: ProseStep, selection: Selection) -> Interpretation:
     known = declarations(step, selection)
     scope = with_declared(_keyword_scope(step, selection), known)
     scope, named = _with_phrases(scope, selection)
+    if selection.probability_rules:
+        scope = replace(scope, phrases=probability.phrases(step))
     scope = with_inferred(scope, _jointly(step, selection), known, [old.key for old in named])
     scope, undefined = _with_definitions(scope, selection, named)
     scope, facts, unread = _with_facts(scope, selection, [*undefined, *selection.relations])

@@ -6,15 +6,14 @@ from typing import Generic, TypeVar
 
 from chalkproof.formulas.errors import Clash
 from chalkproof.notes.model import Step
-from chalkproof.prose import probability
 from chalkproof.prose.excuses import excuse, if_positive, if_symmetric, misreading
 from chalkproof.prose.hints import hint_for_failure, hint_for_reading
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.roles import FOLLOWS, NEXT_ROW
-from chalkproof.prose.selection import Selection, sides
+from chalkproof.prose.selection import sides
 from chalkproof.prose.shapes import declared_clash, inferred_clash
-from chalkproof.prose.suspicion import BLATANT, SELDOM_EXPLAINED, telling_edits
+from chalkproof.prose.suspicion import BLATANT, telling_edits
 from chalkproof.prose.trying import (
     Decide,
     Tried,
@@ -63,10 +62,6 @@ def judge_prose(step: ProseStep, decide: Decide, find_repair: FindRepair[Repair]
         if outcome.verdict not in ("refuted", "unchecked"):
             return Judgement(outcome, found.step, assumed=found.assumed)
         tried.append((found, outcome))
-    if rewritten := probability.with_rules(step):
-        found, outcome = attempt(rewritten, Selection(), decide)
-        if outcome.verdict in ("proved", "conditional"):
-            return Judgement(outcome, found.step, assumed=(probability.RULES, *found.assumed))
     if reused := with_letters_reused(step, tried[0][0], decide):
         return Judgement(reused[1], reused[0].step, assumed=reused[0].assumed)
     has_clashed = any(isinstance(found.step.reading.error, Clash) for found, _ in tried)
@@ -99,35 +94,38 @@ def _clashed(
 def _failed(tried: list[Tried], decide: Decide, find_repair: FindRepair[Repair]) -> Judgement[Repair]:
     """Only what cannot be stale may count against a step, once all that bears on it is weighed."""
     failures = [pair for pair in tried if pair[1].verdict == "refuted"]
-    near = [pair for pair in failures if not pair[0].may_be_stale]
-    found, outcome = ([pair for pair in near if pair[0].is_near] or near or failures)[-1]
-    reason = excuse(found, outcome.counterexample) if near else "what it rests on may have a new meaning here"
-    hopeful = [] if reason else [pair for pair in near if _has_its_premise(pair[0])]
-    doubts = [misreading(each) for each, _ in hopeful]
-    hopeful = [pair for pair, doubt in zip(hopeful, doubts, strict=True) if not doubt]
-    reason = reason or ("" if hopeful else next(filter(None, doubts), ""))
-    hint = hint_for_failure(found)
-    for each, failure in hopeful[:1] + hopeful[1:][-1:]:  # with the fewest facts, and with the most
-        kinds = set(telling_edits(found)) & set(telling_edits(each))
-        if set(each.selection.relations) - {each.step.follows}:
-            kinds &= set(BLATANT)
-        elif tried[-1][1].verdict != "refuted":
-            kinds &= {*BLATANT, *SELDOM_EXPLAINED}
-        symmetric = if_symmetric(each.step)
-        usual = symmetric + if_positive(each.step)
-        if kinds and usual and not _fails(each.step.assuming(usual), decide):
+    current = [pair for pair in failures if not pair[0].may_be_stale]
+    in_context = [pair for pair in current if pair[0].is_near and not pair[0].selection.probability_rules]
+    fullest, outcome = (in_context or current or failures)[-1]
+    reason = excuse(fullest, outcome.counterexample) if current else "what it rests on may have a new meaning"
+    hopeful = [] if reason else [pair for pair in current if _has_its_premise(pair[0])]
+    clear = [pair for pair in hopeful if not misreading(pair[0])]
+    if hopeful and not clear:
+        reason = misreading(hopeful[0][0])
+    hint = hint_for_failure(fullest)
+    for found, failure in _ends(clear):
+        kinds = telling_edits(found, fullest, is_weighed=len(failures) == len(tried))
+        symmetric = if_symmetric(found.step)
+        usual = symmetric + if_positive(found.step)
+        if kinds and usual and not _fails(found.step.assuming(usual), decide):
             reason = "it may be meant for positive numbers and symmetric matrices"
             hint = f"say so, in a sentence such as `Assume ${latex(usual[-1])}$`"
             break
-        if kinds and (repair := find_repair(each.step, kinds)):
-            return Judgement(failure, each.step, found.step.evidence, repair, each.assumed)
-        kinds &= set(BLATANT)
-        if kinds and symmetric and (repair := find_repair(each.step.assuming(symmetric), kinds)):
-            assumed = (*each.assumed, *(f"${latex(fact)}$, for the repair" for fact in symmetric))
-            return Judgement(failure, each.step, found.step.evidence, repair, assumed)
+        if kinds and (repair := find_repair(found.step, kinds)):
+            return Judgement(failure, found.step, found.step.evidence, repair, found.assumed)
+        kinds &= BLATANT
+        if kinds and symmetric and (repair := find_repair(found.step.assuming(symmetric), kinds)):
+            assumed = (*found.assumed, *(f"${latex(fact)}$, for the repair" for fact in symmetric))
+            return Judgement(failure, found.step, found.step.evidence, repair, assumed)
     reason = reason or "no small edit that would show a slip makes it hold"
     unchecked = Outcome("unchecked", f"it does not follow from what was read, but {reason}")
-    return Judgement(unchecked, found.step, assumed=found.assumed, hint=hint)
+    return Judgement(unchecked, fullest.step, assumed=fullest.assumed, hint=hint)
+
+
+def _ends(failures: list[Tried]) -> list[Tried]:
+    """The reading with the fewest facts, that with the most, and that under the rules of probability."""
+    plain = [pair for pair in failures if not pair[0].selection.probability_rules]
+    return plain[:1] + plain[1:][-1:] + failures[len(plain) :]
 
 
 def _fails(step: ProseStep, decide: Decide) -> bool:

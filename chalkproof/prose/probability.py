@@ -5,8 +5,8 @@ variable which the step sums or integrates out becomes that sum. What is left is
 """
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from chalkproof.formulas.indices import is_index_letter
@@ -14,7 +14,6 @@ from chalkproof.formulas.inference import PROBABILITY, plain
 from chalkproof.formulas.syntax import EMPTY, Node, core, is_group, joined, names, parts, scripts, spelling
 from chalkproof.prose import cues
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.selection import sides
 
 RULES = "the product rule and the sum rule hold for its probabilities"
 ONE = Node("number", "1")
@@ -38,15 +37,16 @@ class Total(NamedTuple):
     closing: tuple[Node, ...] = ()
 
 
-def with_rules(step: ProseStep) -> ProseStep | None:
-    """None if the rules have nothing to say, or if its probabilities may not belong to one distribution."""
-    pairs = [pair for side in sides(step) for node in side.walk() for pair in _calls(node).values()]
-    joints = list(dict.fromkeys(joint for pair in pairs for joint in pair))
-    totals = [total for side in sides(step) for node in side.walk() for total in _totals(node)]
-    if not pairs or not (totals or any(given.variables for _, given in pairs)):
-        return None
+def phrases(step: ProseStep) -> dict[tuple[Node, Node], Node]:
+    """Nothing if the rules have nothing to say, or if the probabilities may not be of one distribution."""
+    nodes = [node for side in (step.left, step.right) if side.tree for node in side.tree.walk()]
+    ratios = {call: ratio for node in nodes for call, ratio in _calls(node)}
+    joints = list(dict.fromkeys(joint for ratio in ratios.values() for joint in ratio))
+    totals = [total for node in nodes for total in _totals(node)]
+    if not totals and not any(given.variables for _, given in ratios.values()):
+        return {}
     if cues.TRANSITION.search(step.passage.nearby) or any(map(_names_states, joints)):
-        return None
+        return {}
 
     def formula(joint: Joint) -> Node:
         for wider in joints:
@@ -57,20 +57,15 @@ def with_rules(step: ProseStep) -> ProseStep | None:
                     return _bracket(Node("product", "", (total.opening, formula(wider), *total.closing)))
         return _call(joint) if joint.variables else ONE
 
-    changed = tuple(
-        replace(side, tree=_rewritten(side.tree, formula))
-        if side.tree and side in (step.left, step.right)
-        else side
-        for side in step.chain.sides
-    )
-    return replace(step, chain=replace(step.chain, sides=changed))
+    def quotient(top: Node, bottom: Node) -> Node:
+        return top if bottom is ONE else Node("frac", "", (top, bottom), top.span)
+
+    return {call: quotient(*map(formula, ratio)) for call, ratio in ratios.items()}
 
 
-def _calls(node: Node) -> dict[int, tuple[Joint, Joint]]:
-    """For the position of each probability in a product, its numerator and its denominator."""
-    found = {}
-    factors = node.children if node.kind == "product" else ()
-    for position, (head, bracket) in enumerate(zip(factors, factors[1:], strict=False)):
+def _calls(node: Node) -> Iterator[tuple[tuple[Node, Node], tuple[Joint, Joint]]]:
+    """Each probability in a product, with its numerator and its denominator."""
+    for head, bracket in pairwise(node.children if node.kind == "product" else ()):
         if core(head).kind == "name" and PROBABILITY.match(spelling(head)) and is_group(bracket, "()"):
             groups: dict[str, list[Node]] = {"": [], "\\mid": [], ";": []}
             separator = ""
@@ -78,9 +73,8 @@ def _calls(node: Node) -> dict[int, tuple[Joint, Joint]]:
                 separator = separator if mark == "," else mark
                 groups.setdefault(separator, []).append(leaf)
             if len(groups) == 3 and scripts(head)[2] == EMPTY and _is_named_for_all(head):
-                family = Joint(head, (), tuple(groups[";"]))
-                found[position] = (family.over(*groups[""], *groups["\\mid"]), family.over(*groups["\\mid"]))
-    return found
+                family, given = Joint(head, (), tuple(groups[";"])), groups["\\mid"]
+                yield (head, bracket), (family.over(*groups[""], *given), family.over(*given))
 
 
 def _is_named_for_all(head: Node) -> bool:
@@ -127,19 +121,11 @@ def _runs_over(total: Total, variable: Node, rest: list[Node], joint: Joint) -> 
     return value == total.name and total.name not in others
 
 
-def _rewritten(node: Node, formula: Callable[[Joint], Node]) -> Node:
-    calls, children = _calls(node), []
-    for position, child in enumerate(node.children):
-        if position in calls:
-            children.append(Node("frac", "", tuple(map(formula, calls[position])), child.span))
-        elif position - 1 not in calls:
-            children.append(_rewritten(child, formula))
-    return joined("product", children) if calls else replace(node, children=tuple(children))
-
-
 def _call(joint: Joint) -> Node:
+    """A list of one item, which nobody can type, keeps the call from being taken for a phrase again."""
     groups = [joined("list", group, ",") for group in (joint.variables, joint.parameters) if group]
-    return Node("product", "", (joint.head, _bracket(joined("list", groups, ";"))), joint.head.span)
+    inside = Node("list", ",", (joined("list", groups, ";"),), joint.head.span)
+    return Node("product", "", (joint.head, _bracket(inside)), joint.head.span)
 
 
 def _bracket(node: Node) -> Node:

@@ -32,7 +32,7 @@ IMPLICATIONS = ("implies", "implied_by", "iff")
 FOLLOWS = "the text says that it follows from the equation before"
 NEXT_ROW = "it stands as a new form of the row before"
 LATER_LINK = "it is a later link of a chain, with the same names on each side"
-USUAL_FORM = "it multiplies out brackets, or gives the formula of a standard function"
+USUAL_FORM = "it rearranges the same names, or gives the formula of a standard function"
 _DEFINING_LABEL = re.compile(r"def|Delta|triangle|:")
 _CLOSED_OPERATORS = ("derivative", "limit", "integral")
 

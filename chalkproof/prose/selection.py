@@ -36,6 +36,7 @@ class Selection:
     with_assumptions: bool = False
     reach: int | None = None
     latest: bool = False
+    probability_rules: bool = False
 
 
 def sides(step: ProseStep) -> list[Node]:

@@ -17,11 +17,11 @@ from chalkproof.prose.model import ProseStep
 from chalkproof.prose.roles import LATER_LINK, NEXT_ROW, USUAL_FORM
 from chalkproof.prose.selection import sides, trees
 from derive.analysis import has_limit
-from derive.terms import Symbol
+from derive.terms import ONE, Symbol
 from derive.walk import children, free_symbols
 
 # A fact stated in words can remove a term, a power or a transpose. It seldom turns a sign or a number.
-BLATANT = ("sign", "number", "constant")
+BLATANT = frozenset({"sign", "number", "constant"})
 _ANY_FACT = (cues.SYMMETRY, cues.UNITY, cues.VANISHING, cues.SAMENESS, cues.APPEAL)
 # Each other kind of edit is no evidence after words for a fact that would make the step true as it stands.
 EXPLAINED_BY = {
@@ -40,40 +40,48 @@ EXPLAINED_BY = {
     **dict.fromkeys(("dropped", "extra", "absolute"), _ANY_FACT),
 }
 # These stay evidence beside a formula that was not read, since few facts would explain them.
-SELDOM_EXPLAINED = ("exponent", "function")
+SELDOM_EXPLAINED = BLATANT | {"exponent", "inverse", "function"}
 
 
-def telling_edits(found: Interpretation) -> tuple[str, ...]:
-    """The kinds of edit that no unstated fact would explain."""
-    step = found.step
-    passage = step.passage
+def telling_edits(found: Interpretation, fullest: Interpretation, is_weighed: bool) -> frozenset[str]:
+    """The kinds of edit that no unstated fact would explain.
+
+    `fullest` is the reading with the most facts, and `is_weighed` says that every reading was decided.
+    """
+    kinds = _unexplained(found) & _unexplained(fullest)
+    if found.selection.probability_rules or set(found.selection.relations) - {found.step.follows}:
+        return kinds & BLATANT  # The repair would rest on facts that the author may not have meant.
+    return kinds if is_weighed else kinds & SELDOM_EXPLAINED
+
+
+def _unexplained(found: Interpretation) -> frozenset[str]:
+    step, passage = found.step, found.step.passage
     words = f"{passage.earlier} {passage.nearby} {step.sign.label} {annotations(step)}"
     words = words.replace(passage.before, cues.ANNOUNCED_SUM.sub("", passage.before))
     words = _without_what_was_read(words, found)
     if step.sign.name in FLIPPED:
-        if _has_strangers(found):
-            return ()
-        is_settled = not step.reading.guesses and not any(cue.search(words) for cue in _ANY_FACT)
-        return (*BLATANT, "relation") if is_settled and not found.unread and not step.context.unread else ()
-    if step.passage.later[len(step.passage.after) :].lstrip().startswith("?"):
-        return ()
-    if cues.LOOSENESS.search(own_sentence(step)):
-        return ("sign",)
-    if has_limit(step.reading.goals[0]) and all(map(has_limit, children(step.reading.goals[0]))):
-        return () if cues.SUBSTITUTION.search(words) else (*BLATANT, "exponent", "inverse", "factor")
+        is_open = step.reading.guesses or found.unread or step.context.unread or _has_strangers(found)
+        return (
+            frozenset() if is_open or any(cue.search(words) for cue in _ANY_FACT) else BLATANT | {"relation"}
+        )
+    if passage.later[len(passage.after) :].lstrip().startswith("?"):
+        return frozenset()
     if _is_calculation(step):
-        return (*BLATANT, "result")
+        return BLATANT | {"result"}
+    if cues.LOOSENESS.search(own_sentence(step)):
+        return frozenset({"sign"})
+    if all(map(has_limit, children(step.reading.goals[0]))):
+        return SELDOM_EXPLAINED - ({"sign"} if cues.SUBSTITUTION.search(words) else set())
     if _has_strangers(found) or not found.is_near:
         return BLATANT
-    if shared_wrong_side(step):
-        return (*BLATANT, *EXPLAINED_BY)  # No fact is needed to get from the side before to the side after.
+    if shared_wrong_side(step):  # No fact is needed to get from the side before to the side after.
+        return BLATANT.union(EXPLAINED_BY)
     has_values = any(old.is_example for old in found.selection.relations)  # a factor 0 or 1 mends too much
     if has_values or step.evidence in (NEXT_ROW, LATER_LINK, USUAL_FORM):
         return BLATANT
     explained = {kind for kind, facts in EXPLAINED_BY.items() if any(cue.search(words) for cue in facts)}
-    explained.update(_explained_by_form(step, words))
-    possible = SELDOM_EXPLAINED if _is_partly_read(found) else EXPLAINED_BY
-    return (*BLATANT, *(kind for kind in possible if kind not in explained))
+    possible = SELDOM_EXPLAINED if _is_partly_read(found) else BLATANT.union(EXPLAINED_BY)
+    return possible.difference(explained, _explained_by_form(step, words))
 
 
 def _is_partly_read(found: Interpretation) -> bool:
@@ -158,6 +166,9 @@ def _without_what_was_read(words: str, found: Interpretation) -> str:
     meanings = [entry.meaning for entry in found.step.reading.scope.entries.values()]
     if any(isinstance(meaning, Symbol) and meaning.domain.values for meaning in meanings):
         words = re.sub(r"labels?|binary|signs?", "", words)
+    values = [each for each in free_symbols(*found.step.reading.goals) if each.shape.columns != ONE]
+    if all(value.name in found.step.knowledge.transposed for value in values):
+        words = re.sub(r"hessian|covariance matrix|kernel|gram", "", words)  # Those are other matrices.
     for old in found.declared:
         words = words.replace(old.word.replace("_", " "), "") if old.word else words
     return words

@@ -6,6 +6,7 @@ from dataclasses import replace
 from chalkproof.formulas.errors import Clash
 from chalkproof.formulas.syntax import EMPTY, Node, Side
 from chalkproof.notes.likeness import likeness
+from chalkproof.prose import probability
 from chalkproof.prose.forms import has_derivative, has_moment, mentions
 from chalkproof.prose.hints import NOT_RANDOM
 from chalkproof.prose.interpreting import Interpretation, interpret
@@ -42,6 +43,8 @@ def selections(step: ProseStep) -> Iterator[Selection]:
     far = with_definitions(step, richest, ANYWHERE)
     if far != richest:
         yield far
+    if probability.phrases(step):
+        yield Selection(probability_rules=True)
 
 
 def _hides_variables(step: ProseStep) -> bool:
