@@ -6,7 +6,7 @@ from fractions import Fraction
 from chalkproof.formulas.declarations import FLIPPED
 from chalkproof.formulas.inference import plain
 from chalkproof.formulas.shapes import is_capital
-from chalkproof.formulas.syntax import Node, names, scripts
+from chalkproof.formulas.syntax import names, scripts
 from chalkproof.notes.chains import shared_wrong_side
 from chalkproof.notes.model import Sentence, Step
 from chalkproof.prose import cues
@@ -19,7 +19,7 @@ from chalkproof.prose.selection import sides
 from derive.analysis import has_limit
 from derive.build import op, sub
 from derive.outcome import Counterexample
-from derive.terms import ONE, SCALAR, ZERO, Derivative, Op, Term, Var
+from derive.terms import ONE, SCALAR, ZERO, Derivative, Op, Symbol, Term, Var
 from derive.walk import children, free_symbols, subterms
 
 ASSUMPTION_REACH = 500  # characters
@@ -47,12 +47,16 @@ def excuse(found: Interpretation, example: Counterexample | None) -> str:
         return f'a name may have a new meaning ("{said[0]}")'
     if example and not example.left and all(map(is_constant, sides(step))):
         return "it may be a convention for what is undefined"
+    if sum("%" in step.math.text[slice(*side.span)] for side in (step.left, step.right)) == 1:
+        return "its per cent sign may be meant as a unit"
     if example and _is_rounded(step, example):
         return "it may be rounded"
     logarithms = ["\\log" in names(side) for side in sides(step)]
     is_worked_out = not all(logarithms) or any(
         "." in node.text for side in sides(step) for node in side.walk() if node.kind == "number"
     )
+    if any(_is_operator(name, step) for name in _OPERATOR_LETTERS):
+        return "one of its letters may be an operator"
     if any(logarithms) and is_worked_out and any(map(is_constant, sides(step))):
         return "its logarithm may be to another base"
     earlier = [old.tree for old in (*found.selection.relations, *found.selection.definitions)]
@@ -137,11 +141,6 @@ def _has_doubtful_guess(step: ProseStep) -> bool:
     return any(
         plain(symbol.name) in ("\\mathrm{d}", "I")
         and not symbol.arguments
-        or (
-            symbol.name in _OPERATOR_LETTERS
-            and not symbol.arguments
-            and _always_leads(symbol.name, left, right)
-        )
         or (not symbol.arguments and symbol.name in called_names(left, right))
         or (symbol.arguments and symbol.name in vanishing)
         or (is_capital(symbol.name) and not symbol.random and symbol in free_symbols(*bars))
@@ -149,9 +148,12 @@ def _has_doubtful_guess(step: ProseStep) -> bool:
     )
 
 
-def _always_leads(name: str, *trees: Node) -> bool:
-    """Has the name another factor after it wherever it stands, as the `d` of `d(AB) = dA B + A dB` has?"""
-    nodes = [node for tree in trees for node in tree.walk()]
+def _is_operator(name: str, step: ProseStep) -> bool:
+    """Was it taken for a value, but has a factor after it wherever it stands, as in `d(AB) = dA B + A dB`?"""
+    entry = step.reading.scope.entries.get(name)
+    if entry is None or not entry.guess or isinstance(entry.meaning, Symbol) and entry.meaning.arguments:
+        return False
+    nodes = [node for tree in sides(step) for node in tree.walk()]
     leading = [factor for node in nodes if node.kind == "product" for factor in node.children[:-1]]
     return 1 < sum(factor.text == name for factor in leading) == sum(node.text == name for node in nodes)
 

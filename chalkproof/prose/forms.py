@@ -64,6 +64,15 @@ def is_constant(tree: Node) -> bool:
     return all(map(is_standard, free_names(tree)))
 
 
+def is_bare(tree: Node) -> bool:
+    """Is it a name, or a function of the author's at plain names and numbers?"""
+    head, *rest = parts(tree, "product")
+    if len(rest) == 1 and _is_call(head, rest[0]) and rest[0].kind == "group" and not has_derivative(tree):
+        arguments = leaves(rest[0].children[0])
+        return is_bare(head) and all(each.kind == "number" or is_bare(each) for each in arguments)
+    return not rest and bool(subject(head))
+
+
 def is_weighted_norm(tree: Node) -> bool:
     base, below, _ = scripts(tree)
     return is_group(base, "\\Vert", "<>") and bool(letters(below) - {"F"})

@@ -13,6 +13,7 @@ from chalkproof.prose.forms import (
     arity,
     differentiated_name,
     has_form_of_identity,
+    is_bare,
     is_constant,
     is_weighted_norm,
     is_zero,
@@ -274,7 +275,7 @@ def evidence(site: Site, position: int) -> str:
         return ""
     if chain.signs[position].name in IMPLICATIONS:
         return "the arrow says that it follows from the equation before"
-    if left.kind != "product" and right.kind != "product" and subject(left) and subject(right):
+    if is_bare(left) and is_bare(right):
         return ""  # Two names are equal by some fact, and not by rewriting.
     if site.is_condition and not _is_one_equation(first, last):
         is_later = site.display and position > 0 and not subject(left) and not subject(right)

@@ -17,8 +17,9 @@ from chalkproof.prose.model import ProseStep
 from chalkproof.prose.roles import LATER_LINK, NEXT_ROW, USUAL_FORM
 from chalkproof.prose.selection import sides, trees
 from derive.analysis import has_limit
-from derive.terms import ONE, Symbol
-from derive.walk import children, free_symbols
+from derive.latex import latex
+from derive.terms import ONE, Symbol, Var
+from derive.walk import children, free_symbols, subterms
 
 # A fact stated in words can remove a term, a power or a transpose. It seldom turns a sign or a number.
 BLATANT = frozenset({"sign", "number", "constant"})
@@ -100,8 +101,12 @@ def _is_calculation(step: ProseStep) -> bool:
 
 def _explained_by_form(step: ProseStep, words: str) -> Iterator[str]:
     nodes = [node for side in sides(step) for node in side.walk()]
-    if any(symbol.arguments for symbol in free_symbols(*step.reading.goals)):
-        yield "signs"  # two edits at once mend too much of what is only half understood
+    calls = [
+        {latex(term) for term in subterms(side) if isinstance(term, Var) and term.arguments}
+        for side in children(step.reading.goals[0])
+    ]
+    if calls[0] != calls[-1]:  # The step does something to a function of which nothing is known.
+        yield from EXPLAINED_BY.keys() - {"exponent", "inverse", "transpose"}
     if any(is_group(node, "||") for node in nodes):
         yield "absolute"  # the bars were opened for one sign, and not forgotten
     if cues.WEIGHTING.search(words) and any(map(_is_weighted_sum, nodes)):

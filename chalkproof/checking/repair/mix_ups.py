@@ -138,7 +138,9 @@ def wrong_function(site: Site, words: Vocabulary) -> Iterator[Edit]:
     if site.role == "value" and node.kind == "product" and core(node.children[0]).text == "\\sum":
         yield site.edit("function", "a logarithm is missing", 2.4, "\\log ", node.span)
     is_scalar = words.is_operand(node) and not words.has_matrix(node) and node.kind != "matrix"
-    if site.role == "value" and site.is_factor and is_scalar and node.text != "1":  # log 1 only erases a term
+    if (
+        site.role == "value" and site.is_factor and is_scalar and spelling(node).strip("()") != "1"
+    ):  # log 1 only erases a term
         yield site.edit("function", "a logarithm is missing", 2.4, "\\log ", node.span)
         yield site.edit("absolute", "an absolute value is missing", 2.4, "|", node.span, "|")
 

@@ -132,3 +132,11 @@ def test_an_edit_that_is_undefined_wherever_the_step_fails_is_no_repair(check):
     answer = check({"notes.md": claim(r"\sqrt{a} = \sqrt{\eta^3 a} (1 + \eta)")}, "--diff")
     assert answer.status == 1
     assert r"\sqrt{-" not in answer.out
+
+
+def test_one_wrong_shape_gives_one_finding(check):
+    text = (
+        r"With $M \in \mathbb{R}^{p \times q}$ and $u \in \mathbb{R}^r$," "\n\n$$a = M u$$\n\n$$b = 2 M u$$\n"
+    )
+    answer = check({"notes.md": text})
+    assert answer.out.count("error[suspect]") == 1 and "1 from a slip shown above" in answer.out

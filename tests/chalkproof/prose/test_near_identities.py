@@ -26,6 +26,9 @@ MEANT = {
     "letter of a new theorem": "Here $A \\in \\mathbb{R}^{m \\times n}$ and $u \\in \\mathbb{R}^n$.\n\n"
     r"**Lemma.** For a definite $A$, $$u^\top (A + A) u = 2 u^\top A u.$$",
     "value of a function": r"Given $T(x) = t$, $$2 (a + b) T(x) = 2 a T(x) + 2 b T(x) = 2 (a + b) t.$$",
+    "unit": r"$$0.1 + 0.2 \cdot 0.1 = 0.12 \%$$",
+    "boundary values": r"The ends are fixed: $$w(0) = w(1) = 0.$$",
+    "variation": r"For $u \in \mathbb{R}^n$, expanding, $$\delta [u^\top u] = 2 (\delta u)^\top u = q.$$",
     "round number": r"$$60 \cdot 60 \cdot 24 = 86000$$",
     "per cent": r"$$\frac{1}{4} + \frac{1}{4} = 50 \%$$",
     "shown error": r"Beginners make a mistake: $$\frac{d}{du} u^3 = 2 u^2.$$",
