@@ -91,7 +91,8 @@ SYMMETRY = _any_of(
 )
 # Something equals its own square.
 IDEMPOTENCE = _any_of(
-    r"(?<!hidden )(?<!output )(?<!linear )unit|ortho\w+|idempotent|project\w+|normali[sz]ed|standardi[sz]ed",
+    r"(?:is|are|has|have|of|to)(?: an?)? unit|unit[ -](?!§|with|is|has|in|of|that|and|comp|act|out)\w+",
+    r"ortho\w+|idempotent|project\w+|normali[sz]ed|standardi[sz]ed",
     r"(?:length|norm|is|are|equals?) (?:one|1)|one-hot|binary|bits?|signs?|indicators?",
     r"labels|(?<!with )label",
     r"bernoulli|rademacher|masks?",
@@ -115,9 +116,7 @@ VANISHING = _any_of(
     r"optim(?:um|al\w*)|minimi[sz]er|stationary|residuals?|noise|odd|inactive|no bias|(?:not|n't) depend",
     r"eigenvalues?",
 )
-MONOTONY = _any_of(
-    r"monoton\w+|increasing|equivalent\w*|instead|log(?:arithm)?s?(?:[ -]\w+)? (?:of|is|space|scale)"
-)
+MONOTONY = _any_of(r"monoton\w+|increasing|equivalent\w*|instead|log[ -](?:space|scale|domain)")
 SAMENESS = _any_of(r"identical\w*|i\.?i\.?d|equal(?:ly)?|same|share[sd]?|tied|uniform\w*|balanced|exchang\w+")
 APPEAL = re.compile(
     r"\b(?:since|because|due to|fact|property|recall\w*|by construction|by definition|assum\w+|distribution"

@@ -9,7 +9,7 @@ from itertools import product
 from chalkproof.checking.repair.edit import Edit, Kind, Piece, Site, Splice
 from chalkproof.checking.repair.rewriting import OPPOSITE, transposed, without
 from chalkproof.checking.repair.slips import Rule
-from chalkproof.checking.repair.vocabulary import Vocabulary, named_value
+from chalkproof.checking.repair.vocabulary import Vocabulary, complemented, named_value
 from chalkproof.formulas.inference import plain
 from chalkproof.formulas.syntax import Node, Sign, core, free_names, introduced, parts, scripts, spelling
 
@@ -96,6 +96,17 @@ def wrong_symbol(site: Site, words: Vocabulary) -> Iterator[Edit]:
         for name, piece in words.values.items():
             if plain(name) != plain(own) and (name in words.scalars) == (own in words.scalars):
                 yield site.edit(_kind_of_swap(site, own, name), f"this should be {name}", 2, piece)
+
+
+def wrong_complement(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    """`p` for `1 - p`, or the other way round, in a formula that has the complement."""
+    node = site.node
+    if site.role != "value" or not site.is_factor and not site.is_base:
+        return
+    if spelling(node) in words.complements:
+        yield site.edit("stray", "this should be its complement", 1.9, "(1 - ", node.span, ")")
+    elif node.kind == "group" and (other := complemented(node.children[0])):
+        yield site.edit("stray", "this should be its complement", 1.9, other.span)
 
 
 def wrong_callee(site: Site, words: Vocabulary) -> Iterator[Edit]:
@@ -220,6 +231,7 @@ RARE: tuple[Rule, ...] = (
     missing_matrix_factor,
     factor_across_bar,
     wrong_symbol,
+    wrong_complement,
     wrong_callee,
     wrong_bound_index,
     wrong_function,

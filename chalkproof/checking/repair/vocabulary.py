@@ -31,6 +31,7 @@ class Vocabulary:
     indices: dict[str, Piece]
     functions: dict[str, Piece]
     bound: frozenset[str]
+    complements: frozenset[str]
     terms: dict[str, Piece]
     binomials: tuple[tuple[Node, ...], ...]
     numbers: tuple[str, ...]
@@ -112,6 +113,7 @@ def vocabulary(text: str, trees: Iterable[Node], scope: Scope, uses: Iterable[st
         indices,
         functions,
         bound,
+        frozenset(spelling(each) for site in all_sites if (each := complemented(site.node))),
         terms,
         binomials,
         numbers,
@@ -130,6 +132,12 @@ def named_value(site: Site) -> Node | None:
         return node if below.kind == "empty" and not is_part_of_name(above) else None
     above = scripts(node)[2]
     return node if above.kind == "empty" or is_part_of_name(above) else None
+
+
+def complemented(node: Node) -> Node | None:
+    """The `p` of `1 - p`."""
+    one, *rest = parts(node, "sum")
+    return rest[0].children[0] if one.text == "1" and [term.text for term in rest] == ["-"] else None
 
 
 def is_part_of_name(superscript: Node) -> bool:

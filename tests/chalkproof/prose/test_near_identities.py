@@ -53,6 +53,7 @@ SLIPS = {
     "inferred shapes": r"$$(\mathbf{M u})^\top \mathbf{M u} = \mathbf{u M}^\top \mathbf{M u} = q$$",
     "sizes in words": r"Here $X$ is an $n \times p$ matrix, with the $p \times 1$ vector $b$ in $$m = b X.$$",
     "lost matrix": r"Here $$\nabla_w \frac12 \|X w - y\|^2 = X^\top (X w - y) = X^\top w - X^\top y.$$",
+    "complement": r"$$\log (q^y (1 - q)^{1 - y}) = y \log q + y \log (1 - q)$$",
     "arithmetic": r"$$\frac{1}{3} + \frac{1}{4} = \frac{2}{7}$$",
     "brackets alone": r"$$(a - b)^2 = a^2 - 2 a b - b^2$$",
     "symmetric for the repair": r"$$(u + v)^\top Q (u + v) = u^\top Q u - 2 u^\top Q v + v^\top Q v = q$$",
