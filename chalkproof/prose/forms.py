@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from chalkproof.formulas.heads import head_of
 from chalkproof.formulas.indices import is_index_letter
-from chalkproof.formulas.inference import PROBABILITY, plain
+from chalkproof.formulas.inference import EXPECTATIONS, PROBABILITY, plain
 from chalkproof.formulas.lookup import TRANSPOSES, is_label
 from chalkproof.formulas.syntax import (
     EMPTY,
@@ -29,7 +29,6 @@ from chalkproof.formulas.vocabulary import FUNCTION_COMMANDS
 _STANDARD = re.compile(
     r"[eI]|\\(pi|infty|Gamma|(mathrm|mathbf|mathbb)\{[deI01]\}|operatorname\{(tr|Tr|trace|diag|sign|sgn|erf)\})"
 )
-_MOMENT = re.compile(r"E|\\math(bb|rm|sf)\{[EV]\}|\\operatorname\{([Vv]ar|[Cc]ov)\}")
 _SQUARED = ("\\sigma", "\\hat{\\sigma}", "s", "R", "r", "\\chi")
 _HAVE_FORMULAS = (
     "\\tanh",
@@ -44,7 +43,7 @@ _DIFFERENTIALS = ("d", "\\mathrm{d}", "\\partial")
 
 
 def is_standard(name: str) -> bool:
-    return name in FUNCTION_COMMANDS or bool(_STANDARD.fullmatch(name) or _MOMENT.fullmatch(name))
+    return name in FUNCTION_COMMANDS or bool(_STANDARD.fullmatch(name) or EXPECTATIONS.fullmatch(name))
 
 
 def letters(*trees: Node) -> set[str]:
@@ -240,13 +239,13 @@ def called_names(*trees: Node) -> set[str]:
     return {
         written
         for head, bracket in pairs
-        if _is_call(head, bracket) and is_group(bracket, "()") and subject(bracket.children[0])
+        if _is_call(head, bracket) and bracket.kind == "group" and subject(bracket.children[0])
         for written in (core(head).text, spelling(head))
     }
 
 
 def has_moment(tree: Node) -> bool:
-    return any(_MOMENT.fullmatch(name) for name in names(tree))
+    return any(EXPECTATIONS.fullmatch(name) for name in names(tree))
 
 
 def varied_entries(tree: Node) -> Iterator[str]:
@@ -267,7 +266,7 @@ def estimates_in_moments(tree: Node) -> Iterator[Node]:
     """The estimators and noise terms under a mean or variance, which are random wherever else they stand."""
     for product in (node for node in tree.walk() if node.kind == "product"):
         for head, bracket in zip(product.children, product.children[1:], strict=False):
-            for node in bracket.walk() if _MOMENT.fullmatch(core(head).text) else ():
+            for node in bracket.walk() if EXPECTATIONS.fullmatch(core(head).text) else ():
                 named = [child for child in node.children if node.kind != "script"]
                 for base, below, _ in map(scripts, named):
                     if base.kind == "name" and re.match(r"\\(hat|(var)?epsilon)", base.text):
@@ -284,7 +283,12 @@ def operator_of(tree: Node) -> str:
         return "derivative"
     for factor in factors:
         inner = core(factor)
-        if kind := _OPERATORS.get(inner.text) or _MOMENT.fullmatch(inner.text) and factors[1:] and "moment":
+        if (
+            kind := _OPERATORS.get(inner.text)
+            or EXPECTATIONS.fullmatch(inner.text)
+            and factors[1:]
+            and "moment"
+        ):
             return kind
     return ""
 

@@ -6,11 +6,11 @@ from typing import Generic, TypeVar
 
 from chalkproof.formulas.errors import Clash
 from chalkproof.notes.model import Step
+from chalkproof.prose.evidence import FOLLOWS, NEXT_ROW
 from chalkproof.prose.excuses import excuse, if_positive, if_symmetric, misreading
 from chalkproof.prose.hints import hint_for_failure, hint_for_reading
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.roles import FOLLOWS, NEXT_ROW
 from chalkproof.prose.selection import sides
 from chalkproof.prose.shapes import declared_clash, inferred_clash
 from chalkproof.prose.suspicion import BLATANT, telling_edits

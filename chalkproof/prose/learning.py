@@ -70,8 +70,8 @@ class Learner:
             self.knowledge = replace(self.knowledge, transposed=self.knowledge.transposed | transposed)
         if signs and tree is None or not set(signs) <= _USED_SIGNS or tree and _is_perpendicular(tree):
             written = frozenset(map(plain, _LETTER.findall(self.math.text[slice(*chain.span)])))
-            remark = Known("unused", str(self.passage.offset), EMPTY, self.math, self.passage, written)
-            self.knowledge = self.knowledge.adding(remark)
+            unused = Known("unused", str(self.passage.offset), EMPTY, self.math, self.passage, written)
+            self.knowledge = self.knowledge.adding(unused)
         for remark in chain.conditions:
             self._membership(remark.children[0] if remark.kind == "forall" else remark, ())
         if tree is not None and not signs:

@@ -1,4 +1,4 @@
-"""Tell a step from a definition, an update or a premise, and say why a step is plainly meant to hold."""
+"""Tell a step from a definition, an update or a premise."""
 
 import re
 from dataclasses import dataclass
@@ -12,8 +12,6 @@ from chalkproof.prose import cues
 from chalkproof.prose.forms import (
     arity,
     differentiated_name,
-    has_form_of_identity,
-    is_bare,
     is_constant,
     is_weighted_norm,
     is_zero,
@@ -30,12 +28,8 @@ from derive.terms import Definition
 
 Role = Literal["step", "definition", "update", "premise", "nothing"]
 IMPLICATIONS = ("implies", "implied_by", "iff")
-FOLLOWS = "the text says that it follows from the equation before"
-NEXT_ROW = "it stands as a new form of the row before"
-LATER_LINK = "it is a later link of a chain, with the same names on each side"
-USUAL_FORM = "it rearranges the same names, or gives the formula of a standard function"
 _DEFINING_LABEL = re.compile(r"def|Delta|triangle|:")
-_CLOSED_OPERATORS = ("derivative", "limit", "integral")
+CLOSED_OPERATORS = ("derivative", "limit", "integral")
 
 
 @dataclass(frozen=True, slots=True)
@@ -198,11 +192,11 @@ def _is_given(site: Site, position: int, left: Node, right: Node) -> bool:
         return True
     if position == 0 and cues.DEFINING.search(site.lead) and not _may_be_identity(site, left, right):
         return True
-    if has_constant and is_last and (is_zero(left) or is_zero(right)) and _is_solving(site) and site.is_first:
+    if has_constant and is_last and (is_zero(left) or is_zero(right)) and is_solving(site) and site.is_first:
         return True
     if not has_constant and len(site.chain.signs) > 1 and site.display or site.follows(position):
         return False
-    if operator_of(left) in _CLOSED_OPERATORS:
+    if operator_of(left) in CLOSED_OPERATORS:
         return _is_unknown_rate(site, left) and not (site.display and site.is_consequence)
     if not site.display and len(site.chain.signs) == 1 and not _is_inline_expansion(site, left, right):
         return True
@@ -242,12 +236,12 @@ def _condition_link(site: Site) -> int:
     return len(site.chain.signs) - 1 if last and is_constant(last) else 0
 
 
-def _is_solving(site: Site) -> bool:
+def is_solving(site: Site) -> bool:
     return bool(cues.CONDITION.search(site.lead) or cues.SET_TO_ZERO.search(site.lead))
 
 
 def _may_be_identity(site: Site, left: Node, right: Node) -> bool:
-    if operator_of(left) in _CLOSED_OPERATORS:
+    if operator_of(left) in CLOSED_OPERATORS:
         return not _is_unknown_rate(site, left)
     if is_constant(right) or is_constant(left):
         return is_constant(right) and is_constant(left)
@@ -264,56 +258,3 @@ def _is_shown(site: Site) -> bool:
     """Inline, only a chain or an expansion is checked."""
     first = site.chain.sides[0].tree
     return site.display or len(site.chain.signs) > 1 or first is not None and bool(operator_of(first))
-
-
-def evidence(site: Site, position: int) -> str:
-    """Why the step is plainly meant to hold for all values, or nothing."""
-    chain = site.chain
-    first, last = chain.sides[0].tree, chain.sides[-1].tree
-    left, right = (side.tree for side in chain.sides[position : position + 2])
-    if left is None or right is None:
-        return ""
-    if chain.signs[position].name in IMPLICATIONS:
-        return "the arrow says that it follows from the equation before"
-    if is_bare(left) and is_bare(right):
-        return ""  # Two names are equal by some fact, and not by rewriting.
-    if site.is_condition and not _is_one_equation(first, last):
-        is_later = site.display and position > 0 and not subject(left) and not subject(right)
-        return LATER_LINK if is_later and letters(left) == letters(right) != set() else ""
-    previous = site.follows(position)
-    is_equated = is_constant(right) and not is_constant(left) and (is_zero(right) or _is_solving(site))
-    if len(chain.signs) > 1 and not is_equated:
-        return "it is a link in a chain of rewritings"
-    if is_constant(left) and is_constant(right) and not letters(left) and left.kind != "number":
-        return "it is plain arithmetic"
-    if chain.sides[0].span[0] == chain.sides[0].span[1]:
-        return "it goes on from the formula before"
-    if (
-        (operator := operator_of(left))
-        and (operator in _CLOSED_OPERATORS or not is_constant(right))
-        and not is_equated
-    ):
-        return f"its left side is {'an' if operator[0] == 'i' else 'a'} {operator} that is being worked out"
-    if previous and not is_variant(previous.tree, left, right):
-        is_deduced = cues.REWRITING.search(site.lead) or cues.DEDUCTION.search(site.lead)
-        if previous.kind == "definition" and not is_deduced:
-            return ""
-        return FOLLOWS if site.is_first or site.is_derived else NEXT_ROW
-    if cues.REWRITING.search(site.lead) and not is_equated:
-        return "the text puts it forward as an identity"
-    return USUAL_FORM if site.display and not site.is_condition and has_form_of_identity(left, right) else ""
-
-
-def _is_one_equation(first: Node | None, last: Node | None) -> bool:
-    """Do a condition's other links only rewrite? In `p = 1 - p = 1/2` each link is an equation."""
-    ends = [end for end in (first, last) if end]
-    return any(map(is_zero, ends)) or any(map(is_constant, ends)) and any(map(operator_of, ends))
-
-
-def is_variant(previous: Node, left: Node, right: Node) -> bool:
-    """Two equations with the same names in the same order are a system or two cases, not a derivation."""
-
-    def order(*trees: Node) -> list[str]:
-        return [node.text for tree in trees for node in tree.walk() if node.kind == "name"]
-
-    return order(previous.children[0], previous.children[-1]) == order(left, right)

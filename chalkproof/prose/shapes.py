@@ -1,7 +1,7 @@
 """Clashes of shapes. One among declared shapes is evidence of a slip on its own."""
 
 from chalkproof.formulas.errors import Clash
-from chalkproof.formulas.syntax import core, is_mark
+from chalkproof.formulas.syntax import core, is_group, is_mark, items
 from chalkproof.prose import cues
 from chalkproof.prose.forms import has_derivative, is_standard, transposed_names
 from chalkproof.prose.interpreting import Interpretation, interpret
@@ -49,7 +49,11 @@ def _clash(found: Interpretation) -> Clash | None:
         return None
     nodes = [node for side in sides(step) for node in side.walk()]
     # An example gives a number for what was declared with a symbolic size.
-    has_matrix = any(node.kind == "matrix" for node in nodes)
+    # A list in brackets may be arguments or indices, and no vector.
+    has_matrix = any(
+        node.kind == "matrix" or is_group(node, "()", "[]") and len(items(node.children[0])) > 1
+        for node in nodes
+    )
     is_constant = is_standard(core(sides(step)[1]).text)
     if "in a call" in error.message or has_matrix or is_constant and "in a relation" in error.message:
         return None

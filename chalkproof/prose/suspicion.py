@@ -10,11 +10,11 @@ from chalkproof.formulas.syntax import Node, core, free_names, is_group, names, 
 from chalkproof.formulas.vocabulary import FUNCTION_COMMANDS
 from chalkproof.notes.chains import shared_wrong_side
 from chalkproof.prose import cues
+from chalkproof.prose.evidence import LATER_LINK, NEXT_ROW, USUAL_FORM
 from chalkproof.prose.excuses import annotations, own_sentence, unread_assumptions
 from chalkproof.prose.forms import letters, operator_of
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.roles import LATER_LINK, NEXT_ROW, USUAL_FORM
 from chalkproof.prose.selection import sides, trees
 from derive.analysis import has_limit
 from derive.latex import latex

@@ -21,7 +21,7 @@ Role = Literal["value", "exponent", "index", "limit"]
 # New text, or the span of old text to keep. What is kept can be shown in the author's own macros.
 Piece = str | Span
 
-BIG_OPERATORS = ("\\sum", "\\prod", "\\int")
+WITH_LIMITS = ("\\sum", "\\prod", "\\int")
 ENDS_IN_COMMAND = re.compile(r"\\[a-zA-Z]+\Z")
 LONGEST_COMMAND = 40
 TAKES_ARGUMENTS = ("script", "frac", "binomial", "root")
@@ -159,7 +159,7 @@ def _role(parent: Site, position: int) -> Role:
     node = parent.node
     if node.kind != "script" or position == 0:
         return parent.role
-    if is_mark(scripts(node)[0], *BIG_OPERATORS):
+    if is_mark(scripts(node)[0], *WITH_LIMITS):
         return "limit"
     base, _, above = node.children
     is_bracketed = parts(above, "product")[0].text == "()" and base.kind == "name" and base.text != "e"

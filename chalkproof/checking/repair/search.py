@@ -17,8 +17,8 @@ from chalkproof.checking.repair.trial import Trial
 from chalkproof.notes.chains import shared_wrong_side
 from chalkproof.notes.model import Step
 from derive.decide import decide
-from derive.terms import Term
-from derive.walk import free_symbols
+from derive.terms import Apply, Term, Var
+from derive.walk import children, free_symbols
 
 # Counts and not the clock bound the search, so that it finds the same repair on any machine.
 MAX_EDITS = 500
@@ -44,11 +44,14 @@ def find_repair(step: Step, kinds: Collection[str] | None = None) -> Found | Non
     """The likeliest edit, of one of these kinds, that makes a failing step provable."""
     search = _Search(step, kinds)
     sides = [side for side in side_targets(step) if search.may_edit(side)]
+    subjects = [side for side in sides[:-1] if _is_one_call(step)]
+    sides = sides[len(subjects) :]
     relations = [Candidate(side, edit) for side in sides[-1:] for edit in wrong_relation(step.sign)]
     common, rare = _candidates(sides, COMMON), cache(lambda: _candidates(sides, RARE))
     rounds: list[Callable[[], Found | None]] = [
         lambda: search.best([*common, *(each for each in relations if each.edit.cost < LAST_RESORT)]),
         lambda: search.best([*rare(), *_repeated([*common, *rare()]), *_sign_pairs(common)]),
+        lambda: search.best(_candidates(subjects, COMMON + RARE)),
         lambda: search.best(_worked_out(step, sides)),
         lambda: search.best(_candidates(definition_targets(step), COMMON + RARE)),
         lambda: _with_hypothesis(step) if search.allows("hypothesis") else None,
@@ -148,6 +151,16 @@ def _candidates(targets: Iterable[Target], rules: tuple[Rule, ...]) -> list[Cand
         for rule in rules
         for edit in rule(site, target.words)
     ]
+
+
+def _is_one_call(step: Step) -> bool:
+    """The `h(x)` of `h(x) = ...` is what the step is about, so it is the last place for a slip."""
+    left = next((side for goal in step.reading.goals for side in children(goal)), None)
+    return (
+        isinstance(left, Apply)
+        and bool(left.arguments)
+        and all(isinstance(each, Var) for each in left.arguments)
+    )
 
 
 def _worked_out(step: Step, sides: list[Target]) -> list[Candidate]:

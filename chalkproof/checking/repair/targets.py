@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from chalkproof.checking.repair.edit import Edit, edited
-from chalkproof.checking.repair.vocabulary import Vocabulary, reached, vocabulary
+from chalkproof.checking.repair.vocabulary import Vocabulary, reached
 from chalkproof.documents.model import Math
 from chalkproof.formulas.definitions import define
 from chalkproof.formulas.errors import Unreadable
@@ -49,7 +49,7 @@ def side_targets(step: Step) -> list[Target]:
     }
     # Inference costs more, and is needed only for notation that the scope cannot record.
     infer = step.role == "prose" and not read_link(step.chain, step.position, step.reading.scope).goals
-    words = vocabulary(text, trees.values(), step.reading.scope, step.reading.uses)
+    words = Vocabulary(text, trees.values(), step.reading.scope, step.reading.uses)
     return [
         Target(
             text,
@@ -74,7 +74,7 @@ def definition_targets(step: Step) -> list[Target]:
         math = None if key in fixed else defining_formula(step, key)
         if entry.source and math and len(math.text) <= MAX_CHARACTERS:
             body = entry.source[1]
-            words = vocabulary(math.text, entry.source, scope, [*entry.uses, *step.reading.uses])
+            words = Vocabulary(math.text, entry.source, scope, [*entry.uses, *step.reading.uses])
             goal = partial(_redefined_goal, step, key, math.text)
             targets.append(Target(math.text, body, body.span, words, goal, goal, definition=key))
     return targets

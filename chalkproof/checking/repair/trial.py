@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from chalkproof.notes.likeness import likeness
 from chalkproof.notes.model import Step
 from derive.analysis import has_limit, is_limit, reduce_limits
-from derive.build import op, sub
+from derive.build import RELATIONS, op, sub
 from derive.decide import decide
 from derive.evaluator import Sieve, search
 from derive.latex import latex
@@ -106,7 +106,7 @@ def _is_implication(goal: Term) -> bool:
 
 
 def _sides(goal: Term | None) -> tuple[Term, ...]:
-    return goal.args if isinstance(goal, Op) and goal.name in ("eq", "ne", "lt", "le", "gt", "ge") else ()
+    return goal.args if isinstance(goal, Op) and goal.name in RELATIONS else ()
 
 
 def _small_and_large(goal: Term) -> tuple[Term, ...]:

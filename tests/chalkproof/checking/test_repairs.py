@@ -134,6 +134,11 @@ def test_an_edit_that_is_undefined_wherever_the_step_fails_is_no_repair(check):
     assert r"\sqrt{-" not in answer.out
 
 
+def test_a_repair_leaves_the_subject_of_a_step_alone(check):
+    text = claim(r"h(a) = (a - b)(a - b) - b^2", r"Define $h(a) = a^2 + 2 a b$.")
+    assert "h(a) = (a + b)(a + b) - b^2" in patched(check, {"notes.md": text})
+
+
 def test_one_wrong_shape_gives_one_finding(check):
     text = (
         r"With $M \in \mathbb{R}^{p \times q}$ and $u \in \mathbb{R}^r$," "\n\n$$a = M u$$\n\n$$b = 2 M u$$\n"

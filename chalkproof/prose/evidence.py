@@ -1,0 +1,72 @@
+"""Why a step is plainly meant to hold."""
+
+from chalkproof.formulas.syntax import Node
+from chalkproof.prose import cues
+from chalkproof.prose.forms import (
+    has_form_of_identity,
+    is_bare,
+    is_constant,
+    is_zero,
+    letters,
+    operator_of,
+    subject,
+)
+from chalkproof.prose.roles import CLOSED_OPERATORS, IMPLICATIONS, Site, is_solving
+
+FOLLOWS = "the text says that it follows from the equation before"
+NEXT_ROW = "it stands as a new form of the row before"
+LATER_LINK = "it is a later link of a chain, with the same names on each side"
+USUAL_FORM = "it rearranges the same names, or gives the formula of a standard function"
+
+
+def evidence(site: Site, position: int) -> str:
+    """Why the step is plainly meant to hold for all values, or nothing."""
+    chain = site.chain
+    first, last = chain.sides[0].tree, chain.sides[-1].tree
+    left, right = (side.tree for side in chain.sides[position : position + 2])
+    if left is None or right is None:
+        return ""
+    if chain.signs[position].name in IMPLICATIONS:
+        return "the arrow says that it follows from the equation before"
+    if is_bare(left) and is_bare(right):
+        return ""  # Two names are equal by some fact, and not by rewriting.
+    if site.is_condition and not _is_one_equation(first, last):
+        is_later = site.display and position > 0 and not subject(left) and not subject(right)
+        return LATER_LINK if is_later and letters(left) == letters(right) != set() else ""
+    previous = site.follows(position)
+    is_equated = is_constant(right) and not is_constant(left) and (is_zero(right) or is_solving(site))
+    if len(chain.signs) > 1 and not is_equated:
+        return "it is a link in a chain of rewritings"
+    if is_constant(left) and is_constant(right) and not letters(left) and left.kind != "number":
+        return "it is plain arithmetic"
+    if chain.sides[0].span[0] == chain.sides[0].span[1]:
+        return "it goes on from the formula before"
+    if (
+        (operator := operator_of(left))
+        and (operator in CLOSED_OPERATORS or not is_constant(right))
+        and not is_equated
+    ):
+        return f"its left side is {'an' if operator[0] == 'i' else 'a'} {operator} that is being worked out"
+    if previous and not is_variant(previous.tree, left, right):
+        is_deduced = cues.REWRITING.search(site.lead) or cues.DEDUCTION.search(site.lead)
+        if previous.kind == "definition" and not is_deduced:
+            return ""
+        return FOLLOWS if site.is_first or site.is_derived else NEXT_ROW
+    if cues.REWRITING.search(site.lead) and not is_equated:
+        return "the text puts it forward as an identity"
+    return USUAL_FORM if site.display and not site.is_condition and has_form_of_identity(left, right) else ""
+
+
+def _is_one_equation(first: Node | None, last: Node | None) -> bool:
+    """Do a condition's other links only rewrite? In `p = 1 - p = 1/2` each link is an equation."""
+    ends = [end for end in (first, last) if end]
+    return any(map(is_zero, ends)) or any(map(is_constant, ends)) and any(map(operator_of, ends))
+
+
+def is_variant(previous: Node, left: Node, right: Node) -> bool:
+    """Two equations with the same names in the same order are a system or two cases, not a derivation."""
+
+    def order(*trees: Node) -> list[str]:
+        return [node.text for tree in trees for node in tree.walk() if node.kind == "name"]
+
+    return order(previous.children[0], previous.children[-1]) == order(left, right)
