@@ -2,15 +2,8 @@
 
 from chalkproof.formulas.syntax import Node
 from chalkproof.prose import cues
-from chalkproof.prose.forms import (
-    has_form_of_identity,
-    is_bare,
-    is_constant,
-    is_zero,
-    letters,
-    operator_of,
-    subject,
-)
+from chalkproof.prose.forms import has_form_of_identity, is_bare, is_zero, operator_of
+from chalkproof.prose.names import is_constant, letters, subject
 from chalkproof.prose.roles import CLOSED_OPERATORS, IMPLICATIONS, Site, is_solving
 
 FOLLOWS = "the text says that it follows from the equation before"

@@ -11,10 +11,10 @@ from chalkproof.notes.chains import shared_wrong_side
 from chalkproof.notes.model import Sentence, Step
 from chalkproof.prose import cues
 from chalkproof.prose.evidence import is_variant
-from chalkproof.prose.forms import called_names, is_constant, letters
 from chalkproof.prose.hints import NOT_RANDOM
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.model import ProseStep
+from chalkproof.prose.names import called_names, is_constant, letters
 from chalkproof.prose.roles import IMPLICATIONS
 from chalkproof.prose.selection import sides
 from derive.analysis import has_limit

@@ -2,8 +2,9 @@
 
 from chalkproof.formulas.differentiation import NotDependent
 from chalkproof.formulas.errors import Clash
-from chalkproof.prose.forms import differentiated_name, letters, lonely
+from chalkproof.prose.forms import differentiated_name
 from chalkproof.prose.interpreting import Interpretation
+from chalkproof.prose.names import letters, lonely
 from chalkproof.prose.selection import sides
 from derive.outcome import Outcome
 

@@ -9,10 +9,10 @@ from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.syntax import Node, parts, scripts, spelling
 from chalkproof.notes.model import Hypothesis, Sentence
 from chalkproof.prose import probability
-from chalkproof.prose.forms import is_phrase, mentions
 from chalkproof.prose.knowledge import Known
 from chalkproof.prose.learning import relation
 from chalkproof.prose.model import ProseStep
+from chalkproof.prose.names import is_phrase, mentions
 from chalkproof.prose.properties import bounds_on_integers, facts_from_use, worded_facts
 from chalkproof.prose.selection import NEAR, Selection, body_of, declarations, sides
 from chalkproof.prose.typing_names import with_declared, with_inferred, without_bound

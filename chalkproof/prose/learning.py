@@ -21,17 +21,9 @@ from chalkproof.formulas.syntax import (
     scripts,
     spelling,
 )
-from chalkproof.prose.forms import (
-    has_derivative,
-    is_constant,
-    is_phrase,
-    is_zero,
-    letters,
-    mentions,
-    subject,
-    transposed_names,
-)
+from chalkproof.prose.forms import has_derivative, is_zero
 from chalkproof.prose.knowledge import Kind, Knowledge, Known
+from chalkproof.prose.names import is_constant, is_phrase, letters, mentions, subject, transposed_names
 from chalkproof.prose.passages import Passage
 from chalkproof.prose.roles import Role
 from chalkproof.prose.wording import is_reintroduced, words_on

@@ -9,20 +9,9 @@ from chalkproof.formulas.inference import plain
 from chalkproof.formulas.syntax import EMPTY, Chain, Node, core, parts, spelling
 from chalkproof.notes.model import Context
 from chalkproof.prose import cues
-from chalkproof.prose.forms import (
-    arity,
-    differentiated_name,
-    is_constant,
-    is_weighted_norm,
-    is_zero,
-    known_as,
-    letters,
-    lonely,
-    mentions,
-    operator_of,
-    subject,
-)
+from chalkproof.prose.forms import differentiated_name, is_weighted_norm, is_zero, operator_of
 from chalkproof.prose.knowledge import Knowledge, Known
+from chalkproof.prose.names import arity, is_constant, known_as, letters, lonely, mentions, subject
 from chalkproof.prose.passages import Passage
 from derive.terms import Definition
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 from chalkproof.formulas.inference import PROBABILITY
 from chalkproof.formulas.syntax import Node, core, names, parts
-from chalkproof.prose.forms import letters, mentions
 from chalkproof.prose.knowledge import Known
 from chalkproof.prose.model import ProseStep
+from chalkproof.prose.names import letters, mentions
 
 MAX_DEFINITIONS = 10
 MAX_RELATIONS = 4

@@ -3,9 +3,10 @@
 from chalkproof.formulas.errors import Clash
 from chalkproof.formulas.syntax import core, is_group, is_mark, items
 from chalkproof.prose import cues
-from chalkproof.prose.forms import has_derivative, is_standard, transposed_names
+from chalkproof.prose.forms import has_derivative
 from chalkproof.prose.interpreting import Interpretation, interpret
 from chalkproof.prose.model import ProseStep
+from chalkproof.prose.names import is_standard, transposed_names
 from chalkproof.prose.selection import Selection, declarations, sides, trees
 
 IN_THIS_SECTION = Selection(reach=0)

@@ -10,10 +10,11 @@ from chalkproof.formulas.syntax import Chain, Node
 from chalkproof.notes.model import Loose, Notes
 from chalkproof.prose import cues
 from chalkproof.prose.evidence import evidence
-from chalkproof.prose.forms import has_derivative, is_zero, known_as
+from chalkproof.prose.forms import has_derivative, is_zero
 from chalkproof.prose.knowledge import Knowledge, Known
 from chalkproof.prose.learning import Learner, relation
 from chalkproof.prose.model import ProseStep, all_chains, continued
+from chalkproof.prose.names import known_as
 from chalkproof.prose.passages import Passage, passages
 from chalkproof.prose.roles import IMPLICATIONS, Role, Site, role
 from chalkproof.prose.shapes import declared_clash

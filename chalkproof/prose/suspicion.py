@@ -12,9 +12,10 @@ from chalkproof.notes.chains import shared_wrong_side
 from chalkproof.prose import cues
 from chalkproof.prose.evidence import LATER_LINK, NEXT_ROW, USUAL_FORM
 from chalkproof.prose.excuses import annotations, own_sentence, unread_assumptions
-from chalkproof.prose.forms import letters, operator_of
+from chalkproof.prose.forms import operator_of
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.model import ProseStep
+from chalkproof.prose.names import letters
 from chalkproof.prose.selection import sides, trees
 from derive.analysis import has_limit
 from derive.latex import latex

@@ -7,10 +7,11 @@ from chalkproof.formulas.errors import Clash
 from chalkproof.formulas.syntax import EMPTY, Node, Side
 from chalkproof.notes.likeness import likeness
 from chalkproof.prose import probability
-from chalkproof.prose.forms import has_derivative, has_moment, mentions
+from chalkproof.prose.forms import has_derivative, has_moment
 from chalkproof.prose.hints import NOT_RANDOM
 from chalkproof.prose.interpreting import Interpretation, interpret
 from chalkproof.prose.model import ProseStep
+from chalkproof.prose.names import mentions
 from chalkproof.prose.selection import NEAR, Selection, body_of, sides, with_definitions, with_relations
 from derive.analysis import is_limit
 from derive.outcome import Outcome

@@ -14,8 +14,9 @@ from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.shapes import is_capital, operation
 from chalkproof.formulas.state import Guess, State
 from chalkproof.formulas.syntax import Chain, Node, Side, Sign, items, names, parts, spelling
-from chalkproof.prose.forms import bare_names, estimates_in_moments, has_moment, letters, varied_entries
+from chalkproof.prose.forms import bare_names, estimates_in_moments, has_moment, varied_entries
 from chalkproof.prose.knowledge import Known
+from chalkproof.prose.names import letters
 from chalkproof.prose.narrowing import Narrowing
 from derive.terms import (
     MATRIX_PROPERTIES,

@@ -1,0 +1,196 @@
+"""The names that a side uses or defines, before any has a type."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from chalkproof.formulas.heads import head_of
+from chalkproof.formulas.indices import is_index_letter
+from chalkproof.formulas.inference import EXPECTATIONS, PROBABILITY, plain
+from chalkproof.formulas.lookup import TRANSPOSES, is_label
+from chalkproof.formulas.syntax import (
+    EMPTY,
+    Node,
+    core,
+    free_names,
+    introduced,
+    is_group,
+    leaves,
+    names,
+    parts,
+    scripted,
+    scripts,
+    spelling,
+)
+from chalkproof.formulas.vocabulary import FUNCTION_COMMANDS
+
+_STANDARD = re.compile(
+    r"[eI]|\\(pi|infty|Gamma|(mathrm|mathbf|mathbb)\{[deI01]\}|operatorname\{(tr|Tr|trace|diag|sign|sgn|erf)\})"
+)
+_SQUARED = ("\\sigma", "\\hat{\\sigma}", "s", "R", "r", "\\chi")
+
+
+def is_standard(name: str) -> bool:
+    return name in FUNCTION_COMMANDS or bool(_STANDARD.fullmatch(name) or EXPECTATIONS.fullmatch(name))
+
+
+def letters(*trees: Node) -> set[str]:
+    """The author's own names, without scripts or bold type. The `T` of a transpose is none."""
+    nodes = [node for tree in trees for node in tree.walk()]
+    marks = {id(parts(node.children[2], "product")[-1]) for node in nodes if _is_transposed(node)}
+    written = {node.text for node in nodes if node.kind == "name" and id(node) not in marks}
+    return {plain(name) for name in written if not is_standard(name) or name == "E"}
+
+
+def _is_transposed(node: Node) -> bool:
+    base, _, above = scripts(node)
+    return base.kind != "mark" and parts(above, "product")[-1].text in TRANSPOSES
+
+
+def is_constant(tree: Node) -> bool:
+    return all(map(is_standard, free_names(tree)))
+
+
+def mentions(tree: Node) -> Iterator[str]:
+    """The key of each name that a tree may be using, as `subject` would give it."""
+    pending = [tree]
+    while pending:
+        node = pending.pop()
+        base, below, above = scripts(node)
+        if node.kind == "product":
+            calls = zip(node.children, node.children[1:], strict=False)
+            yield from (
+                f"{spelling(head)} {spelling(core(rest))}" for head, rest in calls if is_call(head, rest)
+            )
+            yield from (
+                f"\\Delta {core(rest).text}"
+                for rest in node.children[1:]
+                if node.children[0].text == "\\Delta"
+            )
+        if base.kind != "name":
+            pending += node.children
+            continue
+        label = _label(above)
+        yield scripted(base.text, spelling(below), label)
+        if above.text == "2" and base.text in _SQUARED:
+            yield spelling(node)
+        if label.startswith("'"):
+            yield scripted(base.text, spelling(below))
+        if below != EMPTY or is_group(above, "()", "[]"):
+            yield base.text + "#"
+            if below != EMPTY and all(map(is_index_letter, names(below) or ["label"])):
+                yield scripted(base.text, "", label)
+        pending += [script for script in (below, above) if script != EMPTY]
+
+
+def _label(above: Node) -> str:
+    first = parts(above, "product")[0]
+    is_named = first != EMPTY and (is_label(above) or first.kind == "mark" and is_label(first))
+    return (
+        spelling(first if first.kind == "mark" else above) if is_named or is_group(above, "()", "[]") else ""
+    )
+
+
+def is_call(head: Node, following: Node) -> bool:
+    return core(head).kind == "name" and is_group(core(following), "()", "[]")
+
+
+def subject(tree: Node, body: Node = EMPTY) -> str | None:
+    """The key of what a side merely names: `z`, `w_0`, `z#` for a family, `f` for `f(x)`.
+
+    A probability, or a call that is no pattern, is a phrase and its own key, for `p(x)` is not `p(y)`.
+    """
+    factors = parts(tree, "product")
+    base, below, above = scripts(factors[0])
+    if base.text in ("\\log", "\\ln") and len(factors) == 3:
+        return spelling(tree) if is_phrase(subject(Node("product", "", factors[1:])) or "") else None
+    is_applied = len(factors) == 2 and is_call(*factors) and factors[1].kind == "group"
+    if base.kind != "name" or is_applied and "'" in spelling(above):
+        return None
+    is_named_pi = base.text == "\\pi" and (below != EMPTY or not is_constant(body))
+    if (
+        is_standard(base.text)
+        and not is_named_pi
+        and (base.text not in ("E", "\\mathrm{I}", "I", "\\Pr") or _is_moment(factors))
+    ):
+        return None
+    head = head_of(tree, running_indices(tree, body))
+    if is_applied and (head is None or PROBABILITY.match(base.text)):
+        return spelling(tree) if _is_opaque(*factors) else None
+    if head is None:
+        is_square = len(factors) == 1 and base.text in _SQUARED and above.text == "2"
+        return spelling(tree) if is_square else None
+    return None if head.name == "I" and not is_applied else base.text + "#" if head.indices else head.name
+
+
+def arity(head: Node) -> int:
+    *name, bracket = parts(head, "product")
+    return len(leaves(bracket.children[0])) if name and bracket.kind == "group" else 0
+
+
+def known_as(key: str) -> str:
+    """The key that `subject` gives to the name that a scope has under this key."""
+    return re.split(r"[_^]", key)[0] + "#" if "#" in key else key
+
+
+def is_phrase(key: str) -> bool:
+    return key.endswith((")", "]")) and " " in key
+
+
+def _is_moment(factors: tuple[Node, ...]) -> bool:
+    if core(factors[0]).text != "E" or len(factors) != 2:
+        return False
+    return core(factors[1]).text == "[]" or not letters(factors[1]).isdisjoint("XYZ")
+
+
+def _is_opaque(head: Node, bracket: Node) -> bool:
+    name, inside = core(head).text, bracket.children[0]
+    is_word = name.startswith(("\\operatorname", "\\mathrm", "\\mathcal", "\\Pr", "\\text"))
+    return is_word or bool(PROBABILITY.match(name)) or inside.kind in ("list", "relation")
+
+
+def running_indices(head: Node, body: Node) -> list[str]:
+    """The letters in a head's scripts that index something in its formula, unlike `n` in `a_n = n/2`."""
+    _, below, above = scripts(parts(head, "product")[0])
+    used = {
+        name
+        for node in body.walk()
+        if node.kind == "script" and node.children[0].kind != "mark"
+        for name in (
+            *names(node.children[1]),
+            *(names(node.children[2]) if node.children[2].kind == "group" else ()),
+        )
+    }
+    free = free_names(body)
+    written = (*names(below), *(names(above) if above.kind == "group" else ()))
+    return [
+        name for name in written if name in free and (name in "ij" or name in used and name not in "nmNxy")
+    ]
+
+
+def transposed_names(*trees: Node) -> set[str]:
+    """The spelling of each thing that has a transpose sign."""
+    return {spelling(node.children[0]) for tree in trees for node in tree.walk() if _is_transposed(node)}
+
+
+def called_names(*trees: Node) -> set[str]:
+    """The names before a bracket that no product would need, as in `y(t)`."""
+    products = (node.children for tree in trees for node in tree.walk() if node.kind == "product")
+    pairs = (pair for factors in products for pair in zip(factors, factors[1:], strict=False))
+    return {
+        written
+        for head, bracket in pairs
+        if is_call(head, bracket) and bracket.kind == "group" and subject(bracket.children[0])
+        for written in (core(head).text, spelling(head))
+    }
+
+
+def lonely(*trees: Node) -> set[str]:
+    """The free names that are written once. An identity has none, for nothing else could cancel them."""
+    counts: Counter[str] = Counter()
+    for node in (node for tree in trees for node in tree.walk()):
+        if node.kind == "name":
+            counts[plain(node.text)] += 1
+        elif node.kind == "script" and node.children[0].kind == "mark":
+            counts.update([plain(name) for name in (*names(node.children[2]), *introduced(node))])
+    return {name for name in letters(*trees) if counts[name] == 1}
