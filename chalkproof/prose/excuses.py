@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from chalkproof.formulas.declarations import FLIPPED
 from chalkproof.formulas.inference import plain
+from chalkproof.formulas.lookup import is_function
 from chalkproof.formulas.shapes import is_capital
 from chalkproof.formulas.syntax import names, scripts
 from chalkproof.notes.chains import shared_wrong_side
@@ -139,10 +140,15 @@ def _has_doubtful_guess(step: ProseStep) -> bool:
     symbols = [symbol for symbol in free_symbols(*step.reading.goals) if symbol in guessed]
     bars = [term for term in subterms(*step.reading.goals) if isinstance(term, Op) and term.name == "abs"]
     vanishing = letters(left) - letters(right)
+    called = called_names(left, right)
+    if any(
+        key.partition("_#")[0] in called and not is_function(entries[key])
+        for key in step.reading.uses & entries.keys()
+    ):
+        return True
     return any(
         plain(symbol.name) in ("\\mathrm{d}", "I")
         and not symbol.arguments
-        or (not symbol.arguments and symbol.name in called_names(left, right))
         or (symbol.arguments and symbol.name in vanishing)
         or (is_capital(symbol.name) and not symbol.random and symbol in free_symbols(*bars))
         for symbol in symbols
