@@ -35,7 +35,10 @@ HARMLESS = {
     ("cases.py", "any(map(context.holds, sides))"): "any split into cases is sound",
     ("comparisons.py", "context.has(atom.args[0], POSITIVE)"): "the lemma holds for any exponent",
     ("gram.py", "space.context.has(scale, NONZERO)"): "the square of any vector will do",
-    ("gram.py", "context.has((mass := space.inner(one, one)), POSITIVE)"): "the square of any vector will do",
+    (
+        "gram.py",
+        "space.context.has((mass := space.inner(ONES, ONES)), POSITIVE)",
+    ): "the square of any vector will do",
     ("rewriting.py", "self.context.has(parts[0], NONZERO)"): "`_solved` has asked it of the same slope",
 }
 Site = tuple[str, int | None, int | None]  # a file, and the line and column at which a call ends

@@ -1,4 +1,4 @@
-"""Laws of derivatives, convexity, recurrences and expectation. Each holds wherever it is defined."""
+"""Laws of derivatives, convexity, optima, recurrences and expectation. Each holds wherever it is defined."""
 
 from benchmarks.statements import notation as the
 from benchmarks.statements.expressions import Expressions
@@ -24,6 +24,7 @@ from benchmarks.statements.notation import (
     trace,
     variance,
 )
+from derive.terms import Bind, BindKind
 
 
 def derivatives(draw: Expressions) -> list[Law]:
@@ -95,6 +96,28 @@ def convexity(draw: Expressions) -> list[Law]:
     ]
 
 
+def optima(draw: Expressions) -> list[Law]:
+    a, b, p, q, S, v = draw.scalar(1), draw.scalar(1), draw.positive(), draw.positive(), the.S, draw.vector(1)
+    (x,), (w,) = the.declare("x"), the.declare("o", the.VECTOR)
+
+    def best(kind: BindKind, variable: Writer, value: Writer) -> Writer:
+        return Writer(Bind(kind, variable.symbol, value.term))
+
+    return [
+        law(best("argmin", x, p * (x - a) ** 2 + q * (x - b) ** 2), (p * a + q * b) / (p + q)),
+        law(best("argmax", x, a * x - p * x**2), a / (2 * p)),
+        law(best("min", x, p * x**2 + a * x), -(a**2) / (4 * p)),
+        law(best("argmin", w, w.T * S * w / 2 - dot(v, w)), inverse(S) * v),
+        law(best("argmin", w, norm(w - v) ** 2 + p * norm(w) ** 2), v / (1 + p)),
+        bound(1 + a + a**2 / 2 + a**3 / 6, exp(a)),
+        bound(exp(-p), 1 - p + p**2 / 2),
+        bound(p - p**2 / 2, log(1 + p)),
+        bound(1 - a**2 / 2, call("cos", a)),
+        bound(call("arctan", p), p),
+        bound(exp(the.r * the.a), 1 - the.r + the.r * exp(the.a)),
+    ]
+
+
 def recurrences(draw: Expressions) -> list[Law]:
     s, g, n, k = the.s, the.g, the.n, the.k
     a, b = draw.one(the.a, the.r, the.p, 2, -1, 1 - the.a), draw.one(the.b, 1, the.p, 0)
@@ -147,8 +170,9 @@ def expectations(draw: Expressions) -> list[Law]:
         bound(expect(U) ** 2, expect(U**2)),
         bound(covariance(U, V) ** 2, variance(U) * variance(V)),
         bound(expect(U), expect(V), U <= V),
+        bound(the.p**2 * expect(call("indicator", the.p <= U)), expect(U**2)),
         bound(exp(expect(U)), expect(exp(U))),
     ]
 
 
-LAWS = [derivatives, gradients, convexity, recurrences, expectations]
+LAWS = [derivatives, gradients, convexity, optima, recurrences, expectations]

@@ -20,7 +20,7 @@ from derive.prover.normal.logic import FALSE, TRUE, Step, free_in
 from derive.prover.normal.polynomial import GaveUp
 from derive.prover.raising import raised
 from derive.prover.tactics.search import ALGEBRA, DEEP, DIRECT, by_any_means, settle
-from derive.terms import Bind, Op, Symbol, Term, Var
+from derive.terms import Op, Symbol, Term, Var
 from derive.walk import free_symbols
 
 
@@ -192,23 +192,34 @@ class Attempt:
             return list(goal.args)
         if isinstance(goal, Op) and goal.name == "iff":
             return [op("implies", *goal.args), op("implies", *goal.args[::-1])]
-        if isinstance(goal, Bind) and goal.kind == "forall":
-            variables, body = real_variables(goal)
-            # A name that the facts use too would take their properties with it.
-            if variables and not any(symbol in self.symbols for symbol in variables):
-                return [body]
-        simpler = restated(goal)
+        simpler = self._for_any(goal) or restated(goal)
         return [simpler] if simpler else None
+
+    def _for_any(self, statement: Term) -> Term | None:
+        """What is said of all real values, said of new names."""
+        variables, body = real_variables(statement)
+        # A name that the facts use too would take their properties with it.
+        return body if variables and not any(symbol in self.symbols for symbol in variables) else None
+
+    def _suppose(self, premise: Term) -> Step | None:
+        """Nothing is supposed of a premise that may hold at some outcomes only."""
+        reader, general = self.reader, self._for_any(premise)
+        prop = propositions.lower(reader, general or premise)  # which also asks that it be defined
+        if reader.context.loose(free_in(prop)):
+            return None
+        if general:
+            step = Step("suppose", TRUE, label="", shown=_as_written(premise))
+            return step if self._assume(premise, step) else None
+        step = Step("suppose", prop, shown=_as_written(premise))
+        reader.conditions.context = reader.context.assuming(step)
+        return step
 
     def _prove_simple(self, goal: Term) -> Step | None:
         reader, supposed = self.reader, []
         written = goal
-        while isinstance(goal, Op) and goal.name == "implies":
-            premise = propositions.lower(reader, goal.args[0])
-            if reader.context.loose(free_in(premise)):  # it holds at some outcomes only
-                break
-            supposed.append(Step("suppose", premise, shown=_as_written(goal.args[0])))
-            reader.conditions.context, goal = reader.context.assuming(supposed[-1]), goal.args[1]
+        while isinstance(goal, Op) and goal.name == "implies" and (step := self._suppose(goal.args[0])):
+            supposed.append(step)
+            goal = self._for_any(goal.args[1]) or goal.args[1]
         prop = propositions.lower(reader, goal)
         prop = reader.context.generalised(prop)
         notes, context = reader.notes, reader.context

@@ -10,6 +10,7 @@ from derive.prover.lowering import binding_forms, linear_algebra
 from derive.prover.lowering.conditions import Narrower, narrow
 from derive.prover.normal import matrices
 from derive.prover.normal.bounds import tightened
+from derive.prover.normal.context import Context
 from derive.prover.normal.logic import (
     NEGATIVE,
     NIL,
@@ -32,7 +33,7 @@ from derive.prover.normal.logic import (
     relation,
 )
 from derive.prover.normal.matrices import Matrix, indices_in, scalar
-from derive.prover.normal.polynomial import GaveUp, constant
+from derive.prover.normal.polynomial import GaveUp, Index, constant
 from derive.prover.normal.queries import is_integer
 from derive.terms import MATRIX_PROPERTIES, SCALAR, At, Bind, Derivative, Num, Op, Term, Var
 
@@ -129,6 +130,13 @@ def _property(reader: Reader, name: str, matrix: Matrix) -> Prop:
     return all_of(symmetric, relation(least, POSITIVE if strict else NONNEGATIVE))
 
 
+def _narrow_by(context: Context, index: Index, guard: Prop) -> None:
+    """A condition that bounds the index is better made a part of its range."""
+    for bound in guard.parts if isinstance(guard, Junction) and guard.every else (guard,):
+        if isinstance(bound, Relation) and bound.signs in (POSITIVE, NONNEGATIVE) and is_integer(bound.poly):
+            narrow(context, index, tightened(bound).poly)
+
+
 def _quantified(reader: Reader, term: Bind) -> Prop:
     every, symbol, conditions = term.kind == "forall", term.symbol, reader.conditions
     where, body = term.where, term.body
@@ -154,13 +162,7 @@ def _quantified(reader: Reader, term: Bind) -> Prop:
                 conditions.inside(indices=(*conditions.indices, index), **scope),
             ):
                 guard = TRUE if where is None else lower_part(reader, where)
-                for bound in guard.parts if isinstance(guard, Junction) and guard.every else (guard,):
-                    if (
-                        isinstance(bound, Relation)
-                        and bound.signs in (POSITIVE, NONNEGATIVE)
-                        and is_integer(bound.poly)
-                    ):
-                        narrow(context, index, tightened(bound).poly)
+                _narrow_by(context, index, guard)
                 guard = TRUE if context.holds(guard) else guard
                 with conditions.inside(guards=conditions.guards + ((guard,) if guard != TRUE else ())):
                     inner = lower(reader, body)

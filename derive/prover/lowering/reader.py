@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
-from derive.prover.lowering import binding_forms, operations
+from derive.prover.lowering import binding_forms, differentiation, operations
 from derive.prover.lowering.conditions import Conditions
 from derive.prover.lowering.declarations import declare
 from derive.prover.lowering.expectation import Chance
@@ -121,7 +121,7 @@ class Reader:
             case Bind():
                 return binding_forms.lower_binder(self, term)
             case Derivative():
-                return binding_forms.lower_derivative(self, term)
+                return differentiation.lower_derivative(self, term)
         raise GaveUp(f"no rule reads {getattr(term, 'name', 'this term')} as a value")
 
     def member(self, term: Var) -> tuple[Poly, ...]:

@@ -1,16 +1,11 @@
-"""Find the inner products among the sums, and state that squares are not negative, and Cauchy-Schwarz.
-
-Recognising a square only suggests a vector. Each lemma is built afresh from the inner product.
-"""
+"""State that squares are not negative, and Cauchy-Schwarz, each built afresh from an inner product."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import partial
 from itertools import combinations
 
 from derive.prover.normal import matrices, powers, substitution, sums
-from derive.prover.normal.binders import range_of, rename, rename_atom
+from derive.prover.normal.binders import range_of, rename_atom
 from derive.prover.normal.context import Context
 from derive.prover.normal.logic import (
     NONNEGATIVE,
@@ -23,132 +18,11 @@ from derive.prover.normal.logic import (
     implies,
     relation,
 )
-from derive.prover.normal.polynomial import ONE, ZERO, Atom, Index, Monomial, Poly, add, multiply
+from derive.prover.normal.polynomial import ONE, ZERO, Atom, Poly
 from derive.prover.normal.queries import linear_in
+from derive.prover.tactics.spaces import ONES, Space, Spaces, Vector
 
 MOST_VECTORS, MOST_PAIRS = 8, 10
-
-
-@dataclass(frozen=True, slots=True)
-class Vector:
-    """p + inverse(M) d, by its typical entries. `dual` is 0 unless the space has a matrix M."""
-
-    primal: Poly
-    dual: Poly = ZERO
-
-    def __add__(self, other: "Vector") -> "Vector":
-        return Vector(self.primal + other.primal, self.dual + other.dual)
-
-    def __mul__(self, scale: Poly) -> "Vector":
-        return Vector(self.primal * scale, self.dual * scale)
-
-
-@dataclass(slots=True)
-class Space:
-    """The inner product sum(weight u v) over `indices`, or u'Mv for a symmetric semidefinite `matrix`."""
-
-    context: Context
-    indices: list[Index]
-    weight: Poly = ONE
-    matrix: Poly | None = None
-    vectors: dict[Vector, None] = field(default_factory=dict)
-
-    def inner(self, u: Vector, v: Vector) -> Poly:
-        question = (u, v, self.weight, self.matrix, *self.indices)
-        return self.context.remembered(question, lambda: self._inner(u, v))
-
-    def _inner(self, u: Vector, v: Vector) -> Poly:
-        context, whole = self.context, self.matrix
-        if whole is None:
-            return sums.summed(context, self.indices, self.weight * u.primal * v.primal)
-        (row,) = self.indices
-        column = context.index(*range_of(row))
-        body = (
-            u.primal
-            * rename(v.primal, {row: column})
-            * matrices.untabled(context, whole).at(row.poly, column.poly)
-        )
-        if u.dual.terms and v.dual.terms:
-            body += (
-                u.dual
-                * rename(v.dual, {row: column})
-                * matrices.inverse(context, whole, row.poly, column.poly)
-            )
-        mixed = u.primal * v.dual + u.dual * v.primal
-        return sums.summed(context, [row, column], body) + sums.summed(context, [row], mixed)
-
-
-def _pieces(context: Context, factors: Monomial, inner: list[Index]) -> list[Poly]:
-    """The factors in connected groups, each summed over its own indices and repeated by its power."""
-    product = sums.summed(context, inner, Poly({factors: 1}))
-    if len(product.terms) != 1:
-        return [product]
-    pieces = []
-    for atom, power in next(iter(product.terms)):
-        half = Poly({((atom, Fraction(power) / 2 if power % 2 else power // 2),): 1})
-        odd = power % 2 == 1
-        pieces += [atom.poly] * odd + [Poly({((atom, power // 2),): 1}) if odd else half] * 2 * (power != 1)
-    return pieces if all(isinstance(power, int) for _, power in next(iter(product.terms))) else [product]
-
-
-class Spaces:
-    def __init__(self, context: Context, atoms: Sequence[Atom]) -> None:
-        self.context = context
-        self.spaces: dict[tuple, Space] = {}
-        for atom in atoms:
-            if atom.kind == "sum" and len(atom.bound) <= 7:
-                self._read_square(atom)
-
-    def _named(self, indices: Sequence[Index]) -> list[Index]:
-        context, ranges = self.context, enumerate(map(range_of, indices))
-        return [context.remembered((Space, k, ends), partial(context.index, *ends)) for k, ends in ranges]
-
-    def _read_square(self, atom: Atom) -> None:
-        context = self.context
-        indices, body = context.open(atom)
-        (factors,) = body.terms
-        for item in factors:
-            if item[1] == 1 and matrices.form_sign(context, item[0]) in (POSITIVE, NONNEGATIVE):
-                self._read_form(item[0], indices, tuple(other for other in factors if other != item))
-        for cut in (*combinations(indices, 1), *(combinations(indices, 2) if len(indices) <= 3 else ())):
-            named = self._named(cut)
-            (renamed,) = rename(body, dict(zip(cut, named, strict=True))).terms
-            pieces = _pieces(context, renamed, [index for index in indices if index not in cut])
-            root = multiply(piece ** (pieces.count(piece) // 2) for piece in dict.fromkeys(pieces))
-            weight = multiply(piece for piece in dict.fromkeys(pieces) if pieces.count(piece) % 2)
-            if root != ONE and context.has(weight, NONNEGATIVE):
-                space = self.spaces.setdefault((*named, weight), Space(context, named, weight))
-                space.vectors[Vector(root)] = None
-
-    def _read_form(self, entry: Atom, indices: list[Index], others: Monomial) -> None:
-        context = self.context
-        row, column = (place.atom for place in entry.args[-2:])
-        if not (
-            isinstance(row, Index)
-            and isinstance(column, Index)
-            and row != column
-            and {row, column} <= set(indices)
-        ):
-            return
-        size = entry.head.size if entry.head else matrices.untabled(context, entry.args[0]).rows
-        if range_of(row) != (ONE, size) or range_of(column) != (ONE, size):
-            return
-        if any(not arg.free.isdisjoint(indices) for arg in entry.args[:-2]):
-            return
-        rest = sums.summed(
-            context, [index for index in indices if index not in (row, column)], Poly({others: 1})
-        )
-        (named,) = self._named([row])
-        for monomial in list(rest.terms)[:1]:
-            half = Poly(
-                {tuple(item for item in monomial if row in item[0].free and column not in item[0].free): 1}
-            )
-            half = rename(half, {row: named})
-            whole = entry.args[0]
-            if entry.head:
-                whole = matrices.table(context, matrices.declared_matrix(entry.head, *entry.args[:-2]))
-            space = self.spaces.setdefault((named, whole), Space(context, [named], matrix=whole))
-            space.vectors[Vector(half) if entry.head else Vector(ZERO, half)] = None
 
 
 def _coefficient(poly: Poly, product: Poly) -> Poly:
@@ -181,62 +55,65 @@ def inner_product_lemmas(
     context: Context, atoms: Sequence[Atom], polys: Sequence[Poly], places: Sequence[Poly], turn: int
 ) -> Iterator[Step]:
     known = set(atoms)
-    roots = any(power.denominator != 1 for poly in polys for monomial in poly.terms for _, power in monomial)
     for space in Spaces(context, atoms).spaces.values():
-        basis = list(space.vectors)[:MOST_VECTORS]
-        centred = []
+        basis, centred = list(space.vectors)[:MOST_VECTORS], []
         if space.matrix is None:
-            one = Vector(ONE)
-            sizes = (Vector(powers.absolute(context, u.primal)) for u in basis if "abs" in "".join(known))
-            for size in [
-                size for size in sizes if size not in basis and space.inner(size, one).atom in known
-            ]:
-                basis.append(size)
-                if space.weight == ONE:
-                    yield Step(
-                        "a sum of squares is at most the square of the sum",
-                        at_least(space.inner(size, one) ** 2, space.inner(size, size)),
-                    )
-            summed = [u for u in basis if space.inner(u, one).atom in known]
-            basis += [one] * bool(summed)
-            if len(summed) > 1 and context.has(mass := space.inner(one, one), POSITIVE):
-                centred = [
-                    u + one * (-space.inner(u, one) * powers.reciprocal(context, mass)) for u in summed
-                ]
+            sizes = _absolute_values(space, basis, known)
+            for size in sizes if space.weight == ONE else ():
+                bound = at_least(space.inner(size, ONES) ** 2, space.inner(size, size))
+                yield Step("a sum of squares is at most the square of the sum", bound)
+            summed = [u for u in (*basis, *sizes) if space.inner(u, ONES).atom in known]
+            basis, centred = basis + sizes + [ONES] * bool(summed), _centred(space, summed)
         products = {(u, v): space.inner(u, v) for place, u in enumerate(basis) for v in basis[place:]}
         products |= {(v, u): product for (u, v), product in products.items()}
         combined = (vector for poly in polys for vector in _completed_squares(space, basis, products, poly))
-        squares = {
-            u: space.inner(u, u)
-            for u in list(dict.fromkeys((*basis, *centred, *combined)))[: 2 * MOST_VECTORS]
-        }
-        for u, square in squares.items():
-            yield Step("a square is not negative", relation(square, NONNEGATIVE))
-            yield from _definiteness(space, u, square, places)
-            yield from _vanishing(space, u, square, atoms)
-        pairs = (
-            [(u, v, space.inner(u, v)) for u, v in combinations(squares, 2)]
-            if turn or len(squares) <= 2
-            else []
-        )
-        small = len(basis) <= 3
-        relevant = [
-            p for p in pairs if known.issuperset(p[2].atoms) or (small and {p[0], p[1]} <= set(basis))
+        vectors = list(dict.fromkeys((*basis, *centred, *combined)))[: 2 * MOST_VECTORS]
+        for u in vectors:
+            yield Step("a square is not negative", relation(space.inner(u, u), NONNEGATIVE))
+            yield from _definiteness(space, u, places)
+            yield from _vanishing(space, u, atoms)
+        pairs = [
+            (u, v)
+            for u, v in (combinations(vectors, 2) if turn or len(vectors) <= 2 else ())
+            if known.issuperset(space.inner(u, v).atoms) or (len(basis) <= 3 and {u, v} <= set(basis))
         ]
-        lengths = {
-            u: powers.trusted_power(context, square, Fraction(1, 2))
-            for u, square in squares.items()
-            if roots and pairs
-        }
-        wanted = {u for u, length in lengths.items() if _mentioned(length, polys)} if roots else set(centred)
-        relevant.sort(key=lambda pair: (not wanted.issuperset(pair[:2]), len(pair[2].terms)))
-        foremost = sum(wanted.issuperset(pair[:2]) for pair in relevant)
-        for u, v, product in relevant[: min(MOST_PAIRS, foremost if foremost and turn == 1 else MOST_PAIRS)]:
-            if roots:
-                bound = lengths[u] * lengths[v]
-                yield Step("Cauchy-Schwarz", all_of(at_least(bound, product), at_least(bound, -product)))
-            else:
-                yield Step("Cauchy-Schwarz", at_least(squares[u] * squares[v], product * product))
+        yield from _cauchy_schwarz(space, pairs, polys, centred, sparing=turn == 1)
+
+
+def _absolute_values(space: Space, basis: list[Vector], known: set[Atom]) -> list[Vector]:
+    """The vectors of absolute values whose sums, which are 1-norms, occur."""
+    sizes = (Vector(powers.absolute(space.context, u.primal)) for u in basis if "abs" in "".join(known))
+    return [size for size in sizes if size not in basis and space.inner(size, ONES).atom in known]
+
+
+def _centred(space: Space, vectors: list[Vector]) -> list[Vector]:
+    """Each vector less its mean, if there are several: their products are covariances."""
+    if len(vectors) > 1 and space.context.has(mass := space.inner(ONES, ONES), POSITIVE):
+        return [u + ONES * (-space.inner(u, ONES) * powers.reciprocal(space.context, mass)) for u in vectors]
+    return []
+
+
+def _cauchy_schwarz(
+    space: Space,
+    pairs: list[tuple[Vector, Vector]],
+    polys: Sequence[Poly],
+    centred: list[Vector],
+    sparing: bool,
+) -> Iterator[Step]:
+    """With lengths if the problem has roots, and else with squares. The pairs that it mentions come first."""
+    roots = any(power.denominator != 1 for poly in polys for monomial in poly.terms for _, power in monomial)
+    squares = {u: space.inner(u, u) for pair in pairs for u in pair}
+    lengths = {u: powers.trusted_power(space.context, squares[u], Fraction(1, 2)) for u in squares if roots}
+    wanted = {u for u, length in lengths.items() if _mentioned(length, polys)} if roots else set(centred)
+    pairs = sorted(pairs, key=lambda pair: (not wanted.issuperset(pair), len(space.inner(*pair).terms)))
+    foremost = sum(map(wanted.issuperset, pairs))
+    for u, v in pairs[: min(MOST_PAIRS, foremost if foremost and sparing else MOST_PAIRS)]:
+        product = space.inner(u, v)
+        if roots:
+            bound = lengths[u] * lengths[v]
+            yield Step("Cauchy-Schwarz", all_of(at_least(bound, product), at_least(bound, -product)))
+        else:
+            yield Step("Cauchy-Schwarz", at_least(squares[u] * squares[v], product * product))
 
 
 def _mentioned(length: Poly, polys: Sequence[Poly]) -> bool:
@@ -244,9 +121,9 @@ def _mentioned(length: Poly, polys: Sequence[Poly]) -> bool:
     return not rooted.isdisjoint(length.atoms)
 
 
-def _vanishing(space: Space, u: Vector, square: Poly, atoms: Sequence[Atom]) -> Iterator[Step]:
+def _vanishing(space: Space, u: Vector, atoms: Sequence[Atom]) -> Iterator[Step]:
     """If a vector's length is 0, so is every sum that has its entries as a factor."""
-    context, entry = space.context, u.primal.atom
+    context, entry, square = space.context, u.primal.atom, space.inner(u, u)
     if not (
         space.matrix is None and space.weight == ONE and len(space.indices) == 1 and entry and entry.head
     ):
@@ -260,8 +137,8 @@ def _vanishing(space: Space, u: Vector, square: Poly, atoms: Sequence[Atom]) -> 
             yield Step("only 0 has length 0", implies(equal(square, ZERO), equal(total.poly, ZERO)))
 
 
-def _definiteness(space: Space, u: Vector, square: Poly, places: Sequence[Poly]) -> Iterator[Step]:
-    context, entry = space.context, add((u.primal, u.dual))
+def _definiteness(space: Space, u: Vector, places: Sequence[Poly]) -> Iterator[Step]:
+    context, entry, square = space.context, u.primal + u.dual, space.inner(u, u)
     if space.matrix is None and space.weight == ONE:
         for place in places if len(space.indices) == 1 and len(entry.terms) > 1 else ():
             if substitution.within(context, {space.indices[0]: place}):

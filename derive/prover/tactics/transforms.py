@@ -52,19 +52,16 @@ def by_quadratic_form(context: Context, goal: Relation) -> Iterator[Reduction]:
     )
 
 
-def by_invertible_factor(context: Context, goal: Quantified) -> Iterator[Reduction]:
-    """A vector is 0 if an invertible matrix takes it to 0."""
-    body = goal.body
-    if not (isinstance(body, Relation) and body.signs == NIL):
-        return
-    polys = [body.poly, *(poly for fact in context.facts for poly in polys_of(fact.statement))]
+def _invertible_matrices(context: Context, goal: Poly) -> list[Poly]:
+    """Those that the goal or a fact mentions, and inverses that only the facts do."""
+    polys = [goal, *(poly for fact in context.facts for poly in polys_of(fact.statement))]
     wholes: dict[Poly, None] = {}
     for atom in opened_atoms(context, polys):
         if atom.kind in ("det", "inverse", "symmetric_inverse", "curvature"):
             wholes[atom.args[0]] = None
             if (
                 "inverse" in atom.kind
-                and atom.args[0].key not in body.poly.key
+                and atom.args[0].key not in goal.key
                 and not context.loose(atom.args[0].free)
             ):
                 size = matrices.untabled(context, atom.args[0]).rows
@@ -83,7 +80,15 @@ def by_invertible_factor(context: Context, goal: Quantified) -> Iterator[Reducti
         for w in wholes
         if w.height and not context.loose(w.free) and context.has(matrices.det(context, w), NONZERO)
     )
-    for whole in list(usable)[:3]:
+    return list(usable)
+
+
+def by_invertible_factor(context: Context, goal: Quantified) -> Iterator[Reduction]:
+    """A vector is 0 if an invertible matrix takes it to 0."""
+    body = goal.body
+    if not (isinstance(body, Relation) and body.signs == NIL):
+        return
+    for whole in _invertible_matrices(context, body.poly)[:3]:
         matrix = matrices.untabled(context, whole)
         for index in goal.indices:
             others = [other for other in goal.indices if other != index]
