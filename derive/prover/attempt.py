@@ -7,7 +7,7 @@ from itertools import starmap, takewhile
 from derive.build import op, var
 from derive.problem import Fact
 from derive.prover.lowering import propositions
-from derive.prover.lowering.conditions import Conditions, Obligation
+from derive.prover.lowering.conditions import Conditions, Obligation, strongest
 from derive.prover.lowering.criteria import Criterion, stationary_point, taylor
 from derive.prover.lowering.declarations import assumed_properties, conjuncts
 from derive.prover.lowering.optima import restated
@@ -231,12 +231,13 @@ class Attempt:
         proof = by_any_means(context, prop, self.depth, hinted) or self._by_criteria(goal, taylor(goal))
         if proof is None:
             return None
-        defined = []
+        defined, unmet = [], []
         for obligation in reader.conditions.obligations:
             if met := self._met(obligation):
                 defined.append(Step("both sides are defined", obligation.statement, met.because))
             else:
-                self.needs.append(obligation.written or raised(obligation.statement))
+                unmet.append(obligation)
+        self.needs += [one.written or raised(one.statement) for one in strongest(unmet)]
         return replace(
             proof, because=(*supposed, *defined, *notes, *proof.because), shown=_as_written(written)
         )

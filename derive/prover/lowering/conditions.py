@@ -9,6 +9,8 @@ from derive.prover.normal.context import Context
 from derive.prover.normal.logic import (
     FALSE,
     NONNEGATIVE,
+    NONZERO,
+    POSITIVE,
     Prop,
     Relation,
     Step,
@@ -44,6 +46,14 @@ class Obligation:
     context: Context
     statement: Prop
     written: Term | None = None  # in the author's terms
+
+
+def strongest(obligations: list[Obligation]) -> list[Obligation]:
+    """Without p >= 0 or p != 0, where p > 0 is asked too."""
+    relations = (one.statement for one in obligations if isinstance(one.statement, Relation))
+    positive = [fact.poly for fact in relations if fact.signs == POSITIVE]
+    implied = [Relation(p, signs) for p in positive for signs in (NONNEGATIVE, NONZERO)]
+    return [one for one in obligations if one.statement not in implied]
 
 
 class Narrower(Exception):

@@ -102,6 +102,11 @@ def test_a_need_is_stated_once_and_in_the_authors_terms(problem_of):
     assert needs_of(proof) == [r"a \ne 1", r"X^\top X \text{ invertible}"]
 
 
+def test_a_need_that_another_implies_is_not_stated(problem_of):
+    proof = prove(problem_of(REALS, r"\frac{d}{dx} \sqrt{x - y} = \frac{1}{2 \sqrt{x - y}}"))
+    assert needs_of(proof) == ["x > y"]
+
+
 def test_the_chain_rule_in_a_hypothesis_needs_a_smooth_function_too(problem_of):
     setting = r"Let $x \in \mathbb{R}$ and $f: \mathbb{R} \to \mathbb{R}$."
     through = setting + r" Assume $\frac{d}{dx} f(x^3) = 1$."  # as the cube root has it, at 0
