@@ -94,6 +94,8 @@ def big_operator(state: State, head: Node, rest: Factors) -> tuple[Term, Factors
     last = above.children[1] if above.kind == "relation" and above.text == "eq" else above
     top = None if above == EMPTY else whole_number(state, last)
     with state.binding({variable.symbol.name: variable.symbol for variable in variables}):
+        for variable in variables:
+            variable.high = top
         wheres = [term for node in conditions for term in restriction(state, node, variables)]
         for variable in variables:
             if top:

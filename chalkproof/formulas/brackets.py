@@ -56,9 +56,15 @@ def bracketed(state: State, node: Node) -> Term:
     value = _enclosed(state, group)
     if group.text == "<>" and spelling(below) in FROBENIUS:
         return raised(state, value, above, node.span)
-    if spelling(below) == "+":
+    if (
+        spelling(below) == "+"
+        or spelling(above) == "+"
+        and below == EMPTY
+        and value.shape == SCALAR
+        and not state.plan.infer
+    ):
         positive = operation(state, "max", value, ZERO, span=span)
-        return raised(state, positive, above, node.span)
+        return raised(state, positive, above if below != EMPTY else EMPTY, node.span)
     return rewrapped(state, value, node)
 
 

@@ -78,6 +78,12 @@ def integral(state: State, head: Node, rest: Factors) -> tuple[Term, Factors]:
     position = differential(rest)
     if position is None:
         raise Unreadable("the integral has no differential", head.span)
+    if (
+        position == 0
+        and spelling(rest[1]) in names(Node("product", "", rest[2:]))
+        and not differential(rest[2:])
+    ):
+        rest, position = (*rest[2:], *rest[:2]), len(rest) - 2  # the differential comes first
     factors = rest[: position - is_mark(rest[position - 1], "\\cdot")] if position else ()
     name, body = spelling(rest[position + 1]), joined("product", factors or (UNIT,))
     span = (head.span[0], rest[position + 1].span[1])

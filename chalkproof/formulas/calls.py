@@ -53,6 +53,7 @@ def used(state: State, found: Found, head: Node, rest: Factors) -> tuple[Term, F
     """The value of the name in `head`, and the factors that it leaves."""
     if found.key not in state.local:
         state.uses.add(found.key)
+    state.doubts += found.entry.doubts
     extents = ranges_of(found.entry.meaning)
     indices = tuple(index(state, node, extent) for node, extent in zip(found.indices, extents, strict=True))
     inference.keep_in_range(state, found.key, indices)

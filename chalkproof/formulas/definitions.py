@@ -66,7 +66,15 @@ def defined(
     scope = scope.without(*superseded(scope, head, definition.body.shape != SCALAR, origin))
     keys = tuple(draft.family(name, inside) or name for name in map(spelling, head.parameters))
     return scope.adding(
-        head.key, Entry(definition, frozenset(uses), keys, (written, body), origin=origin)
+        head.key,
+        Entry(
+            definition,
+            frozenset(uses),
+            keys,
+            (written, body),
+            origin=origin,
+            doubts=() if infer else tuple(state.doubts),
+        ),
     ), head.key
 
 

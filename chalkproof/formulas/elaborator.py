@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from chalkproof.formulas import brackets
 from chalkproof.formulas.calculus import differential
+from chalkproof.formulas.differentials import is_derivative
 from chalkproof.formulas.dots import dotted, geometric
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.inference import plain
@@ -13,7 +14,17 @@ from chalkproof.formulas.products import product
 from chalkproof.formulas.scripts import rewrapped
 from chalkproof.formulas.shapes import fresh_indices, matched, operation
 from chalkproof.formulas.state import State
-from chalkproof.formulas.syntax import Node, core, free_names, introduced, is_mark, joined, parts, spelling
+from chalkproof.formulas.syntax import (
+    Node,
+    core,
+    free_names,
+    introduced,
+    is_group,
+    is_mark,
+    joined,
+    parts,
+    spelling,
+)
 from chalkproof.formulas.tokenizer import MAX_DEPTH
 from chalkproof.formulas.unknowns import opaque
 from chalkproof.formulas.vocabulary import BOTH_SIGNS
@@ -162,6 +173,8 @@ def _extended(
     for position, factor in enumerate(factors[:-1]):
         if is_mark(core(factor), "\\int") and differential(factors[position + 1 :]) is None:
             return _with_integrand(first, position, terms[1:])
+        if _may_take_later_terms(factor, factors[position + 1 :], terms[1:]):
+            state.doubts.append("a derivative with no brackets is taken to end at the next plus or minus")
         own = set(introduced(factor))
         reach = max([0, *(last_use.get(name, 0) - start for name in own)])
         if state.plan.infer and _comes_again(factors[: position + 1], terms[1 : reach + 1]):
@@ -171,6 +184,15 @@ def _extended(
         if reach and _reaches(state, factor, own & set().union(*map(free_names, terms[1 : reach + 1]))):
             return _regrouped(first, position, terms[1 : reach + 1], ()), terms[reach + 1 :]
     return first, terms[1:]
+
+
+def _may_take_later_terms(factor: Node, operand: tuple[Node, ...], later: tuple[Node, ...]) -> bool:
+    is_operator = is_derivative(factor) and (
+        core(factor).kind == "mark" or core(factor).children[0].kind != "product"
+    )
+    if not (is_operator and later) or any(is_group(core(node), "()", "[]", "{}") for node in operand[:2]):
+        return False
+    return not any(is_derivative(node) for term in later for node in term.walk())
 
 
 def _comes_again(factors: tuple[Node, ...], later: tuple[Node, ...]) -> bool:
@@ -197,8 +219,8 @@ def _reaches(state: State, operator: Node, shared: set[str]) -> bool:
     written = operator.children[1]
     if (
         written.kind == "relation"
-        and written.text in ("ne", "lt", "le")
-        and shared != {written.children[0].text}
+        and written.text in ("ne", "lt", "le", "gt", "ge")
+        and shared != {spelling(written.children[0])}
     ):
         return False
     is_open = any(state.declared(name) or name in state.plan.quantified for name in shared)

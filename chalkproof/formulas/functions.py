@@ -11,7 +11,7 @@ from chalkproof.formulas.laws import LAWS, Law, law_named
 from chalkproof.formulas.scripts import decorated, rewrapped
 from chalkproof.formulas.shapes import entrywise, operation, promote, unify
 from chalkproof.formulas.state import State
-from chalkproof.formulas.syntax import EMPTY, Node, core, is_group, is_mark, joined, leaves, scripts
+from chalkproof.formulas.syntax import EMPTY, Node, core, is_group, is_mark, joined, leaves, scripts, spelling
 from chalkproof.formulas.templates import definition
 from chalkproof.formulas.vocabulary import FUNCTION_COMMANDS
 from derive import build
@@ -77,6 +77,7 @@ ALIASES = {
     "\\mathbb{V}": "variance",
     **dict.fromkeys(("E", "\\mathbb{E}", "\\mathrm{E}", "\\mathbf{E}", "\\mathsf{E}"), "expect"),
 }
+INVERSES = {"sin": "arcsin", "cos": "arccos", "tan": "arctan", "tanh": "artanh", "sigmoid": "logit"}
 NEEDS_BRACKET = ("E", "\\mathbf{E}", "\\Gamma", "\\mathcal{N}")
 
 
@@ -109,6 +110,8 @@ def _has_parameters(bracket: Node) -> bool:
 
 def apply_builtin(state: State, name: str, head: Node, rest: Factors) -> tuple[Term, Factors]:
     _, below, above = scripts(head)
+    if name in INVERSES and spelling(above) == "-1":
+        name, above = INVERSES[name], EMPTY
     operand, outside, rest = _operand(state, name, rest)
     span = (head.span[0], (operand if outside is None else core(outside)).span[1])
     if name in moments.NAMES:
@@ -147,6 +150,9 @@ def _operand(state: State, name: str, rest: Factors) -> tuple[Node, Node | None,
     if name == "log" and (position := _sum_beside(rest[:stop])):
         is_factor = state.choose(rest[position].span, "the sum inside the logarithm", "the sum beside it")
         stop = position if is_factor else stop
+    ends = ("\\cdot", "\\times", "/") if name == "det" else ("\\cdot", "\\times")
+    if name not in moments.NAMES and any(is_mark(node, *ends) for node in rest[1:stop]):
+        state.doubts.append(f"`{name}` with no brackets is taken to reach past a sign of multiplication")
     return joined("product", rest[:stop]), None, rest[stop:]
 
 
@@ -161,6 +167,13 @@ def _sum_beside(operand: Factors) -> int:
 def _goes_past_bracket(state: State, name: str, rest: Factors) -> bool:
     """Is the bracket only the start of the operand, as in the logarithm of `(1 - p)^n`?"""
     above = scripts(rest[0])[2]
+    if name in moments.NAMES and moments.takes_more(state, rest):
+        return True
+    if above == EMPTY and rest[1:] and is_group(core(rest[1]), "()"):
+        if name in ("trace", "det"):
+            return state.choose(rest[0].span, "a factor after the function", "one inside it", fallback=True)
+        if name == "log" and _is_round_sum(rest[0]) and _is_round_sum(core(rest[1])):
+            state.doubts.append("the logarithm is taken of its first bracket only")
     is_deviation = name == "expect" and above.kind == "number" and _is_round_sum(core(rest[0]))
     if above == EMPTY or name not in ("log", "trace") and not is_deviation:
         return False

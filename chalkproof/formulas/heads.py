@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from chalkproof.formulas.indices import INDEX_LETTERS, index_lists
+from chalkproof.formulas.indices import index_lists
 from chalkproof.formulas.lookup import TRANSPOSES, is_label
 from chalkproof.formulas.scope import family_key
 from chalkproof.formulas.syntax import (
@@ -17,7 +17,7 @@ from chalkproof.formulas.syntax import (
     scripts,
     spelling,
 )
-from chalkproof.formulas.vocabulary import FUNCTION_COMMANDS
+from chalkproof.formulas.vocabulary import FUNCTION_COMMANDS, INDEX_LETTERS
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,10 +9,9 @@ from chalkproof.formulas.linear import gap, linear, ordered, shifted
 from chalkproof.formulas.shapes import unify
 from chalkproof.formulas.state import State
 from chalkproof.formulas.syntax import Node, is_mark, items, parts
+from chalkproof.formulas.vocabulary import INDEX_LETTERS
 from derive.latex import latex
 from derive.terms import NATURALS, ONE, REALS, SCALAR, SIZES, ZERO, Domain, Num, Op, Range, Symbol, Term, Var
-
-INDEX_LETTERS = frozenset("ijklmnt") | {"\\ell"}
 
 
 def is_index_letter(name: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from chalkproof.formulas import vocabulary as words
 from chalkproof.formulas.parser import SIGNS
@@ -66,6 +67,19 @@ def statements_of(tokens: list[Token]) -> list[list[Token]]:
         elif shown:
             statements.append(row)
     return statements
+
+
+def side_by_side(tokens: list[Token]) -> list[list[Token]]:
+    """Part two implications that stand in one row with a wide gap between them."""
+    pieces, _ = cut_at(tokens, lambda token: token.text in words.IMPLICATIONS)
+    starts = [0]
+    for piece in pieces[1:-1]:
+        clauses = [clause for clause in clauses_of(piece) if clause.tokens]
+        if len(clauses) == 2 and all(relates(clause.tokens) for clause in clauses):
+            is_remark = any(introduction(token) in ("forall", "if") for token in clauses[1].before)
+            if "\\quad" in clauses[1].gaps and "\\\\" not in clauses[1].gaps and not is_remark:
+                starts.append(next(k for k, token in enumerate(tokens) if token is clauses[1].before[0]))
+    return [tokens[start:stop] for start, stop in pairwise([*starts, len(tokens)])]
 
 
 def _goes_on(above: list[Token], row: list[Token], shown: list[Token]) -> bool:

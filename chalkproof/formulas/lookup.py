@@ -95,9 +95,11 @@ def _yields(state: State, key: str, base: Node) -> bool:
 
 
 def _spellings(state: State, name: str, below: Node) -> Iterator[str]:
-    """An entry of a bold vector or matrix is usually written in plain type. A bound one comes first."""
+    """An entry of a bold vector or matrix is usually written in plain type. That beats a guess."""
     bold = list(_bold_spellings(state, name, below))
-    yield from (each for each in bold if each in state.local)
+    family = state.declared(family_key(name, 1)) if bold else None
+    if family is None or not state.plan.dotted and family.guess and shape_of(family.meaning) == SCALAR:
+        yield from (each for each in bold if family or each in state.local)
     yield name
     yield from bold
 

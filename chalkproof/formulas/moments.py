@@ -22,6 +22,7 @@ from chalkproof.formulas.syntax import (
     items,
     leaves,
     names,
+    parts,
     scripts,
     spelling,
 )
@@ -59,6 +60,20 @@ def moment(state: State, name: str, head: Node, operand: Node, span: Span) -> Te
     state.constants |= symbols - random
     taken = partial(_given, state, known) if known else partial(_in_event, state, condition)
     return replace(_value(state, name, arguments, taken, span), span=span)
+
+
+def takes_more(state: State, rest: Factors) -> bool:
+    """Is the bracket only a first factor, as in `E(X - a)(Y - b)`? Nothing random stands outside a mean."""
+    if core(rest[0]).children[0].kind != "sum":
+        return False
+    is_whole_side = any(root.kind == "product" and root.children[1:] == rest for root in state.plan.roots)
+    if is_whole_side and is_group(core(rest[0]), "[]") and scripts(rest[0])[2].text == "2":
+        state.doubts.append("the square is taken of the mean, and not inside it")
+    if state.in_expectation or len(rest) < 2 or not all(is_group(core(node), "()") for node in rest[:2]):
+        return False
+    terms = parts(core(rest[1]).children[0], "sum")
+    entry = state.declared(core(terms[0]).text)
+    return entry is not None and isinstance(entry.meaning, Symbol) and entry.meaning.random
 
 
 def _inside(state: State, nodes: Sequence[Node]) -> list[Term]:

@@ -32,6 +32,8 @@ def product(state: State, factors: Factors, atom: Reader) -> Term:
     for factor, following in zip(factors, (*factors[1:], factors[0]), strict=True) if factors[1:] else ():
         if factor.text.startswith("\\text{") and not is_group(core(following), "()"):
             raise Unreadable("words inside a formula are not understood", factor.span)
+    if any(map(_is_mixed_number, factors, factors[1:])):
+        state.doubts.append("a whole number before a fraction is taken for a factor")
     runs: list[Run] = [[]]
     marks: list[Node] = []
     while factors:
@@ -48,6 +50,10 @@ def product(state: State, factors: Factors, atom: Reader) -> Term:
     for mark, run in zip(marks, runs[1:], strict=True):
         value = _combined(state, value, mark, run)
     return value
+
+
+def _is_mixed_number(whole: Node, part: Node) -> bool:
+    return part.kind == "frac" and all(node.text.isdigit() for node in (whole, *part.children))
 
 
 def _operand(state: State, factors: Factors, atom: Reader) -> tuple[Term, Factors]:

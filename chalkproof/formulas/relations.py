@@ -8,7 +8,7 @@ from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.sets import counted, is_run, set_type
 from chalkproof.formulas.shapes import fitted, operation
 from chalkproof.formulas.state import State
-from chalkproof.formulas.syntax import Node, items, joined
+from chalkproof.formulas.syntax import Node, is_mark, items, joined, parts
 from chalkproof.formulas.vocabulary import BOTH_SIGNS
 from derive import build
 from derive.build import TRUE
@@ -56,6 +56,8 @@ def link(state: State, left: Node, name: str, right: Node) -> Term:
         return inside if name == "in" else build.op("not", inside, span=span)
     if _has_both_signs(left) or _has_both_signs(right):
         return _for_both_signs(state, left, name, right)
+    if any(is_mark(factor, "\\bmod") for factor in parts(parts(right, "sum")[-1], "product")):
+        state.doubts.append("`mod` is taken for a remainder, and not for a congruence")
     if name == "eq" and len(items(left)) > 1:
         raise Unreadable("a list is not a side of an equation", left.span)
     values, other = [state.term(item) for item in items(left)], state.term(right)

@@ -24,7 +24,8 @@ class Entry:
     `parameters` holds the keys of a defined function's parameters. `source` is its head and its formula, kept
     so that an undeclared parameter can take the shape of each argument. `guess` says in words what was
     inferred, if the author did not declare the name. `origin` is for the caller: where it was written.
-    `law` is the distribution of a random variable, if it has a named one.
+    `law` is the distribution of a random variable, if it has a named one. The `doubts` about a
+    definition are doubts about each formula that uses it.
     """
 
     meaning: Symbol | Definition
@@ -34,6 +35,7 @@ class Entry:
     guess: str = ""
     origin: object = None
     law: Distribution | None = None
+    doubts: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -36,6 +36,14 @@ def decorated(state: State, value: Term, below: Node, above: Node, span: Span) -
     is_inverse = of_matrix and spelling(above) == "-1" and value.shape.rows == value.shape.columns
     if is_inverse and not state.choose(span, "an entry of the inverse", "the reciprocal of an entry"):
         return _part(state, raised(state, value, above, span), below, span)
+    if (
+        of_matrix
+        and not is_inverse
+        and above != EMPTY
+        and above.span < below.span
+        and value.shape.rows == value.shape.columns
+    ):
+        state.doubts.append("a power that is typed before the indices is taken of the entry")
     return raised(state, _part(state, value, below, span), above, span)
 
 

@@ -102,7 +102,8 @@ def _listed(state: State, inside: Node) -> Domain:
 
 
 def is_run(node: Node) -> bool:
-    return node.kind == "list" or len(_around_dots(node)) > 1
+    pieces = _around_dots(node)
+    return node.kind == "list" or len(pieces) > 1 and "." not in pieces[0].text
 
 
 def counted(state: State, listing: Node) -> Domain:

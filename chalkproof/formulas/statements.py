@@ -15,6 +15,7 @@ from chalkproof.formulas.layout import (
     introduction,
     is_relation,
     relates,
+    side_by_side,
     statements_of,
 )
 from chalkproof.formulas.parser import parse, parse_tokens
@@ -52,7 +53,7 @@ def _split(text: str, remarks: bool) -> list[Chain]:
     except Unreadable as error:
         return [_unread(text, error)]
     chains: list[Chain] = []
-    for statement in statements_of(tokens):
+    for statement in (part for whole in statements_of(tokens) for part in side_by_side(whole)):
         chains += _implication(statement, text) or _with_remarks(clauses_of(statement), text, remarks)
     return chains
 

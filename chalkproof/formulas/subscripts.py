@@ -10,7 +10,16 @@ from chalkproof.formulas.relations import membership, proposition
 from chalkproof.formulas.samples import count_of
 from chalkproof.formulas.sets import Type, counted, is_run, set_type
 from chalkproof.formulas.state import State
-from chalkproof.formulas.syntax import EMPTY, Node, free_names, items, joined, names, scripts, spelling
+from chalkproof.formulas.syntax import (
+    EMPTY,
+    Node,
+    free_names,
+    items,
+    joined,
+    names,
+    scripts,
+    spelling,
+)
 from derive.terms import INFINITY, ONE, SCALAR, Num, Symbol, Term, Var
 
 
@@ -75,7 +84,9 @@ def _compared_names(state: State, node: Node, body: Node) -> list[str]:
         return [spelling(side) for side in node.children[1:-1] if _is_name(side)]
     written = [spelling(side) for side in node.children if _is_name(side)]
     new = [name for name in written if name not in state.local] or written
-    return new[:1] + [name for name in new[1:] if _is_unbound(state, name) and name in names(body)]
+    return new[:1] + [
+        name for name in new[1:] if _is_unbound(state, name) and name in (*names(body), *free_names(body))
+    ]
 
 
 def _is_unbound(state: State, name: str) -> bool:

@@ -26,7 +26,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
-from chalkproof.formulas.vocabulary import BIG_OPERATORS, BOTH_SIGNS
+from chalkproof.formulas.vocabulary import BIG_OPERATORS, BOTH_SIGNS, INDEX_LETTERS
 from derive.terms import Span
 
 
@@ -127,12 +127,20 @@ def free_names(node: Node) -> set[str]:
     """The names that stand outside every sum, product or minimum whose subscript introduces them."""
     if node.kind == "name":
         return {node.text}
+    if _is_primed(node):  # a primed index is another index, but a primed function is the same function
+        letter = node.children[0].text
+        return {spelling(node)} if letter in INDEX_LETTERS else {spelling(node), letter}
     found: set[str] = set()
     for child in reversed(node.children):
         found |= free_names(child)
         if node.kind == "product":
             found -= set(introduced(child))
     return found
+
+
+def _is_primed(node: Node) -> bool:
+    base, below, above = scripts(node)
+    return base.kind == "name" and below == EMPTY and above.kind == "mark" and not above.text.strip("'")
 
 
 def introduced(factor: Node) -> list[str]:
@@ -145,11 +153,13 @@ def introduced(factor: Node) -> list[str]:
         sides, signs = parts(item, "relation"), item.text.split() if item.kind == "relation" else []
         if found and signs and signs[0] not in ("eq", "in"):
             continue
-        if signs and signs[0] in ("eq", "in", "to", "colon", "ge", "gt"):
+        is_pair = all(side.text in INDEX_LETTERS or _is_primed(side) for side in sides)
+        if signs and (signs[0] in ("eq", "in", "to", "colon") or signs[0] in ("ge", "gt") and not is_pair):
             sides = sides[:1]
         elif signs and sides[0].kind == "number":
             sides = sides[1 : max(2, len(sides) - 1)]
-        found += [part.text for side in sides for part in parts(side, "product") if part.kind == "name"]
+        written = (part for side in sides for part in parts(side, "product"))
+        found += [spelling(part) for part in written if part.kind == "name" or _is_primed(part)]
     return found
 
 

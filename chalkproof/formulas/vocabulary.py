@@ -25,6 +25,7 @@ IDENTITIES = ("I", "\\mathbf{I}", "\\mathbb{I}", "\\mathrm{I}", "\\vec{I}", "\\o
 ONES = ("\\mathbf{1}", "\\mathbb{1}", "\\vec{1}")
 ZEROS = ("\\mathbf{0}", "\\vec{0}")
 DIFFERENTIALS = ("d", "\\mathrm{d}")
+INDEX_LETTERS = frozenset("ijklmnt") | {"\\ell"}
 BOTH_SIGNS = {"\\pm": "+-", "\\mp": "-+"}
 ACCENTS = _commands("hat bar tilde dot ddot vec check breve overleftarrow underline mathring")
 FONTS = _commands("mathbf mathbb mathcal mathfrak mathscr mathsf")

@@ -20,6 +20,9 @@ OF_EACH = {
     "positive_entries": ("(?:strictly )?positive entries", "x > 0"),
     "nonnegative_entries": ("non-?negative entries", r"x \ge 0"),
     "stochastic": ("row[- ]stochastic", r"x \mathbf{1} = \mathbf{1} \land x \ge 0"),
+    "row_sums": ("rows (?:that )?(?:sum|add up) to (?:one|1)", r"x \mathbf{1} = \mathbf{1}"),
+    "column_sums": ("columns (?:that )?(?:sum|add up) to (?:one|1)", r"x^\top \mathbf{1} = \mathbf{1}"),
+    "entry_sum": ("entries (?:that )?(?:sum|add up) to (?:one|1)", r"\sum_i x_i = 1"),
     "full_columns": ("full column rank|linearly independent columns", r"x^\top x \succ 0"),
     "full_rows": ("full row rank|linearly independent rows", r"x x^\top \succ 0"),
     "full_rank": ("full[- ]rank", r"\det x \ne 0"),
@@ -39,6 +42,7 @@ WORDS: dict[str, tuple[Adjectives, str]] = {
     "(?:pairwise )?uncorrelated": (Adjectives(random=True), "number uncorrelated"),
     "orthonormal": (PLAIN, "orthogonal unit"),
     "(?:pairwise |mutually )orthogonal|orthogonal(?= vectors)": (PLAIN, "orthogonal"),
+    "standard (?:normal|Gaussian)": (Adjectives(random=True), "number gaussian"),
     "events?": (Adjectives(random=True, domain=EVENT), "number"),
     "concave": (Adjectives(frozenset({"convex"})), "concave"),
     "symmetric": (Adjectives(frozenset({"symmetric"})), ""),
@@ -91,7 +95,7 @@ def description(phrase: Phrase) -> Description | None:
     found, start = Description(), phrase.at
     while True:
         before = phrase.at
-        phrase.take(r",? ?(?:and )?(?:(?:with|of|has|have) (?=\w))?")
+        phrase.take(rf",? ?(?:and )?(?:(?:with|of|has|have|whose) (?:an? )?(?=[\w{INLINE}]))?")
         if not (_word(phrase, found) or _constant(phrase, found) or _set(phrase, found)):
             phrase.at = before
             return found if before > start else None

@@ -17,17 +17,20 @@ from chalkproof.formulas.declarations import (
 )
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.heads import head_of, script_names
+from chalkproof.formulas.reading import read_term
 from chalkproof.formulas.relations import proposition
-from chalkproof.formulas.syntax import Node, items, spelling, unquantified
+from chalkproof.formulas.syntax import Node, is_mark, items, parts, spelling, unquantified
 from chalkproof.notes import members, properties
 from chalkproof.notes.adjectives import OF_EACH, OF_PAIRS, Description
 from chalkproof.notes.clauses import Clause
 from chalkproof.notes.draft import Draft
 from derive import build
-from derive.terms import REALS, Definition, Symbol, Var
+from derive.analysis.conditioning import is_random
+from derive.terms import ONE, REALS, Definition, Symbol, Var
 
 
 def assume(draft: Draft, clause: Clause) -> None:
+    clause = _perpendicular(draft, clause)
     node, subject = clause.node, clause.node
     if node.kind in ("relation", "logic"):
         roots = node.children if node.kind == "relation" else [node]
@@ -38,11 +41,28 @@ def assume(draft: Draft, clause: Clause) -> None:
     words = clause.described
     if words is None:
         return
+    if words.adjectives.properties == {"orthogonal"} and _are_vectors(draft, subject):
+        words = replace(words, adjectives=PLAIN, says=words.says | {"orthogonal"})
     if "concave" not in words.says and _amend_functions(draft, words.adjectives, subject):
         words = replace(words, adjectives=PLAIN)
     if words.adjectives.random and words.says.isdisjoint(("independent", "uncorrelated")):
         raise Unreadable("only a `Let` can declare a random variable")
     assume_words(draft, clause, words, subject)
+
+
+def _are_vectors(draft: Draft, subject: Node) -> bool:
+    goals = read_term(items(subject)[0], draft.scope).goals
+    return any(goal.shape.rows != ONE == goal.shape.columns and not is_random(goal) for goal in goals)
+
+
+def _perpendicular(draft: Draft, clause: Clause) -> Clause:
+    r"""`\perp` says that random variables are independent, and that other vectors are orthogonal."""
+    factors = parts(clause.node, "product")
+    if len(factors) != 3 or not is_mark(factors[1], "\\perp"):
+        return clause
+    is_chance = any(map(is_random, read_term(factors[0], draft.scope).goals))
+    words = Description(says={"independent" if is_chance else "orthogonal", "relative"})
+    return replace(clause, node=factors[0], described=words, company=list(factors[::2]))
 
 
 def assume_words(draft: Draft, clause: Clause, described: Description, subject: Node) -> None:
@@ -52,7 +72,8 @@ def assume_words(draft: Draft, clause: Clause, described: Description, subject: 
         )
     if constant := described.lipschitz:
         draft.move_to(with_constants(Adjectives(constants=(("", constant),)), draft.scope)[1])
-        draft.suppose(lambda state: properties.lipschitz(state, subject, constant), [subject])
+        for function in items(subject):
+            draft.suppose(partial(properties.lipschitz, function, constant), [function])
     if clause.company:
         _assume_of_all(draft, clause, described.says)
 
@@ -63,6 +84,8 @@ def _assume_of_all(draft: Draft, clause: Clause, says: set[str]) -> None:
     formulas = [formula for word, formula in OF_PAIRS.items() if word in says]
     if not formulas and "independent" not in says:
         return
+    if len(written) == 1 and not script_names(written[0]):
+        draft.weakened = True  # it does not say of what the variable is independent
     if not _means_all_members(draft, clause, written, "relative" in says):
         if len(written) != 2:
             raise Unreadable("it does not say which members of the family it speaks of")

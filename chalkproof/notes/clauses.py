@@ -8,13 +8,26 @@ from chalkproof.formulas.declarations import subjects
 from chalkproof.formulas.heads import unsquared
 from chalkproof.formulas.laws import Distribution, distribution
 from chalkproof.formulas.statements import proposition, split
-from chalkproof.formulas.syntax import EMPTY, Chain, Node, joined, names, parts, scripts, unquantified
+from chalkproof.formulas.syntax import (
+    EMPTY,
+    Chain,
+    Node,
+    core,
+    is_group,
+    is_mark,
+    items,
+    joined,
+    names,
+    parts,
+    scripts,
+    unquantified,
+)
 from chalkproof.notes.adjectives import OF_PAIRS, Description, description
 from chalkproof.notes.phrase import Phrase, chains_of, index_names
 from chalkproof.notes.sentences import FORMULA, PROSE
 
 SEPARATOR = (
-    r"(?:[,;: ]|(?:and|that|also|both|let|assume|define|further|now"
+    r"(?:[,;: ]|(?:without loss of generality|and|that|also|both|let|assume|define|further|now"
     r"|with|where|(?:be )?such|satisfy(?:ing)?)\b)*"
 )
 EXTREMUM = rf" ?(?:(?:be|is) (?:an?|the) (?:global )?)?(min|max)im(?:i[sz]es?|i[sz]er of|um of) (?={FORMULA})"
@@ -23,6 +36,7 @@ CLAUSE_END = rf"$|[,;]? ?(?:{FORMULA}|(?:for|with|where|(?:be )?such|let|that|as
 GLOSS = rf" ?(?:be|is|are|denotes?|represents?|the|an?)\b{PROSE}*?(?=(?:,| and) {FORMULA}|$)"
 NAMING = rf" ?(?:the|an?) (?:(?!if\b|for\b|not\b)[\w'’-]+:? )+(?={FORMULA})"
 CONDITIONAL = {"with", "such", "satisfy", "satisfying"}
+STANDARD_NORMAL = Distribution("normal", (Node("number", "0"), Node("number", "1")))
 MOMENTS = {"mean": "\\mathbb{E}", "variance": "\\operatorname{Var}"}
 
 
@@ -60,6 +74,10 @@ def parse_clauses(phrase: Phrase, keyword: str) -> list[Clause]:
         if phrase.take(EIGENVECTOR):
             clauses += _eigenvector(phrase, clauses.pop())
             first_undescribed = len(clauses)
+        elif phrase.sees(" (?:has|have) (?:mean|variance) " + FORMULA):
+            subject = clauses[-1] if clauses[-1].node.kind == "relation" else clauses.pop()
+            clauses += _moments(phrase, [subject.node])
+            first_undescribed = len(clauses)
         elif _predicate(phrase, clauses[first_undescribed:], keyword):
             clauses += _moments(phrase, clauses[-1].company)
             first_undescribed = len(clauses)
@@ -81,13 +99,29 @@ def _stated(phrase: Phrase, keyword: str) -> list[Clause]:
 
 def _clauses_of(math: Math, keyword: str) -> list[Clause]:
     has_remarks = keyword == "Assume" or any(chain.lead for chain in split(math.text, remarks=False))
-    clauses = [_clause(chain) for chain in chains_of(math, has_remarks)]
+    clauses = [each for chain in chains_of(math, has_remarks) for each in _without_point(_clause(chain))]
     defined = {parts(each.node.children[0], "product")[0] for each in clauses if each.node.text == "define"}
     return [each for each in clauses if each.node.text != "colon to" or each.node.children[0] not in defined]
 
 
+def _without_point(clause: Clause) -> list[Clause]:
+    r"""A membership of `S \setminus \{a\}` is one of `S`, and a condition."""
+    factors = parts(clause.node.children[1], "product") if clause.node.text == "in" else ()
+    if len(factors) != 3 or not is_mark(factors[1], "\\setminus") or not is_group(factors[2], "{}"):
+        return [clause]
+    subject = clause.node.children[0]
+    unequal = [Node("relation", "ne", (subject, point)) for point in items(factors[2].children[0])]
+    member = replace(clause, node=replace(clause.node, children=(subject, factors[0])))
+    return [member, *(Clause(node, remarks=[*clause.remarks]) for node in unequal)]
+
+
 def _clause(chain: Chain) -> Clause:
     clause = Clause(proposition(chain), remarks=[*chain.conditions])
+    if (
+        clause.node.text == "eq"
+        and core(parts(clause.node.children[0], "product")[0]).text in MOMENTS.values()
+    ):
+        clause.introduces = (unsquared(clause.node.children[1]),)
     if clause.node.text != "sim" or not (law := distribution(clause.node.children[1])):
         return clause
     clause.node, clause.law, clause.introduces = (
@@ -120,12 +154,14 @@ def _predicate(phrase: Phrase, group: list[Clause], keyword: str) -> bool:
         group[-1].extremum = (match[1], phrase.nodes()[0])
         return True
     start = phrase.at
-    if phrase.take(r" ?(?:be|is|are|has|have)\b|,?(?= i\.?i\.?d| independent\b)") and (
-        found := description(phrase)
-    ):
-        relative = not found.says.isdisjoint(("independent", *OF_PAIRS)) and phrase.take(
-            f" (?:of|with|to) (?={FORMULA})"
+    if phrase.take(
+        r" ?(?:be|is|are|has|have)\b|,(?= i\.?i\.?d| independent\b)|(?= (?!and |with |of |both )\w)"
+    ) and (found := description(phrase)):
+        is_mutual = (
+            not found.says.isdisjoint(("independent", *OF_PAIRS))
+            or "orthogonal" in found.adjectives.properties
         )
+        relative = is_mutual and phrase.take(f" (?:of|with|to) (?={FORMULA})")
         others = phrase.nodes() if relative else []
         found.says.update(["relative"] if others else [])
         if phrase.sees(CLAUSE_END):
@@ -160,6 +196,7 @@ def _describe(phrase: Phrase, group: list[Clause], found: Description, is_plural
         alike = [group[-1]]
     for clause in alike:
         clause.described = found
+        clause.law = STANDARD_NORMAL if "gaussian" in found.says else clause.law
         if found.within:
             clause.node = Node("relation", "in", (clause.node, found.within), clause.node.span)
     group[-1].company = [clause.node for clause in alike]
@@ -180,7 +217,7 @@ def _eigenvector(phrase: Phrase, subject: Clause) -> list[Clause]:
 def _outline(node: Node) -> tuple[str, bool]:
     """The kind of a declaration, and whether it is of a square matrix."""
     if node.kind != "relation":
-        return "", False
+        return "perpendicular" * any(is_mark(part, "\\perp") for part in node.children), False
     sizes = scripts(node.children[-1])[2].children
     return node.text, node.text == "in" and len(sizes) == 3 and sizes[0] == sizes[2]
 
@@ -188,7 +225,7 @@ def _outline(node: Node) -> tuple[str, bool]:
 def _moments(phrase: Phrase, company: list[Node]) -> list[Clause]:
     """A mean and a variance that are given in words are hypotheses on each variable."""
     clauses = []
-    while company and (match := phrase.take(rf",? (?:with|and) (mean|variance) (?={FORMULA})")):
+    while company and (match := phrase.take(rf",? (?:with|and|has|have) (mean|variance) (?={FORMULA})")):
         value, operator = phrase.nodes()[0], Node("name", MOMENTS[match[1]])
         for variable, remarks in members_of(company):
             moment = Node("product", "", (operator, Node("group", "[]", (variable,))))

@@ -18,7 +18,7 @@ from derive.terms import Symbol, Term
 class Draft:
     """`recent` holds the keys that this section declared, and `amended` the functions as they were before.
 
-    It is `weakened` once it has put in force less than the sentence says.
+    It is `weakened` once it has put in force less than the sentence says, or a doubtful reading of it.
     """
 
     context: Context
@@ -56,6 +56,7 @@ class Draft:
             raise Unreadable("it is no exact statement")
         if reading.descriptions:
             raise Unreadable(f"it has two readings: {', or '.join(reading.descriptions)}")
+        self.weakened = self.weakened or bool(reading.doubts) and not of_law
         self.move_to(self.scope.following(reading.scope))
         self.state(reading.statement, reading.uses, of_law)
 

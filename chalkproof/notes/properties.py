@@ -9,13 +9,13 @@ from chalkproof.formulas.lookup import find
 from chalkproof.formulas.relations import conjunction, membership
 from chalkproof.formulas.shapes import fitted, operation
 from chalkproof.formulas.state import State
-from chalkproof.formulas.syntax import Node, items, joined, parts, scripts, spelling
+from chalkproof.formulas.syntax import Node, items, parts, scripts, spelling
 from chalkproof.formulas.templates import stated
 from chalkproof.notes import members
 from chalkproof.notes.adjectives import OF_EACH, Description
 from derive import build
 from derive.analysis.conditioning import KINKS
-from derive.terms import MATRIX_PROPERTIES, SCALAR, ZERO, Apply, Bind, Num, Op, Symbol, Term, Var
+from derive.terms import MATRIX_PROPERTIES, ONE, REALS, SCALAR, ZERO, Apply, Bind, Num, Op, Symbol, Term, Var
 from derive.walk import subterms
 
 
@@ -45,6 +45,8 @@ def _facts(state: State, words: Description, value: Term) -> list[Term]:
     adjectives = words.adjectives
     found = [operation(state, name, value) for name in MATRIX_PROPERTIES if name in adjectives.properties]
     domain = replace(adjectives.domain, integer=adjectives.integer or adjectives.domain.integer)
+    if adjectives.domain != REALS and value.shape.rows == value.shape.columns != ONE:
+        state.doubts.append("the sign of a square matrix may be meant for its definiteness")
     formulas = [formula for name, (_, formula) in OF_EACH.items() if name in words.says]
     return [
         *found,
@@ -57,9 +59,9 @@ def of_pair(formula: str, written: list[Node], state: State) -> Term:
     return members.said(state, formula, *map(state.term, written))
 
 
-def lipschitz(state: State, node: Node, constant: Node) -> Term:
+def lipschitz(function: Node, constant: Node, state: State) -> Term:
     """The bound on the differences of a function, and on its gradient if it has one."""
-    at_u, bound = function_of(state, joined("list", items(node), ",")), state.term(constant)
+    at_u, bound = function_of(state, function), state.term(constant)
     u, v = at_u.arguments[0], Var(Symbol("v", at_u.arguments[0].shape))
     rise = build.sub(at_u, replace(at_u, arguments=(v,)))
     found = [_everywhere(stated(state, r"|x| \le z \|y\|", rise, build.sub(u, v), bound), u, v)]

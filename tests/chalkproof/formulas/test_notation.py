@@ -43,6 +43,12 @@ a \cdot -b = -a b
 \frac{\partial G}{\partial a}(b, a) = 2 a b
 \nabla \nabla q(x) = A^T A
 (x \otimes y) x = (y^T x) x
+\sum_{l > j} x_l x_j = \sum_{l < j} x_l x_j
+\sum_{l'} x_{l'} + y_{l'} = \sum_l (x_l + y_l)
+\sum_{l = 1, l < j}^n x_j = (j - 1) x_j
+1e-3 = 0.001
+[a]^+ = (a)_+
+\tanh^{-1} p = \frac12 \log \frac{1 + p}{1 - p}
 (a)_+ = \max\{a, 0\}
 \mathbb{1}[a > b] + \mathbf{1}_{\{a \le b\}} = 1
 \begin{cases} a & \text{if } a \ge 0, \\ -a & \text{otherwise} \end{cases} = |a|

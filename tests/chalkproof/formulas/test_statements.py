@@ -73,3 +73,8 @@ def test_spans_point_at_the_signs_and_sides():
     (chain,) = split(text)
     assert [text[slice(*side.span)] for side in chain.sides] == [r"\left( a \right)^2", r"\mathbf{b}"]
     assert chain.signs[0].label == "!"
+
+
+def test_two_implications_in_a_row_stay_apart():
+    chains = split(r"a = 0 \implies b = 0, \quad c = 0 \implies d = 0")
+    assert [[sign.name for sign in chain.signs] for chain in chains] == [["implies"], ["implies"]]
