@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from derive.build import identity, op, product, var
-from derive.terms import INFINITY, ONE, REALS, SCALAR, ZERO, Bind, Derivative, Op, Term
+from derive.build import identity, num, op, product, sub, var
+from derive.terms import INFINITY, ONE, REALS, SCALAR, ZERO, Bind, Derivative, Op, Term, Var
 from derive.walk import free_symbols
 
 
@@ -46,6 +46,22 @@ def consequences(statement: Term) -> Iterator[tuple[str, Term]]:
         case Op("invertible", (Op("mul", (left, right)) as gram,)):
             if op("transpose", left) == right or left == op("transpose", right):
                 yield "an invertible Gram matrix is positive definite", op("positive_definite", gram)
+        case Bind("forall", _, Op("le", (least, value)) | Op("ge", (value, least)), None, None, None):
+            yield from _gradient_bound(statement, least, value)
+
+
+def _gradient_bound(everywhere: Bind, least: Term, value: Term) -> Iterator[tuple[str, Term]]:
+    """A gradient step lowers an L-smooth function, but not below a bound that holds everywhere."""
+    point = everywhere.symbol
+    if not (isinstance(value, Var) and value.arguments == (var(point),) and value.symbol.smoothness):
+        return
+    if point.domain == REALS and not point.properties and point not in free_symbols(least, *value.indices):
+        slope = Derivative(value, var(point))
+        drop = product([num(2), value.symbol.smoothness, sub(value, least)])
+        yield (
+            "a gradient step stays above the bound",
+            replace(everywhere, body=op("le", op("dot", slope, slope), drop)),
+        )
 
 
 def _differentiated(statement: Term) -> Iterator[Term]:

@@ -88,11 +88,13 @@ def tangents(context: Context, polys: Sequence[Poly]) -> Iterator[Step]:
     ]
     varying = [log for log in logs if log not in ground]
     ratios = [a - b for a, b in permutations(varying, 2)] if len(varying) == 2 and ground else []
+    shifts = [a - b for a, b in permutations(ground, 2)] if ratios else []  # as in the log-sum inequality
     anchors = list(dict.fromkeys(log * side for log in exponents for side in (1, -1)))
     if varying:
         pairs = [
             *permutations(varying, 2),
             *((anchor, ratio) for anchor in anchors for ratio in ratios),
+            *((a, b + shift) for a, b in permutations(varying, 2) for shift in shifts),
             *(pair for a in varying for b in anchors for pair in ((a, b), (b, a))),
         ]
     else:

@@ -133,14 +133,27 @@ def test_every_textbook_theorem_is_true(problem_of):
         SETTING,
         r"\|A x\| + \|A\| + \|\sum_i y_i x\| + \det(S + x y^\top) + P(|X| > p) \le f(x) + g(x) + \det(Q)",
     ).goal
-    gram_matrix = problem_of(SETTING + r"Assume $A^\top A$ is invertible.", "1 = 1").hypotheses[0].statement
     theorems = [
         *suggested.suggested_by(goal),
-        *((rule, op("implies", gram_matrix, new)) for rule, new in suggested.consequences(gram_matrix)),
         *(one[:2] for s in free_symbols(goal) for one in standard.standard_statements(s, s.properties, True)),
     ]
     assert [rule for rule, statement in theorems if not holds_wherever_defined(statement, "quick")] == []
-    assert len({rule for rule, _ in theorems}) >= 12
+    assert len({rule for rule, _ in theorems}) >= 11
+
+
+@pytest.mark.parametrize(
+    "hypothesis",
+    [
+        r"$A^\top A$ is invertible",
+        r"$f(u) \ge a$ for all $u \in \mathbb{R}^N$",
+        r"$f(u) = \|u\|^2$ for all $u \in \mathbb{R}^N$",
+    ],
+)
+def test_what_is_drawn_from_a_hypothesis_is_true(problem_of, hypothesis):
+    given = problem_of(f"{SETTING}Assume {hypothesis}.", "1 = 1").hypotheses
+    ((_, consequence),) = suggested.consequences(given[0].statement)
+    found = search(Problem(consequence, given), "thorough")
+    assert found.cases and not found.counterexample
 
 
 def test_the_examples_reach_every_table_entry(problem_of):
