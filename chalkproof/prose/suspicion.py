@@ -12,10 +12,10 @@ from chalkproof.notes.chains import shared_wrong_side
 from chalkproof.prose import cues
 from chalkproof.prose.evidence import LATER_LINK, NEXT_ROW, USUAL_FORM
 from chalkproof.prose.excuses import annotations, own_sentence, unread_assumptions
-from chalkproof.prose.forms import operator_of
+from chalkproof.prose.forms import has_derivative, has_moment, operator_of
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.names import letters
+from chalkproof.prose.names import letters, mentions
 from chalkproof.prose.selection import sides, trees
 from derive.analysis import has_limit
 from derive.latex import latex
@@ -165,7 +165,17 @@ def _has_strangers(found: Interpretation) -> bool:
     explained = letters(*given) | {plain(key) for key, entry in entries.items() if is_integer(entry)}
     one_sided = letters(right) & set(map(plain, free_names(right))) - letters(left) - set("dijk")
     estimates = {name for name in letters(left, right) if given and name.startswith("\\hat")}
-    return not one_sided | estimates <= explained
+    return not one_sided | estimates <= explained or _has_name_beyond_definitions(found)
+
+
+def _has_name_beyond_definitions(found: Interpretation) -> bool:
+    """A side with a name that the definition on the other side lacks may use a later, fuller definition."""
+    step = found.step
+    left, *others = (set(free_symbols(side)) for side in children(step.reading.goals[0]))
+    lacking = set().union(*others) - left
+    if not any(has_derivative(side) or has_moment(side) for side in sides(step)):
+        lacking |= {each for each in left.difference(*others) if each.name in mentions(sides(step)[0])}
+    return bool(found.selection.definitions) and any(not each.domain.integer for each in lacking)
 
 
 def _without_what_was_read(words: str, found: Interpretation) -> str:

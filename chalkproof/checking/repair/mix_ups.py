@@ -94,7 +94,9 @@ def wrong_symbol(site: Site, words: Vocabulary) -> Iterator[Edit]:
     node = named_value(site)
     if node is not None and (own := spelling(node)) in words.values:
         for name, piece in words.values.items():
-            if plain(name) != plain(own) and (name in words.scalars) == (own in words.scalars):
+            if plain(name).strip("'") != plain(own).strip("'") and (name in words.scalars) == (
+                own in words.scalars
+            ):
                 yield site.edit(_kind_of_swap(site, own, name), f"this should be {name}", 2, piece)
 
 

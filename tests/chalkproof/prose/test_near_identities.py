@@ -31,6 +31,7 @@ MEANT = {
     "variation": r"For $u \in \mathbb{R}^n$, expanding, $$\delta [u^\top u] = 2 (\delta u)^\top u = q.$$",
     "indexing": r"Here $T$ is a $p \times q$ matrix, and so $$2 r = T[i, j] + T[i, j] = 2 T[i, j].$$",
     "argument as a factor": r"With $\mathrm{err} = a - b$, $$(a - b)^2 + 0 = (\mathrm{err}[a])^2 = q.$$",
+    "fuller definition": "The model is $$g(u) = a u.$$\n\nIts square is $$g(u)^2 = (a u + a_0)^2 = q.$$",
     "round number": r"$$60 \cdot 60 \cdot 24 = 86000$$",
     "per cent": r"$$\frac{1}{4} + \frac{1}{4} = 50 \%$$",
     "shown error": r"Beginners make a mistake: $$\frac{d}{du} u^3 = 2 u^2.$$",
