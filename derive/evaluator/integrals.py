@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from derive.evaluator.machine import Machine
 
 MAX_DEGREE = 24
-TOLERANCE = 2.0**-40
+TOLERANCE, SLIVER = 2.0**-40, 2.0**-50
 ENTIRE = {"exp": acb.exp, "sin": acb.sin, "cos": acb.cos, "erf": acb.erf, "reciprocal": lambda z: 1 / z}
 
 
@@ -131,6 +131,9 @@ def _enclose(integrand: Callable[[Scalar], Scalar]) -> Scalar:
         except (Undefined, Unknown):
             return acb("nan")
 
+    # Arb would spend all its evaluations on halving the piece next to a singular end.
+    if not all(on_region(acb(arb(end).union(arb(abs(end - SLIVER)))), False).is_finite() for end in (0, 1)):
+        raise Unknown("the integrand may be singular at an end")
     return finite(acb.integral(on_region, 0, 1, rel_tol=TOLERANCE, abs_tol=TOLERANCE, eval_limit=1500).real)
 
 

@@ -137,6 +137,7 @@ def test_determinants_and_inverses_are_differentiated():
 
 
 def test_quadrature_encloses_integrals_and_their_derivatives():
+    assert value(over("integral", 0, 1, lambda x: sqrt(x) + sqrt(1 - x))) == pytest.approx(4 / 3)
     assert value(over("integral", 0, PI, lambda x: call("sin", x))) == pytest.approx(2)
     assert value(over("integral", 0, a, lambda x: exp(a * x)).by(a), a=1) == pytest.approx(1 + value(EULER))
 
