@@ -1,15 +1,18 @@
 """Give a verdict. The prover and the evaluator share no rule, and `proved` takes the word of both."""
 
 from dataclasses import replace
-from functools import cache, partial
+from math import inf
 
 from derive.analysis import Reduction, has_limit, reduce_limits, without_convergent
 from derive.evaluator import Search, has_easy_witness, search
 from derive.latex import latex
 from derive.outcome import Counterexample, Outcome
 from derive.problem import Fact, Problem
-from derive.prover import Proof, Unfinished, contradictory, defined_nowhere, prove
+from derive.prover import Proof, contradictory, defined_nowhere, prove_within
 from derive.terms import Term
+
+# In the work of the prover. On real courses one proof in thirty is not short, and one in 600 is longer still.
+SHORT_PROOF, LONG_PROOF = 15_000, 75_000
 
 NO_WITNESS = Outcome("unchecked", "no example that meets the hypotheses was found")
 VACUOUS = Outcome("unchecked", "the hypotheses contradict each other")
@@ -20,15 +23,15 @@ VETOED = Outcome("unchecked", "internal error: the evaluator contradicts a proof
 
 
 def decide(problem: Problem, patient: bool = True) -> Outcome:
-    """Unless it is `patient`, it soon gives up on hard hypotheses under which no short proof is in sight."""
+    """Unless it is `patient`, it seeks no very long proof, and a hard witness only for a short one."""
     reduction = reduce_limits(problem) or Reduction(problem)
     problem = reduction.problem
     found = search(problem, "quick") if patient else _soon_found(problem)
     if not found.witness:
-        return VACUOUS if contradictory(problem, brief=not patient) else NO_WITNESS
+        return VACUOUS if contradictory(problem, inf if patient else SHORT_PROOF) else NO_WITNESS
     if reduction.divergent:
         return Outcome("refuted", reduction.divergent, reduction.lines, counterexample=Counterexample())
-    proof, needs, found = _tried_both_ways(problem, found)
+    proof, needs, found = _tried_both_ways(problem, found, inf if patient else LONG_PROOF)
     if found.counterexample:
         reason = "false at a counterexample"
         return Outcome("refuted", reason, reduction.lines, counterexample=found.counterexample)
@@ -46,30 +49,29 @@ def decide(problem: Problem, patient: bool = True) -> Outcome:
 
 def _soon_found(problem: Problem) -> Search:
     """The quick search, unless that would look long for a witness which no short proof is waiting for."""
-    if not has_easy_witness(problem):
-        try:
-            if prove(problem, brief=True) is None or contradictory(problem, brief=True):
-                return Search()
-        except Unfinished:
-            return Search()
-    return search(problem, "quick")
+    is_worth_it = has_easy_witness(problem) or (
+        prove_within(problem, SHORT_PROOF)[0] and not contradictory(problem, SHORT_PROOF)
+    )
+    return search(problem, "quick") if is_worth_it else Search()
 
 
-def _tried_both_ways(problem: Problem, found: Search) -> tuple[Proof | None, tuple[Term, ...], Search]:
+def _tried_both_ways(
+    problem: Problem, found: Search, ceiling: float
+) -> tuple[Proof | None, tuple[Term, ...], Search]:
     """A proof with its needs, and what was found against the goal.
 
     The thorough search comes before a long search for a proof, since the prover is slowest on false goals.
     """
     if found.counterexample:
         return None, (), found
-    thorough = cache(partial(search, problem, "thorough"))
-    try:
-        proof = prove(problem, brief=True)
-    except Unfinished:
-        found = thorough()
-        proof = None if found.counterexample else prove(problem)
+    proof, is_finished = prove_within(problem, SHORT_PROOF)
+    if not is_finished:
+        found = search(problem, "thorough")
+        proof = None if found.counterexample else prove_within(problem, ceiling)[0]
     needs = without_convergent(problem, proof.needs) if proof else ()
-    return proof, needs, thorough() if proof is None or needs else found
+    if is_finished and (proof is None or needs):
+        found = search(problem, "thorough")
+    return proof, needs, found
 
 
 def _attainable(problem: Problem, needs: tuple[Term, ...], found: Search) -> bool:

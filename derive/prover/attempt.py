@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import starmap, takewhile
+from math import inf
 
 from derive.build import op, var
 from derive.problem import Fact
@@ -15,7 +16,7 @@ from derive.prover.lowering.reader import Reader
 from derive.prover.lowering.schemas import Schema, real_variables
 from derive.prover.lowering.standard import standard_statements
 from derive.prover.lowering.suggested import consequences, suggested_by
-from derive.prover.normal.context import BRIEF_WORK, BUDGET, Context
+from derive.prover.normal.context import BUDGET, Context
 from derive.prover.normal.logic import FALSE, TRUE, Step, free_in
 from derive.prover.normal.polynomial import GaveUp
 from derive.prover.raising import raised
@@ -39,9 +40,8 @@ class Attempt:
         self.needs: list[Term] = []
         self.background: list[Step] = []  # facts that act through declarations, unseen by any tactic
 
-    def run(self, brief: bool = False) -> Step | None:
-        if brief:
-            self.reader.context.ledger.ceiling = BRIEF_WORK
+    def run(self, ceiling: float = inf) -> Step | None:
+        self.reader.context.ledger.ceiling = ceiling
         try:
             self._read_facts()
             proof = self._prove(self.goal)

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from math import inf
 
 from derive.build import RELATIONS, op
 from derive.latex import latex
 from derive.outcome import Line
 from derive.problem import Fact, Problem
 from derive.prover.attempt import Attempt
-from derive.prover.normal.context import BRIEF_WORK
 from derive.prover.normal.logic import TRUE, Step
 from derive.prover.normal.polynomial import GaveUp
 from derive.prover.raising import raised
@@ -43,32 +43,30 @@ class Proof:
         return tuple(dict.fromkeys(line for step in self._steps for line in _lines(step, printed)))
 
 
-class Unfinished(Exception):
-    """A brief search used up its work, so a full one may have another answer."""
+def prove(problem: Problem) -> Proof | None:
+    """Search for a proof. The hypotheses may contradict each other: only a witness can exclude that."""
+    return prove_within(problem, inf)[0]
 
 
-def prove(problem: Problem, brief: bool = False) -> Proof | None:
-    """Search for a proof. The hypotheses may contradict each other: only a witness can exclude that.
-
-    A `brief` search gives the answer of the full one, or raises `Unfinished`.
-    """
+def prove_within(problem: Problem, ceiling: float) -> tuple[Proof | None, bool]:
+    """The best proof until an attempt's work passes the ceiling, and whether the search ran to its end."""
     conditional = None
     for facts, depth in _plan(problem):
         attempt = Attempt(problem.goal, facts, depth, problem.induction)
-        step = attempt.run(brief)
-        if brief and attempt.reader.context.ledger.work > BRIEF_WORK:
-            raise Unfinished
+        step = attempt.run(ceiling)
         if step is not None and not attempt.needs:
-            return Proof(attempt, step)
+            return Proof(attempt, step), True
         if step is not None and (conditional is None or len(attempt.needs) <= len(conditional[0].needs)):
             conditional = attempt, step
-    return conditional and Proof(*conditional)
+        if attempt.reader.context.ledger.work > ceiling:
+            return conditional and Proof(*conditional), False
+    return conditional and Proof(*conditional), True
 
 
-def contradictory(problem: Problem, brief: bool = False) -> bool:
+def contradictory(problem: Problem, ceiling: float = inf) -> bool:
     """Whether the hypotheses and declarations provably exclude each other."""
     attempt = Attempt(op("ne", ZERO, ZERO), problem.hypotheses, DEEP, None)
-    return attempt.run(brief) is not None and not attempt.needs
+    return attempt.run(ceiling) is not None and not attempt.needs
 
 
 def defined_nowhere(problem: Problem) -> bool:

@@ -6,7 +6,7 @@ from derive import decide as deciding
 from derive.build import num, op, var
 from derive.decide import decide
 from derive.problem import Fact, Problem
-from derive.prover import Unfinished, prove
+from derive.prover import prove
 from derive.terms import Bind, Symbol
 
 x = var(Symbol("x"))
@@ -27,7 +27,7 @@ def test_contradictory_hypotheses_prove_nothing():
 
 
 def test_samples_alone_give_tested(monkeypatch):
-    monkeypatch.setattr(deciding, "prove", lambda _, brief=False: None)
+    monkeypatch.setattr(deciding, "prove_within", lambda *_: (None, True))
     problem = Problem(op("ge", square, num(0)))
     assert decide(problem).verdict == "tested"
 
@@ -35,7 +35,7 @@ def test_samples_alone_give_tested(monkeypatch):
 @pytest.mark.parametrize("goal", [op("lt", square, num(0)), op("eq", op("log", op("neg", square)), x)])
 def test_the_evaluator_overrules_a_wrong_proof(monkeypatch, goal):
     monkeypatch.setattr(
-        deciding, "prove", lambda problem, brief=False: prove(replace(problem, goal=op("eq", x, x)))
+        deciding, "prove_within", lambda problem, _: (prove(replace(problem, goal=op("eq", x, x))), True)
     )
     assert decide(Problem(goal)).verdict in ("refuted", "unchecked")
 
@@ -45,15 +45,9 @@ def test_optimisers_may_be_equal_as_empty_sets():
     assert decide(Problem(op("eq", *sides))).verdict == "proved"
 
 
-def unfinished_unless_full(problem, brief=False):
-    if brief:
-        raise Unfinished
-    return prove(problem)
-
-
 def test_a_long_proof_is_still_found(monkeypatch):
-    monkeypatch.setattr(deciding, "prove", unfinished_unless_full)
-    assert decide(Problem(op("ge", square, num(0))), patient=False).verdict == "proved"
+    monkeypatch.setattr(deciding, "SHORT_PROOF", 0)
+    assert decide(Problem(op("gt", op("exp", x), x)), patient=False).verdict == "proved"
 
 
 def test_without_patience_a_hard_witness_is_sought_only_for_a_short_proof(monkeypatch):

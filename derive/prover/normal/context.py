@@ -33,7 +33,7 @@ from derive.prover.normal.polynomial import ONE, Atom, GaveUp, Head, Index, Poly
 from derive.prover.normal.queries import is_integer
 from derive.terms import Symbol
 
-BUDGET, BRIEF_WORK = 150_000, 15_000
+BUDGET = 150_000
 T = TypeVar("T")
 
 

@@ -1,6 +1,7 @@
 """What a proof says and rests on, and the order of attempts. `benchmarks.kernel` runs these on mutants."""
 
 from dataclasses import replace
+from math import inf
 
 import pytest
 
@@ -8,9 +9,8 @@ from derive.build import num, op
 from derive.latex import latex
 from derive.outcome import Line
 from derive.problem import Fact, Problem
-from derive.prover import Unfinished, contradictory, defined_nowhere, kernel, prove
+from derive.prover import contradictory, defined_nowhere, kernel, prove, prove_within
 from derive.prover.attempt import Attempt
-from derive.prover.normal.context import BRIEF_WORK
 from derive.prover.normal.logic import TRUE, Step
 from derive.prover.normal.polynomial import GaveUp
 from derive.prover.tactics.search import ALGEBRA, DEEP, DIRECT
@@ -29,8 +29,8 @@ def attempts(monkeypatch):
     """Stands in for the search: each attempt takes the next count of `needs`, or fails if that is None."""
     log = type("Log", (), {"tried": [], "needs": [], "work": 0})
 
-    def run(attempt, brief):
-        log.brief, attempt.reader.context.ledger.work = brief, log.work
+    def run(attempt, ceiling):
+        log.ceiling, attempt.reader.context.ledger.work = ceiling, log.work
         log.tried.append(([fact.label for fact in attempt.facts], attempt.depth))
         count = log.needs.pop(0) if log.needs else None
         attempt.needs = [num(100 * len(log.tried) + k) for k in range(count or 0)]
@@ -71,15 +71,19 @@ def test_the_last_proof_with_the_fewest_needs_is_kept(problem_of, attempts, need
     assert len(attempts.tried) == tried
 
 
-def test_a_brief_search_says_if_it_ran_out(problem_of, attempts):
-    problem = problem_of(REALS, "x > 0")
+def test_a_search_under_a_ceiling_says_if_it_ran_out(problem_of, attempts):
+    problem = problem_of(REALS + " Assume $x > 1$.", "x > 0")
+    for attempts.work, is_finished, tried in ((50, True, 2), (51, False, 1)):
+        attempts.tried.clear()
+        attempts.needs = [1]
+        proof, finished = prove_within(problem, 50)
+        assert (needs_of(proof), finished, len(attempts.tried)) == (["100"], is_finished, tried)
+        assert attempts.ceiling == 50
+    attempts.needs = [0]
+    assert prove_within(problem, 50)[1]
+    assert not contradictory(problem, 7) and attempts.ceiling == 7
     for ask in (prove, contradictory):
-        for attempts.work in (0, BRIEF_WORK):
-            assert not ask(problem, brief=True) and attempts.brief
-        attempts.work = BRIEF_WORK + 1
-        assert not ask(problem) and not attempts.brief
-    with pytest.raises(Unfinished):
-        prove(problem, brief=True)
+        assert not ask(problem) and attempts.ceiling == inf
 
 
 def test_only_facts_tied_to_the_goal_by_names_other_than_sizes_are_read(problem_of, attempts):
