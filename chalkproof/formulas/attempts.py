@@ -81,7 +81,7 @@ def _settled(read: Callable[[State], T], plan: Plan) -> Attempt[T]:
     for _ in range(MAX_STARTS):
         state = State(plan, elaborate, doubts=[*plan.doubts])
         try:
-            value = read(state)
+            value = _current(read, state)
             _settle_indices(state)
             _settle_sizes(state)
             return Attempt(value, state)
@@ -92,6 +92,18 @@ def _settled(read: Callable[[State], T], plan: Plan) -> Attempt[T]:
         except ShapeError as error:
             raise Unreadable(f"`{error.operation}` is not defined for these shapes", error.span) from None
     raise Unreadable("its types cannot be inferred")
+
+
+def _current(read: Callable[[State], T], state: State) -> T:
+    """Neither a value nor an error counts if it was found with sizes that are out of date."""
+    try:
+        value = read(state)
+    except Unreadable:
+        if not state.is_stale:
+            raise
+    if state.is_stale:
+        raise Revised
+    return value
 
 
 def _settle_indices(state: State) -> None:

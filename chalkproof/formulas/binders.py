@@ -14,6 +14,7 @@ from chalkproof.formulas.subscripts import Variable, bound_names, conditions_of,
 from chalkproof.formulas.syntax import (
     EMPTY,
     Node,
+    core,
     free_names,
     introduced,
     is_mark,
@@ -144,6 +145,13 @@ def _body(state: State, kind: BindKind, head: Node, rest: Factors) -> tuple[Node
             continue
         if is_operator or not state.choose(rest[stop].span, "a factor after the operator", "one under it"):
             return joined("product", rest[:stop]), rest[stop:]
+    if (
+        kind == "product"
+        and _uses(rest[:1], own)
+        and not _uses(rest[-1:], own)
+        and core(rest[-1]).kind == "name"
+    ):
+        state.doubts.append("a last factor that is free of the index is taken to be under the product")
     return joined("product", rest), ()
 
 

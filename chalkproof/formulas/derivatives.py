@@ -69,6 +69,14 @@ def _operand(state: State, operator: Operator, rest: Factors) -> tuple[Factors, 
     length = _call_length(state, rest)
     stop = next((k for k in range(max(length, 1), len(rest)) if is_derivative(rest[k])), len(rest))
     stop -= stop < len(rest) and rest[stop - 1].kind == "mark"
+    dot = next((k for k in range(1, stop) if is_mark(rest[k], "\\cdot")), 0)
+    if (
+        length == 0
+        and dot
+        and operator.is_nabla
+        and state.choose(rest[dot].span, "a product under the nabla", "one after it", True)
+    ):
+        return rest[:dot], EMPTY, rest[dot:]
     if length == 0 or is_derivative(rest[0]):
         stop = len(rest) if is_derivative(rest[0]) or core(rest[0]).kind == "mark" else stop
         return rest[:stop], EMPTY, rest[stop:]

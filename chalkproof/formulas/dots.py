@@ -7,7 +7,7 @@ fixed step. A pattern counts only if it gives the other terms back, so any other
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import pairwise, product, takewhile
 from math import ceil, factorial, prod
 
@@ -147,7 +147,11 @@ def _unsigned(term: Term) -> Term:
 def _progression(terms: Sequence[Term | None], span: Span) -> Progression:
     position = terms.index(None) if None in terms else 0
     head, tail = [term for term in terms[:position] if term], [term for term in terms[position:] if term]
-    patterns = _patterns(tail[0] if tail else head[-1]) if terms.count(None) == 1 and head else ()
+    patterns = (
+        _patterns(tail[0] if tail else head[-1], head[-1] if tail else None)
+        if terms.count(None) == 1 and head
+        else ()
+    )
     found = [
         run
         for pattern in patterns
@@ -158,11 +162,15 @@ def _progression(terms: Sequence[Term | None], span: Span) -> Progression:
     return min(found, key=lambda run: len(run.before) + len(run.after))
 
 
-def _patterns(anchor: Term) -> Iterator[Pattern]:
+def _patterns(anchor: Term, earlier: Term | None) -> Iterator[Pattern]:
+    """If an earlier term has the same build, just the slots in which it differs can move."""
     slots = _slots(anchor)
     indices = {id(index) for part in subterms(anchor) for index in _indices(part)}
     is_symbolic = any(not isinstance(slot, Num) for slot in slots)
     options = [_steps(slot, id(slot) in indices or not is_symbolic) for slot in slots]
+    if earlier and _build(earlier) == _build(anchor) and len(others := _slots(earlier)) == len(slots):
+        pairs = zip(options, slots, others, strict=True)
+        options = [[step for step in steps if bool(step) == (slot != other)] for steps, slot, other in pairs]
     for steps in product(*options) if prod(map(len, options)) <= MAX_PATTERNS else ():
         if any(steps):
             lead = steps.index(1) if 1 in steps else next(k for k, step in enumerate(steps) if step)
@@ -229,6 +237,13 @@ def _outline(term: Term) -> list[object]:
     return [getattr(part, "name", getattr(part, "symbol", None)) for part in subterms(_unsigned(term))]
 
 
+def _build(term: Term) -> object:
+    """The term without its slots."""
+    if _is_slot(term) or isinstance(term, Bind):
+        return None
+    return type(term), getattr(term, "name", None), tuple(map(_build, children(term)))
+
+
 def _is_slot(term: Term) -> bool:
     """Is it an integer, made of numerals and integer names?"""
     if term.shape != SCALAR or isinstance(term, Num) and term.value.denominator > 1:
@@ -247,6 +262,7 @@ def _slots(term: Term) -> list[Term]:
     return [] if isinstance(term, Bind) else [slot for child in inside for slot in _slots(child)]
 
 
+@lru_cache(maxsize=4096)
 def _tidy(term: Term) -> Term:
     """Drop what nobody writes: an exponent of 0 or 1, a factor of 1, the factorial of a small number."""
     term = map_children(term, _tidy)

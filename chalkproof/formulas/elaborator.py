@@ -8,6 +8,7 @@ from chalkproof.formulas.calculus import differential
 from chalkproof.formulas.differentials import is_derivative
 from chalkproof.formulas.dots import dotted, geometric
 from chalkproof.formulas.errors import Unreadable
+from chalkproof.formulas.indices import demand_integer
 from chalkproof.formulas.inference import plain
 from chalkproof.formulas.linear import fraction
 from chalkproof.formulas.products import product
@@ -145,13 +146,15 @@ def _sum(state: State, node: Node) -> Term:
 def _dotted_sum(state: State, terms: list[Term | None], span: Span) -> Term:
     matched(state, [term for term in terms if term], span)  # gives an identity matrix its size
     try:
-        return dotted("sum", terms, span)
+        value = dotted("sum", terms, span)
     except Unreadable:
         if (series := geometric(terms, span)) is None:
             raise
-    if len(terms) == 3:
-        state.doubts.append("two numbers and dots are taken for a geometric series")
-    return series
+        state.doubts += ["two numbers and dots are taken for a geometric series"] * (len(terms) == 3)
+        return series
+    if state.plan.infer and isinstance(value, Bind) and value.low == ONE and value.high:
+        demand_integer(state, value.high, size=True)  # its first term is written out
+    return value
 
 
 def _unsigned(node: Node) -> Node:

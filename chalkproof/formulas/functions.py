@@ -212,7 +212,9 @@ def _value(state: State, name: str, arguments: list[Term], span: Span) -> Term:
         raise Unreadable(f"`{name}` of a square matrix may or may not act on each entry", span)
     if name == "diag" and shape.columns != ONE:
         unify(state, [shape])
-        name = "diagonal_of"
+        entries = operation(state, "diagonal_of", *arguments, span=span)
+        is_matrix = state.choose(span, "the vector of the diagonal", "the diagonal matrix", fallback=True)
+        return build.op("diag", entries, span=span) if is_matrix else entries
     return operation(state, name, *arguments, span=span)
 
 

@@ -95,13 +95,19 @@ def index(state: State, node: Node, extent: Range | None) -> Term:
 
 
 def _adopt(state: State, unknown: Term, limit: Term) -> None:
-    """A sum from 1 to n over something of unknown size shows that size to be n."""
+    """A sum from 1 to n over something of unknown size shows that size to be n.
+
+    Reading goes on with the old size, so that one new start serves for all the sums of a formula.
+    """
     is_name = isinstance(limit, Var) and not limit.indices and not limit.arguments
     if is_name and isinstance(limit, Var) and limit.symbol not in state.limits:
         demand_integer(state, limit, size=True)
+    elif not isinstance(limit, Num):
+        return
+    if state.is_unknown(limit) or limit == ONE:
         unify(state, [(unknown, limit)])
-    elif isinstance(limit, Num):
-        unify(state, [(unknown, limit)])
+    elif unknown not in state.plan.solved:
+        state.plan.solved[unknown], state.is_stale = limit, True
 
 
 def range_of(state: State, symbol: Symbol) -> Range | None:

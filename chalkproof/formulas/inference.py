@@ -144,7 +144,8 @@ def keep_in_range(state: State, key: str, indices: tuple[Term, ...]) -> None:
     symbol = state.inferred[key].meaning if key in state.inferred else None
     if guess is None or guess.endless or not isinstance(symbol, Symbol):
         return
-    for term, extent in zip(indices, symbol.ranges, strict=True):
+    for term, (low, high) in zip(indices, symbol.ranges, strict=True):
+        extent = Range(low, high and state.plan.solved.get(high, high))
         name = term.symbol if isinstance(term, Var) else None
         is_open = name is not None and name not in state.limits and (name.name in state.free | state.local)
         fits = term in (ONE, extent.high) or name is not None and state.limits.get(name) == extent

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from derive import build
-from derive.terms import ONE, ZERO, Num, Op, Term
+from derive.terms import ONE, ZERO, Num, Op, Term, Var
 
 Linear = dict[Term, Fraction]
 
@@ -43,7 +43,14 @@ def written(form: Linear) -> Term:
 
 def ordered(term: Term) -> Term:
     """One term for all the ways to write a size, such as `n + m` and `m + n`."""
-    return written(dict(sorted(linear(term).items(), key=repr)))
+    return written(dict(sorted(linear(term).items(), key=_rank)))
+
+
+def _rank(item: tuple[Term, Fraction]) -> tuple[str, str]:
+    part = item[0]
+    if isinstance(part, Var) and not part.indices:
+        return part.symbol.name, ""
+    return "", "" if part == ONE else repr(part)
 
 
 def shifted(term: Term, by: Fraction | int) -> Term:

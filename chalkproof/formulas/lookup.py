@@ -95,11 +95,9 @@ def _yields(state: State, key: str, base: Node) -> bool:
 
 
 def _spellings(state: State, name: str, below: Node) -> Iterator[str]:
-    """An entry of a bold vector or matrix is usually written in plain type. That beats a guess."""
+    """An entry of a bold vector or matrix is usually written in plain type. A bound one comes first."""
     bold = list(_bold_spellings(state, name, below))
-    family = state.declared(family_key(name, 1)) if bold else None
-    if family is None or not state.plan.dotted and family.guess and shape_of(family.meaning) == SCALAR:
-        yield from (each for each in bold if family or each in state.local)
+    yield from (each for each in bold if each in state.local and not state.plan.dotted)
     yield name
     yield from bold
 

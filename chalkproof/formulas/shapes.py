@@ -97,6 +97,8 @@ def fitted(
 
 def unify(state: State, pairs: Sequence[tuple[Term, Term]]) -> None:
     """Start again if an unknown size can be made to agree with another."""
+    if state.is_stale:
+        raise Revised
     for pair in pairs:
         for unknown, size in (pair, pair[::-1]):
             if (

@@ -165,7 +165,8 @@ class State:
 
     `indexings` holds, for each index, what it has indexed and at which offset.
     `hidden` lists the names that an unknown quantity mentions without having them as arguments.
-    `constants` are the symbols that an expectation has held fixed.
+    `constants` are the symbols that an expectation has held fixed. It `is_stale` once the plan knows a size
+    that its terms do not.
     """
 
     plan: Plan
@@ -180,6 +181,7 @@ class State:
     hidden: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     constants: set[Symbol] = field(default_factory=set)
+    is_stale: bool = False
     depth: int = 0
     asserts: bool = True
     in_expectation: bool = False

@@ -46,6 +46,9 @@ a \cdot -b = -a b
 \sum_{l > j} x_l x_j = \sum_{l < j} x_l x_j
 \sum_{l'} x_{l'} + y_{l'} = \sum_l (x_l + y_l)
 \sum_{l = 1, l < j}^n x_j = (j - 1) x_j
+\nabla_x \|x\|^2 \cdot y = 2 x^T y
+\operatorname{tr}(\operatorname{diag}(S)) = \operatorname{tr} S
+\sum_{l \le j} S_{lj} + \sum_{l > j} S_{lj} = \sum_{l, j} S_{lj}
 1e-3 = 0.001
 [a]^+ = (a)_+
 \tanh^{-1} p = \frac12 \log \frac{1 + p}{1 - p}
