@@ -15,8 +15,8 @@ PEER = "SymPy's `simplify`"
 KINDS, SMALL, LARGE = 10, 12, 120  # the last two count rounds
 
 
-def steps(seed: int, rounds: int) -> list[tuple[sp.Expr, sp.Expr]]:
-    """True steps of ten kinds, each with other coefficients in every round."""
+def steps(seed: int, rounds: int, kinds: list[int]) -> list[tuple[sp.Expr, sp.Expr]]:
+    """True steps of the chosen kinds, each with other coefficients in every round."""
     m, n = sp.symbols("m n", integer=True, positive=True)
     i, j = sp.symbols("i j", integer=True)
     x, y = sp.IndexedBase("x", real=True), sp.IndexedBase("y", real=True)
@@ -26,22 +26,27 @@ def steps(seed: int, rounds: int) -> list[tuple[sp.Expr, sp.Expr]]:
     def total(body: sp.Expr, index: sp.Symbol = i) -> sp.Expr:
         return sp.Sum(body, (index, 1, m))
 
-    found = []
+    patterns = [
+        lambda a, b: (total(a * x[i] + b * y[i]), a * total(x[i]) + b * total(y[i])),
+        lambda a, b: (
+            total((x[i] - a * c) ** 2),
+            total(x[i] ** 2) - 2 * a * c * total(x[i]) + m * a**2 * c**2,
+        ),
+        lambda a, b: (
+            total((a * x[i] + y[i]) ** 2),
+            a**2 * total(x[i] ** 2) + total(2 * a * x[i] * y[i] + y[i] ** 2),
+        ),
+        lambda a, b: (total(a * x[i]) * total(b * y[i]), a * b * total(total(x[i] * y[j], j))),
+        lambda a, b: (total(a * i + b), a * m * (m + 1) / 2 + b * m),
+        lambda a, b: (total(y[i] * (a * x[i] + c) - b), a * total(x[i] * y[i]) + c * total(y[i]) - b * m),
+        lambda a, b: ((a * A + b * B).T * u, a * A.T * u + b * B.T * u),
+        lambda a, b: ((A + a * B) * (A - a * B), A * A - a * A * B + a * B * A - a**2 * B * B),
+        lambda a, b: (sp.Trace(a * A * B + b * B), a * sp.Trace(B * A) + b * sp.Trace(B)),
+        lambda a, b: ((u - a * v).T * (u - a * v), u.T * u - 2 * a * u.T * v + a**2 * v.T * v),
+    ]
     numbers = random.Random(seed).sample(range(2, 1000), 2 * rounds)
-    for a, b in zip(numbers[::2], numbers[1::2], strict=True):
-        found += [
-            (total(a * x[i] + b * y[i]), a * total(x[i]) + b * total(y[i])),
-            (total((x[i] - a * c) ** 2), total(x[i] ** 2) - 2 * a * c * total(x[i]) + m * a**2 * c**2),
-            (total((a * x[i] + y[i]) ** 2), a**2 * total(x[i] ** 2) + total(2 * a * x[i] * y[i] + y[i] ** 2)),
-            (total(a * x[i]) * total(b * y[i]), a * b * total(total(x[i] * y[j], j))),
-            (total(a * i + b), a * m * (m + 1) / 2 + b * m),
-            (total(y[i] * (a * x[i] + c) - b), a * total(x[i] * y[i]) + c * total(y[i]) - b * m),
-            ((a * A + b * B).T * u, a * A.T * u + b * B.T * u),
-            ((A + a * B) * (A - a * B), A * A - a * A * B + a * B * A - a**2 * B * B),
-            (sp.Trace(a * A * B + b * B), a * sp.Trace(B * A) + b * sp.Trace(B)),
-            ((u - a * v).T * (u - a * v), u.T * u - 2 * a * u.T * v + a**2 * v.T * v),
-        ]
-    return found
+    pairs = zip(numbers[::2], numbers[1::2], strict=True)
+    return [patterns[kind](a, b) for a, b in pairs for kind in kinds]
 
 
 def rows(folder: Path, seed: int) -> Iterator[Row]:
@@ -77,6 +82,6 @@ def _settles(tool: str, left: sp.Expr, right: sp.Expr) -> bool:
 
 if __name__ == "__main__":
     seed, rounds, *kinds = map(int, sys.argv[2:])
-    pairs, start = steps(seed, rounds), time.perf_counter()
-    settled = [k for k, pair in enumerate(pairs) if k % KINDS in kinds and _settles(sys.argv[1], *pair)]
+    pairs, start = steps(seed, rounds, kinds), time.perf_counter()
+    settled = [k for k, pair in enumerate(pairs) if _settles(sys.argv[1], *pair)]
     print(json.dumps([time.perf_counter() - start, settled]))
