@@ -10,7 +10,7 @@ from chalkproof.formulas.scope import Entry, family_key
 from chalkproof.formulas.scripts import decorated, rewrapped
 from chalkproof.formulas.shapes import entrywise, fitted, fresh_indices, operation
 from chalkproof.formulas.state import State
-from chalkproof.formulas.syntax import EMPTY, Node, core, is_group, leaves, spelling
+from chalkproof.formulas.syntax import EMPTY, Node, core, is_group, leaves, names, spelling
 from derive import build
 from derive.terms import (
     ONE,
@@ -60,14 +60,23 @@ def used(state: State, found: Found, head: Node, rest: Factors) -> tuple[Term, F
     use = use_of(found.entry.meaning, indices, head.span)
     if not is_function(found.entry):
         return decorated(state, use, found.below, found.above, head.span), rest
-    bracket = rest[0] if rest and is_group(core(rest[0]), "()", "[]") else None
-    if bracket and (core(bracket).text == "()" or not found.entry.parameters):
+    bracket = rest[0] if rest and is_group(core(rest[0]), "()", "[]", "{}") else None
+    if bracket and (not found.entry.parameters or _holds_arguments(state, head, core(bracket))):
         use = replace(use, span=(head.span[0], core(bracket).span[1]))
         value = _called(state, found, use, leaves(core(bracket).children[0]))
         return rewrapped(state, value, bracket), rest[1:]
     if not found.entry.parameters:
         raise Unreadable(f"the function ${found.entry.meaning.name}$ has no argument", head.span)
     return _called(state, found, use, None), rest
+
+
+def _holds_arguments(state: State, head: Node, bracket: Node) -> bool:
+    """A defined function may stand bare, as in `s [1 - s]`, so a sum in other brackets may be a factor."""
+    inside = bracket.children[0]
+    if bracket.text == "()" or inside.kind != "sum":
+        return True
+    is_factor = core(head).text in names(inside)
+    return not (is_factor or state.choose(bracket.span, "an argument in the bracket", "a factor"))
 
 
 def _called(state: State, found: Found, use: Var | Apply, written: list[Node] | None) -> Term:

@@ -115,7 +115,7 @@ def _standard_forms(context: Context, series: Bind) -> tuple[Context, Finder, li
     # A negative power of the ratio can make the first term alone undefined.
     context.require(*context.undefined_unless(put(series.body, series.symbol, series.low)))
     finder = Finder(index)
-    parts = forms(finder.expression(summand), finder.x)
+    parts = forms(sp.expand_log(finder.expression(summand), force=True), finder.x)
     with asking():
         parts = [_without_exponential(part, finder.x) for part in parts]
     inside.confirm(

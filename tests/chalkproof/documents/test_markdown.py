@@ -170,3 +170,12 @@ def test_a_place_in_a_notebook_knows_its_cell():
 def test_a_wide_space_parts_two_formulas(space, count):
     (formula,) = read_document(Path("notes.md"), text=f"$$a = b {space} c = d$$").formulas
     assert len(split(formula.text)) == count
+
+
+def test_a_page_sees_the_macros_of_its_site(tmp_path):
+    (tmp_path / "_macros.tex").write_text(r"\newcommand{\loss}{L}")
+    (tmp_path / "part").mkdir()
+    (page := tmp_path / "part" / "page.qmd").write_text(r"$\loss$")
+    document = read_document(page, root=tmp_path)
+    assert document.formulas[0].text == "L"
+    assert [source.path.name for source in document.sources] == ["page.qmd", "_macros.tex"]

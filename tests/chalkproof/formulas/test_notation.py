@@ -49,6 +49,7 @@ a \cdot -b = -a b
 \nabla_x \|x\|^2 \cdot y = 2 x^T y
 \operatorname{tr}(\operatorname{diag}(S)) = \operatorname{tr} S
 \sum_{l \le j} S_{lj} + \sum_{l > j} S_{lj} = \sum_{l, j} S_{lj}
+\sigma[a] = \sigma(a)
 1e-3 = 0.001
 [a]^+ = (a)_+
 \tanh^{-1} p = \frac12 \log \frac{1 + p}{1 - p}
