@@ -32,6 +32,7 @@ CORRECTION = r"fix|typo|correct|error|mistake|sign\b|missing|wrong|bug"
 MAX_LINES_IN_A_COMMIT = 60
 MAX_LINES_IN_A_CORRECTION = 6
 MAX_CHANGED_TOKENS = 4
+MACRO_FILES = (".tex", ".sty", ".yml", ".jax")
 SLIPS = Path(__file__).with_name("slips.txt")
 _STYLE = re.compile(
     r"\\(?:math\w+|boldsymbol|bm|operatorname|text\w*|left|right|[bB]igg?[lr]?|q?quad|[cl]?dots|cdot|[,;:!\\])"
@@ -105,11 +106,10 @@ def _in_formulas(correction: Correction) -> Correction:
 
 
 def check_out(correction: Correction, folder: Path) -> Path:
-    """The file as it was and, for LaTeX, all that may hold its macros."""
+    """The file as it was and all that may hold its macros."""
     repository, before = correction.repository, f"{correction.commit}^"
     names = _decoded(_git(repository, "ls-tree", "-r", "-z", "--name-only", before)).split("\0")
-    suffixes = (".tex", ".sty") if correction.name.endswith(".tex") else ()
-    wanted = [name for name in names if name == correction.name or name.endswith(suffixes)]
+    wanted = [name for name in names if name == correction.name or name.endswith(MACRO_FILES)]
     with tarfile.open(fileobj=BytesIO(_git(repository, "archive", before, "--", *wanted))) as archive:
         archive.extractall(folder, filter="data")
     (folder / ".git").mkdir(exist_ok=True)  # which marks the root of a project

@@ -52,8 +52,12 @@ def telling_edits(found: Interpretation, fullest: Interpretation, is_weighed: bo
     """
     kinds = _unexplained(found) & _unexplained(fullest)
     if found.selection.probability_rules or set(found.selection.relations) - {found.step.follows}:
-        return kinds & BLATANT  # The repair would rest on facts that the author may not have meant.
-    return kinds if is_weighed else kinds & SELDOM_EXPLAINED
+        kinds &= BLATANT  # The repair would rest on facts that the author may not have meant.
+    elif not is_weighed:
+        kinds &= SELDOM_EXPLAINED
+    # Only words that make all members the same explain a lost subscript.
+    is_lost = kinds >= BLATANT and not cues.SAMENESS.search(found.step.passage.nearby)
+    return kinds | {"subscript"} if is_lost else kinds
 
 
 def _unexplained(found: Interpretation) -> frozenset[str]:

@@ -100,6 +100,14 @@ def wrong_symbol(site: Site, words: Vocabulary) -> Iterator[Edit]:
                 yield site.edit(_kind_of_swap(site, own, name), f"this should be {name}", 2, piece)
 
 
+def missing_subscript(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    """`x` for the `x_i` of a sum."""
+    if named_value(site) is site.node and site.node.kind == "name":
+        for index in sorted(words.bound):
+            if (member := f"{site.node.text}_{index}") in words.values:
+                yield site.edit("subscript", f"this should be {member}", 1.5, site.node.span, "_", index)
+
+
 def wrong_complement(site: Site, words: Vocabulary) -> Iterator[Edit]:
     """`p` for `1 - p`, or the other way round, in a formula that has the complement."""
     node = site.node
@@ -233,6 +241,7 @@ RARE: tuple[Rule, ...] = (
     missing_matrix_factor,
     factor_across_bar,
     wrong_symbol,
+    missing_subscript,
     wrong_complement,
     wrong_callee,
     wrong_bound_index,
