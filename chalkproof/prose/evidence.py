@@ -21,8 +21,8 @@ def evidence(site: Site, position: int) -> str:
         return ""
     if chain.signs[position].name in IMPLICATIONS:
         return "the arrow says that it follows from the equation before"
-    if is_bare(left) and is_bare(right):
-        return ""  # Two names are equal by some fact, and not by rewriting.
+    if is_bare(left) and (is_bare(right) or right.kind == "number" and left.kind != "product"):
+        return ""  # A name equals another, or a number, by some fact, and not by rewriting.
     if site.is_condition and not _is_one_equation(first, last):
         is_later = site.display and position > 0 and not subject(left) and not subject(right)
         return LATER_LINK if is_later and letters(left) == letters(right) != set() else ""

@@ -41,6 +41,7 @@ EXPLAINED_BY = {
     "brackets": (cues.UNITY,),
     **dict.fromkeys(("dropped", "extra", "absolute"), _ANY_FACT),
 }
+_BRACED_FACT = re.compile(r"brace.*?[_^]\{\s*(?:[=<>]|\\[lg]e)", re.DOTALL)
 # These stay evidence beside a formula that was not read, since few facts would explain them.
 SELDOM_EXPLAINED = BLATANT | {"exponent", "inverse", "function"}
 
@@ -65,7 +66,8 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
     words = f"{passage.earlier} {passage.nearby} {step.sign.label} {annotations(step)}"
     words = words.replace(passage.before, cues.ANNOUNCED_SUM.sub("", passage.before))
     words = _without_what_was_read(words, found)
-    if step.sign.name in FLIPPED:
+    stated = [sign for side in (step.left, step.right) for chain in side.chains for sign in chain.signs]
+    if any(sign.name in FLIPPED for sign in (step.sign, *stated)):
         is_open = step.reading.guesses or found.unread or step.context.unread or _has_strangers(found)
         return (
             frozenset() if is_open or any(cue.search(words) for cue in _ANY_FACT) else BLATANT | {"relation"}
@@ -92,7 +94,12 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
 
 def _is_partly_read(found: Interpretation) -> bool:
     step = found.step
-    is_said = found.unread or unread_assumptions(step) or _has_unused_relation(step)
+    is_said = (
+        _BRACED_FACT.search(step.math.text)
+        or found.unread
+        or unread_assumptions(step)
+        or _has_unused_relation(step)
+    )
     return bool(is_said) or _has_unused_definition(found) or _has_vague_function(step)
 
 

@@ -33,6 +33,8 @@ MEANT = {
     "argument as a factor": r"With $\mathrm{err} = a - b$, $$(a - b)^2 + 0 = (\mathrm{err}[a])^2 = q.$$",
     "fuller definition": "The model is $$g(u) = a u.$$\n\nIts square is $$g(u)^2 = (a u + a_0)^2 = q.$$",
     "equal members": r"All are the same: $$\sum_{i=1}^m (a u_i + u_i) = \sum_{i=1}^m (a u + u_i)$$",
+    "fact under a brace": r"$$c - \underbrace{u}_{\ge 0} = a \Rightarrow c + a \ge 2 a$$",
+    "special case": r"With $m = d$ it is square. In one dimension $m = d = 1$ and $d = m = 1$.",
     "round number": r"$$60 \cdot 60 \cdot 24 = 86000$$",
     "per cent": r"$$\frac{1}{4} + \frac{1}{4} = 50 \%$$",
     "shown error": r"Beginners make a mistake: $$\frac{d}{du} u^3 = 2 u^2.$$",
