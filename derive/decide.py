@@ -26,9 +26,14 @@ def decide(problem: Problem, patient: bool = True) -> Outcome:
     """Unless it is `patient`, it seeks no very long proof, and a hard witness only for a short one."""
     reduction = reduce_limits(problem) or Reduction(problem)
     problem = reduction.problem
-    found = search(problem, "quick") if patient else _soon_found(problem)
+    if not (patient or has_easy_witness(problem)):
+        if not prove_within(problem, SHORT_PROOF)[0]:
+            return NO_WITNESS
+        if contradictory(problem, SHORT_PROOF):
+            return VACUOUS
+    found = search(problem, "quick")
     if not found.witness:
-        return VACUOUS if contradictory(problem, inf if patient else SHORT_PROOF) else NO_WITNESS
+        return VACUOUS if patient and contradictory(problem) else NO_WITNESS
     if reduction.divergent:
         return Outcome("refuted", reduction.divergent, reduction.lines, counterexample=Counterexample())
     proof, needs, found = _tried_both_ways(problem, found, inf if patient else LONG_PROOF)
@@ -45,14 +50,6 @@ def decide(problem: Problem, patient: bool = True) -> Outcome:
     if missing := tuple(dict.fromkeys(map(latex, (*reduction.needs, *needs)))):
         return replace(proved, verdict="conditional", reason=f"needs {', '.join(missing)}", needs=missing)
     return proved
-
-
-def _soon_found(problem: Problem) -> Search:
-    """The quick search, unless that would look long for a witness which no short proof is waiting for."""
-    is_worth_it = has_easy_witness(problem) or (
-        prove_within(problem, SHORT_PROOF)[0] and not contradictory(problem, SHORT_PROOF)
-    )
-    return search(problem, "quick") if is_worth_it else Search()
 
 
 def _tried_both_ways(

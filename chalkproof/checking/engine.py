@@ -1,7 +1,7 @@
 """The slow questions about a step, each asked once and then answered from the cache."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Hashable
+from dataclasses import dataclass, field
 
 from chalkproof.cache import key_of
 from chalkproof.checking.plan import Mode
@@ -21,6 +21,7 @@ class Engine:
     """Keys are made of terms and not of places, so an edit elsewhere in a file leaves an entry valid."""
 
     mode: Mode
+    _decided: dict[Hashable, Outcome] = field(default_factory=dict)
 
     def decide(self, problem: Problem, patient: bool = True) -> Outcome:
         cache, proofs = self.mode
@@ -28,6 +29,12 @@ class Engine:
             lambda: key_of("decide", structure(problem), proofs, patient),
             lambda: decide(problem, patient).as_data(proofs),
         )
+
+    def decide_prose(self, problem: Problem) -> Outcome:
+        """Several readings of one step often come to the same problem, also when the cache is off."""
+        if (key := structure(problem)) not in self._decided:
+            self._decided[key] = self.decide(problem, patient=False)
+        return self._decided[key]
 
     def find_repair(self, step: Step, kinds: Collection[str] | None = None) -> Found | None:
         return self.mode.cache.remembered(lambda: _repair_key(step, kinds), lambda: find_repair(step, kinds))

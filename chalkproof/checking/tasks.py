@@ -1,7 +1,7 @@
 """What a worker does. It reads a file for itself and keeps it, so that no term has to be sent."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from chalkproof.cache import key_of
 from chalkproof.checking.engine import Engine
@@ -53,7 +53,7 @@ def judge(file: File, position: int, mode: Mode) -> StepResult:
     step, bare = loaded.steps[position], loaded.outline.steps[position]
     if not isinstance(step, ProseStep):
         return with_outcome(bare, step, judge_claim(step, engine.decide))
-    judged = judge_prose(step, partial(engine.decide, patient=False), engine.find_repair)
+    judged = judge_prose(step, engine.decide_prose, engine.find_repair)
     result = with_outcome(bare, judged.step, judged.outcome)
     result = replace(result, assumed=judged.assumed, evidence=judged.evidence, hint=judged.hint)
     if judged.repair:
