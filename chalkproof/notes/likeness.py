@@ -6,10 +6,23 @@ from fractions import Fraction
 from derive.analysis import is_limit
 from derive.build import filled, num
 from derive.terms import SCALAR, At, Bind, Term
-from derive.walk import map_children
+from derive.walk import children, map_children, subterms
 
 LAST_TERM = 5
 INNER_POINT = Fraction(2, 5)
+
+
+def shared_operator(relation: Term) -> str:
+    """The kind of limit, series or integral that both sides have, if all run over the same range."""
+    ranges = [
+        {
+            (each.kind, each.low, each.high)
+            for each in subterms(side)
+            if isinstance(each, Bind) and is_limit(each)
+        }
+        for side in children(relation)
+    ]
+    return min(kind for kind, _, _ in ranges[0]) if ranges[1:] == ranges[:1] and len(ranges[0]) == 1 else ""
 
 
 def likeness(term: Term) -> Term:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from chalkproof.formulas.errors import Clash
 from chalkproof.formulas.syntax import EMPTY, Node, Side
-from chalkproof.notes.likeness import likeness
+from chalkproof.notes.likeness import likeness, shared_operator
 from chalkproof.prose import probability
 from chalkproof.prose.forms import has_derivative, has_moment
 from chalkproof.prose.hints import NOT_RANDOM
@@ -13,11 +13,10 @@ from chalkproof.prose.interpreting import Interpretation, interpret
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import mentions
 from chalkproof.prose.selection import NEAR, Selection, body_of, sides, with_definitions, with_relations
-from derive.analysis import is_limit
 from derive.outcome import Outcome
 from derive.problem import Problem
-from derive.terms import ONE, SCALAR, Bind, Derivative, Op, Term
-from derive.walk import children, free_symbols, subterms
+from derive.terms import ONE, SCALAR, Derivative, Op, Term
+from derive.walk import free_symbols, subterms
 
 Decide = Callable[[Problem], Outcome]
 ANYWHERE = 1_000_000
@@ -102,15 +101,7 @@ def with_integrands_compared(step: ProseStep, outcome: Outcome, decide: Decide) 
     if outcome.verdict != "unchecked" or len(step.reading.goals) != 1 or step.sign.name != "eq":
         return outcome
     (goal,) = step.reading.goals
-    ranges = [
-        {
-            (each.kind, each.low, each.high)
-            for each in subterms(side)
-            if isinstance(each, Bind) and is_limit(each)
-        }
-        for side in children(goal)
-    ]
-    if len(ranges[0]) != 1 or ranges[0] != ranges[-1] or any(kind == "limit" for kind, _, _ in ranges[0]):
+    if shared_operator(goal) not in ("integral", "sum"):
         return outcome
     example = decide(replace(step.problems[0], goal=likeness(goal))).counterexample
     if example is None:

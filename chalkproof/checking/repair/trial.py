@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cache, cached_property
 
-from chalkproof.notes.likeness import likeness
+from chalkproof.notes.likeness import likeness, shared_operator
 from chalkproof.notes.model import Step
 from derive.analysis import has_limit, is_limit, reduce_limits
 from derive.build import RELATIONS, op, sub
@@ -23,7 +23,7 @@ class Trial:
         self.problem = replace(step, reading=replace(step.reading, goals=(self.original or ZERO,))).problems[
             0
         ]
-        reduction = reduce_limits(self.problem)
+        reduction = reduce_limits(replace(self.problem, goal=op("eq", ZERO, ZERO)))
         self.hypotheses = (reduction.problem if reduction else self.problem).hypotheses
         self.limits = {latex(term): term for term in subterms(self.problem.goal) if is_limit(term)}
         self.value = cache(self._value)
@@ -32,7 +32,9 @@ class Trial:
         """On a few points. Only the limits and integrals that were not edited are worked out."""
         if goal is None:
             return False
-        if isinstance(goal, Op) and has_limit(goal):
+        if shared_operator(goal):
+            goal = likeness(goal)
+        elif isinstance(goal, Op) and has_limit(goal):
             sides = list(map(self._worked_out, goal.args))
             is_rewriting = any(map(has_limit, sides)) and all(map(has_limit, goal.args))
             goal = likeness(goal) if is_rewriting else replace(goal, args=tuple(sides))
