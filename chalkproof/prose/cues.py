@@ -56,6 +56,7 @@ _DENIAL = _any_of(
     r"(?:spot|find|is|where is) the (?:error|slip|bug|flaw)|disprove|pitfall|which of",
     r"is (?:it|this|that) (?:true|right|correct)|what about",
 )
+QUIZ = _any_of(r"quiz|which one|true or false|multiple[ -]choice|select all")
 # It is a classifier that errs here, and not the formula.
 _MISCLASSIFICATION = _any_of(
     r"(?:after|on|at|per|each|every|number of|makes|§(?:-?th)?) (?:an? |the |one )?mistakes?",
@@ -78,6 +79,8 @@ LOOSENESS = _any_of(
 OTHER_RULES = _any_of(
     r"mod|modulo|xor|boolean|by convention|abus\w+|flipp?\w*|descent direction|up to (?:a |the )?sign",
     r"(?:equivalent\w*|same as|as well|may|can|instead) (?:\w+ ){0,3}(?:min|max)imi[sz]\w+",
+    r"in (?:binary|octal|hex\w*|base|(?:thousand|million|billion)s)|(?:single|double|half) precision",
+    r"floating[ -]point|wraps?|overflow\w*|parity|finite field|anti-?commut\w+",
     r"straight-through|pretend\w*|(?:even|odd) functions?|§ is (?:even|odd)|(?:skew|anti)-?symmetric",
 )
 # A name that was defined may have been given a new meaning in words.
@@ -91,7 +94,7 @@ SYMMETRY = _any_of(
 )
 # Something equals its own square.
 IDEMPOTENCE = _any_of(
-    r"(?:is|are|has|have|of|to)(?: an?)? unit|unit[ -](?!§|with|is|has|in|of|that|and|comp|act|out)\w+",
+    r"(?<!hidden )(?<!output )(?<!linear )(?<!each )unit",
     r"ortho\w+|idempotent|project\w+|normali[sz]ed|standardi[sz]ed",
     r"(?:length|norm|is|are|equals?) (?:one|1)|one-hot|binary|bits?|signs?|indicators?",
     r"labels|(?<!with )label",
@@ -123,12 +126,19 @@ APPEAL = re.compile(
     r"|probabilit\w+|density|weights)\b(?!(?: that)? §)"
 )
 # The arguments of a conditional probability may be two states of one variable.
-TRANSITION = _any_of(r"balance|reversib\w+|transitions?|proposals?|symmetr\w+")
+TRANSITION = _any_of(r"states|bigram|balance|reversib\w+|transitions?|proposals?|symmetr\w+")
 # An integral or a series may keep its value although what is inside it changes.
 SUBSTITUTION = _any_of(r"symmetr\w+|substitut\w+|change of \w+|even|odd|shift\w*|invarian\w+|re-?index\w*")
+# The step is drawn from a statement that has no formula in it.
+FROM_WORDS = re.compile(r"^[^§]{20,}, (?:so|hence|thus)\W*$")
+# A bar may stand for something other than the plain mean of all the members.
+OTHER_MEAN = _any_of(r"weighted|running|moving|batch\w*|subs(?:et|ample)\w*|population|within|group\w*")
 LAYOUT = _any_of(r"layout|rows?|convention|jacobian")
-BROADCASTING = _any_of(
-    r"broadcast\w*|(?:element|entry|component|coordinate|row|column|point)[ -]?wise|each entry"
+# Shapes that seem to clash may be meant to fit.
+RESHAPING = _any_of(
+    r"append\w*|augment\w*|pad(?:s|ded|ding)?|flatten\w*|reshap\w+|vectori[sz]ed as|absorb\w*|agree",
+    r"(?:same|equal) (?:length|size|dimension|shape|width)\w*",
+    r"broadcast\w*|(?:element|entry|component|coordinate|row|column|point)[ -]?wise|each entry",
 )
 # What stands after these words explains the formula before them, until a new clause begins.
 EXPLANATION = re.compile(

@@ -74,9 +74,18 @@ def differentiated_name(tree: Node) -> str | None:
         return None
     is_bare = scripts(rest[0])[2].kind in ("empty", "mark", "group") or "'" in spelling(scripts(rest[0])[2])
     is_applied = len(rest) == 1 or is_call(*rest) and rest[1].kind == "group"
-    variable = letters(first.children[1]) if first.kind == "frac" else letters(scripts(first)[1])
     name = plain(core(rest[0]).text)
-    return name if is_bare and is_applied and name not in variable and has_derivative(tree) else None
+    return (
+        name if is_bare and is_applied and name not in varied_names(tree) and has_derivative(tree) else None
+    )
+
+
+def varied_names(tree: Node) -> set[str]:
+    """What a side that starts with a derivative differentiates by, if it says."""
+    first = parts(tree, "product")[0]
+    if first.kind == "frac":
+        return letters(first.children[1]) - {"d", "i", "j", "k"} if _is_derivative(first) else set()
+    return letters(scripts(first)[1]) if is_mark(core(first), "\\nabla", "\\partial") else set()
 
 
 def has_moment(tree: Node) -> bool:

@@ -7,9 +7,11 @@ from typing import Generic, TypeVar
 from chalkproof.formulas.errors import Clash
 from chalkproof.notes.model import Step
 from chalkproof.prose.evidence import FOLLOWS, NEXT_ROW
-from chalkproof.prose.excuses import excuse, if_positive, if_symmetric, misreading
+from chalkproof.prose.excuses import excuse
+from chalkproof.prose.granted import if_positive, if_symmetric
 from chalkproof.prose.hints import hint_for_failure, hint_for_reading
 from chalkproof.prose.interpreting import Interpretation
+from chalkproof.prose.misreadings import misreading
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.selection import sides
 from chalkproof.prose.shapes import declared_clash, inferred_clash
@@ -80,7 +82,7 @@ def _clashed(
     """Declared shapes that clash are evidence enough. Inferred ones also need an identity and its repair."""
     declared = declared_clash(step)
     for clash in [declared] if declared else filter(inferred_clash, (found for found, _ in tried)):
-        if not declared and (excuse(clash, None) or clash.step.reading.doubts or not clash.is_near):
+        if not declared and (excuse(clash, None) or misreading(clash) or not clash.is_near):
             return None
         repair = find_repair(clash.step, ("transpose", "order"))
         if declared or repair:

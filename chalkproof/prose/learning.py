@@ -80,23 +80,35 @@ class Learner:
             self.update(updated)
         return not signs or tree is not None and self._membership(tree, chain.conditions)
 
-    def sample_means(self, chain: Chain) -> None:
-        """A bar over a letter that the chain sums over is its mean, unless the text has said otherwise."""
+    def with_sample_means(self, chain: Chain) -> Knowledge:
+        """For this chain, a bar over a letter that it sums over is the mean, if nothing else was said."""
         nodes = [node for side in chain.sides if side.tree for node in side.tree.walk()]
-        written = " ".join(spelling(node) for node in nodes if node.kind == "script")
-        for key in dict.fromkeys(
+        written = " ".join(spelling(node) for node in nodes if node.kind == "script") + " "
+        counts = set(re.findall(r"\\sum_\{i eq 1\}\^([A-Za-z])", written))
+        barred = [
             node.text for node in nodes if _BARRED.fullmatch(node.text) and node is not chain.sides[0].tree
+        ]
+        knowledge = self.knowledge
+        for key in (
+            dict.fromkeys(barred)
+            if len(counts) == 1 and not cues.OTHER_MEAN.search(self.passage.earlier)
+            else ()
         ):
-            letter = key[key.index("{") + 1 : -1]
-            counts = set(re.findall(r"\\sum_\{i eq 1\}\^([A-Za-z])", written))
-            is_bare = f"{key}_" not in written and not self.knowledge.definition(key)
-            if is_bare and len(counts) == 1 and f"{letter}_i " in f"{written} ":
-                text = rf"{key} = \frac{{1}}{{{min(counts)}}} \sum_{{i=1}}^{min(counts)} {letter}_i"
-                stated = Learner(self.knowledge, replace(self.math, text=text), self.passage)
+            letter, count = key[key.index("{") + 1 : -1], min(counts)
+            is_explained = any(
+                old.key == key and old.kind in ("definition", "unused") for old in knowledge.items
+            )
+            if not is_explained and f"{key}_" not in written and f"{letter}_i " in written:
+                text = rf"{key} = \frac{{1}}{{{count}}} \sum_{{i=1}}^{count} {letter}_i"
+                stated = Learner(knowledge, replace(self.math, text=text), self.passage)
                 stated.chain(split(text)[0], ["definition"])
-                self.knowledge = stated.knowledge
+                knowledge = stated.knowledge
+        return knowledge
 
     def _mention(self, tree: Node) -> None:
+        for item in items(tree) if not re.search("mean|average", self.passage.nearby) else ():
+            if _BARRED.fullmatch(item.text):
+                self._add("unused", item.text, item)
         if is_reintroduced(self.passage):
             keys = [key for item in items(tree) if (key := subject(item)) and self._is_from_elsewhere(key)]
             self.knowledge = self.knowledge.forgetting(keys, ("type", "word", "bound"))

@@ -1,8 +1,10 @@
 """A step in notes that were not written for the checker."""
 
+import re
 from dataclasses import dataclass, field, replace
 
 from chalkproof.formulas.reading import Reading, read_link
+from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.statements import split
 from chalkproof.formulas.syntax import Chain
 from chalkproof.notes.model import Hypothesis, Step
@@ -10,7 +12,8 @@ from chalkproof.prose.knowledge import Knowledge, Known
 from chalkproof.prose.passages import Passage
 from derive.latex import latex
 from derive.problem import Fact
-from derive.terms import Term
+from derive.terms import Symbol, Term
+from derive.walk import free_symbols
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -26,6 +29,20 @@ class ProseStep(Step):
     follows: Known | None = None
     is_turned: bool = False
 
+    @property
+    def annotations(self) -> str:
+        return " ".join([self.sign.label, *re.findall(r"\\text\w*\{([^{}]*)\}", self.math.text)]).lower()
+
+    @property
+    def own_words(self) -> str:
+        return f"{self.passage.before} {self.passage.after} {self.annotations}"
+
+    @property
+    def guessed(self) -> list[Symbol]:
+        """The symbols of its reading whose types were inferred."""
+        inferred = guessed_in(self.reading.scope)
+        return [symbol for symbol in free_symbols(*self.reading.goals) if symbol in inferred]
+
     def assuming(self, statements: list[Term]) -> "ProseStep":
         added = (Hypothesis(Fact(each, latex(each)), frozenset()) for each in statements)
         return replace(self, context=replace(self.context, hypotheses=(*self.context.hypotheses, *added)))
@@ -38,6 +55,11 @@ class ProseStep(Step):
         pairs = zip(self.chain.sides, edited.sides, strict=True)
         kept = tuple(new if old.span[0] < old.span[1] else old for old, new in pairs)  # no edit reaches those
         return read_link(replace(edited, sides=kept), self.position, self.reading.scope, infer=True)
+
+
+def guessed_in(scope: Scope) -> set[Symbol]:
+    meanings = (entry.meaning for entry in scope.entries.values() if entry.guess)
+    return {meaning for meaning in meanings if isinstance(meaning, Symbol)}
 
 
 def all_chains(text: str) -> list[Chain]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from chalkproof.formulas.declarations import FLIPPED
 from chalkproof.formulas.scope import Scope
+from chalkproof.prose.model import guessed_in
 from derive.terms import MATRIX_PROPERTIES, NATURALS, ONE, SCALAR, ZERO, Bind, Num, Op, Symbol, Term, Var
 from derive.walk import subterms
 
@@ -17,8 +18,7 @@ class Narrowing:
 
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
-        symbols = (entry.meaning for entry in scope.entries.values() if entry.guess)
-        self.guessed = {symbol for symbol in symbols if isinstance(symbol, Symbol)}
+        self.guessed = guessed_in(scope)
         self.covariances = {each for each in self.guessed if _COVARIANCE_BY_CONVENTION.search(each.name)}
         self.new: dict[Symbol, Symbol] = {}
         self.notes: dict[Symbol, list[str]] = {}

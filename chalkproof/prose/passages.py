@@ -48,6 +48,15 @@ class Passage:
         return self.before.rpartition(DISPLAY)[2]
 
     @property
+    def denial(self) -> re.Match[str] | None:
+        """Words by which the author says that the formula is wrong, or asks whether it is."""
+        return (
+            cues.denial(self.nearby)
+            or cues.HESITATION.search(self.lead[-60:])
+            or cues.QUIZ.search(self.earlier)
+        )
+
+    @property
     def nearby(self) -> str:
         """Its sentence, and the one on each side."""
         earlier = _sentences(self.earlier[: len(self.earlier) - len(self.before)])[-1:]

@@ -4,7 +4,6 @@ A probability becomes a ratio of joint ones with their variables in one order. A
 variable which the step sums or integrates out becomes that sum. What is left is algebra.
 """
 
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -17,7 +16,6 @@ from chalkproof.prose.model import ProseStep
 
 RULES = "the product rule and the sum rule hold for its probabilities"
 ONE = Node("number", "1")
-_WHOLE_SPACE = re.compile(r"\\mathcal\{\w\}|\\Omega|\\Theta|\\operatorname\{Val\}.*|V a l .*")
 
 
 class Joint(NamedTuple):
@@ -96,7 +94,9 @@ def _order(variable: Node) -> tuple[list[str], str]:
 def _names_states(joint: Joint) -> bool:
     """In `p(x' | x)` or `p(j | i)` both are values of one variable, and their order matters."""
     bare = [spelling(variable).replace("'", "") for variable in joint.variables]
-    is_unnamed = any(is_index_letter(each) or each.isdecimal() for each in bare if each not in "yzabt")
+    is_unnamed = any(
+        is_index_letter(each) or each.isdecimal() for each in bare if each not in ("y", "z", "a", "b", "t")
+    )
     return len(set(bare)) < len(bare) or is_unnamed and len(bare) > 1
 
 
@@ -104,15 +104,28 @@ def _totals(node: Node) -> Iterator[Total]:
     factors = node.children if node.kind == "product" else ()
     for position, factor in enumerate(factors):
         base, below, above = scripts(factor)
-        *name, space = parts(below, "relation")
-        is_whole = _WHOLE_SPACE.fullmatch(spelling(space)) and below.text in ("in", space.text)
+        name, *space = parts(below, "relation")
         has_differential = len(factors) > position + 3 and factors[-2].text in ("d", "\\mathrm{d}")
         if above != EMPTY:
             continue
-        if base.text == "\\sum" and (is_whole or not name):
-            yield Total(name[0] if name else below, factor)
-        elif base.text == "\\int" and (is_whole or below == EMPTY) and has_differential:
+        if base.text == "\\sum" and (not space or below.text == "in" and _is_space_of(name, space[0])):
+            yield Total(name, factor)
+        elif (
+            base.text == "\\int" and has_differential and (below == EMPTY or _is_space_of(factors[-1], below))
+        ):
             yield Total(factors[-1], factor, factors[-2:])
+
+
+def _is_space_of(name: Node, space: Node) -> bool:
+    """Only the set that has the variable's own letter is taken to hold all its values."""
+    letter, written = plain(core(name).text), spelling(space).replace(" ", "")
+    capital = letter.upper() if len(letter) == 1 else "\\" + letter[1:].capitalize()
+    return (
+        written in (f"\\mathcal{{{capital}}}", letter)
+        or "Val" in written
+        or letter != letter[:1]
+        and written == capital
+    )
 
 
 def _runs_over(total: Total, variable: Node, rest: list[Node], joint: Joint) -> bool:

@@ -9,6 +9,7 @@ from chalkproof.formulas.templates import stated
 from chalkproof.notes.adjectives import OF_EACH, OF_PAIRS
 from chalkproof.notes.members import for_all
 from chalkproof.prose.knowledge import Known
+from chalkproof.prose.model import guessed_in
 from chalkproof.prose.typing_names import without_bound
 from derive import build
 from derive.build import op
@@ -75,13 +76,12 @@ def bounds_on_integers(scope: Scope, known: list[Known]) -> list[Fact]:
 
 def facts_from_use(reading: Reading) -> list[Fact]:
     """Who divides by a name that has no type, its norm or a count of terms means one that is not zero."""
-    guessed = {entry.meaning for entry in reading.scope.entries.values() if entry.guess}
     quotients = (term for term in subterms(*reading.goals) if isinstance(term, Op) and term.name == "div")
     free = set(free_symbols(*reading.goals))
     names = dict.fromkeys(name for quotient in quotients for name in _factors(quotient.args[1]))
     sums = [term for term in subterms(*reading.goals) if isinstance(term, Bind) and term.kind == "sum"]
     counts = free_symbols(*(term.high for term in sums if term.low == ONE and term.high is not None))
-    untyped = {symbol for symbol in guessed if isinstance(symbol, Symbol) and symbol.domain.low is None}
+    untyped = {symbol for symbol in guessed_in(reading.scope) if symbol.domain.low is None}
     open_names = [name for name in names if name.symbol in free & untyped.union(counts)]
     return [Fact(_is_nonzero(name), latex(_is_nonzero(name))) for name in open_names]
 

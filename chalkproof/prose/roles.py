@@ -11,7 +11,7 @@ from chalkproof.notes.model import Context
 from chalkproof.prose import cues
 from chalkproof.prose.forms import differentiated_name, is_weighted_norm, is_zero, operator_of
 from chalkproof.prose.knowledge import Knowledge, Known
-from chalkproof.prose.names import arity, is_constant, known_as, letters, lonely, mentions, subject
+from chalkproof.prose.names import arity, is_constant, is_phrase, known_as, letters, lonely, mentions, subject
 from chalkproof.prose.passages import Passage
 from derive.terms import Definition
 
@@ -79,7 +79,8 @@ class Site:
         return {letter for old in defined if old for letter in old.letters}
 
     def defines(self, key: str) -> bool:
-        return bool(self.knowledge.definition(key)) or key in self.keyword_definitions
+        keys = {key, key.partition(" ")[0]} if is_phrase(key) else {key}
+        return any(self.knowledge.definition(each) or each in self.keyword_definitions for each in keys)
 
     @property
     def keyword_definitions(self) -> list[str]:

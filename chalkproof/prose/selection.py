@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from chalkproof.formulas.inference import PROBABILITY
 from chalkproof.formulas.syntax import Node, core, names, parts
+from chalkproof.prose.forms import differentiated_name, has_derivative, varied_names
 from chalkproof.prose.knowledge import Known
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import letters, mentions
@@ -116,6 +117,7 @@ def with_relations(step: ProseStep, selection: Selection) -> Selection:
     ]
     before = [step.follows] if step.follows and step.follows.is_relation else []
     usable = [old for old in dict.fromkeys([*before, *cited, *related]) if not _restates(step, old)]
+    usable = [old for old in usable if old is step.follows or not _fixes_the_point(step, old)]
     values = [old for old in usable if old.is_example]
     others = [old for old in usable if not old.is_example and old.letters & used - _INDICES]
     chosen = replace(selection, relations=(*others[:MAX_RELATIONS], *values), with_assumptions=True)
@@ -124,6 +126,16 @@ def with_relations(step: ProseStep, selection: Selection) -> Selection:
 
 def _is_cited(step: ProseStep, old: Known) -> bool:
     return any(label in step.passage.cites or label in step.sign.label for label in old.math.labels)
+
+
+def _fixes_the_point(step: ProseStep, old: Known) -> bool:
+    """A formula for a derivative is meant at every point, so no equation in its variable may help."""
+    left, right = sides(step)
+    name = differentiated_name(left)
+    if name and not step.knowledge.definition(name) or old.tree.text != "eq":
+        return False
+    is_other_rate = has_derivative(old.tree) and old.tree.children[0] != left
+    return not is_other_rate and not old.letters.isdisjoint(varied_names(left) & letters(right))
 
 
 def _restates(step: ProseStep, old: Known) -> bool:

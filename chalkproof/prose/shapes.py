@@ -31,10 +31,12 @@ def declared_clash(step: ProseStep) -> Interpretation | None:
 def inferred_clash(found: Interpretation) -> bool:
     """Do shapes clash, some of them inferred, for an author who does write types or transposes?"""
     written = [side.tree for side in found.step.chain.sides if side.tree] + trees(found.step, found.selection)
-    is_careful = any(old.kind == "type" for old in found.declared) or transposed_names(*written)
+    has_types = any(old.kind == "type" for old in found.declared)
+    is_careful = has_types or transposed_names(*written)
     error = _clash(found)
     if error and error.broadcast:  # NumPy multiplies a vector by a matrix, but then nobody transposes it.
-        return "in a product" in error.message and bool(transposed_names(*sides(found.step)))
+        is_telling = "in a product" in error.message or "in a relation" in error.message and has_types
+        return is_telling and bool(transposed_names(*sides(found.step)))
     return bool(is_careful and error)
 
 
@@ -42,9 +44,7 @@ def _clash(found: Interpretation) -> Clash | None:
     step, error = found.step, found.step.reading.error
     if not isinstance(error, Clash) or error.span is None:
         return None
-    if cues.BROADCASTING.search(step.passage.earlier + step.passage.later) or cues.denial(
-        step.passage.nearby
-    ):
+    if cues.RESHAPING.search(step.passage.earlier + step.passage.later) or step.passage.denial:
         return None
     if any(old.is_changed for old in found.declared):
         return None

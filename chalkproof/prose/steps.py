@@ -103,13 +103,12 @@ class _Walk:
             if self.last_chain and loose.math.display and _goes_on(chain, chains[:number], loose.math):
                 chain = continued(chain, self.last_chain)
             self._imply_zero(learner, chain, passage)
-            learner.sample_means(chain)
             is_derived = any(chain in side.chains for arrow in arrows for side in arrow.sides[1:])
             is_new_row = bool(_ROW_START.search(loose.math.text[: chain.span[0]][-40:]))
             site = Site(
                 chain,
                 passage,
-                learner.knowledge,
+                learner.with_sample_means(chain),
                 loose.context,
                 loose.math.display,
                 self.previous,

@@ -9,15 +9,15 @@ from chalkproof.formulas.inference import is_integer, plain
 from chalkproof.formulas.syntax import Node, core, free_names, is_group, names, parts
 from chalkproof.formulas.vocabulary import FUNCTION_COMMANDS
 from chalkproof.notes.chains import shared_wrong_side
+from chalkproof.notes.likeness import shared_operator
 from chalkproof.prose import cues
 from chalkproof.prose.evidence import LATER_LINK, NEXT_ROW, USUAL_FORM
-from chalkproof.prose.excuses import annotations, own_sentence, unread_assumptions
+from chalkproof.prose.excuses import unread_assumptions
 from chalkproof.prose.forms import has_derivative, has_moment, operator_of
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import letters, mentions
 from chalkproof.prose.selection import sides, trees
-from derive.analysis import has_limit
 from derive.latex import latex
 from derive.terms import ONE, Symbol, Var
 from derive.walk import children, free_symbols, subterms
@@ -63,7 +63,7 @@ def telling_edits(found: Interpretation, fullest: Interpretation, is_weighed: bo
 
 def _unexplained(found: Interpretation) -> frozenset[str]:
     step, passage = found.step, found.step.passage
-    words = f"{passage.earlier} {passage.nearby} {step.sign.label} {annotations(step)}"
+    words = f"{passage.earlier} {passage.nearby} {step.annotations}"
     words = words.replace(passage.before, cues.ANNOUNCED_SUM.sub("", passage.before))
     words = _without_what_was_read(words, found)
     stated = [sign for side in (step.left, step.right) for chain in side.chains for sign in chain.signs]
@@ -76,9 +76,9 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
         return frozenset()
     if _is_calculation(step):
         return BLATANT | {"result"}
-    if cues.LOOSENESS.search(own_sentence(step)):
+    if cues.LOOSENESS.search(step.own_words):
         return frozenset({"sign"})
-    if all(map(has_limit, children(step.reading.goals[0]))):
+    if shared_operator(step.reading.goals[0]):
         return SELDOM_EXPLAINED - ({"sign"} if cues.SUBSTITUTION.search(words) else set())
     if _has_strangers(found) or not found.is_near:
         return BLATANT
@@ -118,11 +118,13 @@ def _explained_by_form(step: ProseStep, words: str) -> Iterator[str]:
         for side in children(step.reading.goals[0])
     ]
     if calls[0] != calls[-1]:  # The step does something to a function of which nothing is known.
-        yield from EXPLAINED_BY.keys() - {"exponent", "inverse", "transpose"}
+        yield from EXPLAINED_BY.keys() - {"exponent", "inverse", "transpose", "index", "limit"}
     if any(is_group(node, "||") for node in nodes):
         yield "absolute"  # the bars were opened for one sign, and not forgotten
     if cues.WEIGHTING.search(words) and any(map(_is_weighted_sum, nodes)):
         yield from ("factor", "brackets", "dropped", "extra")  # the weights add up to 1
+    if cues.FROM_WORDS.search(step.passage.lead) and not cues.REWRITING.search(step.passage.lead):
+        yield from ("dropped", "extra", "symbol", "stray")
     if step.is_turned:
         yield from ("transpose", "order")
     first = step.chain.sides[0].tree
@@ -169,13 +171,18 @@ def _has_unused_definition(found: Interpretation) -> bool:
 def _has_strangers(found: Interpretation) -> bool:
     """Is there a name that comes from somewhere that was not read, and that an edit must not just remove?
 
-    That is one that only the right side has, or an estimate with no formula beside names that have one.
+    That is one that only the right side has, a mean with no formula, or an estimate with none beside names
+    that have one.
     """
     left, right, *given = trees(found.step, found.selection)
     entries = found.step.reading.scope.entries
     explained = letters(*given) | {plain(key) for key, entry in entries.items() if is_integer(entry)}
     one_sided = letters(right) & set(map(plain, free_names(right))) - letters(left) - set("dijk")
-    estimates = {name for name in letters(left, right) if given and name.startswith("\\hat")}
+    estimates = {
+        name
+        for name in letters(left, right)
+        if given and name.startswith("\\hat") or name.startswith("\\bar")
+    }
     return not one_sided | estimates <= explained or _has_name_beyond_definitions(found)
 
 

@@ -44,6 +44,11 @@ def missing_named_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
     for name, piece in words.scalars.items():
         cost, description = 1.6 if name in words.sizes else 1.9, f"a factor {name} is missing"
         first = parts(node, "product")[0]
+        if any(name.endswith(f"_{index}") for index in introduced(first)):
+            yield site.edit(
+                "factor", description, cost, first.span, " ", piece, (first.span[1], node.span[1])
+            )
+            continue
         if first is node and node.text == "1":
             yield site.edit("factor", description, cost, piece)
         elif first.kind == "number":
@@ -113,7 +118,7 @@ def wrong_complement(site: Site, words: Vocabulary) -> Iterator[Edit]:
     node = site.node
     if site.role != "value" or not site.is_factor and not site.is_base:
         return
-    if spelling(node) in words.complements:
+    if spelling(node) in words.complements and node.kind != "frac":
         yield site.edit("stray", "this should be its complement", 1.9, "(1 - ", node.span, ")")
     elif node.kind == "group" and (other := complemented(node.children[0])):
         yield site.edit("stray", "this should be its complement", 1.9, other.span)
@@ -179,7 +184,7 @@ def dropped_term(site: Site, words: Vocabulary) -> Iterator[Edit]:
         for name, piece in {"1": "1", **words.values, **words.terms}.items():
             # A term that cancels another is `extra_term`'s edit.
             for sign in (sign for sign in "+-" if (OPPOSITE[sign], name) not in written):
-                description = f"the term {sign} {name} is missing"
+                description = f"the term {sign} {words.written(piece)} is missing"
                 yield site.edit(
                     "dropped", description, 2.3 if site.parent else 2.35, site.node.span, f" {sign} ", piece
                 )

@@ -1,5 +1,6 @@
 """Try edits from the likeliest slip on: sift them with the evaluator, and offer the first that is proved."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
@@ -122,7 +123,7 @@ class _Search:
     def _repeats_a_side(self, edit: Edit) -> bool:
         """Nobody meant to write that a thing equals itself."""
         text, sides = self.step.math.text, (self.step.left, self.step.right)
-        return len({"".join(edited(text, edit.splices, side.span).split()) for side in sides}) == 1
+        return len({re.sub(r"\s|^\(|\)$", "", edited(text, edit.splices, side.span)) for side in sides}) == 1
 
     def _cost(self, survivor: tuple[Candidate, Term], rivals: list[Term]) -> float:
         candidate, goal = survivor

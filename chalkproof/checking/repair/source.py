@@ -56,7 +56,7 @@ class Original:
                 for position, (start, end) in enumerate(zip(math.starts, math.ends, strict=True))
                 if place.start <= start < end <= place.end and not math.text[position].isspace()
             ]
-            wider = (min(span[0], *inside[:1], span[0]), max(span[1], *(k + 1 for k in inside[-1:]), span[1]))
+            wider = (min(span[0], inside[0]), max(span[1], inside[-1] + 1)) if inside else span
             if wider == span:
                 return span
             span = wider

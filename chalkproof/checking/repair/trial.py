@@ -17,6 +17,7 @@ from derive.walk import children, map_children, subterms
 
 class Trial:
     def __init__(self, step: Step) -> None:
+        self.is_patient = step.role != "prose"
         self.sign = step.sign.span[0]
         self.original = step.reading.goals[0] if step.reading.goals else None
         # A step whose shapes clash has no goal, but it has its hypotheses.
@@ -61,7 +62,7 @@ class Trial:
 
     def is_proved(self, goal: Term, may_divide: bool) -> bool:
         """An edit must not make a step hold by leaving it undefined wherever it would fail."""
-        verdict = decide(replace(self.problem, goal=goal)).verdict
+        verdict = decide(replace(self.problem, goal=goal), self.is_patient).verdict
         if verdict != "conditional":
             return verdict == "proved"
         return (may_divide or not self._was_always_defined) and self._mends_a_failure(goal)

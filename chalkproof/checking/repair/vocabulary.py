@@ -23,6 +23,7 @@ class Vocabulary:
         self._meanings = {_base(key): entry.meaning for key, entry in scope.entries.items()}
         self._functions = {_base(key): is_function(entry) for key, entry in scope.entries.items()}
         self._sites = [site for tree in trees for site in sites(tree, text)]
+        self._bodies = [source[1] for key in reached(uses, scope) if (source := scope.entries[key].source)]
         self._reached = [key for key in reached(uses, scope) if not is_function(scope.entries[key])]
 
     @cached_property
@@ -32,6 +33,9 @@ class Vocabulary:
         for name in filter(None, map(named_value, self._sites)):
             if self._functions.get(scripts(name)[0].text) is False:
                 found.setdefault(spelling(name), name.span)
+        members = (named_value(site) for body in self._bodies for site in sites(body, ""))
+        for member in (each for each in members if each and scripts(each)[1].text in self.bound):
+            found.setdefault(spelling(member), spelling(member))
         for key in self._reached:
             if "#" not in key:
                 found.setdefault(key, key)
@@ -111,6 +115,9 @@ class Vocabulary:
     def transpose(self) -> Piece:
         marks = (site.node for site in self._sites if site.under("script") and not site.is_base)
         return next((mark.span for mark in marks if self.is_transpose(mark)), "\\top")
+
+    def written(self, piece: Piece) -> str:
+        return piece if isinstance(piece, str) else " ".join(self.text[slice(*piece)].split())
 
     def has_matrix(self, node: Node) -> bool:
         """Is a vector or a matrix written in it, other than by one of its entries?"""

@@ -1,0 +1,51 @@
+"""What authors take for granted of names to which they give no type."""
+
+from chalkproof.formulas.declarations import FLIPPED
+from chalkproof.formulas.inference import plain
+from chalkproof.formulas.syntax import scripts
+from chalkproof.notes.model import Step
+from chalkproof.prose.model import ProseStep
+from chalkproof.prose.roles import IMPLICATIONS
+from derive.build import op, sub
+from derive.terms import ONE, SCALAR, ZERO, Op, Term, Var
+from derive.walk import free_symbols, subterms
+
+_SIGNED = ("sqrt", "abs", "norm", "sign", "max", "min", "cases", "indicator", *FLIPPED)
+
+
+def if_symmetric(step: ProseStep) -> list[Term]:
+    """What an author may take for granted of square matrices that have no type."""
+    return [op("symmetric", value) for value in _untyped(step) if _may_be_symmetric(value, step)]
+
+
+def if_positive(step: ProseStep) -> list[Term]:
+    """What an author may take for granted of numbers that have no type, where their signs matter."""
+    operations = [term for term in subterms(*step.reading.goals) if isinstance(term, Op)]
+    if not any(term.name in _SIGNED for term in operations) and not _takes_a_root(step):
+        return []
+    numbers = [value for value in _untyped(step) if value.shape == SCALAR]
+    fractions = [value for value in numbers if sub(ONE, value) in operations]
+    return [*(op("gt", value, ZERO) for value in numbers), *(op("lt", value, ONE) for value in fractions)]
+
+
+def _untyped(step: ProseStep) -> list[Var]:
+    return [Var(each) for each in step.guessed if not each.ranges and not each.arguments and not each.random]
+
+
+def _may_be_symmetric(value: Var, step: ProseStep) -> bool:
+    """Data, weights, and a matrix that gets transposed or stands in a norm are thought of as general."""
+    norms = [term for term in subterms(*step.reading.goals) if isinstance(term, Op) and term.name == "norm"]
+    name = value.symbol.name
+    is_general = (
+        plain(name) in ("X", "W") or name in step.knowledge.transposed or value.symbol in free_symbols(*norms)
+    )
+    return value.shape.rows == value.shape.columns != ONE and not is_general
+
+
+def _takes_a_root(step: Step) -> bool:
+    """Does an arrow lead from a square to a formula with none?"""
+    squared = [
+        side.tree is not None and any(scripts(node)[2].text == "2" for node in side.tree.walk())
+        for side in (step.left, step.right)
+    ]
+    return step.sign.name in IMPLICATIONS and squared == [True, False]

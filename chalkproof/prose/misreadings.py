@@ -1,0 +1,79 @@
+"""Signs that a step fails only through the way in which it was read."""
+
+import re
+
+from chalkproof.formulas.inference import plain
+from chalkproof.formulas.lookup import is_function
+from chalkproof.formulas.shapes import is_capital
+from chalkproof.notes.likeness import shared_operator
+from chalkproof.prose.hints import NOT_RANDOM
+from chalkproof.prose.interpreting import Interpretation
+from chalkproof.prose.model import ProseStep
+from chalkproof.prose.names import called_names
+from chalkproof.prose.selection import sides
+from derive.terms import Derivative, Op, Symbol
+from derive.walk import children, free_symbols, subterms
+
+_VAGUE_MOMENT = re.compile(r"\\left\[(E|\\math\w+\{E\}|\\operatorname\{(Var|Cov)\})")
+_OPERATOR_LETTERS = ("d", "D", "E", "\\delta", "\\Delta")
+
+
+def misreading(found: Interpretation) -> str:
+    """Why the failure may lie in how the step was read."""
+    step = found.step
+    if any(_is_operator(name, step) for name in _OPERATOR_LETTERS):
+        return "one of its letters may be an operator"
+    is_inside = any(map(shared_operator, step.reading.goals))  # where the range plays no part
+    if doubts := [doubt for doubt in step.reading.doubts if not (is_inside and "of the integral" in doubt)]:
+        return f'it may rest on what could not be read: "{doubts[0]}"'
+    if not step.reading.goals:
+        return ""
+    if unknown := _telling_unknowns(step):
+        return (
+            NOT_RANDOM
+            if _VAGUE_MOMENT.match(unknown[0])
+            else "nothing says how its names depend on each other"
+        )
+    return "the type of one of its names is a doubtful guess" if _has_doubtful_guess(step) else ""
+
+
+def _telling_unknowns(step: ProseStep) -> list[str]:
+    """What had no reading and was taken for a number, unless both sides just carry it along."""
+    goal = step.reading.goals[0]
+    derivatives = [term for term in subterms(goal) if isinstance(term, Derivative)]
+    left, *others = (set(free_symbols(side)) for side in children(goal))
+    carried = left.intersection(*others) - set(free_symbols(*derivatives))
+    return [
+        each.name for each in free_symbols(goal) if each.name.startswith("\\left[") and each not in carried
+    ]
+
+
+def _has_doubtful_guess(step: ProseStep) -> bool:
+    """A function, operator or determinant taken for a number, or an unknown function that disappears."""
+    entries, (left, right) = step.reading.scope.entries, sides(step)
+    bars = [term for term in subterms(*step.reading.goals) if isinstance(term, Op) and term.name == "abs"]
+    first, *others = (set(free_symbols(side)) for side in children(step.reading.goals[0]))
+    vanishing = first.difference(*others)
+    called = called_names(left, right)
+    if any(
+        key.partition("_#")[0] in called and not is_function(entries[key])
+        for key in step.reading.uses & entries.keys()
+    ):
+        return True
+    return any(
+        plain(symbol.name) in ("\\mathrm{d}", "I")
+        and not symbol.arguments
+        or (symbol.arguments and symbol in vanishing)
+        or (is_capital(symbol.name) and not symbol.random and symbol in free_symbols(*bars))
+        for symbol in step.guessed
+    )
+
+
+def _is_operator(name: str, step: ProseStep) -> bool:
+    """Was it taken for a value, but has a factor after it wherever it stands, as in `d(AB) = dA B + A dB`?"""
+    entry = step.reading.scope.entries.get(name)
+    if entry is None or not entry.guess or isinstance(entry.meaning, Symbol) and entry.meaning.arguments:
+        return False
+    nodes = [node for tree in sides(step) for node in tree.walk()]
+    leading = [factor for node in nodes if node.kind == "product" for factor in node.children[:-1]]
+    return 1 < sum(factor.text == name for factor in leading) == sum(node.text == name for node in nodes)
