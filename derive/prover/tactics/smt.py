@@ -21,11 +21,13 @@ from derive.prover.normal.polynomial import Atom, Poly
 from derive.prover.normal.queries import is_integer
 from derive.prover.normal.rationals import Rational
 
+# Z3's own `qfnra-nlsat` without its `factor` step, which corrupts memory if a limit stops it (seen in 5.5).
+NONLINEAR = "(then simplify propagate-values tseitin-cnf nlsat)"
 # Resource limits count Z3's own steps, so that a verdict does not depend on the machine's load.
 STRATEGIES = (
-    ("qfnra-nlsat", 20_000),
+    (NONLINEAR, 20_000),
     ("(then simplify (using-params smt :arith.nl.nra false))", 40_000),
-    ("qfnra-nlsat", 150_000),
+    (NONLINEAR, 150_000),
 )
 COST_OF_A_QUERY = 1_000
 HIGHEST_POWER = 24
