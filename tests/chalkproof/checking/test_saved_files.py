@@ -63,11 +63,11 @@ from chalkproof import cli
 from chalkproof.checking import engine
 from derive.latex import latex
 
-def decide(problem, real=engine.decide):
+def decide(problem, *more, real=engine.decide):
     if "b" in latex(problem.goal):
         pathlib.Path("stuck").touch()
         time.sleep(1000)
-    return real(problem)
+    return real(problem, *more)
 
 engine.decide = decide
 signal.signal(signal.SIGINT, signal.default_int_handler)
