@@ -12,6 +12,8 @@ from derive.build import op, zero_like
 from derive.terms import SCALAR, ZERO, At, Derivative, Op, Symbol, Term, Var
 from derive.walk import map_children, subterms
 
+MOST_NAMES = 3
+
 
 def antiderivative(inside: Context, integrand: Term, x: Symbol) -> Term:
     """A function whose derivative is the integrand, which is continuous, wherever x may be."""
@@ -62,7 +64,24 @@ def _found_by_sympy(inside: Context, integrand: Term, x: Symbol) -> Term:
 @lru_cache(maxsize=128)
 def _integrated(integrand: sp.Expr, x: sp.Symbol) -> sp.Expr:
     """Cached, since the links of a chain share their integrands."""
-    return sp.integrate(integrand, x, conds="none", meijerg=False, heurisch=False)
+    scale, moving = integrand.as_independent(x, as_Add=False)
+    if _is_hopeless(moving, x):
+        raise Stuck
+    return scale * sp.integrate(moving, x, conds="none", meijerg=False, heurisch=False)
+
+
+def _is_hopeless(integrand: sp.Expr, x: sp.Symbol) -> bool:
+    """SymPy spends seconds to fail on a kernel of the gamma or beta kind, or a Gaussian in many names."""
+    factors = sp.Mul.make_args(integrand)
+    powers = [part for part in factors if part.is_Pow and part.base.has(x) and not part.exp.is_number]
+    exponents = [part.args[0] for part in factors if isinstance(part, sp.exp)]
+    is_kernel = (
+        len(powers) > 1
+        or any(part.base == x for part in powers)
+        and any(e.diff(x, 2) == 0 for e in exponents)
+    )
+    is_crowded = len(integrand.free_symbols) > MOST_NAMES and any(e.diff(x, 2) != 0 for e in exponents)
+    return is_kernel and len({part.base for part in powers}) + len(exponents) > 1 or is_crowded
 
 
 def _generic_piece(pieces: tuple[sp.Tuple, ...]) -> sp.Expr:
