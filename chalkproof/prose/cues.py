@@ -52,7 +52,8 @@ DEFINING = re.compile(
 # The author says that the formula is wrong, or asks whether it is.
 _DENIAL = _any_of(
     r"mistakes?|mistaken\w*|wrong|incorrect|false(?! (?:pos|neg|alarm|disc))|erroneous|tempt\w+|fallac\w+",
-    r"(?:not|n't|never) (?:\w+ ){0,2}(?:true|hold|holds|valid|correct|right|the case)|misconception|typo",
+    r"(?:not|n't|never) (?:\w+ ){0,2}(?:true|hold|holds|satisfy|obey|valid|correct|right|the case)",
+    r"misconception|typo",
     r"(?:spot|find|is|where is) the (?:error|slip|bug|flaw)|disprove|pitfall|which of",
     r"is (?:it|this|that) (?:true|right|correct)|what about",
 )
@@ -129,6 +130,7 @@ APPEAL = re.compile(
 TRANSITION = _any_of(r"states|bigram|balance|reversib\w+|transitions?|proposals?|symmetr\w+")
 # An integral or a series may keep its value although what is inside it changes.
 SUBSTITUTION = _any_of(r"symmetr\w+|substitut\w+|change of \w+|even|odd|shift\w*|invarian\w+|re-?index\w*")
+GENERALITY = _any_of(r"in general|(?:any|all|arbitrary|two) (?:\w+ )?random variables|always|correlated")
 # The step is drawn from a statement that has no formula in it.
 FROM_WORDS = re.compile(r"^[^§]{20,}, (?:so|hence|thus)\W*$")
 # A bar may stand for something other than the plain mean of all the members.

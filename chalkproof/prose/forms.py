@@ -34,7 +34,7 @@ _DIFFERENTIALS = ("d", "\\mathrm{d}", "\\partial")
 
 def is_bare(tree: Node) -> bool:
     """Is it a name, or a function of the author's at plain names and numbers?"""
-    head, *rest = parts(tree, "product")
+    head, *rest = parts(tree.children[0] if tree.kind == "signed" else tree, "product")
     if len(rest) == 1 and is_call(head, rest[0]) and rest[0].kind == "group" and not has_derivative(tree):
         arguments = leaves(rest[0].children[0])
         return is_bare(head) and all(each.kind == "number" or is_bare(each) for each in arguments)

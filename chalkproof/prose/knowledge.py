@@ -83,6 +83,9 @@ class Knowledge:
             (old for old in reversed(self.items) if old.key == key and old.kind == "definition"), None
         )
 
+    def has_redefined(self, keys: Iterable[str]) -> bool:
+        return any(old.is_changed for old in map(self.definition, keys) if old)
+
     def relations_at(self, passage: Passage) -> list[Known]:
         """Those still in force: a relation lasts for its section, and the values of an example for less."""
         return [

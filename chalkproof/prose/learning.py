@@ -27,7 +27,7 @@ from chalkproof.prose.knowledge import Kind, Knowledge, Known
 from chalkproof.prose.names import is_constant, is_phrase, letters, mentions, subject, transposed_names
 from chalkproof.prose.passages import Passage
 from chalkproof.prose.roles import Role
-from chalkproof.prose.wording import is_reintroduced, words_on
+from chalkproof.prose.wording import is_equated, is_reintroduced, words_on
 
 INDEX = Node("name", "i")
 _USED_SIGNS = {"eq", "define", "in", "colon", "to", "assign", "approx", "implies", "iff", *FLIPPED}
@@ -109,6 +109,8 @@ class Learner:
         for item in items(tree) if not re.search("mean|average", self.passage.nearby) else ():
             if _BARRED.fullmatch(item.text):
                 self._add("unused", item.text, item)
+        if is_equated(self.passage):
+            self.update(tree)
         if is_reintroduced(self.passage):
             keys = [key for item in items(tree) if (key := subject(item)) and self._is_from_elsewhere(key)]
             self.knowledge = self.knowledge.forgetting(keys, ("type", "word", "bound"))

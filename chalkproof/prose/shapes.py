@@ -1,7 +1,9 @@
 """Clashes of shapes. One among declared shapes is evidence of a slip on its own."""
 
+import re
+
 from chalkproof.formulas.errors import Clash
-from chalkproof.formulas.syntax import core, is_group, is_mark, items
+from chalkproof.formulas.syntax import core, is_group, is_mark, items, parts, scripts
 from chalkproof.prose import cues
 from chalkproof.prose.forms import has_derivative
 from chalkproof.prose.interpreting import Interpretation, interpret
@@ -25,6 +27,15 @@ def declared_clash(step: ProseStep) -> Interpretation | None:
     is_current = all(
         old.passage.theorems == step.passage.theorems for old in found.declared if old.kind == "type"
     )
+    sizes = [old.tree.children[-1] for old in found.declared if old.kind == "type"]
+    numbers = {
+        node.kind == "number"
+        for tree in sizes
+        for node in parts(scripts(tree)[2], "product")
+        if node.kind in ("number", "name")
+    }
+    if len(numbers) > 1 and error and re.search(r"[$ ][2-9]\d*[$ ]", error.message):
+        return None  # An example gives a number for a symbolic size.
     return found if error and not error.guessed and not error.broadcast and is_current else None
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from chalkproof.documents.model import Math
 from chalkproof.formulas.reading import Reading
@@ -34,7 +35,22 @@ def prose_steps(notes: Notes) -> list[ProseStep]:
     for loose in _explanations_first(_with_worded_types(notes.loose, around), around):
         walk.read(loose, around[loose.math])
     order = {math: number for number, math in enumerate(around)}
-    return sorted(walk.steps, key=lambda step: (order[step.math], step.sign.span))
+    return _without_options(sorted(walk.steps, key=lambda step: (order[step.math], step.sign.span)))
+
+
+def _without_options(steps: list[ProseStep]) -> list[ProseStep]:
+    """Inline formulas with one left side and no words between them are answers to choose from."""
+    options = {
+        step
+        for pair in pairwise(steps)
+        if pair[0].left.tree == pair[1].left.tree and pair[0].math is not pair[1].math
+        if not any(each.math.display or len(each.chain.signs) > 1 for each in pair)
+        if not re.search(
+            "[a-z]{2}", pair[1].passage.earlier[pair[0].passage.offset - pair[1].passage.offset :]
+        )
+        for step in pair
+    }
+    return [step for step in steps if step not in options]
 
 
 def _with_worded_types(formulas: list[Loose], around: dict[Math, Passage]) -> list[Loose]:

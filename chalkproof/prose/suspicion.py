@@ -16,7 +16,7 @@ from chalkproof.prose.excuses import unread_assumptions
 from chalkproof.prose.forms import has_derivative, has_moment, operator_of
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.names import letters, mentions
+from chalkproof.prose.names import is_constant, letters, mentions
 from chalkproof.prose.selection import sides, trees
 from derive.latex import latex
 from derive.terms import ONE, Symbol, Var
@@ -36,6 +36,7 @@ EXPLAINED_BY = {
     "symbol": (cues.SYMMETRY, cues.SAMENESS, cues.VANISHING, cues.APPEAL),
     "stray": (cues.SYMMETRY, cues.SAMENESS),
     "signs": (),
+    "covariance": _ANY_FACT,
     "limit": (cues.VANISHING,),
     "function": (cues.MONOTONY,),
     "brackets": (cues.UNITY,),
@@ -82,11 +83,16 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
         return SELDOM_EXPLAINED - ({"sign"} if cues.SUBSTITUTION.search(words) else set())
     if _has_strangers(found) or not found.is_near:
         return BLATANT
+    has_values = any(old.is_example for old in found.selection.relations)  # a factor 0 or 1 mends too much
+    is_valued = is_constant(sides(step)[1]) != is_constant(sides(step)[0]) and operator_of(
+        sides(step)[0]
+    ) in ("", "norm")
+    # By a defined name, a derivative may be the partial one or the total one.
+    is_chain_rule = bool(found.selection.definitions) and has_derivative(sides(step)[1])
+    if has_values or is_valued or is_chain_rule or step.evidence in (NEXT_ROW, LATER_LINK, USUAL_FORM):
+        return BLATANT
     if shared_wrong_side(step):  # No fact is needed to get from the side before to the side after.
         return BLATANT.union(EXPLAINED_BY)
-    has_values = any(old.is_example for old in found.selection.relations)  # a factor 0 or 1 mends too much
-    if has_values or step.evidence in (NEXT_ROW, LATER_LINK, USUAL_FORM):
-        return BLATANT
     explained = {kind for kind, facts in EXPLAINED_BY.items() if any(cue.search(words) for cue in facts)}
     possible = SELDOM_EXPLAINED if _is_partly_read(found) else BLATANT.union(EXPLAINED_BY)
     return possible.difference(explained, _explained_by_form(step, words))
@@ -125,8 +131,12 @@ def _explained_by_form(step: ProseStep, words: str) -> Iterator[str]:
         yield from ("factor", "brackets", "dropped", "extra")  # the weights add up to 1
     if cues.FROM_WORDS.search(step.passage.lead) and not cues.REWRITING.search(step.passage.lead):
         yield from ("dropped", "extra", "symbol", "stray")
+    if not cues.GENERALITY.search(words):
+        yield "covariance"  # Authors take independence for granted.
     if step.is_turned:
         yield from ("transpose", "order")
+    if step.knowledge.has_redefined(mentions(sides(step)[0])):
+        yield from EXPLAINED_BY.keys() - {"exponent", "transpose"}  # It may have changed again, in words.
     first = step.chain.sides[0].tree
     if first is None or operator_of(first) != "derivative":
         yield "symbol"  # elsewhere one name for another is often an equation or a substitution

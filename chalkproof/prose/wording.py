@@ -85,6 +85,11 @@ def _meanings(run: str) -> list[str]:
     return found
 
 
+def is_equated(passage: Passage) -> bool:
+    """As in "§ = cos §", where the definition is half in words."""
+    return passage.after.lstrip().startswith("=")
+
+
 def is_reintroduced(passage: Passage) -> bool:
     """As in "now § is the potential": the name may no longer mean what it did."""
     return bool(_REINTRODUCED.match(passage.after) and _LINKED.search(passage.before[-5:]))

@@ -15,7 +15,7 @@ from derive.terms import Span
 Kind = Literal[
     "sign", "constant", "factor", "exponent", "inverse", "transpose", "order", "index", "limit", "number",
     "symbol", "stray", "dropped", "extra", "function", "absolute", "brackets", "result", "relation",
-    "signs", "subscript", "hypothesis",
+    "signs", "subscript", "variant", "covariance", "hypothesis",
 ]  # fmt: skip
 Role = Literal["value", "exponent", "index", "limit"]
 # New text, or the span of old text to keep. What is kept can be shown in the author's own macros.

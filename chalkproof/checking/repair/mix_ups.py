@@ -134,12 +134,12 @@ def wrong_callee(site: Site, words: Vocabulary) -> Iterator[Edit]:
 
 
 def _kind_of_swap(site: Site, old: str, new: str) -> Kind:
-    """Some fact often ties a letter to its own mean, estimate or member, so that swap is never a stray."""
+    """Some fact often ties a letter to its own mean, estimate or member, which is its `variant`."""
     is_beside = any(spelling(node) == new for node in site.root.walk())
     old_letter, new_letter = (
         _ACCENT.sub("", plain(name)).partition("_")[0].strip("{}^*'") for name in (old, new)
     )
-    return "stray" if is_beside and old_letter != new_letter else "symbol"
+    return "variant" if old_letter == new_letter else "stray" if is_beside else "symbol"
 
 
 def wrong_bound_index(site: Site, words: Vocabulary) -> Iterator[Edit]:
@@ -207,7 +207,8 @@ def dropped_cross_term(site: Site, words: Vocabulary) -> Iterator[Edit]:
             products.append((joint, coefficient_first[0].span, " ", coefficient_first[1].span))
         for factors, sign in product(products, "+-"):
             pieces = (site.node.span, f" {sign} 2 ", *factors)
-            yield site.edit("dropped", "the cross term is missing", 2.2, *pieces)
+            kind: Kind = "covariance" if factors is products[0] else "dropped"
+            yield site.edit(kind, "the cross term is missing", 2.2, *pieces)
 
 
 def misplaced_brackets(site: Site, words: Vocabulary) -> Iterator[Edit]:

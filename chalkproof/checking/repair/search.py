@@ -32,7 +32,7 @@ NEIGHBOUR_WEIGHT = 1.5
 # What an edit of an inequality loses if another one leaves less room between the sides.
 LOOSENESS_WEIGHT = 0.5
 MAY_DIVIDE = ("factor", "exponent", "inverse", "order", "function", "stray")
-MAY_CANCEL = ("symbol", "stray", "dropped", "factor")
+MAY_CANCEL = ("symbol", "stray", "variant", "dropped", "factor")
 REPEATED_ANYWHERE = ("sign", "number", "constant", "factor", "exponent", "inverse", "transpose")
 
 

@@ -181,7 +181,7 @@ def off_by_one(site: Site, words: Vocabulary) -> Iterator[Edit]:
     in_binomial = site.under("binomial")
     if not site.is_whole or (site.role == "value" and not in_binomial) or node.kind in ("number", "group"):
         return
-    if words.is_transpose(node) or _is_bound_here(site):
+    if words.is_transpose(node) or _is_bound_here(site) or site.role == "exponent" and spelling(node) == "-1":
         return
     kind: Kind = "index" if site.role == "value" else site.role
     last = parts(node, "sum")[-1]
