@@ -28,6 +28,7 @@ REQUIREMENT = _any_of(
 CRITERION = re.compile(
     r"\b(?:iff|only (?:if|when)|unless|(?:exactly|precisely) (?:if|when)|equality .{0,20}(?:if|when))\W*$"
 )
+GIVEN = re.compile(r"\b(?:given|if|when|at|event|condition\w* on)(?: that)?\W*$")
 SET_TO_ZERO = re.compile(r"\b(?:set|equat)\w* .{0,70}\b(?:to|with|equal) (?:zero|§|0)|\bvanish")
 CONSEQUENCE = _any_of(
     r"then|thus|hence|therefore|so(?! that)|gives?|giving|yields?|yielding|gets?|obtains?|follows? that",
@@ -138,7 +139,8 @@ OTHER_MEAN = _any_of(r"weighted|running|moving|batch\w*|subs(?:et|ample)\w*|popu
 LAYOUT = _any_of(r"layout|rows?|convention|jacobian")
 # Shapes that seem to clash may be meant to fit.
 RESHAPING = _any_of(
-    r"append\w*|augment\w*|pad(?:s|ded|ding)?|flatten\w*|reshap\w+|vectori[sz]ed as|absorb\w*|agree",
+    r"append\w*|augment\w*|pad(?:s|ded|ding)?|flatten\w*|reshap\w+|vectori[sz]ed as",
+    r"absorb\w*|agree|indicators?",
     r"(?:same|equal) (?:length|size|dimension|shape|width)\w*",
     r"broadcast\w*|(?:element|entry|component|coordinate|row|column|point)[ -]?wise|each entry",
 )

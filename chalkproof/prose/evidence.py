@@ -20,7 +20,9 @@ def evidence(site: Site, position: int) -> str:
     if left is None or right is None:
         return ""
     if chain.signs[position].name in IMPLICATIONS:
-        return "the arrow says that it follows from the equation before"
+        # The later links of a chain beside an arrow may use any earlier result.
+        is_single = all(len(inner.signs) == 1 for inner in chain.sides[position + 1].chains)
+        return "the arrow says that it follows from the equation before" if is_single else ""
     if is_bare(left) and (is_bare(right) or right.kind == "number" and left.kind != "product"):
         return ""  # A name equals another, or a number, by some fact, and not by rewriting.
     if site.is_condition and not _is_one_equation(first, last):

@@ -22,7 +22,7 @@ from chalkproof.formulas.syntax import (
     spelling,
 )
 from chalkproof.prose import cues
-from chalkproof.prose.forms import has_derivative, is_zero
+from chalkproof.prose.forms import has_derivative, is_bare, is_zero
 from chalkproof.prose.knowledge import Kind, Knowledge, Known
 from chalkproof.prose.names import is_constant, is_phrase, letters, mentions, subject, transposed_names
 from chalkproof.prose.passages import Passage
@@ -186,7 +186,8 @@ class Learner:
             return
         if head.text in ("i", "j", "k") and bodies[0].kind == "name":
             return  # a case of an index, which says nothing of the next sum over it
-        if self._is_a_value(head, bodies):
+        is_case = is_bare(head) and bodies[0].kind == "name" and len(bodies) == 1 and not self.math.display
+        if self._is_a_value(head, bodies) or is_case and cues.GIVEN.search(self.passage.lead):
             self._add("premise", key, relation(head, "eq", bodies[0]), is_example=True)
             return
         if "#" not in key and scripts(head)[1].text in ("i", "j", "k") and not is_phrase(key):
@@ -199,13 +200,14 @@ class Learner:
         self._words((head,), words_on(self.passage))
 
     def _is_a_value(self, head: Node, bodies: list[Node]) -> bool:
-        """Inline, `T(x) = t` and `p(x) = 0` say what a function comes to in the case at hand."""
+        """`f(x_0) = 1`, and inline `T(x) = t` or `p(x) = 0`, give its value in the case at hand."""
         is_number = all(is_constant(body) and core(body).kind != "matrix" for body in bodies)
         if head.kind != "product" or head.children[0].text.startswith("\\operatorname"):
             return is_number
         is_other_name = bodies[-1].kind == "name" and letters(head).isdisjoint(letters(*bodies))
         is_case = is_number and not cues.DEFINING.search(self.passage.lead)
-        return not self.math.display and (is_other_name or is_case)
+        is_at_a_point = is_number and any(node.kind == "script" for node in head.children[-1].walk())
+        return is_at_a_point or not self.math.display and (is_other_name or is_case)
 
     def rederived(self, old: Known, body: Node) -> None:
         """Add to a definition a formula that was worked out for the name."""

@@ -5,13 +5,15 @@ import re
 from chalkproof.formulas.inference import plain
 from chalkproof.formulas.lookup import is_function
 from chalkproof.formulas.shapes import is_capital
+from chalkproof.formulas.syntax import names
 from chalkproof.notes.likeness import shared_operator
+from chalkproof.prose.forms import has_moment
 from chalkproof.prose.hints import NOT_RANDOM
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import called_names
 from chalkproof.prose.selection import sides
-from derive.terms import Derivative, Op, Symbol
+from derive.terms import SCALAR, Derivative, Op, Symbol
 from derive.walk import children, free_symbols, subterms
 
 _VAGUE_MOMENT = re.compile(r"\\left\[(E|\\math\w+\{E\}|\\operatorname\{(Var|Cov)\})")
@@ -28,6 +30,10 @@ def misreading(found: Interpretation) -> str:
         return f'it may rest on what could not be read: "{doubts[0]}"'
     if not step.reading.goals:
         return ""
+    if any(map(has_moment, sides(step))) and (
+        _has_constant_capital(step) or "indicator" in step.passage.earlier and "I" in names(sides(step)[0])
+    ):
+        return NOT_RANDOM
     if unknown := _telling_unknowns(step):
         return (
             NOT_RANDOM
@@ -35,6 +41,12 @@ def misreading(found: Interpretation) -> str:
             else "nothing says how its names depend on each other"
         )
     return "the type of one of its names is a doubtful guess" if _has_doubtful_guess(step) else ""
+
+
+def _has_constant_capital(step: ProseStep) -> bool:
+    """Beside a mean, a capital that was taken for a fixed number is more likely to be random."""
+    numbers = (each for each in step.guessed if each.shape == SCALAR and not each.domain.integer)
+    return any(is_capital(each.name) and not each.random and not each.arguments for each in numbers)
 
 
 def _telling_unknowns(step: ProseStep) -> list[str]:

@@ -8,6 +8,7 @@ from chalkproof.formulas.heads import head_of
 from chalkproof.formulas.indices import is_index_letter
 from chalkproof.formulas.inference import EXPECTATIONS, PROBABILITY, plain
 from chalkproof.formulas.lookup import TRANSPOSES, is_label
+from chalkproof.formulas.shapes import is_capital
 from chalkproof.formulas.syntax import (
     EMPTY,
     Node,
@@ -111,7 +112,7 @@ def subject(tree: Node, body: Node = EMPTY) -> str | None:
     if (
         is_standard(base.text)
         and not is_named_pi
-        and (base.text not in ("E", "\\mathrm{I}", "I", "\\Pr") or _is_moment(factors))
+        and (base.text not in ("E", "\\mathrm{I}", "I", "\\Pr") or _is_moment(factors, body))
     ):
         return None
     head = head_of(tree, running_indices(tree, body))
@@ -137,10 +138,12 @@ def is_phrase(key: str) -> bool:
     return key.endswith((")", "]")) and " " in key
 
 
-def _is_moment(factors: tuple[Node, ...]) -> bool:
+def _is_moment(factors: tuple[Node, ...], body: Node) -> bool:
+    """`E(w)` is an error function, and so is `E(W)` if its formula has `W` in it."""
     if core(factors[0]).text != "E" or len(factors) != 2:
         return False
-    return core(factors[1]).text == "[]" or not letters(factors[1]).isdisjoint("XYZ")
+    capitals = set(filter(is_capital, letters(factors[1])))
+    return core(factors[1]).text == "[]" or bool(capitals & set("XYZ") or capitals - letters(body))
 
 
 def _is_opaque(head: Node, bracket: Node) -> bool:

@@ -32,6 +32,7 @@ def test_what_asserts_nothing_is_no_step(steps, text):
         "Take $x = 0$.\n\nOne.\n\nTwo.\n\nThree.\n\nFour. So $$x^3 + x = x^2 + 5 x.$$",
         r"It vanishes if and only if $a b = 0$. So $$(a + b)^2 = a^2 + b^2.$$",
         r"Take $x = 2$ as a start. For all inputs, $$\frac{d}{dx} x^2 = x^2$$",
+        r"We have $E(S) = n m$. Expanding, $$2 E(T) = n m + n m = q.$$",
         "We require $a b = 0$.\n\n# Next\n\nSo $$(a + b)^2 = a^2 + b^2.$$",
     ],
 )
