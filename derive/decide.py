@@ -4,12 +4,14 @@ from dataclasses import replace
 from math import inf
 
 from derive.analysis import Reduction, has_limit, reduce_limits, without_convergent
-from derive.evaluator import Search, has_easy_witness, search
+from derive.analysis.differentiability import lacking_derivatives
+from derive.evaluator import Search, equates_optimisers, has_easy_witness, search
 from derive.latex import latex
 from derive.outcome import Counterexample, Outcome
 from derive.problem import Fact, Problem
 from derive.prover import Proof, contradictory, defined_nowhere, prove_within
-from derive.terms import Term
+from derive.terms import Term, Var
+from derive.walk import free_symbols, subterms
 
 # In the work of the prover. On real courses one proof in thirty is not short, and one in 600 is longer still.
 SHORT_PROOF, LONG_PROOF = 15_000, 75_000
@@ -19,13 +21,14 @@ VACUOUS = Outcome("unchecked", "the hypotheses contradict each other")
 BEYOND_LIMITS = Outcome(
     "unchecked", "no proof was found, and no case could be evaluated within the limits on numbers and work"
 )
+AN_OPTIMISER = r"\text{an optimiser to exist}"
 VETOED = Outcome("unchecked", "internal error: the evaluator contradicts a proof; please report this")
 
 
 def decide(problem: Problem, patient: bool = True) -> Outcome:
     """Unless it is `patient`, it seeks no very long proof, and a hard witness only for a short one."""
     reduction = reduce_limits(problem) or Reduction(problem)
-    problem = reduction.problem
+    original, problem = problem.goal, reduction.problem
     if not (patient or has_easy_witness(problem)):
         if not prove_within(problem, SHORT_PROOF)[0]:
             return NO_WITNESS
@@ -42,12 +45,16 @@ def decide(problem: Problem, patient: bool = True) -> Outcome:
         return Outcome("refuted", reason, reduction.lines, counterexample=found.counterexample)
     if proof is None or (needs and not _attainable(problem, needs, found)):
         return _unproved(problem, found)
-    if found.undefined and not needs:
+    if gap := _unfounded(original, reduction, needs, found):
+        return Outcome("unchecked", gap)
+    may_be_empty = _compares_optimisers(problem.goal) and (found.undefined or not found.defined)
+    if found.undefined and not (needs or may_be_empty):
         return VETOED
     used = tuple(dict.fromkeys((*reduction.used, *proof.used)))
     reason = "holds for all values and sizes"
     proved = Outcome("proved", reason, lambda: reduction.lines + proof.lines, used, cases=found.cases)
-    if missing := tuple(dict.fromkeys(map(latex, (*reduction.needs, *needs)))):
+    missing = tuple(dict.fromkeys(map(latex, (*reduction.needs, *needs))))
+    if missing := missing + (AN_OPTIMISER,) * bool(may_be_empty):
         return replace(proved, verdict="conditional", reason=f"needs {', '.join(missing)}", needs=missing)
     return proved
 
@@ -66,9 +73,35 @@ def _tried_both_ways(
         found = search(problem, "thorough")
         proof = None if found.counterexample else prove_within(problem, ceiling)[0]
     needs = without_convergent(problem, proof.needs) if proof else ()
-    if is_finished and (proof is None or needs):
+    if is_finished and (proof is None or needs or _compares_optimisers(problem.goal)):
         found = search(problem, "thorough")
     return proof, needs, found
+
+
+def _unfounded(goal: Term, reduction: Reduction, needs: tuple[Term, ...], found: Search) -> str:
+    """Why a proof does not count: it speaks of a derivative, a limit or an optimiser that may not exist."""
+    if lacking := lacking_derivatives(goal):
+        return f"it is proved only if {lacking}, which the notes do not say"
+    for need in filter(has_limit, needs):
+        if reduction.divergent_parts:
+            return f"the proof needs a finite value, and ${latex(reduction.divergent_parts[0])}$ has none"
+        if not free_symbols(need):
+            return f"it is proved only if ${latex(need)}$, which could not be shown"
+    reduced = reduction.problem.goal
+    if _compares_optimisers(reduced) and not (found.defined or _optimises_unknown_function(reduced)):
+        return "both sides have the same optimisers, but no case was found in which there is one"
+    return ""
+
+
+def _compares_optimisers(goal: Term) -> bool:
+    return any(map(equates_optimisers, subterms(goal)))
+
+
+def _optimises_unknown_function(goal: Term) -> bool:
+    """Then some choice of that function has an optimiser, although no sample may show it."""
+    free = set(free_symbols(goal))
+    calls = (term for term in subterms(goal) if isinstance(term, Var) and term.arguments)
+    return any(not free.issuperset(free_symbols(*call.arguments)) for call in calls)
 
 
 def _attainable(problem: Problem, needs: tuple[Term, ...], found: Search) -> bool:

@@ -85,6 +85,7 @@ class Symbol:
     `name` is LaTeX, and `index_style` says where the author writes a family's indices. A family `x_i` has
     the name `x`. `properties` holds names from `MATRIX_PROPERTIES` or, for a function, `smooth` and `convex`
     (which includes differentiable). A function is total, and `shape` and `domain` describe its value.
+    Its `regularity`, if that is stated, counts its derivatives, and a half more if the last is continuous.
     A `random` symbol is a random variable with all moments finite.
     """
 
@@ -98,6 +99,7 @@ class Symbol:
     strong_convexity: Term | None = None
     random: bool = False
     index_style: Literal["subscript", "superscript"] = "subscript"
+    regularity: float = 0
 
 
 MATRIX_PROPERTIES = (

@@ -43,6 +43,7 @@ class Adjectives:
     random: bool = False
     integer: bool = False
     domain: Domain = REALS
+    regularity: float = 0
 
 
 PLAIN = Adjectives()
@@ -124,8 +125,11 @@ def with_sizes(
     return found.value, found.state.scope, found.state.uses
 
 
-def _typed(node: Node, scope: Scope, counting: bool = False) -> tuple[Type, Scope, set[str]]:
+def _typed(
+    node: Node, scope: Scope, counting: bool = False, quantifies: bool = False
+) -> tuple[Type, Scope, set[str]]:
     def read(state: State) -> Type:
+        state.in_quantifier = quantifies
         return _type(state, node, counting)
 
     is_real = not counting and (node.text.split()[0] in FLIPPED or _is_interval(node.children[-1]))
@@ -175,14 +179,15 @@ def declared(
     adjectives: Adjectives = PLAIN,
     infer: bool = False,
     origin: object = None,
+    quantifies: bool = False,
 ) -> tuple[Scope, list[str]]:
-    """The scope after one declaration, and the keys that it declared."""
+    """The scope after one declaration, and its keys. The set of one that `quantifies` may be empty."""
     written = subjects(node)
     if not written:
         raise Unreadable(f"${spelling(node)}$ is not a declaration", node.span)
     kind, uses = Type(domain=adjectives.domain), set[str]()
     if node.kind == "relation":
-        kind, scope, uses = _typed(node, scope)
+        kind, scope, uses = _typed(node, scope, quantifies=quantifies)
     constants, scope, used = with_constants(adjectives, scope)
     uses |= used
     heads, scope, ranges = _heads(written, scope, ranges, infer)
@@ -282,4 +287,5 @@ def _symbol(
         constants.get("strong_convexity"),
         adjectives.random,
         "superscript" if head.above else "subscript",
+        adjectives.regularity,
     )

@@ -2,6 +2,8 @@
 
 from derive.terms import Span
 
+UNCLEAR_COMMA = 'a comma beside "or" may mean "and" or "or"'
+
 
 class Unreadable(Exception):
     """The notation is not understood, which says nothing against the formula."""

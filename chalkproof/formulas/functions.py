@@ -153,7 +153,15 @@ def _operand(state: State, name: str, rest: Factors) -> tuple[Node, Node | None,
     ends = ("\\cdot", "\\times", "/") if name == "det" else ("\\cdot", "\\times")
     if name not in moments.NAMES and any(is_mark(node, *ends) for node in rest[1:stop]):
         state.doubts.append(f"`{name}` with no brackets is taken to reach past a sign of multiplication")
+    elif name not in (*moments.NAMES, "trace") and _may_end_at_stroke(rest[:stop]):
+        state.doubts.append(f"`{name}` with no brackets is taken to reach past a stroke of division")
     return joined("product", rest[:stop]), None, rest[stop:]
+
+
+def _may_end_at_stroke(operand: Factors) -> bool:
+    r"""Nobody writes `\log 1 / a` or `\sin \pi / 2` for a quotient of the function's value."""
+    strokes = (k for k, node in enumerate(operand) if is_mark(node, "/"))
+    return any(k > 1 or operand[0].text not in ("1", "\\pi") for k in strokes)
 
 
 def _sum_beside(operand: Factors) -> int:

@@ -193,7 +193,9 @@ def _may_index(state: State, node: Node) -> bool:
         return node.kind != "relation" and (node.kind != "mark" or node.text in (":", "\\cdot", "*"))
     entry = state.declared(node.text)
     if entry is None:
-        return is_index_letter(node.text) or not state.plan.infer and "{" not in node.text
+        if is_index_letter(node.text):
+            return True
+        return node.text in state.plan.only_indices if state.plan.infer else "{" not in node.text
     return inference.is_integer(entry) or is_index_letter(node.text) or _is_discrete(entry)
 
 

@@ -153,7 +153,9 @@ def _free_index(state: State, name: str, node: Node) -> Term | None:
     plan, letter = state.plan, name.rstrip("'")
     if plan.infer:
         is_index = (
-            letter in plan.subscripts and (is_index_letter(name) or name in plan.paired) and not plan.dotted
+            letter in plan.subscripts
+            and (is_index_letter(name) or name in plan.only_indices)
+            and not plan.dotted
         )
     else:
         is_index = letter in plan.subscripts or letter in state.scope.indices

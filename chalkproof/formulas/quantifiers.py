@@ -72,7 +72,7 @@ def _declare(found: Quantified, node: Node, written: list[str], infer: bool) -> 
     entries = found.scope.entries
     hidden = replace(found.scope, entries={key: entries[key] for key in entries if key not in written})
     try:
-        after, keys = declared(node, hidden, {})
+        after, keys = declared(node, hidden, {}, quantifies=not infer)
     except Unreadable:
         if not infer:
             raise

@@ -12,7 +12,7 @@ from chalkproof.formulas.heads import head_of
 from chalkproof.formulas.means import rests_on_support
 from chalkproof.formulas.parser import parse
 from chalkproof.formulas.quantifiers import Quantified, quantified
-from chalkproof.formulas.relations import conjunction, is_proposition, link, proposition
+from chalkproof.formulas.relations import conjunction, is_proposition, link, membership, proposition
 from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.state import State
 from chalkproof.formulas.syntax import EMPTY, Chain, Node, names
@@ -21,7 +21,7 @@ from derive import build
 from derive.analysis.conditioning import conditions, is_rough
 from derive.latex import latex
 from derive.problem import Fact
-from derive.terms import Bind, Op, Symbol, Term
+from derive.terms import Bind, Op, Symbol, Term, Var
 from derive.walk import free_symbols
 
 
@@ -100,7 +100,8 @@ def _bound_by_side(reading: Reading, before_arrow: set[str]) -> Reading:
         bound = tuple(each for each in reading.bound if each in symbols)
         return replace(reading, goals=(side,), conditions=about(symbols), bound=bound).statement
 
-    on_left, on_right = own & first, own & second if goal.name == "iff" else set()
+    unused = {each for each in own - first - second if each.name in before_arrow}
+    on_left, on_right = own & first | unused, own & second if goal.name == "iff" else set()
     gone = on_left - second | on_right
     return replace(
         reading,
@@ -161,6 +162,17 @@ def _vet_moments(state: State, goals: list[Term], remarks: list[Term]) -> None:
         state.doubts.append("the values that a named distribution can take are not all used")
 
 
+def _unused_ranges(bound: tuple[Symbol, ...], terms: list[Term]) -> list[Term]:
+    """A quantifier over a range that may be empty matters even if the formula does not use its variable."""
+    ranged = [
+        symbol
+        for symbol in bound
+        if (low := symbol.domain.low) and (high := symbol.domain.high) and free_symbols(low, high)
+    ]
+    used = free_symbols(*terms) if ranged else []
+    return [conjunction(membership(Var(each), each.domain)) for each in ranged if each not in used]
+
+
 def _read(read: Callable[[State], Term], roots: Sequence[Node], remarks: Quantified, infer: bool) -> Reading:
     def whole(state: State) -> tuple[Term, list[Term]]:
         return read(state), [proposition(state, node) for node in remarks.conditions]
@@ -179,15 +191,18 @@ def _read(read: Callable[[State], Term], roots: Sequence[Node], remarks: Quantif
     _vet_moments(state, [attempt.value[0] for attempt in found], found[0].value[1])
     keys = [key for key in dict.fromkeys((*remarks.names, *state.free)) if key in scope.entries]
     meanings = [scope.entries[key].meaning for key in keys]
+    goals = tuple(attempt.value[0] for attempt in found) if state.asserts else ()
+    bound = tuple(meaning for meaning in meanings if isinstance(meaning, Symbol))
+    given = [*found[0].value[1], *_unused_ranges(bound, [*goals, *found[0].value[1]])]
     guesses = [scope.entries[key].guess for key in sorted(state.uses) if key in scope.entries]
     return Reading(
-        goals=tuple(attempt.value[0] for attempt in found) if state.asserts else (),
+        goals=goals,
         scope=scope,
         descriptions=tuple(attempt.description for attempt in found if attempt.description),
-        conditions=tuple(Fact(term, latex(term)) for term in found[0].value[1]),
+        conditions=tuple(Fact(term, latex(term)) for term in given),
         guesses=tuple(dict.fromkeys(guess for guess in guesses if guess)),
         uses=frozenset(state.uses - set(keys)),
         asserts=state.asserts,
-        bound=tuple(meaning for meaning in meanings if isinstance(meaning, Symbol)),
+        bound=bound,
         doubts=tuple(dict.fromkeys(state.doubts)),
     )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from chalkproof.formulas import unknowns
-from chalkproof.formulas.errors import Unreadable
+from chalkproof.formulas.errors import UNCLEAR_COMMA, Unreadable
 from chalkproof.formulas.sets import counted, is_run, set_type
 from chalkproof.formulas.shapes import fitted, operation
 from chalkproof.formulas.state import State
@@ -28,6 +28,8 @@ def is_proposition(node: Node) -> bool:
 
 def proposition(state: State, node: Node) -> Term:
     if node.kind == "list" and node.text == ",":
+        if any(child.kind == "logic" and child.text == "or" for child in node.children):
+            raise Unreadable(UNCLEAR_COMMA, node.span)
         if all(map(is_proposition, node.children)):
             return conjunction([proposition(state, child) for child in node.children])
     elif node.kind == "group":

@@ -124,8 +124,9 @@ def counted(state: State, listing: Node) -> Domain:
 
 
 def _last(state: State, first: Term, node: Node) -> Term:
-    """A run from 1 that declares something is not empty. One inside a formula may be."""
-    return whole_number(state, node, size=first == ONE and (state.plan.infer or not state.plan.roots))
+    """A run from 1 that declares something is not empty. One in a formula or its quantifier may be."""
+    declares = not (state.plan.roots or state.in_quantifier)
+    return whole_number(state, node, size=first == ONE and (state.plan.infer or declares))
 
 
 def _around_dots(item: Node) -> list[Node]:

@@ -67,8 +67,16 @@ def matched(state: State, terms: Sequence[Term], span: Span | None, name: str = 
         terms = [
             build.filled(term, model.shape, term.span) if term.shape == SCALAR else term for term in terms
         ]
+    is_square = model.shape.rows == model.shape.columns
+    if not state.plan.infer and (name == "add" or name == "eq" and is_square) and numbers:
+        _refuse_one_as_matrix(numbers, model, span)
     place = "a sum" if name == "add" else "a relation" if name in build.RELATIONS else "an operation"
     return tuple(fitted(state, term, model.shape, span, place, model) for term in terms)
+
+
+def _refuse_one_as_matrix(numbers: list[Term], model: Term, span: Span | None) -> None:
+    if ONE not in model.shape and all(gap(term, ZERO) in (1, -1) for term in numbers):
+        raise Unreadable("a $1$ beside a matrix may stand for $I$ or for a matrix of ones", span)
 
 
 def _is_entry(term: Term) -> bool:

@@ -17,8 +17,8 @@ from typing import NamedTuple, NoReturn
 
 from chalkproof.formulas.scope import Entry, Scope
 from chalkproof.formulas.syntax import Node, core, free_names, is_mark, names, scripts
-from chalkproof.formulas.vocabulary import DIFFERENTIALS, IDENTITIES, ONES, ZEROS
-from derive.terms import REALS, SIZES, Definition, Domain, Range, Span, Symbol, Term, Var
+from chalkproof.formulas.vocabulary import DIFFERENTIALS, IDENTITIES, INDEX_LETTERS, ONES, ZEROS
+from derive.terms import ONE, REALS, SIZES, Definition, Domain, Range, Span, Symbol, Term, Var
 
 INTEGERS = Domain(integer=True)
 SIZED = (*IDENTITIES, *ONES, *ZEROS, "1", "0")
@@ -105,17 +105,25 @@ class Plan:
         return {name for holder in holders for name in names(holder)}
 
     @cached_property
-    def paired(self) -> set[str]:
-        """The letters that stand in subscripts of two, and nowhere else."""
-        subscripts = (scripts(node)[1] for node in self.nodes)
+    def only_indices(self) -> set[str]:
+        """The letters that stand only in subscripts of two, or where an index does, as `c` in `z_c / z_k`."""
+        scripted = [scripts(node)[:2] for node in self.nodes]
+        indexed = {base.text for base, below in scripted if below.text in INDEX_LETTERS}
+        vectors = {name for name in indexed if self._is_declared_vector(name)}
         inside = Counter(
             part.text
-            for below in subscripts
+            for _, below in scripted
             if len(below.children) == 2 and below.kind == "product"
             for part in below.children
         )
+        inside.update(below.text for base, below in scripted if base.text in vectors and len(below.text) == 1)
         written = Counter(node.text for node in self.nodes if node.kind == "name")
         return {name for name, count in written.items() if inside[name] == count}
+
+    def _is_declared_vector(self, name: str) -> bool:
+        entry = self.scope.entries.get(name)
+        symbol = entry.meaning if entry and not entry.guess else None
+        return isinstance(symbol, Symbol) and symbol.shape.rows != ONE == symbol.shape.columns
 
     @cached_property
     def varied(self) -> set[str]:
@@ -185,6 +193,7 @@ class State:
     depth: int = 0
     asserts: bool = True
     in_expectation: bool = False
+    in_quantifier: bool = False
 
     @property
     def scope(self) -> Scope:

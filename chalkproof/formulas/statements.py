@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from chalkproof.formulas import vocabulary as words
-from chalkproof.formulas.errors import Unreadable
+from chalkproof.formulas.errors import UNCLEAR_COMMA, Unreadable
 from chalkproof.formulas.layout import (
     Clause,
     clauses_of,
@@ -105,7 +105,20 @@ def _implication(tokens: list[Token], text: str) -> list[Chain]:
         ]
         sides.append(_conjunction(chains, cut))
     signs = tuple(Sign(words.IMPLICATIONS.get(t.text, "or"), (t.start, t.end), t.label) for t in cuts)
+    if signs[0].name == "or" and not _are_clear_alternatives(*sides):
+        sides[0] = replace(sides[0], tree=None, error=UNCLEAR_COMMA)
     return [Chain(tuple(sides), signs, tuple(dict.fromkeys(conditions)), " ".join(doubts))]
+
+
+def _are_clear_alternatives(first: Side, second: Side) -> bool:
+    """A comma means "and" only if the alternatives have the same subjects: `x = 0, y = 1 or x = 1, y = 0`."""
+    if len(second.chains) == 1 and [sign.name for sign in second.chains[0].signs] == ["or"]:
+        second = second.chains[0].sides[0]
+    alternatives = (first.chains, second.chains)
+    if all(chain.lead for chains in alternatives for chain in chains[1:]):
+        return True
+    left, right = ([chain.sides[0].tree for chain in chains] for chains in alternatives)
+    return left == right
 
 
 def is_stated(doubt: str, chains: list[Chain], text: str) -> bool:

@@ -1,6 +1,7 @@
 """The words after "be" or "is": symmetric, positive definite, L-smooth, independent random variables."""
 
 from dataclasses import dataclass, field, replace
+from math import inf
 
 from chalkproof.formulas.declarations import PLAIN, Adjectives
 from chalkproof.formulas.inference import POSITIVE
@@ -36,6 +37,13 @@ OF_EACH = {
 }
 # What is said of any two different subjects.
 OF_PAIRS = {"orthogonal": r"\langle x, y \rangle = 0", "uncorrelated": r"\operatorname{Cov}(x, y) = 0"}
+REGULARITIES = {
+    "differentiable": 1,
+    "continuously[- ]differentiable": 1.5,
+    "twice[- ]differentiable": 2,
+    "(?:twice[- ]continuously|continuously[- ]twice)[- ]differentiable": 2.5,
+    "smooth|infinitely[- ](?:continuously[- ])?differentiable": inf,
+}
 # What each word adds to a declaration, and what else it says.
 WORDS: dict[str, tuple[Adjectives, str]] = {
     **{words: (PLAIN, name) for name, (words, _) in OF_EACH.items()},
@@ -51,10 +59,10 @@ WORDS: dict[str, tuple[Adjectives, str]] = {
     "positive[- ]semi[- ]?definite|PSD": (Adjectives(frozenset({"positive_semidefinite"})), ""),
     "orthogonal": (Adjectives(frozenset({"orthogonal"})), ""),
     "diagonal": (Adjectives(frozenset({"diagonal"})), ""),
-    "smooth|(?:(?:twice|continuously|infinitely)[- ])*differentiable": (
-        Adjectives(frozenset({"smooth"})),
-        "",
-    ),
+    **{
+        words: (Adjectives(frozenset({"smooth"}), regularity=regularity), "")
+        for words, regularity in REGULARITIES.items()
+    },
     "convex": (Adjectives(frozenset({"convex"})), ""),
     "positive": (Adjectives(domain=POSITIVE), "number"),
     "non-?negative": (Adjectives(domain=Domain(low=ZERO)), "number"),
@@ -111,6 +119,7 @@ def _word(phrase: Phrase, found: Description) -> bool:
                 random=had.random or adds.random,
                 integer=had.integer or adds.integer,
                 domain=had.domain if adds.domain == PLAIN.domain else adds.domain,
+                regularity=max(had.regularity, adds.regularity),
             )
             found.says.update(says.split(" "))
             return True

@@ -147,6 +147,7 @@ def _amend_functions(draft: Draft, adjectives: Adjectives, subject: Node) -> boo
             properties=old.properties | adjectives.properties,
             smoothness=constants.get("smoothness", old.smoothness),
             strong_convexity=constants.get("strong_convexity", old.strong_convexity),
+            regularity=max(old.regularity, adjectives.regularity),
         )
         draft.move_to(draft.scope.amended(old, new))
         draft.amended += [(key, old)] if draft.sentence.keyword == "Assume" else []

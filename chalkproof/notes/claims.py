@@ -7,6 +7,7 @@ from chalkproof.formulas.errors import Undeclared, Unreadable
 from chalkproof.formulas.reading import Reading, read_link
 from chalkproof.formulas.statements import RESTRICTS, approaching, split
 from chalkproof.formulas.syntax import Chain, Node, Side, Sign, spelling
+from chalkproof.notes.laplacian import with_laplacian_doubt
 from chalkproof.notes.model import Context, Sentence, Step
 from chalkproof.notes.phrase import Phrase
 from chalkproof.notes.sentences import DISPLAY, FORMULA, INLINE, LINK
@@ -80,6 +81,7 @@ def steps_of(
                 reading = read_link(chain, position, context.scope)
                 if isinstance(reading.error, Undeclared):
                     reading = Reading.failed(failures.clash_behind(reading.error), context.scope)
+                reading = with_laplacian_doubt(reading, chain, position, section)
                 steps.append(
                     Step(
                         "claim" if sentence.keyword == "Claim" else "erratum",

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from chalkproof.documents.model import Math
 from chalkproof.formulas.declarations import subjects
+from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.heads import unsquared
 from chalkproof.formulas.laws import Distribution, distribution
 from chalkproof.formulas.statements import proposition, split
@@ -35,6 +36,7 @@ EIGENVECTOR = rf" (?:be|is) an eigenvector of (?={FORMULA},? (?:with|for)(?: the
 CLAUSE_END = rf"$|[,;]? ?(?:{FORMULA}|(?:for|with|where|(?:be )?such|let|that|assume)\b)|,? and |, "
 GLOSS = rf" ?(?:be|is|are|denotes?|represents?|the|an?)\b{PROSE}*?(?=(?:,| and) {FORMULA}|$)"
 NAMING = rf" ?(?:the|an?) (?:(?!if\b|for\b|not\b)[\w'’-]+:? )+(?={FORMULA})"
+TYPINGS = ("in", "colon to")
 CONDITIONAL = {"with", "such", "satisfy", "satisfying"}
 STANDARD_NORMAL = Distribution("normal", (Node("number", "0"), Node("number", "1")))
 MOMENTS = {"mean": "\\mathbb{E}", "variance": "\\operatorname{Var}"}
@@ -64,13 +66,17 @@ def parse_clauses(phrase: Phrase, keyword: str) -> list[Clause]:
     first_undescribed = first_unquantified = 0
     phrase.take(SEPARATOR)
     leading = phrase.remarks([])
-    is_condition = False
+    is_condition = had_or = False
     while (separator := phrase.take(SEPARATOR)) and (phrase.rest() or not clauses):
         joining = set(re.findall(r"\w+", separator.group()))
         is_condition = bool(joining & CONDITIONAL) or is_condition and joining <= {"and"}
         first_undescribed = len(clauses) if "let" in joining else first_undescribed
-        for clause in _definitions(phrase) if keyword == "Define" else _stated(phrase, keyword):
-            clauses.append(replace(clause, is_condition=is_condition))
+        stated = _definitions(phrase) if keyword == "Define" else _stated(phrase, keyword)
+        has_or = " or " in phrase.words[separator.end() : phrase.at]
+        if clauses and stated and joining <= {"and"} and ";" not in separator.group():
+            _vet_beside_or([clauses[-1]] * has_or + [stated[0]] * had_or)
+        clauses += [replace(clause, is_condition=is_condition) for clause in stated]
+        had_or = has_or
         if phrase.take(EIGENVECTOR):
             clauses += _eigenvector(phrase, clauses.pop())
             first_undescribed = len(clauses)
@@ -92,9 +98,21 @@ def parse_clauses(phrase: Phrase, keyword: str) -> list[Clause]:
 def _stated(phrase: Phrase, keyword: str) -> list[Clause]:
     clauses = _clauses_of(phrase.formula(), keyword)
     while len(clauses) == 1 and not clauses[0].remarks and phrase.take(f" or (?={FORMULA})"):
-        other = joined("logic", phrase.nodes(), "and")
-        clauses = [Clause(joined("logic", [clauses[0].node, other], "or"))]
+        other, *more = phrase.nodes()
+        _vet_beside_or([Clause(node) for node in more])
+        clauses = [Clause(joined("logic", [clauses[0].node, other], "or")), *map(Clause, more)]
     return clauses
+
+
+def _vet_beside_or(neighbours: list[Clause]) -> None:
+    """In "A, B or C" and "A or B and C" nothing shows how far the "or" reaches, unless A or C is a type."""
+    if not all(_is_type(clause.node) for clause in neighbours):
+        raise Unreadable('it does not show which of its clauses "or" joins')
+
+
+def _is_type(node: Node) -> bool:
+    """An interval or a listed set may be one of the alternatives, but a space such as `R^n` is none."""
+    return node.text in TYPINGS and scripts(node.children[-1])[0].kind == "name"
 
 
 def _clauses_of(math: Math, keyword: str) -> list[Clause]:

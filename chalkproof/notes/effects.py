@@ -13,14 +13,12 @@ from chalkproof.formulas.scope import family_key
 from chalkproof.formulas.syntax import Node, core, items, names, parts, scripts, spelling, unquantified
 from chalkproof.notes.adjectives import Description
 from chalkproof.notes.assumptions import assume, assume_extremum, assume_words, turn_concave
-from chalkproof.notes.clauses import MOMENTS, Clause
+from chalkproof.notes.clauses import MOMENTS, TYPINGS, Clause
 from chalkproof.notes.distributions import assume_law, shape_of_law
 from chalkproof.notes.draft import Draft
 from derive import build
 from derive.terms import ONE, REALS, Op, Symbol, Term
 from derive.walk import free_symbols
-
-TYPINGS = ("in", "colon to")
 
 
 def apply_clauses(draft: Draft, clauses: Sequence[Clause]) -> None:

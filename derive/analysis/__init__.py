@@ -19,6 +19,7 @@ class Reduction:
     """`problem` is the original one wherever `needs` hold, and has them among its hypotheses.
 
     `divergent` gives the reason if the goal fails everywhere, because of a value that does not exist.
+    `divergent_parts` have no finite value, which need not make it fail.
     """
 
     problem: Problem
@@ -26,6 +27,7 @@ class Reduction:
     lines: tuple[Line, ...] = ()
     used: tuple[str, ...] = ()
     divergent: str = ""
+    divergent_parts: tuple[Term, ...] = ()
 
 
 def is_limit(term: Term) -> bool:

@@ -29,13 +29,17 @@ class Diverges(Exception):
 
 @dataclass
 class Record:
-    """`detours` counts the indeterminate forms that were met, so that the search for a limit ends."""
+    """`detours` counts the indeterminate forms that were met, so that the search for a limit ends.
+
+    `divergent` holds each limit, series or integral that was found to have no finite value.
+    """
 
     needs: list[Term] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
     used: list[str] = field(default_factory=list)
     proofs: dict[Problem, Proof | None] = field(default_factory=dict)
     detours: int = 0
+    divergent: list[Term] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -32,12 +32,13 @@ def reduce_problem(problem: Problem) -> Reduction | None:
         return None
     except Diverges as reason:
         goal, divergent = problem.goal, str(reason)
-    if not divergent and not context.record.lines:
+    if not (context.record.divergent or divergent or context.record.lines):
         return None
     needs = essential_needs(context)
     reduced = replace(problem, goal=goal, hypotheses=(*problem.hypotheses, *map(Fact, needs)))
     used = tuple(label for label in dict.fromkeys(context.record.used) if label)
-    return Reduction(reduced, needs, tuple(context.record.lines), used, divergent)
+    parts = tuple(context.record.divergent)
+    return Reduction(reduced, needs, tuple(context.record.lines), used, divergent, parts)
 
 
 def _with_optima(context: Context, term: Term) -> Term:
@@ -155,7 +156,12 @@ def evaluated(context: Context, binder: Bind) -> Term:
     inner = _inside_reduced(context, binder) if any(map(has_limit, children(binder))) else binder
     if any(map(has_limit, children(inner))):
         raise Stuck
-    value = value_of(context, inner)
+    try:
+        value = value_of(context, inner)
+    except Diverges:
+        context.record.divergent.append(binder)
+        raise
+    context.record.divergent += [binder] if infinite_sign(value) else []
     rule = {"limit": "algebra of limits", "sum": "sum the series", "integral": "integrate"}[binder.kind]
     lines[mark:] = [Line(rule, f"{latex(binder)} = {latex(value)}", tuple(dict.fromkeys(lines[mark:])))]
     return value

@@ -1,5 +1,6 @@
 from .arrays import as_function as as_function
 from .budgets import Effort as Effort
+from .goals import equates_optimisers as equates_optimisers
 from .sampling import Search as Search
 from .sampling import Sieve as Sieve
 from .scalars import Undefined as Undefined

@@ -14,8 +14,8 @@ from derive.evaluator.operations import OPERATIONS
 from derive.evaluator.quantifiers import first_integers
 from derive.evaluator.scalars import (
     NOUGHT,
-    NoOptimiser,
     Scalar,
+    Tie,
     Undefined,
     Unknown,
     certain,
@@ -88,7 +88,7 @@ def _extremum(machine: Machine, term: Bind) -> Value:
         return best
     winners = [v for v, height in zip(values, heights, strict=True) if certain(compare("eq", height, best))]
     if len(winners) != 1:
-        raise NoOptimiser("the best is not unique")
+        raise Tie("the best is not unique")
     return winners[0]
 
 

@@ -8,7 +8,7 @@ from derive.evaluator.affine import LinearSystem
 from derive.evaluator.duals import Dual, parts
 from derive.evaluator.matrices import Value, as_matrix, entries_of, is_definite, shaped
 from derive.evaluator.objects import Altered
-from derive.evaluator.scalars import NOUGHT, UNIT, Extended, NoOptimiser, Undefined, Unknown, certain
+from derive.evaluator.scalars import NOUGHT, UNIT, Extended, Tie, Undefined, Unknown, certain
 from derive.evaluator.spans import span
 from derive.terms import MATRIX_PROPERTIES, REALS, SCALAR, Bind, Derivative, Var
 
@@ -72,9 +72,9 @@ def quadratic_optimum(machine: Machine, term: Bind) -> Value:
     curvature = shaped(
         size, size, [sense * slope.weights.get(j, NOUGHT) for slope in slopes for j in range(size)]
     )
-    if not certain(is_definite("gt" if term.kind.startswith("arg") else "ge", curvature)):
-        raise NoOptimiser("there is no optimum, or more than one")
-    if not all(certain(system.require(slope)) for slope in slopes):
+    if not (certain(is_definite("ge", curvature)) and all(certain(system.require(s)) for s in slopes)):
         raise Undefined("there is no optimum")
+    if term.kind.startswith("arg") and not certain(is_definite("gt", curvature)):
+        raise Tie("the best is not unique")
     best = shaped(rows, columns, [system.solved(unknown) for unknown in unknowns])
     return best if term.kind.startswith("arg") else machine.value_at(term.body, symbol, best)

@@ -10,7 +10,7 @@ from derive.evaluator import display
 from derive.evaluator.chance import at_each_outcome
 from derive.evaluator.machine import Machine
 from derive.evaluator.points import NO_VALUE, Demand, Point, limits_of
-from derive.evaluator.scalars import Kink, NoOptimiser, Undefined
+from derive.evaluator.scalars import Kink, Tie, Undefined
 from derive.outcome import Counterexample
 from derive.terms import Bind, Op, Symbol, Term
 from derive.walk import subterms
@@ -49,12 +49,12 @@ def judge(goal: Demand, machine: Machine) -> Finding:
     try:
         return "failed" if goal.truth(machine) is False else "held"
     except NO_VALUE as error:
-        if isinstance(error, NoOptimiser) and any(map(_equates_optimisers, subterms(goal.statement))):
+        if isinstance(error, Tie) and any(map(equates_optimisers, subterms(goal.statement))):
             return "unknown"
         return "undefined" if isinstance(error, Undefined) and not isinstance(error, Kink) else "unknown"
 
 
-def _equates_optimisers(term: Term) -> bool:
+def equates_optimisers(term: Term) -> bool:
     """Such an equation is one of sets, which may be empty or large."""
     sides = term.args if isinstance(term, Op) and term.name == "eq" else ()
     return [isinstance(side, Bind) and side.kind.startswith("arg") for side in sides] == [True, True]

@@ -39,8 +39,8 @@ class Kink(Undefined):
     """A derivative passes through a corner. The whole may still be differentiable, as x|x| is."""
 
 
-class NoOptimiser(Undefined):
-    """The best is taken nowhere, or at several places."""
+class Tie(Undefined):
+    """The best is taken at several places."""
 
 
 class Unknown(ArithmeticError):

@@ -40,9 +40,9 @@ def test_the_evaluator_overrules_a_wrong_proof(monkeypatch, goal):
     assert decide(Problem(goal)).verdict in ("refuted", "unchecked")
 
 
-def test_optimisers_may_be_equal_as_empty_sets():
+def test_optimisers_that_do_not_exist_are_not_proved_equal():
     sides = (Bind("argmin", x.symbol, body) for body in (x, op("mul", num(2), x)))
-    assert decide(Problem(op("eq", *sides))).verdict == "proved"
+    assert decide(Problem(op("eq", *sides))).verdict == "unchecked"
 
 
 def test_a_long_proof_is_still_found(monkeypatch):

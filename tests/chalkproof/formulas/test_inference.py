@@ -1,11 +1,14 @@
 import pytest
 
+from chalkproof.formulas.declarations import declare
 from chalkproof.formulas.errors import Clash
 from chalkproof.formulas.reading import read_term
 from chalkproof.formulas.scope import Scope
+from chalkproof.formulas.statements import split
 from derive.analysis.conditioning import by_cases
 from derive.evaluator import search
 from derive.problem import Problem
+from derive.terms import SCALAR
 
 
 def inferred(text):
@@ -95,3 +98,11 @@ def test_a_clash_says_whether_a_guess_took_part(scope):
 def test_broadcasting_is_read_with_a_doubt(scope):
     reading = read_term("x + a", scope, infer=True)
     assert reading.goals and reading.doubts
+
+
+@pytest.mark.parametrize("letter", "cy")
+def test_any_letter_takes_an_entry_of_a_vector_that_is_indexed_beside_it(letter):
+    scope = declare(split(r"z \in \mathbb{R}^K"), Scope())
+    reading = read_term(rf"z_{letter} - \log \sum_{{k=1}}^K e^{{z_k}}", scope, infer=True)
+    assert reading.goals[0].shape == SCALAR and not reading.doubts
+    assert [symbol.name for symbol in reading.bound] == [letter]
