@@ -40,7 +40,7 @@ def _asked(term: Term, function: Symbol, movers: Movers, depth: int) -> Iterator
 
     if function not in free_symbols(term):
         return
-    body = None
+    body: Term | None = None
     match term:
         case Var(symbol, _, arguments) if symbol is function:
             kinds = [is_derivative for _, is_derivative in moving(*arguments)]
