@@ -72,7 +72,8 @@ HESITATION = _any_of(
 # Terms or factors may have been left out on purpose, which leaves only a wrong sign unexplained.
 LOOSENESS = _any_of(
     r"(?<!sum )(?<!sums )(?<!add )(?<!adds )up to|drop(?!out)\w*|ignor\w+|neglect\w*|omit\w*|discard\w*",
-    r"absorb\w*|fold\w+ in\w*|approximat(?:e(?! post)|es|ed|ely|ion|ing)|roughly|rounded|rescal\w+",
+    r"absorb\w*|fold\w+ in\w*|approximat(?:e(?! post)|es|ed|ely|ion(?! err)|ing)",
+    r"roughly|rounded|rescal\w+",
     r"(?:first|second|leading|higher)[ -]order(?! (?:cond|deriv|optim|part))|lineari[sz]\w+",
     r"surrogate|instead(?! of)|(?:not|n't) (?:affect|matter|change)",
     r"irrelevant|negligible|held fixed|stop[- ]gradient",
@@ -140,7 +141,7 @@ LAYOUT = _any_of(r"layout|rows?|convention|jacobian")
 # Shapes that seem to clash may be meant to fit.
 RESHAPING = _any_of(
     r"append\w*|augment\w*|pad(?:s|ded|ding)?|flatten\w*|reshap\w+|vectori[sz]ed as",
-    r"absorb\w*|agree|indicators?",
+    r"absorb\w*|agree|indicators?|convol\w+",
     r"(?:same|equal) (?:length|size|dimension|shape|width)\w*",
     r"broadcast\w*|(?:element|entry|component|coordinate|row|column|point)[ -]?wise|each entry",
 )

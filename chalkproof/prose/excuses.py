@@ -3,7 +3,7 @@
 import re
 from fractions import Fraction
 
-from chalkproof.formulas.syntax import names, spelling
+from chalkproof.formulas.syntax import spelling
 from chalkproof.notes.chains import shared_wrong_side
 from chalkproof.notes.model import Sentence
 from chalkproof.prose import cues
@@ -40,7 +40,7 @@ def excuse(found: Interpretation, example: Counterexample | None) -> str:
         return "its per cent sign may be meant as a unit"
     if example and _is_rounded(step, example):
         return "it may be rounded"
-    logarithms = ["\\log" in names(side) for side in sides(step)]
+    logarithms = [bool(re.search(r"\\log(?!_)", spelling(side))) for side in sides(step)]
     is_worked_out = not all(logarithms) or any(
         "." in node.text for side in sides(step) for node in side.walk() if node.kind == "number"
     )

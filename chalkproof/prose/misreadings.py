@@ -6,6 +6,7 @@ from chalkproof.formulas.inference import plain
 from chalkproof.formulas.lookup import is_function
 from chalkproof.formulas.shapes import is_capital
 from chalkproof.formulas.syntax import names
+from chalkproof.notes.chains import shared_wrong_side
 from chalkproof.notes.likeness import shared_operator
 from chalkproof.prose.forms import has_moment
 from chalkproof.prose.hints import NOT_RANDOM
@@ -26,7 +27,8 @@ def misreading(found: Interpretation) -> str:
     if any(_is_operator(name, step) for name in _OPERATOR_LETTERS):
         return "one of its letters may be an operator"
     is_inside = any(map(shared_operator, step.reading.goals))  # where the range plays no part
-    if doubts := [doubt for doubt in step.reading.doubts if not (is_inside and "of the integral" in doubt)]:
+    doubts = [doubt for doubt in step.reading.doubts if not (is_inside and "of the integral" in doubt)]
+    if doubts and not (step.reading.goals and shared_wrong_side(step)):
         return f'it may rest on what could not be read: "{doubts[0]}"'
     if not step.reading.goals:
         return ""

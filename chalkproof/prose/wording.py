@@ -42,7 +42,8 @@ _FILLER = (
 _RUN = rf"(?:(?:{_WORD}|{_FILLER})\b[ ,-]*)+"
 _OTHERS = r"(?:\s*(?:,|and|, and)\s*§)"
 _BEFORE = re.compile(rf"(?<![\w-])(?<!not )({_RUN})(?:of |be |is |by |§\s*(?:,|and|, and)\s*)*$")
-_AFTER = re.compile(rf"({_OTHERS}*)\s*(?:,? which )?(?:(?:is|are|be|has|have|denotes?) |(?=sum|add))({_RUN})")
+_VERB = r"(?:is|are|be|has|have|denotes?) |(?=sum|add|positive[ -](?:semi-?)?definite)"
+_AFTER = re.compile(rf"({_OTHERS}*)\s*(?:,? which )?(?:{_VERB})({_RUN})")
 _REINTRODUCED = re.compile(r"\s*(?:is now|be|denotes?|stands for|is (?:an?|the|any))\b")
 _SIZED_NOUN = r"§[ -](?:(?!of |by |and |with )[\w-]+ ){0,3}(?:matrix|vector)"
 _LIES_IN = re.compile(r" (?:is|are|lies?) in §")
@@ -56,7 +57,12 @@ def words_on(passage: Passage) -> list[str]:
     runs = []
     before = _BEFORE.search(passage.before[-120:])
     is_for_another = before and "§" in before[0] and not before[1].strip().endswith(("s", "matrices"))
-    if before and not is_for_another and not before[0].endswith(("of ", "probability is ")):
+    if (
+        before
+        and not is_for_another
+        and not before[1].endswith(" and ")
+        and not before[0].endswith(("of ", "probability is "))
+    ):
         runs.append(before[1])
     if (after := _AFTER.match(passage.after)) and _LINKED.search(passage.before[-5:]):
         runs.append(after[2])

@@ -45,6 +45,8 @@ MEANT = {
     "known mean": r"We have $E(S) = n m$. So $$2 E(T / n) = 2 E(T) / n = q.$$",
     "indicators": r"With the indicator $I_1$, by additivity $$6 E(I_1) = 6 (5/6)^n = q.$$",
     "chain after an arrow": r"$$g(2) = 2 g(3) \implies g(3) = g(2) / 2 = g(1)$$",
+    "sum of indicators": r"So $$E(\sum_{j=1}^3 I_j) = \sum_{j=1}^3 E(I_j) = 3 p.$$",
+    "convolution": r"For $u \in \mathbb{R}^m$ and $v \in \mathbb{R}^n$ the convolution is $$s = u * v$$",
     "round number": r"$$60 \cdot 60 \cdot 24 = 86000$$",
     "per cent": r"$$\frac{1}{4} + \frac{1}{4} = 50 \%$$",
     "shown error": r"Beginners make a mistake: $$\frac{d}{du} u^3 = 2 u^2.$$",
@@ -71,6 +73,8 @@ SLIPS = {
     "lost matrix": r"Here $$\nabla_w \frac12 \|X w - y\|^2 = X^\top (X w - y) = X^\top w - X^\top y.$$",
     "complement": r"$$\log (q^y (1 - q)^{1 - y}) = y \log q + y \log (1 - q)$$",
     "lost subscript": r"$$\sum_{i=1}^m (a u_i + u_i^2) = a \sum_{i=1}^m u + \sum_{i=1}^m u_i^2$$",
+    "definite after the name": r"For $S \in \mathbb{R}^{d \times d}$ positive definite and $c > 0$, "
+    r"$$\log \det(c S) = \log(c^d \det S) = \log c + \log \det S.$$",
     "arithmetic": r"$$\frac{1}{3} + \frac{1}{4} = \frac{2}{7}$$",
     "brackets alone": r"$$(a - b)^2 = a^2 - 2 a b - b^2$$",
     "symmetric for the repair": r"$$(u + v)^\top Q (u + v) = u^\top Q u - 2 u^\top Q v + v^\top Q v = q$$",
