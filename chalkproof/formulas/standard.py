@@ -98,8 +98,12 @@ def _fitting(state: State, text: str, below: Node, base: Node) -> Term:
     ]
     if len(written) > 2 or below.kind == "product" and spelling(below.children[1]) != "\\times":
         raise Unreadable(f"the size of ${text}$ is not understood", below.span)
-    if text in IDENTITIES and (spelling(below) in state.local or state.in_expectation and spelling(below) in tuple("1ijABC")):
-        raise Unreadable(f"${text}_{spelling(below)}$ may be an indicator, and no identity matrix", below.span)
+    if text in IDENTITIES and (
+        spelling(below) in state.local or state.in_expectation and spelling(below) in tuple("1ijABC")
+    ):
+        raise Unreadable(
+            f"${text}_{spelling(below)}$ may be an indicator, and no identity matrix", below.span
+        )
     sizes = [whole_number(state, node, size=True) for node in written]
     rows = sizes[0] if sizes else state.size(base.span)
     if text in IDENTITIES:

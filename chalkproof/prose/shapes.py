@@ -67,7 +67,8 @@ def _clash(found: Interpretation) -> Clash | None:
         for node in nodes
     )
     is_constant = is_standard(core(sides(step)[1]).text)
-    if "in a call" in error.message or has_matrix or is_constant and "in a relation" in error.message:
+    is_open = "in a call" in error.message or "on square matrices" in error.message  # It may be square here.
+    if is_open or has_matrix or is_constant and "in a relation" in error.message:
         return None
     start, end = error.span
     involved = [node for node in nodes if start <= node.span[0] < node.span[1] <= end]

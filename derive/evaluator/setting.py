@@ -51,8 +51,9 @@ class Setting:
         )
 
     def movable(self, point: Point) -> list[Symbol]:
-        """The symbols that a search may change: not the sizes, and not a large matrix."""
-        free = (symbol for symbol in self.symbols if symbol not in self.hints.sizes)
+        """The symbols that a search may change: no size, no bound on one, and no large matrix."""
+        fixed = free_symbols(*map(Var, self.hints.sizes))
+        free = (symbol for symbol in self.symbols if symbol not in fixed)
         return [symbol for symbol in free if len(entries_of(point.values[symbol])) <= LARGE]
 
     @cached_property

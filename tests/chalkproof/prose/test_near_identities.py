@@ -47,6 +47,7 @@ MEANT = {
     "chain after an arrow": r"$$g(2) = 2 g(3) \implies g(3) = g(2) / 2 = g(1)$$",
     "sum of indicators": r"So $$E(\sum_{j=1}^3 I_j) = \sum_{j=1}^3 E(I_j) = 3 p.$$",
     "convolution": r"For $u \in \mathbb{R}^m$ and $v \in \mathbb{R}^n$ the convolution is $$s = u * v$$",
+    "square here": r"For $A \in \mathbb{R}^{m \times n}$ we have $$(A^\top)^{-1} = (A^{-1})^\top$$",
     "round number": r"$$60 \cdot 60 \cdot 24 = 86000$$",
     "per cent": r"$$\frac{1}{4} + \frac{1}{4} = 50 \%$$",
     "shown error": r"Beginners make a mistake: $$\frac{d}{du} u^3 = 2 u^2.$$",

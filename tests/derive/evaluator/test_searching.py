@@ -2,6 +2,8 @@ import subprocess
 import sys
 from fractions import Fraction
 
+from flint import fmpq
+
 from benchmarks.statements.notation import (
     A,
     X,
@@ -26,10 +28,14 @@ from benchmarks.statements.notation import (
     v,
     variance,
 )
+from derive.build import op
 from derive.evaluator import Search, Sieve, search
+from derive.evaluator.points import Point
+from derive.evaluator.setting import Setting
 from derive.evaluator.witnesses import witnesses
 from derive.outcome import Counterexample
 from derive.problem import Fact, Problem
+from derive.terms import SIZES, Domain, Shape, Symbol, Var
 
 
 def found(goal, *hypotheses, effort="thorough"):
@@ -116,3 +122,12 @@ def test_a_sieve_keeps_the_goals_that_hold_and_are_defined():
 def test_the_evaluator_loads_no_heavy_library():
     probe = "import sys, derive.evaluator; print([m for m in ('z3', 'numpy', 'sympy') if m in sys.modules])"
     assert subprocess.run([sys.executable, "-c", probe], capture_output=True, text=True).stdout == "[]\n"
+
+
+def test_a_bound_on_a_size_stays_while_a_point_is_mended():
+    low = Symbol("n", domain=SIZES)
+    size = Var(Symbol("m", domain=Domain(integer=True, low=Var(low))))
+    matrix = Symbol("Q", Shape(size, size))
+    setting = Setting([op("orthogonal", Var(matrix))])
+    point = Point(dict.fromkeys(setting.symbols, fmpq(1)))
+    assert setting.movable(point) == [matrix]
