@@ -121,7 +121,8 @@ def turn_concave(draft: Draft, written: Sequence[Node]) -> None:
     """A concave function is the negative of a convex one, as which it has just been declared."""
     for head in filter(None, map(head_of, written)):
         entry = draft.scope.entries[head.key]
-        assert isinstance(symbol := entry.meaning, Symbol)
+        symbol = entry.meaning
+        assert isinstance(symbol, Symbol)
         if symbol.ranges or symbol.domain != REALS:
             raise Unreadable("concavity is read for one function into the real numbers")
         point = Symbol("u", symbol.arguments[0])

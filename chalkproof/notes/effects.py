@@ -147,7 +147,8 @@ def _declare(draft: Draft, clause: Clause) -> None:
 def _assume_inhabited(draft: Draft, key: str) -> None:
     """A number between `a` and `b` shows that `a < b`, even to a claim that does not mention the number."""
     entry = draft.scope.entries[key]
-    assert isinstance(symbol := entry.meaning, Symbol)
+    symbol = entry.meaning
+    assert isinstance(symbol, Symbol)
     domain = symbol.domain
     bounds: list[tuple[str, Term, Term]] = [
         ("le", ONE, size)
