@@ -5,14 +5,14 @@ import re
 from chalkproof.formulas.inference import plain
 from chalkproof.formulas.lookup import is_function
 from chalkproof.formulas.shapes import is_capital
-from chalkproof.formulas.syntax import names
+from chalkproof.formulas.syntax import names, spelling
 from chalkproof.notes.chains import shared_wrong_side
 from chalkproof.notes.likeness import shared_operator
 from chalkproof.prose.forms import has_moment
 from chalkproof.prose.hints import NOT_RANDOM
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.names import called_names
+from chalkproof.prose.names import called_names, calls, letters, subject
 from chalkproof.prose.selection import sides
 from derive.terms import SCALAR, Derivative, Op, Symbol
 from derive.walk import children, free_symbols, subterms
@@ -32,6 +32,8 @@ def misreading(found: Interpretation) -> str:
         return f'it may rest on what could not be read: "{doubts[0]}"'
     if not step.reading.goals:
         return ""
+    if _changes_variable(step):
+        return "one of its functions may keep its name after a change of variable"
     if any(map(has_moment, sides(step))) and (
         _has_constant_capital(step) or "indicator" in step.passage.earlier and "I" in names(sides(step)[0])
     ):
@@ -43,6 +45,26 @@ def misreading(found: Interpretation) -> str:
             else "nothing says how its names depend on each other"
         )
     return "the type of one of its names is a doubtful guess" if _has_doubtful_guess(step) else ""
+
+
+def _changes_variable(step: ProseStep) -> bool:
+    """After `C(s) = ...` and `t = 1/s`, an author's `C(t)` is often `C(s)` written in `t`."""
+    for head, arguments in calls(*sides(step)):
+        defined = step.knowledge.definition(spelling(head))
+        for _, parameters in calls(defined.tree.children[0]) if defined else ():
+            for parameter, argument in zip(parameters, arguments, strict=False):
+                if subject(argument) and _are_linked(letters(parameter), letters(argument), step):
+                    return True
+    return False
+
+
+def _are_linked(first: set[str], second: set[str], step: ProseStep) -> bool:
+    """Does the text give one of two different variables in terms of the other?"""
+    equations = (old for old in step.knowledge.items if old.kind == "definition" or old.is_relation)
+    return first.isdisjoint(second) and any(
+        first | second <= old.letters and letters(old.tree.children[0]) in (first, second)
+        for old in equations
+    )
 
 
 def _has_constant_capital(step: ProseStep) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from chalkproof.formulas.heads import head_of
 from chalkproof.formulas.indices import is_index_letter
@@ -16,6 +17,7 @@ from chalkproof.formulas.syntax import (
     free_names,
     introduced,
     is_group,
+    items,
     leaves,
     names,
     parts,
@@ -176,14 +178,20 @@ def transposed_names(*trees: Node) -> set[str]:
     return {spelling(node.children[0]) for tree in trees for node in tree.walk() if _is_transposed(node)}
 
 
+def calls(*trees: Node) -> Iterator[tuple[Node, tuple[Node, ...]]]:
+    """Each name before a bracket, with what the bracket holds."""
+    for node in (node for tree in trees for node in tree.walk() if node.kind == "product"):
+        for head, bracket in pairwise(node.children):
+            if is_call(head, bracket) and bracket.kind == "group":
+                yield head, items(bracket.children[0])
+
+
 def called_names(*trees: Node) -> set[str]:
     """The names before a bracket that no product would need, as in `y(t)`."""
-    products = (node.children for tree in trees for node in tree.walk() if node.kind == "product")
-    pairs = (pair for factors in products for pair in zip(factors, factors[1:], strict=False))
     return {
         written
-        for head, bracket in pairs
-        if is_call(head, bracket) and bracket.kind == "group" and subject(bracket.children[0])
+        for head, arguments in calls(*trees)
+        if len(arguments) == 1 and subject(arguments[0])
         for written in (core(head).text, spelling(head))
     }
 
