@@ -8,6 +8,7 @@ from chalkproof.notes.chains import shared_wrong_side
 from chalkproof.notes.model import Sentence
 from chalkproof.prose import cues
 from chalkproof.prose.evidence import is_variant
+from chalkproof.prose.forms import is_zero
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import is_constant, letters
@@ -51,9 +52,35 @@ def excuse(found: Interpretation, example: Counterexample | None) -> str:
     earlier = [old.tree for old in (*found.selection.relations, *found.selection.definitions)]
     if any(tree.children[0] == step.left.tree and is_variant(tree, *sides(step)) for tree in earlier):
         return "it may be another case of an earlier formula"
+    if _has_unused_zero(found):
+        return "it may use the equation in the sentence before"
+    if _uses_another_formula(found):
+        return "a name in it has several formulas"
     if not step.evidence:
         return "nothing says that it is meant to hold for all values"
     return ""
+
+
+def _has_unused_zero(found: Interpretation) -> bool:
+    """After "using `DY = 0`" terms vanish, which a change of sign may only happen to bring about too."""
+    step = found.step
+    return any(
+        not old.math.display
+        and step.passage.paragraph - old.passage.paragraph < 2
+        and is_zero(old.tree.children[-1])
+        and len(old.letters) > 1
+        and old.letters <= letters(*sides(step))
+        and spelling(old.tree.children[0]) not in spelling(sides(step)[1])
+        for old in set(step.knowledge.relations_at(step.passage)) - set(found.selection.relations)
+    )
+
+
+def _uses_another_formula(found: Interpretation) -> bool:
+    """Of `S = a = b`, the step has `a` in it, although `b` may be what was put in for `S`."""
+    written = " ".join(map(spelling, sides(found.step)))
+    defined = (found.step.knowledge.definition(old.key) or old for old in found.selection.definitions)
+    formulas = (old.tree.children[1:] for old in defined if old.math is not found.step.math)
+    return any(spelling(each) in written for several in formulas if len(several) > 1 for each in several)
 
 
 def _renaming(found: Interpretation) -> re.Match[str] | None:

@@ -133,6 +133,9 @@ def _explained_by_form(step: ProseStep, words: str) -> Iterator[str]:
         yield from ("dropped", "extra", "symbol", "stray")
     if not cues.GENERALITY.search(words):
         yield "covariance"  # Authors take independence for granted.
+    sums = [sum(node.text == "\\sum" for node in side.walk()) for side in sides(step)]
+    if sums[0] > sums[1]:
+        yield "stray"  # A sum that is gone may have a name for its total.
     if step.is_turned:
         yield from ("transpose", "order")
     if step.knowledge.has_redefined(mentions(sides(step)[0])):
