@@ -71,3 +71,16 @@ def test_keyword_sentences_serve_the_prose_after_them(verdicts):
 
 def test_an_unreadable_side_costs_only_its_links(verdicts):
     assert verdicts(r"$$a + \strange{b} = a + a = 2 a$$") == ["unchecked", "proved"]
+
+
+def test_a_name_with_two_formulas_is_no_ground_for_an_alarm(judged):
+    *_, last = judged(
+        r"""
+The parts are $$S = \sum_{i=1}^n u_i^2 = \sum_{i=1}^n (a_i + b_i)^2$$
+and $$T = \sum_{i=1}^n v_i^2 = \sum_{i=1}^n (a_i - b_i)^2.$$
+
+Then
+$$Q = \sum_{i=1}^n u_i^2 + \sum_{i=1}^n 2 u_i v_i + \sum_{i=1}^n v_i^2 = S + T + \sum_{i=1}^n 2 u_i v_i.$$
+"""
+    )
+    assert "several formulas" in last.outcome.reason
