@@ -15,7 +15,7 @@ from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import called_names, calls, letters, subject
 from chalkproof.prose.selection import sides
 from derive.terms import SCALAR, Derivative, Op, Symbol
-from derive.walk import children, free_symbols, subterms
+from derive.walk import free_symbols, subterms
 
 _VAGUE_MOMENT = re.compile(r"\\left\[(E|\\math\w+\{E\}|\\operatorname\{(Var|Cov)\})")
 _OPERATOR_LETTERS = ("d", "D", "E", "\\delta", "\\Delta")
@@ -77,7 +77,7 @@ def _telling_unknowns(step: ProseStep) -> list[str]:
     """What had no reading and was taken for a number, unless both sides just carry it along."""
     goal = step.reading.goals[0]
     derivatives = [term for term in subterms(goal) if isinstance(term, Derivative)]
-    left, *others = (set(free_symbols(side)) for side in children(goal))
+    left, *others = step.symbols_by_side
     carried = left.intersection(*others) - set(free_symbols(*derivatives))
     return [
         each.name for each in free_symbols(goal) if each.name.startswith("\\left[") and each not in carried
@@ -88,7 +88,7 @@ def _has_doubtful_guess(step: ProseStep) -> bool:
     """A function, operator or determinant taken for a number, or an unknown function that disappears."""
     entries, (left, right) = step.reading.scope.entries, sides(step)
     bars = [term for term in subterms(*step.reading.goals) if isinstance(term, Op) and term.name == "abs"]
-    first, *others = (set(free_symbols(side)) for side in children(step.reading.goals[0]))
+    first, *others = step.symbols_by_side
     vanishing = first.difference(*others)
     called = called_names(left, right)
     if any(

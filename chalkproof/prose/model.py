@@ -13,7 +13,7 @@ from chalkproof.prose.passages import Passage
 from derive.latex import latex
 from derive.problem import Fact
 from derive.terms import Symbol, Term
-from derive.walk import free_symbols
+from derive.walk import children, free_symbols
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -42,6 +42,10 @@ class ProseStep(Step):
         """The symbols of its reading whose types were inferred."""
         inferred = guessed_in(self.reading.scope)
         return [symbol for symbol in free_symbols(*self.reading.goals) if symbol in inferred]
+
+    @property
+    def symbols_by_side(self) -> list[set[Symbol]]:
+        return [set(free_symbols(side)) for side in children(self.reading.goals[0])]
 
     def assuming(self, statements: list[Term]) -> "ProseStep":
         added = (Hypothesis(Fact(each, latex(each)), frozenset()) for each in statements)

@@ -61,9 +61,9 @@ def mentions(tree: Node) -> Iterator[str]:
         node = pending.pop()
         base, below, above = scripts(node)
         if node.kind == "product":
-            calls = zip(node.children, node.children[1:], strict=False)
+            pairs = pairwise(node.children)
             yield from (
-                f"{spelling(head)} {spelling(core(rest))}" for head, rest in calls if is_call(head, rest)
+                f"{spelling(head)} {spelling(core(rest))}" for head, rest in pairs if is_call(head, rest)
             )
             yield from (
                 f"\\Delta {core(rest).text}"

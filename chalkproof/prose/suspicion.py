@@ -202,7 +202,7 @@ def _has_strangers(found: Interpretation) -> bool:
 def _has_name_beyond_definitions(found: Interpretation) -> bool:
     """A side with a name that the definition on the other side lacks may use a later, fuller definition."""
     step = found.step
-    left, *others = (set(free_symbols(side)) for side in children(step.reading.goals[0]))
+    left, *others = step.symbols_by_side
     lacking = set().union(*others) - left
     if not any(has_derivative(side) or has_moment(side) for side in sides(step)):
         lacking |= {each for each in left.difference(*others) if each.name in mentions(sides(step)[0])}
