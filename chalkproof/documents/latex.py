@@ -7,7 +7,7 @@ from chalkproof.documents.definitions import DEFINERS, DEFINITION
 from chalkproof.documents.expansion import Expander, is_frame
 from chalkproof.documents.formula import ENVIRONMENTS
 from chalkproof.documents.latex_text import TextReader
-from chalkproof.documents.model import Place, Section, SectionKind, Source
+from chalkproof.documents.model import Section, SectionKind, Source
 from chalkproof.documents.outline import THEOREMS, Outline
 from chalkproof.documents.overlays import take_overlay
 from chalkproof.documents.project import Project
@@ -80,11 +80,6 @@ class LatexReader(TextReader):
                 )
             elif token.text in (*_PACKAGES, "\\newtheorem", "\\iffalse", "\\IfFileExists", "\\endinput"):
                 self.commands[token.text](token, stream)
-
-    def read_macros_if_any(self, name: str, place: Place) -> None:
-        if source := self.project.include([name], place, optional=True):
-            self.read_macros(source)
-            self.project.leave()
 
     def _read_any_macros(self, source: Source) -> None:
         if DEFINITION.search(source.text) or re.search(r"\\(input|usepackage|newtheorem)", source.text):

@@ -2,13 +2,14 @@
 
 import re
 
-from chalkproof.documents.definitions import DEFINITION, Macro, Parameter
+from chalkproof.documents.definitions import DEFINITION
 from chalkproof.documents.expansion import Expander
 from chalkproof.documents.markdown_text import INLINE, TextReader
 from chalkproof.documents.model import Section, SectionKind
 from chalkproof.documents.outline import THEOREMS, Outline
 from chalkproof.documents.project import Project
-from chalkproof.documents.tokens import Excerpt, split
+from chalkproof.documents.site import tabled_macros
+from chalkproof.documents.tokens import Excerpt
 
 _BLOCKS = r"""
       ^(?P<margin>[ \t>]{0,40}(?:[-*+][ ])?)(?P<fence>`{3,}+(?![^\n]*`)|~{3,}+|:{3,}+)[ \t]*(?P<info>[^\n]*)
@@ -22,7 +23,6 @@ _BLOCKS = r"""
 """
 _ELEMENT = re.compile(f"{_BLOCKS} | {INLINE}", re.VERBOSE | re.MULTILINE)
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w#\n])(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
-_YAML_MACRO = re.compile(r"""(?m)^\s+(['"]?)(\\+[A-Za-z]+)\1\s*:\s*(['"]?)(.+)\3\s*$""")
 _ATTRIBUTES = re.compile(
     r"\{:?\s*(?:[.-][\w-]*\s+)*#([^\s}]+)[^{}]*\}|\{:?\s*[.-][^{}]*\}|<a (?:id|name)=\"(.+?)\".*"
 )
@@ -56,10 +56,7 @@ class MarkdownReader(TextReader):
             self.outline.document.root.title = self.outline.document.root.title or title[2]
         for found in DEFINITION.finditer(front.text):
             self.definition(front, found.start())
-        for _, name, quote, body in _YAML_MACRO.findall(front.text):
-            body = body.replace("\\\\", "\\") if quote == '"' else body
-            count = max(map(int, re.findall(r"#([1-9])", body)), default=0)
-            self.expander.macros["\\" + name.lstrip("\\")] = Macro(split(body), (Parameter(),) * count)
+        self.expander.macros.update(tabled_macros(front.text))
 
     def element(self, text: Excerpt, match: re.Match[str]) -> int:
         if match["gap"] or match["item"]:

@@ -1,5 +1,6 @@
 """Load the files of a project, and none outside it."""
 
+from collections.abc import Sequence
 from os.path import realpath
 from pathlib import Path
 
@@ -52,9 +53,19 @@ class Project:
             self.document.missing.append(path)
         return None
 
+    def nearest(self, names: Sequence[str]) -> Path | None:
+        """The first file with one of these names in the document's folder or one above it."""
+        for folder in (each for each in self.reading[0].parents if each.is_relative_to(self.root)):
+            for path in (folder / name for name in names):
+                if path.is_file():
+                    return path if self.holds(path) else None
+                self.document.missing.append(path)
+        return None
+
     def include(self, names: list[str], place: Place, optional: bool = False) -> Source | None:
         """The file that has one of these names, or else None and a message. Call `leave` after reading it."""
-        if path := self.find(names, place):
+        # A build may run in a folder above the file's own, or have that folder on TeX's search path.
+        if path := self.find(names, place) or (None if optional else self.nearest(names)):
             return self._enter(path, place, optional)
         is_inside = self.holds(place.path.parent / names[0])
         fault = "was not found" if is_inside else f"is outside the project {self.root}"

@@ -11,16 +11,12 @@ from chalkproof.documents.notebook import markdown_cells
 from chalkproof.documents.outline import Outline
 from chalkproof.documents.parents import ancestors
 from chalkproof.documents.project import Project, load_source
+from chalkproof.documents.site import read_site_macros
 from chalkproof.documents.tokens import Excerpt, spell
 from chalkproof.errors import UserError
 
 SUFFIXES = (".md", ".markdown", ".qmd", ".rmd", ".tex", ".ipynb")
 FORMATS = "Markdown (.md, .qmd), LaTeX and Beamer (.tex) or notebooks (.ipynb)"
-# Where Quarto, Jupyter Book and Jekyll sites keep the macros that every page sees.
-SITE_MACROS = (
-    *(f"{stem}{suffix}" for stem in ("_macros", "macros") for suffix in (".tex", ".qmd", ".md", ".jax")),
-    "_includes/macros.html",
-)
 
 
 def read_document(
@@ -40,8 +36,7 @@ def read_document(
         if path.suffix.lower() == ".tex":
             _read_latex(source, latex)
         else:
-            for name in SITE_MACROS:
-                latex.read_macros_if_any(name, document.root.place)
+            read_site_macros(latex)
             _read_markdown(source, MarkdownReader(outline, expander, latex.project))
     except TooMuchWork as stop:
         limit = f"macros and unclosed groups take more than {MAX_TOKENS_PER_DOCUMENT:,} tokens to read"

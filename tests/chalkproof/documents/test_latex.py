@@ -128,3 +128,8 @@ def test_an_open_formula_ends_with_its_paragraph(read):
         *("it is not closed by $", "b"),
         *("it is longer than 20,000 tokens", "c"),
     ]
+
+
+def test_an_include_is_also_looked_for_in_the_folders_above(formulas):
+    beside = {"lectures/common.tex": r"\def\a{1}"}
+    assert formulas(r"\input{common}$\a$", "lectures/week1/n.tex", beside) == ["1"]

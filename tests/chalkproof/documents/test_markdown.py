@@ -179,3 +179,45 @@ def test_a_page_sees_the_macros_of_its_site(tmp_path):
     document = read_document(page, root=tmp_path)
     assert document.formulas[0].text == "L"
     assert [source.path.name for source in document.sources] == ["page.qmd", "_macros.tex"]
+
+
+JAVASCRIPT = r"""MathJax = {tex: {macros: {loss: "\\mathcal{L}", // ours
+  vv: ['\\mathbf{#1}', 1]}, tags: "ams"}};"""
+YAML = r"""
+  macros:
+    "loss" : "\\mathcal{L}"
+    vv: ['\mathbf{#1}', 1]
+"""
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"_config.yml": "mathjax3_config:" + YAML},
+        {"myst.yml": "project:\n  math:\n    '\\loss': '\\mathcal{L}'\n    \\vv: \\mathbf{#1}\n"},
+        {"conf.py": r'config = {"macros": {"loss": r"\mathcal{L}", "vv": [r"\mathbf{#1}", 1]}}'},
+        {"_quarto.yml": "include-in-header:\n  - file: head.html\n", "head.html": JAVASCRIPT},
+        {"mkdocs.yml": "extra_javascript:\n  - js/math.js\n", "docs/js/math.js": JAVASCRIPT},
+        {"_config.yml": "title: Notes", "_layouts/post.html": JAVASCRIPT},
+        {
+            "_config.yml": "",
+            "_includes/k.html": r'macros: {"\\loss": "\\mathcal{L}", "\\vv": "\\mathbf{#1}"}',
+        },
+    ],
+)
+def test_a_page_sees_the_macro_table_of_its_site(tmp_path, files):
+    for name, text in {**files, "part/page.md": r"$\loss(\vv{w}) \tags$"}.items():
+        (tmp_path / "book" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "book" / name).write_text(text)
+    document = read_document(tmp_path / "book/part/page.md", root=tmp_path)
+    assert document.formulas[0].text == r"\mathcal{L}(\mathbf{w}) \tags"
+
+
+def test_the_headers_of_a_site_stay_inside_the_project(tmp_path):
+    (tmp_path / "private.js").write_text(JAVASCRIPT)
+    (book := tmp_path / "book").mkdir()
+    (book / "_quarto.yml").write_text("header: docs/../../private.js\nother: link.js")
+    (book / "docs").mkdir()
+    (book / "link.js").symlink_to(tmp_path / "private.js")
+    (book / "page.qmd").write_text(r"$\loss$")
+    assert read_document(book / "page.qmd", root=book).formulas[0].text == r"\loss"
