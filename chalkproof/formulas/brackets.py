@@ -18,14 +18,17 @@ from chalkproof.formulas.state import INTEGERS, State
 from chalkproof.formulas.syntax import (
     EMPTY,
     Node,
+    core,
     free_names,
     is_mark,
     items,
     leaves,
     names,
+    parts,
     scripts,
     spelling,
 )
+from chalkproof.formulas.unknowns import opaque
 from derive import build
 from derive.terms import ONE, SCALAR, ZERO, Bind, Range, Shape, Span, Symbol, Tabulate, Term, Var
 
@@ -48,7 +51,14 @@ def bracketed(state: State, node: Node) -> Term:
         head = Node("script", "", (Node("name", "\\mathbb{E}"), below, EMPTY), span)
         return raised(state, moment(state, "expect", head, inside, span), above, node.span)
     if group.text == "\\Vert" or group.text == "||" and below != EMPTY:
-        return raised(state, _norm(state, state.term(inside), below, span), above, node.span)
+        value = state.term(inside)
+        if state.plan.infer and _is_other_norm(value, below):
+            return raised(
+                state, opaque(state, replace(node, children=(group, below, EMPTY))), above, node.span
+            )
+        return raised(state, _norm(state, value, below, span), above, node.span)
+    if group.text == "<>" and state.plan.infer and spelling(below) not in ("", *FROBENIUS):
+        return raised(state, opaque(state, replace(node, children=(group, below, EMPTY))), above, node.span)
     if group.text in ("()", "[]") and inside.kind == "list":
         return _tuple(state, node)
     if group.text in ("()", "[]") and (table := _table(state, inside, below)):
@@ -61,11 +71,15 @@ def bracketed(state: State, node: Node) -> Term:
         or spelling(above) == "+"
         and below == EMPTY
         and value.shape == SCALAR
-        and not state.plan.infer
+        and not (state.plan.infer and _may_be_pseudoinverse(inside))
     ):
         positive = operation(state, "max", value, ZERO, span=span)
         return raised(state, positive, above if below != EMPTY else EMPTY, node.span)
     return rewrapped(state, value, node)
+
+
+def _may_be_pseudoinverse(inside: Node) -> bool:
+    return inside.kind != "sum" or is_capital(core(parts(inside.children[0], "product")[0]).text)
 
 
 def _is_entry(below: Node) -> bool:
@@ -115,6 +129,13 @@ def _enclosed(state: State, group: Node) -> Term:
     ):
         return build.op("abs", value, span=span)
     return operation(state, "norm" if ONE in value.shape else "det", value, span=span)
+
+
+def _is_other_norm(value: Term, below: Node) -> bool:
+    """A dual norm, one of functions, or one of a matrix that is not the Frobenius norm."""
+    if ONE not in value.shape and spelling(below) not in ("", "2", *FROBENIUS):
+        return True
+    return below.kind == "mark" or below.text.startswith("\\mathcal")
 
 
 def _norm(state: State, value: Term, below: Node, span: Span) -> Term:

@@ -37,7 +37,11 @@ def read_derivative(state: State, factors: Factors) -> tuple[Term, Factors]:
             head, rest, operator = rest[0], rest[1:], replace(operator, at_point=True)
         return rewrapped(state, _taken(state, operator, body), head), rest
     body, outside, rest = _operand(state, operator, rest)
-    return rewrapped(state, _taken(state, operator, body), outside), rest
+    value = rewrapped(state, _taken(state, operator, body), outside)
+    is_gradient = operator.is_nabla and value.shape.rows != ONE == value.shape.columns and outside == EMPTY
+    if state.plan.infer and is_gradient and rest and state.choose(operator.span, "a column", "a row", True):
+        value = build.op("transpose", value, span=value.span)
+    return value, rest
 
 
 def _bare_function(state: State, factors: Factors) -> bool:
@@ -152,7 +156,7 @@ def _taken(state: State, operator: Operator, operand: Factors) -> Term:
     except NotDependent:
         if not state.plan.infer:
             raise
-        top = Node("product", "", (Node("mark", "\\partial"), *operand))
+        top = Node("product", "", (*[Node("mark", "\\partial")] * operator.order, *operand))
         by = [part for node in operator.variables for part in (Node("mark", "\\partial"), node)]
         return unknowns.opaque(
             state,

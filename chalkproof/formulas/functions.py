@@ -103,6 +103,13 @@ def builtin(head: Node, rest: Factors) -> str | None:
     return None if name == "normal" and len(leaves(core(rest[0]).children[0])) != 3 else name
 
 
+def has_other_arity(name: str, bracket: Node) -> bool:
+    """An energy `E(x, y)` is no expectation, and the `cos(u, v)` of two vectors no cosine."""
+    inside = core(bracket).children[0] if is_group(core(bracket), "()") else EMPTY
+    takes_one = name not in (*LAWS, "covariance", "correlation", "diag")
+    return takes_one and inside.kind == "list" and inside.text == ","
+
+
 def _has_parameters(bracket: Node) -> bool:
     """Is it the bracket of a density, in which a bar or a semicolon parts the value from the parameters?"""
     return is_group(core(bracket), "()") and core(bracket).children[0].text in ("\\mid", ";")

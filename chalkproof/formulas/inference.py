@@ -112,7 +112,7 @@ def _drop_superseded(state: State, key: str, guess: Guess) -> None:
 
 def lower_indices(state: State, name: str, script: Node) -> tuple[Node, ...]:
     """The indices in a subscript, or none if it is a label such as `0`, `x` or `new`."""
-    ways = index_lists(script, 1, 3)
+    ways = [] if leaves_out(script) else index_lists(script, 1, 3)
     if ways and _is_listed(state, name):
         return ways[0]
     bound = {name for name, entry in state.local.items() if is_integer(entry)}
@@ -123,6 +123,11 @@ def lower_indices(state: State, name: str, script: Node) -> tuple[Node, ...]:
         return ways[0]
     is_word = len(parts(script, "product")) > 2 or spelling(script) in ("m l", "i n", "l m")
     return ways[0] if all(map(is_index_letter, written)) and not is_word else ()
+
+
+def leaves_out(script: Node) -> bool:
+    """In free prose, `x_{-j}` is all of `x` but for one entry."""
+    return script.kind == "signed" and script.children[0].kind == "name"
 
 
 def _is_listed(state: State, name: str) -> bool:

@@ -144,7 +144,8 @@ def _fragments(tokens: list[Token]) -> list[Clause]:
         is_aside = token.kind == "name" and token.label and following in ("", "\\\\", ".")
         is_aside = is_aside and not fragments[-1].tokens and len(fragments) > 1
         is_gap = token.text in LAYOUT or token.text in (",", ";", ".", "?", "\\forall", "\\land")
-        is_words = token.kind == "text" and (following != "(" or introduction(token))
+        is_name = position == 0 and following == "="
+        is_words = token.kind == "text" and (following != "(" and not is_name or introduction(token))
         if token.text == ":" and any(introduction(gap) == "forall" for gap in fragments[-1].before):
             is_gap = True
         if not (outside and (is_gap or is_words or is_aside)):

@@ -130,7 +130,8 @@ def _candidates(state: State, name: str, below: Node, above: Node) -> Iterator[C
         yield from _subscripted(name, below, indices, bracketed, EMPTY)
     if lower and fixed_below:
         yield scripted(name, lower), (), EMPTY, above
-    yield from _subscripted(name, below, (), True, above)
+    if not (state.plan.infer and inference.leaves_out(below)):
+        yield from _subscripted(name, below, (), True, above)
 
 
 def _subscripted(

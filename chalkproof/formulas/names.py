@@ -5,7 +5,7 @@ from dataclasses import replace
 from chalkproof.formulas import inference, unknowns
 from chalkproof.formulas.calls import Factors, derivative_order, derived, used, whole_family
 from chalkproof.formulas.errors import Clash, Undeclared, Unreadable
-from chalkproof.formulas.functions import apply_builtin, builtin
+from chalkproof.formulas.functions import apply_builtin, builtin, has_other_arity
 from chalkproof.formulas.indices import is_index_letter, range_domain
 from chalkproof.formulas.lookup import find, is_function, is_label, unfolded
 from chalkproof.formulas.moments import probability
@@ -65,7 +65,7 @@ def named(state: State, factors: Factors) -> tuple[Term, Factors]:
         return rewrapped(state, _unknown_call(state, head, core(rest[0])), rest[0]), rest[1:]
     if chance := probability(state, head, rest):
         return chance
-    if name := builtin(head, rest):
+    if (name := builtin(head, rest)) and not (state.plan.infer and has_other_arity(name, rest[0])):
         return apply_builtin(state, name, head, rest)
     if rest and head.text in ORDERS and is_group(rest[0], "()") and rest[0].children[0].kind != "list":
         state.asserts = False

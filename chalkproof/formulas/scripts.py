@@ -9,7 +9,7 @@ from chalkproof.formulas.linear import gap
 from chalkproof.formulas.lookup import TRANSPOSES, shape_of
 from chalkproof.formulas.shapes import broadcast, entry_of, operation, promote, unify
 from chalkproof.formulas.state import State
-from chalkproof.formulas.syntax import EMPTY, Node, is_mark, spelling
+from chalkproof.formulas.syntax import EMPTY, Node, is_group, is_mark, spelling
 from derive import build
 from derive.terms import ONE, SCALAR, ZERO, Const, Derivative, Num, Op, Range, Span, Term, Var
 from derive.walk import free_symbols, subterms
@@ -124,6 +124,9 @@ def _matrix_power(state: State, value: Term, power: Term, span: Span) -> Term:
     if gap(power, ZERO) == -1 and ONE not in value.shape:
         return operation(state, "inverse", value, span=span)
     if ONE in value.shape and state.plan.infer and power.shape == SCALAR:
+        may_be_length = gap(power, ZERO) == 2 and _has_inner_products(state)
+        if may_be_length and not state.choose(span, "a squared length", "each entry squared", True):
+            return build.op("pow", build.op("norm", value), power, span=span)
         return broadcast(state, "pow", (value, power), span)
     if ONE in value.shape:
         raise Unreadable("a power of a vector has no one meaning: write a norm or an entry", span)
@@ -131,6 +134,10 @@ def _matrix_power(state: State, value: Term, power: Term, span: Span) -> Term:
         raise Unreadable("only integer powers of a matrix are read", span)
     unify(state, [value.shape])
     return operation(state, "pow", value, power, span=span)
+
+
+def _has_inner_products(state: State) -> bool:
+    return any(is_group(node, "<>", "\\Vert") or is_mark(node, "\\top") for node in state.plan.nodes)
 
 
 def _may_be_fraction(term: Term) -> bool:

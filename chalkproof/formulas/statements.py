@@ -32,7 +32,7 @@ from chalkproof.formulas.syntax import (
     scripts,
 )
 from chalkproof.formulas.tokenizer import tokenize
-from chalkproof.formulas.tokens import Token
+from chalkproof.formulas.tokens import Token, trimmed
 
 # Words by which a remark may make a formula conditional, or deny it.
 RESTRICTS = re.compile(
@@ -138,8 +138,12 @@ def _conjunction(chains: list[Chain], beside: Token) -> Side:
 
 def _chain(tokens: list[Token]) -> Chain:
     pieces, cuts = cut_at(tokens, is_relation)
-    if cuts and pieces[-2] and not pieces[-1]:  # the sign is written again where the formula goes on
-        del pieces[-1], cuts[-1]
+    for at in range(len(cuts), 0, -1):  # A sign may be written again where the formula goes on.
+        is_repeated = (
+            at == len(cuts) or cuts[at].text == cuts[at - 1].text and cuts[at].start > cuts[at - 1].end
+        )
+        if is_repeated and trimmed(pieces[at - 1]) and not trimmed(pieces[at]):
+            del pieces[at], cuts[at - 1]
     signs = tuple(Sign(words.RELATIONS[token.text], (token.start, token.end), token.label) for token in cuts)
     ends = [tokens[0].start, *(token.end for token in cuts)]
     chain = Chain(tuple(_side(piece, end) for piece, end in zip(pieces, ends, strict=True)), signs)

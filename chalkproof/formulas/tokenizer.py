@@ -225,6 +225,9 @@ class _Tokenizer:
         """One word is a name. Anything longer is text, with any formulas between its dollar signs."""
         start, stop = self.raw_argument()
         content = self.text[start:stop]
+        if bold := re.fullmatch(r"\\bf ?([A-Za-z])", content):
+            return [Token("name", f"\\mathbf{{{bold[1]}}}", command.start, self.at)]
+        content = "const" if content.strip() == "const." else content
         content = content.strip() if f"\\{content.strip()}" in words.BIG_OPERATORS - {"\\sum"} else content
         if re.fullmatch(r"[A-Za-z][\w-]*", content) and content.lower() not in words.JOINING_WORDS:
             font = "\\mathbf" if command.text == "\\textbf" and len(content) == 1 else "\\mathrm"

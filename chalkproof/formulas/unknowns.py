@@ -23,6 +23,7 @@ from chalkproof.formulas.syntax import (
     Node,
     core,
     is_group,
+    is_mark,
     leaves,
     names,
     parts,
@@ -34,7 +35,7 @@ from chalkproof.formulas.vocabulary import DIFFERENTIALS
 from derive.terms import ONE, REALS, Symbol, Term, Var
 
 FUNCTION_LETTERS = re.compile(
-    r"[fghpqFGLJPKH]|\\(ell|phi|varphi|psi|sigma|Phi|Pr|mathcal|mathbb|operatorname|text)\b"
+    r"[fghpqFGLJPKH]|\\(ell|kappa|phi|varphi|psi|sigma|Phi|Pr|mathcal|mathbb|operatorname|text)\b"
 )
 DERIVATIVE_SIGNS = (*DIFFERENTIALS, "\\partial", "\\nabla")
 
@@ -81,9 +82,9 @@ def _brackets(state: State, head: Node) -> list[Node | None]:
     for parent, position in state.plan.places.get(core(head).text, []):
         inside = _argument(parent, position)
         before = core(parent.children[position - 1]).text if parent.kind == "product" and position else ""
-        if scripts(parent.children[position])[1] == scripts(head)[1] and (
-            inside or before not in DERIVATIVE_SIGNS
-        ):
+        _, below, above = scripts(parent.children[position])
+        is_value = before not in DERIVATIVE_SIGNS and not is_mark(above, "*")  # `f^*` is another name.
+        if below == scripts(head)[1] and (inside or is_value):
             found.append(inside)
     return found
 

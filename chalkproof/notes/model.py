@@ -106,6 +106,11 @@ class Step:
         return self.math.locate(*self.sign.span)
 
     @property
+    def earlier_formulas(self) -> tuple[str, ...]:
+        """Those of which a side may repeat a part."""
+        return ()
+
+    @property
     def doubts(self) -> tuple[str, ...]:
         """The unread sentences and side remarks that may make the step true."""
         is_posed = self.sign.label in ("!", "?") or self.math.text[slice(*self.sign.span)] == ":="

@@ -54,11 +54,13 @@ DEFINING = re.compile(
 _DENIAL = _any_of(
     r"mistakes?|mistaken\w*|wrong|incorrect|false(?! (?:pos|neg|alarm|disc))|erroneous|tempt\w+|fallac\w+",
     r"(?:not|n't|never) (?:\w+ ){0,2}(?:true|hold|holds|satisfy|obey|valid|correct|right|the case)",
-    r"misconception|typo",
+    r"misconception|typo|faulty|flawed|buggy|classmate",
     r"(?:spot|find|is|where is) the (?:error|slip|bug|flaw)|disprove|pitfall|which of",
     r"is (?:it|this|that) (?:true|right|correct)|what about",
 )
-QUIZ = _any_of(r"quiz|which one|true or false|multiple[ -]choice|select all")
+QUIZ = _any_of(
+    r"quiz|self-test|which (?:one|of the(?:se| following))|true or false|multiple[ -]choice|select all"
+)
 # It is a classifier that errs here, and not the formula.
 _MISCLASSIFICATION = _any_of(
     r"(?:after|on|at|per|each|every|number of|makes|§(?:-?th)?) (?:an? |the |one )?mistakes?",
@@ -73,10 +75,18 @@ HESITATION = _any_of(
 LOOSENESS = _any_of(
     r"(?<!sum )(?<!sums )(?<!add )(?<!adds )up to|drop(?!out)\w*|ignor\w+|neglect\w*|omit\w*|discard\w*",
     r"absorb\w*|fold\w+ in\w*|approximat(?:e(?! post)|es|ed|ely|ion(?! err)|ing)",
-    r"roughly|rounded|rescal\w+",
+    r"roughly|rounded|rescal\w+|in units of|keep\w* the (?:letter|name|symbol)|renam\w+|relabel\w*",
     r"(?:first|second|leading|higher)[ -]order(?! (?:cond|deriv|optim|part))|lineari[sz]\w+",
     r"surrogate|instead(?! of)|(?:not|n't) (?:affect|matter|change)",
     r"irrelevant|negligible|held fixed|stop[- ]gradient",
+)
+# The same, said once for the formulas of a whole paragraph.
+_DISPOSAL = (
+    r"drop(?:s|ped|ping)?|ignor\w+|omit\w*|discard\w*|absorb\w*|throw\w*|soak\w*|le(?:ave|ft) out|rid of"
+)
+LOST_CONSTANTS = _any_of(
+    rf"(?:{_DISPOSAL})\b[^.¶]{{0,40}}\b(?:constants?|factors?|up the)",
+    rf"(?:constants?|terms that)\b[^.¶]{{0,80}}\b(?:{_DISPOSAL}|(?:change|vary|differ) from)",
 )
 # Even signs are not meant as they usually are.
 OTHER_RULES = _any_of(
@@ -89,15 +99,16 @@ OTHER_RULES = _any_of(
 # A name that was defined may have been given a new meaning in words.
 RENAMING = _any_of(
     r"(?:again|also|still|now) (?:call|denot|writ|stand)\w*|(?:from now on|henceforth),? §|redefin\w+",
-    r"reus\w+|same (?:letter|symbol|name)|(?:next|now),? consider|this time",
+    r"from here on|hereafter|reus\w+|same (?:letter|symbol|name)|(?:next|now),? consider|this time",
 )
 # Words for facts on which a step may rest without a formula for them.
 SYMMETRY = _any_of(
-    r"\w*symmetric|symmetry|hessian|covariance matrix|kernel|gram|diagonal|commut\w+|project\w+"
+    r"\w*symmetric|symmetry|hessian|covariance matrix|kernel|gram|diagonal|commut\w+|project\w+",
+    r"own transpose|self-adjoint|hermitian|laplacian|undirected|(?:semi-?)?definite|precision matrix",
 )
 # Something equals its own square.
 IDEMPOTENCE = _any_of(
-    r"(?<!hidden )(?<!output )(?<!linear )(?<!each )unit",
+    r"(?<!hidden )(?<!output )(?<!linear )(?<!each )(?<!one )unit",
     r"ortho\w+|idempotent|project\w+|normali[sz]ed|standardi[sz]ed",
     r"(?:length|norm|is|are|equals?) (?:one|1)|one-hot|binary|bits?|signs?|indicators?",
     r"labels|(?<!with )label",
@@ -110,6 +121,7 @@ UNITY = _any_of(
 )
 # The formula itself gives this sum, so the words state no fact.
 ANNOUNCED_SUM = re.compile(r"\b(?:sums?|adds?) (?:up )?to[\s:]*$")
+ORTHOGONALITY = _any_of(r"ortho\w+|unitary|rotation|reflect\w+|permutation|idempotent|eigen(?!value)\w+")
 INVOLUTION = _any_of(
     r"ortho\w+|unitary|rotation|reflect\w+|permutation|involut\w+|signs?|labels?|identity matrix"
 )
@@ -120,8 +132,10 @@ WEIGHTING = _any_of(
 VANISHING = _any_of(
     r"zero|vanish\w*|cancel\w*|perpendicular|cent(?:er|r)ed|unbiased|independen\w+|uncorrelated|i\.?i\.?d",
     r"optim(?:um|al\w*)|minimi[sz]er|stationary|residuals?|noise|odd|inactive|no bias|(?:not|n't) depend",
-    r"eigenvalues?",
+    r"eigenvalues?|disappears?|drops? (?:out|away)|survives?",
 )
+# The logarithm of these is often given up to terms in the data alone.
+UNNORMALISED = _any_of(r"likelihoods?|posteriors?|elbo")
 MONOTONY = _any_of(r"monoton\w+|increasing|equivalent\w*|instead|log[ -](?:space|scale|domain)")
 SAMENESS = _any_of(r"identical\w*|i\.?i\.?d|equal(?:ly)?|same|share[sd]?|tied|uniform\w*|balanced|exchang\w+")
 APPEAL = re.compile(

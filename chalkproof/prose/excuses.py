@@ -1,18 +1,19 @@
 """Why a step that fails may be just as its author meant it."""
 
 import re
+from collections.abc import Iterator
 from fractions import Fraction
 
 from chalkproof.formulas.syntax import spelling
-from chalkproof.notes.chains import shared_wrong_side
 from chalkproof.notes.model import Sentence
 from chalkproof.prose import cues
 from chalkproof.prose.evidence import is_variant
 from chalkproof.prose.forms import is_zero
 from chalkproof.prose.interpreting import Interpretation
+from chalkproof.prose.kinds import Excuse, unread
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.names import is_constant, letters
-from chalkproof.prose.selection import sides
+from chalkproof.prose.names import calls, is_constant, letters, subject
+from chalkproof.prose.selection import body_of, sides
 from derive.outcome import Counterexample
 
 ASSUMPTION_REACH = 500  # characters
@@ -22,43 +23,81 @@ _SETS_THE_SCENE = re.compile(
 ROUNDING = Fraction(1, 10)
 
 
-def excuse(found: Interpretation, example: Counterexample | None) -> str:
-    """Why a step that fails may be as its author meant it, whatever would repair it."""
+def excuses(found: Interpretation, example: Counterexample | None) -> Iterator[Excuse]:
+    """Why a step that fails may be as its author meant it, in whichever way it is read."""
     step = found.step
     assumptions = [each for each in unread_assumptions(step) if not _SETS_THE_SCENE.match(each)]
     doubts = (*filter(None, [step.chain.doubt]), *assumptions)
-    if doubts and not (step.reading.goals and shared_wrong_side(step)):
-        return f'it may rest on what could not be read: "{doubts[0]}"'
+    if doubts and not step.is_between_equal_sides:
+        yield unread(doubts[0])
     if said := step.passage.denial:
-        return f'the text may not claim it ("{said[0]}")'
+        yield Excuse(f'the text may not claim it ("{said[0]}")')
     if said := cues.OTHER_RULES.search(step.own_words):
-        return f'the text may not mean it exactly ("{said[0]}")'
-    if found.selection.definitions and (said := _renaming(found)):
-        return f'a name may have a new meaning ("{said[0]}")'
+        yield Excuse(f'the text may not mean it exactly ("{said[0]}")')
     if example and not example.left and all(map(is_constant, sides(step))):
-        return "it may be a convention for what is undefined"
+        yield Excuse("it may be a convention for what is undefined")
     if sum("%" in step.math.text[slice(*side.span)] for side in (step.left, step.right)) == 1:
-        return "its per cent sign may be meant as a unit"
+        yield Excuse("its per cent sign may be meant as a unit")
     if example and _is_rounded(step, example):
-        return "it may be rounded"
+        yield Excuse("it may be rounded", frozenset({"sign"}))
     logarithms = [bool(re.search(r"\\log(?!_)", spelling(side))) for side in sides(step)]
     is_worked_out = not all(logarithms) or any(
         "." in node.text for side in sides(step) for node in side.walk() if node.kind == "number"
     )
     if len({spelling(side).replace("-", "+") for side in sides(step)}) == 1:
-        return "its sides differ only in their signs, as those of a condition do"
+        yield Excuse("its sides differ only in their signs, as those of a condition do")
     if any(logarithms) and is_worked_out and any(map(is_constant, sides(step))):
-        return "its logarithm may be to another base"
-    earlier = [old.tree for old in (*found.selection.relations, *found.selection.definitions)]
-    if any(tree.children[0] == step.left.tree and is_variant(tree, *sides(step)) for tree in earlier):
-        return "it may be another case of an earlier formula"
+        yield Excuse("its logarithm may be to another base")
     if _has_unused_zero(found):
-        return "it may use the equation in the sentence before"
-    if _uses_another_formula(found):
-        return "a name in it has several formulas"
+        yield Excuse("it may use the equation in the sentence before", frozenset({"number", "constant"}))
     if not step.evidence:
-        return "nothing says that it is meant to hold for all values"
-    return ""
+        yield Excuse("nothing says that it is meant to hold for all values")
+
+
+def stale_facts(found: Interpretation) -> Iterator[Excuse]:
+    """Why the definitions and equations of this reading may not be the ones that the step rests on."""
+    step, selection = found.step, found.selection
+    if selection.definitions and (said := _renaming(found)):
+        yield Excuse(f'a name may have a new meaning ("{said[0]}")')
+    earlier = [old.tree for old in (*selection.relations, *selection.definitions)]
+    if any(tree.children[0] == step.left.tree and is_variant(tree, *sides(step)) for tree in earlier):
+        yield Excuse("it may be another case of an earlier formula")
+    if _uses_another_formula(found):
+        yield Excuse("a name in it has several formulas")
+    if _changes_variable(found):
+        yield Excuse("one of its functions may keep its name after a change of variable")
+    if _is_worked_out_again(found):
+        yield Excuse("it was worked out in an earlier section, and may have changed", frozenset({"sign"}))
+
+
+def _is_worked_out_again(found: Interpretation) -> bool:
+    """Who takes the same derivative again in a new section has often rescaled the function in words."""
+    step = found.step
+    is_elsewhere = all(old.passage.region != step.passage.region for old in found.selection.definitions)
+    earlier = (old for old in step.knowledge.items if old.kind == "result" and old.math is not step.math)
+    is_repeated = any(old.tree.children[0] == step.left.tree for old in earlier)
+    return bool(found.selection.definitions) and is_elsewhere and is_repeated
+
+
+def _changes_variable(found: Interpretation) -> bool:
+    """After `C(s) = ...` and `t = 1/s`, an author's `C(t)` is often `C(s)` written in `t`."""
+    definitions = {old.key: old for old in found.selection.definitions}
+    for head, arguments in calls(*sides(found.step)):
+        defined = definitions.get(spelling(head))
+        for _, parameters in calls(defined.tree.children[0]) if defined else ():
+            for parameter, argument in zip(parameters, arguments, strict=False):
+                if subject(argument) and _are_linked(letters(parameter), letters(argument), found.step):
+                    return True
+    return False
+
+
+def _are_linked(first: set[str], second: set[str], step: ProseStep) -> bool:
+    """Does the text give one of two different variables in terms of the other?"""
+    equations = (old for old in step.knowledge.items if old.kind == "definition" or old.is_relation)
+    return first.isdisjoint(second) and any(
+        first | second <= old.letters and letters(old.tree.children[0]) in (first, second)
+        for old in equations
+    )
 
 
 def _has_unused_zero(found: Interpretation) -> bool:
@@ -76,11 +115,14 @@ def _has_unused_zero(found: Interpretation) -> bool:
 
 
 def _uses_another_formula(found: Interpretation) -> bool:
-    """Of `S = a = b`, the step has `a` in it, although `b` may be what was put in for `S`."""
+    """Of `S = a = b`, the step has `a` in it, although `b` was put in for `S`."""
     written = " ".join(map(spelling, sides(found.step)))
-    defined = (found.step.knowledge.definition(old.key) or old for old in found.selection.definitions)
-    formulas = (old.tree.children[1:] for old in defined if old.math is not found.step.math)
-    return any(spelling(each) in written for several in formulas if len(several) > 1 for each in several)
+    return any(
+        spelling(formula) in written and formula != body_of(old, found.selection)
+        for old in found.selection.definitions
+        for formula in old.tree.children[1:]
+        if old.math is not found.step.math
+    )
 
 
 def _renaming(found: Interpretation) -> re.Match[str] | None:

@@ -1,13 +1,17 @@
 """What authors take for granted of names to which they give no type."""
 
+import re
+
 from chalkproof.formulas.declarations import FLIPPED
+from chalkproof.formulas.indices import range_domain
 from chalkproof.formulas.inference import plain
 from chalkproof.formulas.syntax import scripts
+from chalkproof.notes.members import for_all
 from chalkproof.notes.model import Step
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.roles import IMPLICATIONS
 from derive.build import op, sub
-from derive.terms import ONE, SCALAR, ZERO, Op, Term, Var
+from derive.terms import ONE, SCALAR, ZERO, Op, Symbol, Term, Var
 from derive.walk import free_symbols, subterms
 
 _SIGNED = ("sqrt", "abs", "norm", "sign", "max", "min", "cases", "indicator", *FLIPPED)
@@ -26,6 +30,17 @@ def if_positive(step: ProseStep) -> list[Term]:
     numbers = [value for value in _untyped(step) if value.shape == SCALAR]
     fractions = [value for value in numbers if sub(ONE, value) in operations]
     return [*(op("gt", value, ZERO) for value in numbers), *(op("lt", value, ONE) for value in fractions)]
+
+
+def if_labels(step: ProseStep) -> list[Term]:
+    """A `y` that has no type may be a label, which is its own inverse."""
+    statements = []
+    for symbol in step.guessed:
+        if re.fullmatch(r"y(_.+)?", symbol.name) and symbol.shape == SCALAR and not symbol.arguments:
+            indices = tuple(Symbol("i", domain=range_domain(extent)) for extent in symbol.ranges)
+            label = Var(symbol, tuple(map(Var, indices)))
+            statements.append(for_all(op("eq", op("mul", label, label), ONE), indices))
+    return statements
 
 
 def _untyped(step: ProseStep) -> list[Var]:

@@ -22,7 +22,7 @@ from derive.problem import Fact
 _IS_NUMBER = " is a number"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Interpretation:
     """`step` has its reading and its facts. `unread` is what was selected for it and could not be read."""
 
@@ -94,7 +94,7 @@ def interpret(step: ProseStep, selection: Selection) -> Interpretation:
     scope, facts, unread = _with_facts(scope, selection, [*undefined, *selection.relations])
     scope, worded = worded_facts(scope, known)
     reading = read_link(step.chain, step.position, scope, infer=True)
-    facts += [*worded, *bounds_on_integers(scope, known), *facts_from_use(reading)]
+    facts += [*worded, *bounds_on_integers(reading.scope, known), *facts_from_use(reading)]
     hypotheses = (*_assumptions(step, selection, scope), *(Hypothesis(fact, frozenset()) for fact in facts))
     context = replace(step.context, scope=scope, hypotheses=hypotheses, consequences=())
     read = replace(step, reading=reading, context=context)

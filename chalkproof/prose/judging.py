@@ -1,21 +1,24 @@
 """The verdict on a step that no `Claim` vouches for."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 from chalkproof.formulas.errors import Clash
+from chalkproof.formulas.reading import Reading
 from chalkproof.notes.model import Step
+from chalkproof.prose.binding import misbinding_in
 from chalkproof.prose.evidence import FOLLOWS, NEXT_ROW
-from chalkproof.prose.excuses import excuse
-from chalkproof.prose.granted import if_positive, if_symmetric
+from chalkproof.prose.excuses import excuses, stale_facts
+from chalkproof.prose.granted import if_labels, if_positive, if_symmetric
 from chalkproof.prose.hints import hint_for_failure, hint_for_reading
 from chalkproof.prose.interpreting import Interpretation
-from chalkproof.prose.misreadings import misreading
+from chalkproof.prose.kinds import BLATANT, Excuse, left_by
+from chalkproof.prose.misreadings import misreadings
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.selection import sides
 from chalkproof.prose.shapes import declared_clash, inferred_clash
-from chalkproof.prose.suspicion import BLATANT, telling_edits
+from chalkproof.prose.suspicion import telling_edits
 from chalkproof.prose.trying import (
     Decide,
     Tried,
@@ -29,6 +32,8 @@ from derive.latex import latex
 from derive.outcome import Outcome
 
 DECLARED_HERE = "the shapes were declared in this section"
+MISBOUND = "as it is written, all its terms are the same"
+STALE = Excuse("what it rests on may have a new meaning")
 # So few points that meet earlier equations are likely to be zeros, at which anything holds.
 FEW_CASES = 8
 Repair = TypeVar("Repair")
@@ -52,6 +57,15 @@ class Judgement(Generic[Repair]):
 
 
 def judge_prose(step: ProseStep, decide: Decide, find_repair: FindRepair[Repair]) -> Judgement[Repair]:
+    judged = _by_its_value(step, decide, find_repair)
+    slip = misbinding_in(step.chain, step.position)
+    if slip is None or step.passage.denial or judged.evidence or judged.outcome.verdict != "unchecked":
+        return judged
+    clash = Reading.failed(Clash(slip.reason, slip.operator.span), step.reading.scope)
+    return Judgement(Outcome("refuted", slip.reason), replace(step, reading=clash), MISBOUND)
+
+
+def _by_its_value(step: ProseStep, decide: Decide, find_repair: FindRepair[Repair]) -> Judgement[Repair]:
     if len(sides(step)) < 2:
         return Judgement(Outcome("unchecked", step.left.error or step.right.error), step)
     tried: list[Tried] = []
@@ -82,8 +96,8 @@ def _clashed(
     """Declared shapes that clash are evidence enough. Inferred ones also need an identity and its repair."""
     declared = declared_clash(step)
     for clash in [declared] if declared else filter(inferred_clash, (found for found, _ in tried)):
-        if not declared and (excuse(clash, None) or misreading(clash) or not clash.is_near):
-            return None
+        if not declared and (any((*excuses(clash, None), *_doubts(clash))) or not clash.is_near):
+            continue
         repair = find_repair(clash.step, ("transpose", "order"))
         if declared or repair:
             refuted = Outcome("refuted", str(clash.step.reading.error))
@@ -99,18 +113,23 @@ def _failed(tried: list[Tried], decide: Decide, find_repair: FindRepair[Repair])
     current = [pair for pair in failures if not pair[0].may_be_stale]
     in_context = [pair for pair in current if pair[0].is_near and not pair[0].selection.probability_rules]
     fullest, outcome = (in_context or current or failures)[-1]
-    reason = excuse(fullest, outcome.counterexample) if current else "what it rests on may have a new meaning"
-    hopeful = [] if reason else [pair for pair in current if _has_its_premise(pair[0])]
-    clear = [pair for pair in hopeful if not misreading(pair[0])]
-    if hopeful and not clear:
-        reason = misreading(hopeful[0][0])
+    general = list(excuses(fullest, outcome.counterexample)) if current else [STALE]
+    hopeful = [pair for pair in current if _has_its_premise(pair[0])] if left_by(general) else []
+    doubts = {found: _doubts(found) for found, _ in hopeful}
+    clear = [pair for pair in hopeful if left_by(doubts[pair[0]])]
+    standing = [*general, *(doubts[hopeful[0][0]] if hopeful and not clear else ())]
+    reason = min(standing, key=lambda excuse: len(excuse.leaves)).reason if standing else ""
     hint = hint_for_failure(fullest)
     for found, failure in _ends(clear):
         kinds = telling_edits(found, fullest, is_weighed=len(failures) == len(tried))
+        has_facts = found.selection.definitions or found.selection.relations
+        kinds &= left_by([*general, *doubts[found], *(stale_facts(fullest) if has_facts else ())])
         symmetric = if_symmetric(found.step)
-        usual = symmetric + if_positive(found.step)
-        if kinds and usual and not _fails(found.step.assuming(usual), decide):
-            reason = "it may be meant for positive numbers and symmetric matrices"
+        granted = filter(None, (symmetric + if_positive(found.step), if_labels(found.step))) if kinds else ()
+        if usual := next(
+            (facts for facts in granted if not _fails(found.step.assuming(facts), decide)), None
+        ):
+            reason = "it may be meant for positive numbers, symmetric matrices or labels"
             hint = f"say so, in a sentence such as `Assume ${latex(usual[-1])}$`"
             break
         if kinds and (repair := find_repair(found.step, kinds)):
@@ -122,6 +141,10 @@ def _failed(tried: list[Tried], decide: Decide, find_repair: FindRepair[Repair])
     reason = reason or "no small edit that would show a slip makes it hold"
     unchecked = Outcome("unchecked", f"it does not follow from what was read, but {reason}")
     return Judgement(unchecked, fullest.step, assumed=fullest.assumed, hint=hint)
+
+
+def _doubts(found: Interpretation) -> list[Excuse]:
+    return [*stale_facts(found), *misreadings(found)]
 
 
 def _ends(failures: list[Tried]) -> list[Tried]:

@@ -205,7 +205,7 @@ class Learner:
         if head.kind != "product" or head.children[0].text.startswith("\\operatorname"):
             return is_number
         is_other_name = bodies[-1].kind == "name" and letters(head).isdisjoint(letters(*bodies))
-        is_case = is_number and not cues.DEFINING.search(self.passage.lead)
+        is_case = is_number and (is_zero(bodies[0]) or not cues.DEFINING.search(self.passage.lead))
         is_at_a_point = is_number and any(node.kind == "script" for node in head.children[-1].walk())
         return is_at_a_point or not self.math.display and (is_other_name or is_case)
 

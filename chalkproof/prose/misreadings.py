@@ -1,18 +1,19 @@
 """Signs that a step fails only through the way in which it was read."""
 
 import re
+from collections.abc import Iterator
 
 from chalkproof.formulas.inference import plain
 from chalkproof.formulas.lookup import is_function
 from chalkproof.formulas.shapes import is_capital
-from chalkproof.formulas.syntax import names, spelling
-from chalkproof.notes.chains import shared_wrong_side
+from chalkproof.formulas.syntax import names
 from chalkproof.notes.likeness import shared_operator
 from chalkproof.prose.forms import has_moment
 from chalkproof.prose.hints import NOT_RANDOM
 from chalkproof.prose.interpreting import Interpretation
+from chalkproof.prose.kinds import BLATANT, Excuse, unread
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.names import called_names, calls, letters, subject
+from chalkproof.prose.names import called_names, letters
 from chalkproof.prose.selection import sides
 from derive.terms import SCALAR, Derivative, Op, Symbol
 from derive.walk import free_symbols, subterms
@@ -21,50 +22,30 @@ _VAGUE_MOMENT = re.compile(r"\\left\[(E|\\math\w+\{E\}|\\operatorname\{(Var|Cov)
 _OPERATOR_LETTERS = ("d", "D", "E", "\\delta", "\\Delta")
 
 
-def misreading(found: Interpretation) -> str:
+# No choice of another meaning for these would turn a sign or a number.
+_SLIGHT_DOUBT = re.compile("supremum|is taken to cover all|conditional distribution|Frobenius")
+
+
+def misreadings(found: Interpretation) -> Iterator[Excuse]:
     """Why the failure may lie in how the step was read."""
     step = found.step
     if any(_is_operator(name, step) for name in _OPERATOR_LETTERS):
-        return "one of its letters may be an operator"
+        yield Excuse("one of its letters may be an operator")
     is_inside = any(map(shared_operator, step.reading.goals))  # where the range plays no part
     doubts = [doubt for doubt in step.reading.doubts if not (is_inside and "of the integral" in doubt)]
-    if doubts and not (step.reading.goals and shared_wrong_side(step)):
-        return f'it may rest on what could not be read: "{doubts[0]}"'
+    for doubt in doubts if doubts and not step.is_between_equal_sides else ():
+        yield unread(doubt, BLATANT | {"exponent"} if _SLIGHT_DOUBT.search(doubt) else frozenset())
     if not step.reading.goals:
-        return ""
-    if _changes_variable(step):
-        return "one of its functions may keep its name after a change of variable"
+        return
     if any(map(has_moment, sides(step))) and (
         _has_constant_capital(step) or "indicator" in step.passage.earlier and "I" in names(sides(step)[0])
     ):
-        return NOT_RANDOM
+        yield Excuse(NOT_RANDOM)
     if unknown := _telling_unknowns(step):
-        return (
-            NOT_RANDOM
-            if _VAGUE_MOMENT.match(unknown[0])
-            else "nothing says how its names depend on each other"
-        )
-    return "the type of one of its names is a doubtful guess" if _has_doubtful_guess(step) else ""
-
-
-def _changes_variable(step: ProseStep) -> bool:
-    """After `C(s) = ...` and `t = 1/s`, an author's `C(t)` is often `C(s)` written in `t`."""
-    for head, arguments in calls(*sides(step)):
-        defined = step.knowledge.definition(spelling(head))
-        for _, parameters in calls(defined.tree.children[0]) if defined else ():
-            for parameter, argument in zip(parameters, arguments, strict=False):
-                if subject(argument) and _are_linked(letters(parameter), letters(argument), step):
-                    return True
-    return False
-
-
-def _are_linked(first: set[str], second: set[str], step: ProseStep) -> bool:
-    """Does the text give one of two different variables in terms of the other?"""
-    equations = (old for old in step.knowledge.items if old.kind == "definition" or old.is_relation)
-    return first.isdisjoint(second) and any(
-        first | second <= old.letters and letters(old.tree.children[0]) in (first, second)
-        for old in equations
-    )
+        is_moment = _VAGUE_MOMENT.match(unknown[0])
+        yield Excuse(NOT_RANDOM if is_moment else "nothing says how its names depend on each other")
+    if _has_doubtful_guess(step):
+        yield Excuse("the type of one of its names is a doubtful guess")
 
 
 def _has_constant_capital(step: ProseStep) -> bool:
@@ -89,7 +70,8 @@ def _has_doubtful_guess(step: ProseStep) -> bool:
     entries, (left, right) = step.reading.scope.entries, sides(step)
     bars = [term for term in subterms(*step.reading.goals) if isinstance(term, Op) and term.name == "abs"]
     first, *others = step.symbols_by_side
-    vanishing = first.difference(*others)
+    explained = free_symbols(*(each.fact.statement for each in step.context.hypotheses))
+    vanishing = {each for each in first.difference(*others, explained) if _stem(each) in letters(left)}
     called = called_names(left, right)
     if any(
         key.partition("_#")[0] in called and not is_function(entries[key])
@@ -100,9 +82,18 @@ def _has_doubtful_guess(step: ProseStep) -> bool:
         plain(symbol.name) in ("\\mathrm{d}", "I")
         and not symbol.arguments
         or (symbol.arguments and symbol in vanishing)
-        or (is_capital(symbol.name) and not symbol.random and symbol in free_symbols(*bars))
+        or (
+            is_capital(symbol.name)
+            and symbol.shape == SCALAR
+            and not symbol.random
+            and symbol in free_symbols(*bars)
+        )
         for symbol in step.guessed
     )
+
+
+def _stem(symbol: Symbol) -> str:
+    return plain(re.split(r"[_^']", symbol.name)[0])
 
 
 def _is_operator(name: str, step: ProseStep) -> bool:

@@ -2,18 +2,23 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from chalkproof.formulas.reading import Reading, read_link
 from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.statements import split
 from chalkproof.formulas.syntax import Chain
+from chalkproof.notes.chains import shared_wrong_side
 from chalkproof.notes.model import Hypothesis, Step
+from chalkproof.prose.iterates import with_upper_indices
 from chalkproof.prose.knowledge import Knowledge, Known
 from chalkproof.prose.passages import Passage
 from derive.latex import latex
 from derive.problem import Fact
 from derive.terms import Symbol, Term
 from derive.walk import children, free_symbols
+
+EARLIER_FORMULAS = 6
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -38,6 +43,11 @@ class ProseStep(Step):
         return f"{self.passage.before} {self.passage.after} {self.annotations}"
 
     @property
+    def earlier_formulas(self) -> tuple[str, ...]:
+        stated = (old.math for old in self.knowledge.items if old.kind == "definition" or old.is_relation)
+        return tuple(math.text for math in dict.fromkeys(stated) if math is not self.math)[-EARLIER_FORMULAS:]
+
+    @property
     def guessed(self) -> list[Symbol]:
         """The symbols of its reading whose types were inferred."""
         inferred = guessed_in(self.reading.scope)
@@ -46,6 +56,11 @@ class ProseStep(Step):
     @property
     def symbols_by_side(self) -> list[set[Symbol]]:
         return [set(free_symbols(side)) for side in children(self.reading.goals[0])]
+
+    @property
+    def is_between_equal_sides(self) -> bool:
+        """Then no fact is needed to get from the side before its wrong side to the one after."""
+        return bool(self.reading.goals and shared_wrong_side(self))
 
     def assuming(self, statements: list[Term]) -> "ProseStep":
         added = (Hypothesis(Fact(each, latex(each)), frozenset()) for each in statements)
@@ -66,13 +81,14 @@ def guessed_in(scope: Scope) -> set[Symbol]:
     return {meaning for meaning in meanings if isinstance(meaning, Symbol)}
 
 
+@lru_cache(maxsize=512)
 def all_chains(text: str) -> list[Chain]:
     """The chains of a formula, each implication followed by those on its sides."""
 
     def unfolded(chain: Chain) -> list[Chain]:
         return [chain, *(each for side in chain.sides for inner in side.chains for each in unfolded(inner))]
 
-    return [each for chain in split(text) for each in unfolded(chain)]
+    return [each for chain in with_upper_indices(split(text)) for each in unfolded(chain)]
 
 
 def continued(chain: Chain, earlier: Chain) -> Chain:

@@ -119,9 +119,14 @@ def with_relations(step: ProseStep, selection: Selection) -> Selection:
     usable = [old for old in dict.fromkeys([*before, *cited, *related]) if not _restates(step, old)]
     usable = [old for old in usable if old is step.follows or not _fixes_the_point(step, old)]
     values = [old for old in usable if old.is_example]
-    others = [old for old in usable if not old.is_example and old.letters & used - _INDICES]
+    others = [old for old in usable if not old.is_example and _bears_on(old, used)]
     chosen = replace(selection, relations=(*others[:MAX_RELATIONS], *values), with_assumptions=True)
     return with_definitions(step, chosen, NEAR)
+
+
+def _bears_on(old: Known, used: set[str]) -> bool:
+    """An equation in an index alone is one case of it, and an inequality is its range."""
+    return bool(old.letters & used - _INDICES) or old.tree.text != "eq" and old.letters <= used
 
 
 def _is_cited(step: ProseStep, old: Known) -> bool:

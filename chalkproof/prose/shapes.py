@@ -47,7 +47,7 @@ def inferred_clash(found: Interpretation) -> bool:
     error = _clash(found)
     if error and error.broadcast:  # NumPy multiplies a vector by a matrix, but then nobody transposes it.
         is_telling = "in a product" in error.message or "in a relation" in error.message and has_types
-        return is_telling and bool(transposed_names(*sides(found.step)))
+        return is_telling and bool(found.step.knowledge.transposed or transposed_names(*written))
     return bool(is_careful and error)
 
 
@@ -60,18 +60,16 @@ def _clash(found: Interpretation) -> Clash | None:
     if any(old.is_changed for old in found.declared):
         return None
     nodes = [node for side in sides(step) for node in side.walk()]
+    start, end = error.span
+    involved = [node for node in nodes if start <= node.span[0] < node.span[1] <= end]
     # An example gives a number for what was declared with a symbolic size.
     # A list in brackets may be arguments or indices, and no vector.
-    has_matrix = any(
-        node.kind == "matrix" or is_group(node, "()", "[]") and len(items(node.children[0])) > 1
-        for node in nodes
-    )
+    has_list = any(is_group(node, "()", "[]") and len(items(node.children[0])) > 1 for node in involved)
+    has_matrix = has_list or any(node.kind == "matrix" for node in nodes)
     is_constant = is_standard(core(sides(step)[1]).text)
     is_open = "in a call" in error.message or "on square matrices" in error.message  # It may be square here.
     if is_open or has_matrix or is_constant and "in a relation" in error.message:
         return None
-    start, end = error.span
-    involved = [node for node in nodes if start <= node.span[0] < node.span[1] <= end]
     is_between_sides = "in a relation" in error.message
     return (
         None

@@ -10,6 +10,7 @@ from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.syntax import Chain, Node
 from chalkproof.notes.model import Loose, Notes
 from chalkproof.prose import cues
+from chalkproof.prose.binding import misbinding_in
 from chalkproof.prose.evidence import evidence
 from chalkproof.prose.forms import has_derivative, is_zero
 from chalkproof.prose.knowledge import Knowledge, Known
@@ -177,7 +178,8 @@ class _Walk:
 
     def _collect(self, loose: Loose, site: Site, number: int, roles: list[Role]) -> None:
         for position, each in enumerate(roles):
-            if each == "nothing" or each != "step" and not site.display:
+            is_misbound = bool(misbinding_in(site.chain, position))
+            if not is_misbound and (each == "nothing" or each != "step" and not site.display):
                 continue
             step = ProseStep(
                 *(
@@ -196,7 +198,7 @@ class _Walk:
             if each == "step":
                 follows = site.follows(position)
                 self.steps.append(replace(step, evidence=evidence(site, position), follows=follows))
-            elif declared_clash(step):
+            elif is_misbound or declared_clash(step):
                 self.steps.append(step)
 
     def _learn(self, learner: Learner, site: Site, roles: list[Role]) -> None:

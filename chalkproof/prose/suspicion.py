@@ -8,29 +8,28 @@ from chalkproof.formulas.declarations import FLIPPED
 from chalkproof.formulas.inference import is_integer, plain
 from chalkproof.formulas.syntax import Node, core, free_names, is_group, names, parts
 from chalkproof.formulas.vocabulary import FUNCTION_COMMANDS
-from chalkproof.notes.chains import shared_wrong_side
 from chalkproof.notes.likeness import shared_operator
 from chalkproof.prose import cues
 from chalkproof.prose.evidence import LATER_LINK, NEXT_ROW, USUAL_FORM
-from chalkproof.prose.excuses import unread_assumptions
+from chalkproof.prose.excuses import stale_facts, unread_assumptions
 from chalkproof.prose.forms import has_derivative, has_moment, operator_of
 from chalkproof.prose.interpreting import Interpretation
+from chalkproof.prose.kinds import BLATANT, SELDOM_EXPLAINED
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import is_constant, letters, mentions
 from chalkproof.prose.selection import sides, trees
+from chalkproof.prose.special_cases import left_by_form
 from derive.latex import latex
 from derive.terms import ONE, Symbol, Var
 from derive.walk import children, free_symbols, subterms
 
-# A fact stated in words can remove a term, a power or a transpose. It seldom turns a sign or a number.
-BLATANT = frozenset({"sign", "number", "constant"})
 _ANY_FACT = (cues.SYMMETRY, cues.UNITY, cues.VANISHING, cues.SAMENESS, cues.APPEAL)
 # Each other kind of edit is no evidence after words for a fact that would make the step true as it stands.
 EXPLAINED_BY = {
     "factor": (cues.UNITY,),
     "exponent": (cues.IDEMPOTENCE,),
     "inverse": (cues.INVOLUTION,),
-    "transpose": (cues.SYMMETRY, cues.UNITY),
+    "transpose": (cues.SYMMETRY, cues.ORTHOGONALITY),
     "order": (cues.SYMMETRY, cues.UNITY),
     "index": (cues.SYMMETRY, cues.SAMENESS, cues.UNITY),
     "symbol": (cues.SYMMETRY, cues.SAMENESS, cues.VANISHING, cues.APPEAL),
@@ -40,11 +39,10 @@ EXPLAINED_BY = {
     "limit": (cues.VANISHING,),
     "function": (cues.MONOTONY,),
     "brackets": (cues.UNITY,),
-    **dict.fromkeys(("dropped", "extra", "absolute"), _ANY_FACT),
+    **dict.fromkeys(("dropped", "extra", "cross", "absolute"), _ANY_FACT),
 }
+_PROBABILITIES = {"p", "q", "P", "Q", "\\pi"}
 _BRACED_FACT = re.compile(r"brace.*?[_^]\{\s*(?:[=<>]|\\[lg]e)", re.DOTALL)
-# These stay evidence beside a formula that was not read, since few facts would explain them.
-SELDOM_EXPLAINED = BLATANT | {"exponent", "inverse", "function"}
 
 
 def telling_edits(found: Interpretation, fullest: Interpretation, is_weighed: bool) -> frozenset[str]:
@@ -55,10 +53,12 @@ def telling_edits(found: Interpretation, fullest: Interpretation, is_weighed: bo
     kinds = _unexplained(found) & _unexplained(fullest)
     if found.selection.probability_rules or set(found.selection.relations) - {found.step.follows}:
         kinds &= BLATANT  # The repair would rest on facts that the author may not have meant.
-    elif not is_weighed:
+    elif not is_weighed or any(stale_facts(fullest)):
         kinds &= SELDOM_EXPLAINED
+    if found.step.sign.name == "eq" and not (found.selection.relations or found.step.is_between_equal_sides):
+        kinds &= left_by_form(found.step) | {"result"}
     # Only words that make all members the same explain a lost subscript.
-    is_lost = kinds >= BLATANT and not cues.SAMENESS.search(found.step.passage.nearby)
+    is_lost = "number" in kinds and not cues.SAMENESS.search(found.step.passage.nearby)
     return kinds | {"subscript"} if is_lost else kinds
 
 
@@ -77,7 +77,7 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
         return frozenset()
     if _is_calculation(step):
         return BLATANT | {"result"}
-    if cues.LOOSENESS.search(step.own_words):
+    if cues.LOOSENESS.search(step.own_words) or cues.LOST_CONSTANTS.search(words):
         return frozenset({"sign"})
     if shared_operator(step.reading.goals[0]):
         return SELDOM_EXPLAINED - ({"sign"} if cues.SUBSTITUTION.search(words) else set())
@@ -91,7 +91,7 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
     is_chain_rule = bool(found.selection.definitions) and has_derivative(sides(step)[1])
     if has_values or is_valued or is_chain_rule or step.evidence in (NEXT_ROW, LATER_LINK, USUAL_FORM):
         return BLATANT
-    if shared_wrong_side(step):  # No fact is needed to get from the side before to the side after.
+    if step.is_between_equal_sides:
         return BLATANT.union(EXPLAINED_BY)
     explained = {kind for kind, facts in EXPLAINED_BY.items() if any(cue.search(words) for cue in facts)}
     possible = SELDOM_EXPLAINED if _is_partly_read(found) else BLATANT.union(EXPLAINED_BY)
@@ -105,6 +105,7 @@ def _is_partly_read(found: Interpretation) -> bool:
         or found.unread
         or unread_assumptions(step)
         or _has_unused_relation(step)
+        or re.search(r"[a-z]{3,} +[a-z]{3,}", step.sign.label)
     )
     return bool(is_said) or _has_unused_definition(found) or _has_vague_function(step)
 
@@ -127,12 +128,17 @@ def _explained_by_form(step: ProseStep, words: str) -> Iterator[str]:
         yield from EXPLAINED_BY.keys() - {"exponent", "inverse", "transpose", "index", "limit"}
     if any(is_group(node, "||") for node in nodes):
         yield "absolute"  # the bars were opened for one sign, and not forgotten
-    if cues.WEIGHTING.search(words) and any(map(_is_weighted_sum, nodes)):
+    weights = {weight for node in nodes for weight in _weights(node)}
+    if weights & _PROBABILITIES or weights and cues.WEIGHTING.search(words):
         yield from ("factor", "brackets", "dropped", "extra")  # the weights add up to 1
+    if cues.UNNORMALISED.search(words) and not any(map(has_derivative, sides(step))):
+        yield from ("factor", "dropped", "extra") * any(node.text in ("\\log", "\\ln") for node in nodes)
     if cues.FROM_WORDS.search(step.passage.lead) and not cues.REWRITING.search(step.passage.lead):
         yield from ("dropped", "extra", "symbol", "stray")
     if not cues.GENERALITY.search(words):
         yield "covariance"  # Authors take independence for granted.
+    if not cues.GENERALITY.search(words) and not cues.REWRITING.search(step.passage.lead):
+        yield "cross"  # Orthogonality has too many names.
     sums = [sum(node.text == "\\sum" for node in side.walk()) for side in sides(step)]
     if sums[0] > sums[1]:
         yield "stray"  # A sum that is gone may have a name for its total.
@@ -145,10 +151,11 @@ def _explained_by_form(step: ProseStep, words: str) -> Iterator[str]:
         yield "symbol"  # elsewhere one name for another is often an equation or a substitution
 
 
-def _is_weighted_sum(node: Node) -> bool:
+def _weights(node: Node) -> list[str]:
+    """The name that comes first under each sum of a product."""
     factors = parts(node, "product")
-    weights = [core(after) for before, after in pairwise(factors[:-1]) if core(before).text == "\\sum"]
-    return any(weight.kind == "name" and weight.text not in FUNCTION_COMMANDS for weight in weights)
+    firsts = [core(after) for before, after in pairwise(factors[:-1]) if core(before).text == "\\sum"]
+    return [first.text for first in firsts if first.kind == "name" and first.text not in FUNCTION_COMMANDS]
 
 
 def _has_vague_function(step: ProseStep) -> bool:

@@ -11,7 +11,7 @@ MEANINGS = {
     r"random (?:variable|quantity)s?": ("random",),
     r"random vectors?": ("random", "vector"),
     r"(?:covariance|precision) matri(?:x|ces)": ("matrix", "symmetric", "covariance"),
-    r"unit(?:[ -]length)? vectors?|unit (?:length|norm)": ("vector", "unit"),
+    r"unit(?:[ -]length| normal)? vectors?|unit (?:length|norm)": ("vector", "unit"),
     r"matri(?:x|ces)": ("matrix",),
     r"(?<!row )vectors?": ("vector",),
     r"scalars?|constants?": ("constant",),
@@ -38,11 +38,15 @@ _PATTERNS = [(re.compile(pattern), said) for pattern, said in MEANINGS.items()]
 _WORD = "|".join(f"(?:{pattern})" for pattern in MEANINGS)
 _FILLER = (
     r"an?|the|two|both|all|any|each|strictly|also|real|square|fixed|column|valued|functions?|numbers?|and"
+    r"|normal|direction|step(?: size)?|learning rate|parameters?|reals|weights?|design|eigenvalues?"
 )
 _RUN = rf"(?:(?:{_WORD}|{_FILLER})\b[ ,-]*)+"
 _OTHERS = r"(?:\s*(?:,|and|, and)\s*§)"
 _BEFORE = re.compile(rf"(?<![\w-])(?<!not )({_RUN})(?:of |be |is |by |§\s*(?:,|and|, and)\s*)*$")
-_VERB = r"(?:is|are|be|has|have|denotes?) |(?=sum|add|positive[ -](?:semi-?)?definite)"
+_VERB = (
+    r"(?:is|are|be|has|have|denotes?) |(?:of|with) (?=full|orthonormal|unit|zero|mean z)"
+    r"|(?=sum|add|positive[ -](?:semi-?)?definite)"
+)
 _AFTER = re.compile(rf"({_OTHERS}*)\s*(?:,? which )?(?:{_VERB})({_RUN})")
 _REINTRODUCED = re.compile(r"\s*(?:is now|be|denotes?|stands for|is (?:an?|the|any))\b")
 _SIZED_NOUN = r"§[ -](?:(?!of |by |and |with )[\w-]+ ){0,3}(?:matrix|vector)"

@@ -43,24 +43,21 @@ def missing_named_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
     kept: tuple[Piece, ...] = ("(", node.span, ")") if node.kind == "sum" else (node.span,)
     for name, piece in words.scalars.items():
         cost, description = 1.6 if name in words.sizes else 1.9, f"a factor {name} is missing"
+        kind: Kind = "count" if name in words.counts else "factor"
         first = parts(node, "product")[0]
         if any(name.endswith(f"_{index}") for index in introduced(first)):
-            yield site.edit(
-                "factor", description, cost, first.span, " ", piece, (first.span[1], node.span[1])
-            )
+            yield site.edit(kind, description, cost, first.span, " ", piece, (first.span[1], node.span[1]))
             continue
         if first is node and node.text == "1":
-            yield site.edit("factor", description, cost, piece)
+            yield site.edit(kind, description, cost, piece)
         elif first.kind == "number":
-            yield site.edit(
-                "factor", description, cost, first.span, " ", piece, (first.span[1], node.span[1])
-            )
+            yield site.edit(kind, description, cost, first.span, " ", piece, (first.span[1], node.span[1]))
         else:
-            yield site.edit("factor", description, cost + 0.05, piece, " ", *kept)
+            yield site.edit(kind, description, cost + 0.05, piece, " ", *kept)
         cancels = name in map(spelling, parts(node, "product"))  # That is `extra_factor`'s edit.
         if not cancels and first.kind != "frac" and not site.under("frac"):  # There it joins the denominator.
             description = f"a factor 1/{name} is missing"
-            yield site.edit("factor", description, cost + 0.1, "\\frac{1}{", piece, "} ", *kept)
+            yield site.edit(kind, description, cost + 0.1, "\\frac{1}{", piece, "} ", *kept)
 
 
 def missing_matrix_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
@@ -105,6 +102,17 @@ def wrong_symbol(site: Site, words: Vocabulary) -> Iterator[Edit]:
                 yield site.edit(_kind_of_swap(site, own, name), f"this should be {name}", 2, piece)
 
 
+def wrong_family(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    """`w_j` for an `x_j` that the formula does not have."""
+    base, below, _ = scripts(site.node)
+    if site.role != "value" or base.kind != "name" or below.kind == "empty":
+        return
+    for name, piece in words.indexed.items():
+        if plain(name) != plain(base.text):
+            splice = Splice(base.span, (piece,))
+            yield Edit("symbol", f"this should be {name}", 2.1, base.span, (splice,))
+
+
 def missing_subscript(site: Site, words: Vocabulary) -> Iterator[Edit]:
     """`x` for the `x_i` of a sum."""
     if named_value(site) is site.node and site.node.kind == "name":
@@ -122,6 +130,13 @@ def wrong_complement(site: Site, words: Vocabulary) -> Iterator[Edit]:
         yield site.edit("stray", "this should be its complement", 1.9, "(1 - ", node.span, ")")
     elif node.kind == "group" and (other := complemented(node.children[0])):
         yield site.edit("stray", "this should be its complement", 1.9, other.span)
+
+
+def lost_offset(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    """A factor `k` for the `k - 1` that the formula has elsewhere."""
+    if site.role == "value" and site.node.kind == "name" and site.under("product"):
+        for shifted in sorted(words.shifted.get(site.node.text, ()), key=spelling):
+            yield site.edit("number", f"this should be {spelling(shifted)}", 1.9, "(", shifted.span, ")")
 
 
 def wrong_callee(site: Site, words: Vocabulary) -> Iterator[Edit]:
@@ -207,7 +222,7 @@ def dropped_cross_term(site: Site, words: Vocabulary) -> Iterator[Edit]:
             products.append((joint, coefficient_first[0].span, " ", coefficient_first[1].span))
         for factors, sign in product(products, "+-"):
             pieces = (site.node.span, f" {sign} 2 ", *factors)
-            kind: Kind = "covariance" if factors is products[0] else "dropped"
+            kind: Kind = "covariance" if factors is products[0] else "cross"
             yield site.edit(kind, "the cross term is missing", 2.2, *pieces)
 
 
@@ -247,8 +262,10 @@ RARE: tuple[Rule, ...] = (
     missing_matrix_factor,
     factor_across_bar,
     wrong_symbol,
+    wrong_family,
     missing_subscript,
     wrong_complement,
+    lost_offset,
     wrong_callee,
     wrong_bound_index,
     wrong_function,

@@ -1,6 +1,5 @@
 """Try edits from the likeliest slip on: sift them with the evaluator, and offer the first that is proved."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
@@ -12,6 +11,7 @@ from chalkproof.checking.repair.edit import Edit, Found, edited, sites
 from chalkproof.checking.repair.hypotheses import missing_hypothesis
 from chalkproof.checking.repair.loose_ends import loose_ends
 from chalkproof.checking.repair.mix_ups import LAST_RESORT, RARE, wrong_relation, wrong_result
+from chalkproof.checking.repair.plausibility import echo, is_pointless
 from chalkproof.checking.repair.slips import COMMON, Rule
 from chalkproof.checking.repair.targets import Target, definition_targets, link_goal, side_targets
 from chalkproof.checking.repair.trial import Trial
@@ -31,9 +31,11 @@ MAX_SIGNS_TO_PAIR = 10
 NEIGHBOUR_WEIGHT = 1.5
 # What an edit of an inequality loses if another one leaves less room between the sides.
 LOOSENESS_WEIGHT = 0.5
-MAY_DIVIDE = ("factor", "exponent", "inverse", "order", "function", "stray")
-MAY_CANCEL = ("symbol", "stray", "variant", "dropped", "factor")
-REPEATED_ANYWHERE = ("sign", "number", "constant", "factor", "exponent", "inverse", "transpose")
+MAY_DIVIDE = ("factor", "count", "exponent", "inverse", "order", "function", "stray")
+MAY_CANCEL = ("symbol", "stray", "variant", "dropped", "cross", "factor", "count")
+REPEATED_ANYWHERE = ("sign", "number", "constant", "factor", "count", "exponent", "inverse", "transpose")
+# What an edit gains if it writes what the text has elsewhere, and loses if it spoils such a match.
+ECHO_WEIGHT = 0.4
 
 
 class Candidate(NamedTuple):
@@ -68,6 +70,7 @@ class _Search:
         is_blind = step.sign.name == "eq" and self.trial.holds(self.trial.original)
         self.proofs = 1 if is_blind else MAX_PROOFS
         self.loose_ends = loose_ends(self.trial.problem)
+        self.wrong_side = shared_wrong_side(step) if step.reading.goals else None
         self.tried: set[tuple[str, str]] = set()
         self.link_holds = cache(lambda text, position: self.trial.holds(link_goal(step, text, position)))
 
@@ -80,8 +83,10 @@ class _Search:
         So does a premise, unless its own link fails, since anything follows from one that was made false.
         """
         step = self.step
-        if step.reading.goals and (wrong := shared_wrong_side(step)):
-            return side.span == wrong
+        if self.wrong_side:
+            return side.span == self.wrong_side
+        if step.role == "prose" and side.span == step.left.span and self._is_worked_out_rightly(side):
+            return False
         premise = {"implies": step.left, "implied_by": step.right}.get(step.sign.name)
         if premise is None or side.span != premise.span:
             return True
@@ -113,17 +118,18 @@ class _Search:
         if result in self.tried:
             return None
         self.tried.add(result)
-        if not target.definition and self._repeats_a_side(edit):
+        if not target.definition and is_pointless(self.step, target, edit, may_repeat=bool(self.wrong_side)):
             return None
         goal = target.goal(edit)
         if not goal or not self.trial.holds(goal) or self.trial.holds_by_signs(goal):
             return None
         return None if edit.kind in MAY_CANCEL and self.trial.has_cancelled(goal, target.span) else goal
 
-    def _repeats_a_side(self, edit: Edit) -> bool:
-        """Nobody meant to write that a thing equals itself."""
-        text, sides = self.step.math.text, (self.step.left, self.step.right)
-        return len({re.sub(r"\s|^\(|\)$", "", edited(text, edit.splices, side.span)) for side in sides}) == 1
+    def _is_worked_out_rightly(self, left: Target) -> bool:
+        before = self.step.position - 1
+        return (
+            before >= 0 and self.step.chain.signs[before].name == "eq" and self.link_holds(left.text, before)
+        )
 
     def _cost(self, survivor: tuple[Candidate, Term], rivals: list[Term]) -> float:
         candidate, goal = survivor
@@ -131,6 +137,7 @@ class _Search:
         is_loose = any(self.trial.is_tighter(rival, goal) for rival in rivals if rival is not goal)
         handicap = 0 if _drops_leading_number(candidate) else target.handicap
         cost = edit.cost + handicap + LOOSENESS_WEIGHT * is_loose
+        cost -= 0 if target.definition else ECHO_WEIGHT * echo(self.step, target, edit)
         for position in () if target.definition else (self.step.position - 1, self.step.position + 1):
             after = self.link_holds(edited(target.text, edit.splices), position)
             cost += NEIGHBOUR_WEIGHT * (self.link_holds(target.text, position) - after)

@@ -7,7 +7,7 @@ from chalkproof.checking.repair.edit import Piece, Site, sites
 from chalkproof.formulas.lookup import TRANSPOSES, is_function, shape_of
 from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.syntax import Node, introduced, is_mark, parts, scripts, spelling
-from derive.terms import ONE, SCALAR, Symbol
+from derive.terms import ONE, SCALAR, SIZES, Symbol
 
 ORNAMENTS = ("*", "'")
 
@@ -57,6 +57,14 @@ class Vocabulary:
         return {name: self.values[name] for name in integers}
 
     @cached_property
+    def counts(self) -> set[str]:
+        """The dimensions, and the names that stand above a sum."""
+        limits = {spelling(above) for base, _, above in map(scripts, self._nodes) if is_mark(base, "\\sum")}
+        return limits | {
+            name for name in self.sizes if getattr(self._meanings[_base(name)], "domain", None) == SIZES
+        }
+
+    @cached_property
     def matrices(self) -> dict[str, tuple[Piece, ...]]:
         """Each vector and matrix as a factor: plain, transposed, and inverted if the formula inverts it."""
         found: dict[str, tuple[Piece, ...]] = {}
@@ -67,6 +75,12 @@ class Vocabulary:
         return found | {
             spelling(node): (node.span,) for node in inverses if spelling(node.children[0]) in found
         }
+
+    @cached_property
+    def indexed(self) -> dict[str, Piece]:
+        """The letters that stand with a subscript."""
+        bases = (base for base, below, _ in map(scripts, self._nodes) if below.kind != "empty")
+        return {base.text: base.span for base in bases if self._functions.get(base.text) is False}
 
     @cached_property
     def functions(self) -> dict[str, Piece]:
@@ -90,6 +104,15 @@ class Vocabulary:
     @cached_property
     def complements(self) -> set[str]:
         return {spelling(each) for each in map(complemented, self._nodes) if each}
+
+    @cached_property
+    def shifted(self) -> dict[str, set[Node]]:
+        """For each name, the sums of it and a number."""
+        found: dict[str, set[Node]] = {}
+        for node in self._nodes:
+            if node.kind == "sum" and [_unsigned(term).kind for term in node.children] == ["name", "number"]:
+                found.setdefault(node.children[0].text, set()).add(node)
+        return found
 
     @cached_property
     def terms(self) -> dict[str, Piece]:

@@ -1,0 +1,113 @@
+r"""Tell the `x^k` that is an iterate or a layer from the one that is a power."""
+
+from dataclasses import replace
+
+from chalkproof.formulas.inference import is_bold, plain
+from chalkproof.formulas.lookup import TRANSPOSES
+from chalkproof.formulas.shapes import is_capital
+from chalkproof.formulas.syntax import (
+    Chain,
+    Node,
+    core,
+    introduced,
+    is_group,
+    is_mark,
+    names,
+    parts,
+    rewritten,
+    scripts,
+    spelling,
+)
+
+_STEPS = ("k", "t")
+_LAYERS = ("l", "\\ell")
+_VECTORS = (*"dgpruvwxyz", "\\theta")
+_OF_LAYERS = (*"abhwzW", "\\delta")
+
+
+def with_upper_indices(chains: list[Chain]) -> list[Chain]:
+    """The chains, with brackets around each superscript that is an index."""
+    nodes = [node for chain in chains for side in chain.sides if side.tree for node in side.tree.walk()]
+    counted = [node for node in nodes if _counter(node)]
+    families = {core(node).text for node in counted if _is_member(node, nodes, chains)}
+    if not families:
+        return chains
+    counters = {_counter(node) for node in counted if core(node).text in families}
+    families |= {core(node).text for node in counted if _counter(node) in counters and _is_usual(node)}
+
+    def bracketed(node: Node) -> Node | None:
+        base, below, above = scripts(node)
+        if base.text in families and (_counter(node) in counters or above.text == "0"):
+            return replace(node, children=(base, below, Node("group", "()", (above,), above.span)))
+        return None
+
+    def changed(chain: Chain) -> Chain:
+        sides = (
+            replace(
+                side,
+                tree=side.tree and rewritten(side.tree, bracketed),
+                chains=tuple(map(changed, side.chains)),
+            )
+            for side in chain.sides
+        )
+        return replace(chain, sides=tuple(sides))
+
+    return list(map(changed, chains))
+
+
+def _counter(node: Node) -> str:
+    """The `k` of `x^k` or `x^{k+1}`."""
+    base, _, above = scripts(node)
+    first, *offset = parts(above, "sum")
+    is_near = not offset or len(offset) == 1 and offset[0].children[0].kind == "number"
+    return first.text if base.kind == "name" and first.text in (*_STEPS, *_LAYERS) and is_near else ""
+
+
+def _is_usual(node: Node) -> bool:
+    return plain(core(node).text) in (_OF_LAYERS if _counter(node) in _LAYERS else _VECTORS)
+
+
+def _is_member(node: Node, nodes: list[Node], chains: list[Chain]) -> bool:
+    name, counter = core(node).text, _counter(node)
+    is_shifted = any(_counter(each) == counter and scripts(each)[2].kind == "sum" for each in nodes)
+    if counter == "t" and not is_shifted and not any(counter in introduced(each) for each in nodes):
+        return False  # It may be a transpose.
+    if is_bold(name) and (counter in _LAYERS or not is_capital(name)):
+        return True
+    if not _is_usual(node):
+        return False
+    if counter in _LAYERS:
+        return (
+            not any(counter in introduced(each) for each in nodes)
+            and name not in "ab"
+            or is_shifted
+            and name == "W"
+        )
+    has_optimum = any(core(each).text == name and is_mark(scripts(each)[2], "*") for each in nodes)
+    is_vector = any(node in _vectors_in(each) for each in nodes)
+    return has_optimum or is_vector or any(_is_update(chain, node) for chain in chains)
+
+
+def _vectors_in(node: Node) -> list[Node]:
+    """The terms of a norm, an inner product or a transposed bracket, and the point of a gradient."""
+    base, _, above = scripts(node)
+    factors = parts(node, "product")
+    holders = [base] * (
+        is_group(base, "\\Vert", "<>") or base.kind == "group" and spelling(above) in TRANSPOSES
+    )
+    holders += [factors[at + 2] for at in range(len(factors) - 2) if is_mark(core(factors[at]), "\\nabla")]
+    insides = (item for holder in holders for child in holder.children[:1] for item in parts(child, "list"))
+    terms = (term for inside in insides for term in parts(inside, "sum"))
+    return [term.children[0] if term.kind == "signed" else term for term in terms]
+
+
+def _is_update(chain: Chain, node: Node) -> bool:
+    """`x^{k+1} = x^k - ...`, in which no power of `x` would be added to something without an `x`."""
+    first, second = (side.tree for side in (*chain.sides, *chain.sides)[:2])
+    if first != node or second is None or second.kind != "sum":
+        return False
+    start, *others = second.children
+    is_bare = any(
+        each.text == core(node).text for term in others for each in parts(term.children[0], "product")
+    )
+    return core(start) == core(node) and bool(_counter(start)) and not is_bare and bool(names(second)[2:])

@@ -1,0 +1,50 @@
+"""Steps whose form shows that they put in a special value, whatever words the text has for it."""
+
+import re
+
+from chalkproof.formulas.syntax import spelling
+from chalkproof.prose.forms import has_derivative
+from chalkproof.prose.kinds import ANY, Kinds
+from chalkproof.prose.model import ProseStep
+from chalkproof.prose.selection import sides
+from derive.latex import latex
+from derive.terms import Term, Var
+from derive.walk import children, free_symbols, subterms
+
+_TOKEN = re.compile(r"\\operatorname\{\w+\}|\\[A-Za-z]+|[^\s{}()\[\]]")
+_TOTALS = ("\\sum", "\\operatorname{tr}", "\\operatorname{Tr}", "\\operatorname{trace}")
+_LOST_TERMS = frozenset({"dropped", "extra", "cross"})
+_LOST_PARTS = _LOST_TERMS | {"factor", "brackets", "transpose", "absolute", "limit"}
+
+
+def left_by_form(step: ProseStep) -> Kinds:
+    """The kinds of edit that would not merely undo a value of 0, 1 or `I`."""
+    left, right = sides(step)
+    if step.left.chains or has_derivative(left) and not has_derivative(right):
+        return ANY
+    before, after = (_TOKEN.findall(spelling(side)) for side in (left, right))
+    if _is_erasure(before, after):
+        totals = [sum(token in _TOTALS for token in tokens) for tokens in (before, after)]
+        return ANY - _LOST_PARTS - ({"count"} if totals[0] == totals[1] else set())
+    if _has_vanishing_name(step):
+        return ANY - _LOST_PARTS
+    return ANY if len(after) > len(before) else ANY - _LOST_TERMS
+
+
+def _is_erasure(before: list[str], after: list[str]) -> bool:
+    """Nobody copies a line only to lose a part of it."""
+    remaining = iter(before)
+    return all(token in remaining for token in after)
+
+
+def _has_vanishing_name(step: ProseStep) -> bool:
+    left, *others = map(_values, children(step.reading.goals[0]))
+    return bool(left.difference(*others))
+
+
+def _values(side: Term) -> set[str]:
+    """Its names, with each member of a family that no sum runs over as a name of its own."""
+    free = set(free_symbols(side))
+    uses = [term for term in subterms(side) if isinstance(term, Var) and term.symbol in free]
+    members = (use for use in uses if use.indices and free.issuperset(free_symbols(*use.indices)))
+    return {use.symbol.name for use in uses} | {latex(Var(use.symbol, use.indices)) for use in members}
