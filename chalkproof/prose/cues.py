@@ -82,11 +82,11 @@ LOOSENESS = _any_of(
 )
 # The same, said once for the formulas of a whole paragraph.
 _DISPOSAL = (
-    r"drop(?:s|ped|ping)?|ignor\w+|omit\w*|discard\w*|absorb\w*|throw\w*|soak\w*|le(?:ave|ft) out|rid of"
+    r"drop(?:ped|ping)?|ignor\w+|omit\w*|discard\w*|absorb\w*|throw\w*|soak\w*|le(?:ave|ft) out|rid of"
 )
 LOST_CONSTANTS = _any_of(
     rf"(?:{_DISPOSAL})\b[^.¶]{{0,40}}\b(?:constants?|factors?|up the)",
-    rf"(?:constants?|terms that)\b[^.¶]{{0,80}}\b(?:{_DISPOSAL}|(?:change|vary|differ) from)",
+    rf"(?:constants?|terms that)\b[^.¶]{{0,80}}\b(?:{_DISPOSAL}|changes? from)",
 )
 # Even signs are not meant as they usually are.
 OTHER_RULES = _any_of(

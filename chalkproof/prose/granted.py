@@ -11,7 +11,7 @@ from chalkproof.notes.model import Step
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.roles import IMPLICATIONS
 from derive.build import op, sub
-from derive.terms import ONE, SCALAR, ZERO, Op, Symbol, Term, Var
+from derive.terms import ONE, REALS, SCALAR, ZERO, Op, Symbol, Term, Var
 from derive.walk import free_symbols, subterms
 
 _SIGNED = ("sqrt", "abs", "norm", "sign", "max", "min", "cases", "indicator", *FLIPPED)
@@ -36,7 +36,8 @@ def if_labels(step: ProseStep) -> list[Term]:
     """A `y` that has no type may be a label, which is its own inverse."""
     statements = []
     for symbol in step.guessed:
-        if re.fullmatch(r"y(_.+)?", symbol.name) and symbol.shape == SCALAR and not symbol.arguments:
+        is_real = symbol.shape == SCALAR and symbol.domain == REALS
+        if re.fullmatch(r"y(_.+)?", symbol.name) and is_real and not symbol.arguments:
             indices = tuple(Symbol("i", domain=range_domain(extent)) for extent in symbol.ranges)
             label = Var(symbol, tuple(map(Var, indices)))
             statements.append(for_all(op("eq", op("mul", label, label), ONE), indices))

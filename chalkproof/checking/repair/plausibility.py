@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 
 from chalkproof.checking.repair.edit import Edit, edited
 from chalkproof.checking.repair.targets import Target
@@ -18,28 +19,35 @@ _RENAMES = ("symbol", "stray", "index")
 RUN = 4  # tokens
 
 
-def is_pointless(step: Step, target: Target, edit: Edit, may_repeat: bool) -> bool:
-    """Nobody meant to write that a thing equals itself, to end a chain where it began, or `a + a`."""
-    text = target.text
-    both = (edited(text, edit.splices, side.span) for side in (step.left, step.right))
+def is_copy(step: Step, target: Target, edit: Edit) -> bool:
+    """Nobody meant to write that a thing equals itself, or to end a chain where it has been."""
+    both = (edited(target.text, edit.splices, side.span) for side in (step.left, step.right))
     if len({re.sub(r"\s|^\(|\)$", "", each) for each in both}) == 1:
         return True
-    if step.role != "prose" or edit.kind == "relation":
-        return False
-    if edit.kind in _RENAMES and target.span == step.left.span and not may_repeat:
-        return True
-    try:
-        changed = parse(edited(text, edit.splices, target.span))
-    except Unreadable:
-        return False
+    changed = _changed(step, target, edit)
     others = [side.tree for side in step.chain.sides if side.tree and side.span != target.span]
-    is_copy = changed in others or edit.kind in _ADD_OR_REMOVE and _pieces(changed) in map(_pieces, others)
+    if changed is None or changed in others:
+        return changed is not None
+    return edit.kind in _ADD_OR_REMOVE and any(_terms(changed, "+") == _terms(each, "+") for each in others)
+
+
+def is_far_fetched(step: Step, target: Target, edit: Edit) -> bool:
+    """Does it write `a + a`, or put one name for another on the side that is given?"""
+    changed = _changed(step, target, edit)
+    if changed is None or edit.kind in ("constant", "number"):
+        return False
+    if edit.kind in _RENAMES and target.span == step.left.span:
+        return True
     may_cancel = edit.kind == "sign"  # A term may be added and taken away.
-    return is_copy and not may_repeat or _doubles(changed, may_cancel) > _doubles(target.tree, may_cancel)
+    return _doubles(changed, may_cancel) > _doubles(target.tree, may_cancel)
 
 
-def _pieces(side: Node) -> Counter[str]:
-    return Counter(node.text for node in side.walk() if not node.children or node.text == "-")
+def _changed(step: Step, target: Target, edit: Edit) -> Node | None:
+    """The edited side of a step in prose. A `Claim` is false whatever its repair looks like."""
+    with suppress(Unreadable):
+        if step.role == "prose" and edit.kind != "relation":
+            return parse(edited(target.text, edit.splices, target.span))
+    return None
 
 
 def _terms(side: Node, signs: str) -> Counter[Node]:

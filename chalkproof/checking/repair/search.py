@@ -11,7 +11,7 @@ from chalkproof.checking.repair.edit import Edit, Found, edited, sites
 from chalkproof.checking.repair.hypotheses import missing_hypothesis
 from chalkproof.checking.repair.loose_ends import loose_ends
 from chalkproof.checking.repair.mix_ups import LAST_RESORT, RARE, wrong_relation, wrong_result
-from chalkproof.checking.repair.plausibility import echo, is_pointless
+from chalkproof.checking.repair.plausibility import echo, is_copy, is_far_fetched
 from chalkproof.checking.repair.slips import COMMON, Rule
 from chalkproof.checking.repair.targets import Target, definition_targets, link_goal, side_targets
 from chalkproof.checking.repair.trial import Trial
@@ -71,6 +71,8 @@ class _Search:
         self.proofs = 1 if is_blind else MAX_PROOFS
         self.loose_ends = loose_ends(self.trial.problem)
         self.wrong_side = shared_wrong_side(step) if step.reading.goals else None
+        # If one edit makes a side a copy of another, then making that change is all that the step is for.
+        self.is_deliberate = False
         self.tried: set[tuple[str, str]] = set()
         self.link_holds = cache(lambda text, position: self.trial.holds(link_goal(step, text, position)))
 
@@ -100,6 +102,8 @@ class _Search:
         for candidate in sorted(allowed, key=lambda each: each.edit.cost)[:MAX_EDITS]:
             if len(survivors) < MAX_SURVIVORS and (goal := self._surviving_goal(candidate)):
                 survivors.append((candidate, goal))
+        if self.is_deliberate:
+            return None
         rivals = [goal for _, goal in survivors]
         for (target, edit), _ in sorted(survivors, key=lambda pair: self._cost(pair, rivals))[: self.proofs]:
             goal = target.whole_goal(edit)
@@ -118,12 +122,20 @@ class _Search:
         if result in self.tried:
             return None
         self.tried.add(result)
-        if not target.definition and is_pointless(self.step, target, edit, may_repeat=bool(self.wrong_side)):
-            return None
         goal = target.goal(edit)
         if not goal or not self.trial.holds(goal) or self.trial.holds_by_signs(goal):
             return None
+        if not target.definition and not self._is_plausible(candidate):
+            return None
         return None if edit.kind in MAY_CANCEL and self.trial.has_cancelled(goal, target.span) else goal
+
+    def _is_plausible(self, candidate: Candidate) -> bool:
+        if self.wrong_side and self.step.role == "prose":
+            return True
+        if is_copy(self.step, *candidate):
+            self.is_deliberate = self.step.role == "prose"
+            return False
+        return not is_far_fetched(self.step, *candidate)
 
     def _is_worked_out_rightly(self, left: Target) -> bool:
         before = self.step.position - 1
