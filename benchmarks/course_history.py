@@ -109,7 +109,9 @@ def check_out(correction: Correction, folder: Path) -> Path:
     """The file as it was and all that may hold its macros."""
     repository, before = correction.repository, f"{correction.commit}^"
     names = _decoded(_git(repository, "ls-tree", "-r", "-z", "--name-only", before)).split("\0")
-    wanted = [name for name in names if name == correction.name or name.endswith(MACRO_FILES)]
+    wanted = [
+        name for name in names if name == correction.name or name.endswith(MACRO_FILES) or "_layouts/" in name
+    ]
     with tarfile.open(fileobj=BytesIO(_git(repository, "archive", before, "--", *wanted))) as archive:
         archive.extractall(folder, filter="data")
     (folder / ".git").mkdir(exist_ok=True)  # which marks the root of a project

@@ -60,7 +60,8 @@ def entry(state: State, key: str, arguments: tuple[Shape, ...] = ()) -> Entry:
 
 
 def _shape(state: State, key: str, guess: Guess) -> Shape:
-    if guess.like and (model := state.declared(guess.like)) and isinstance(model.meaning, Symbol):
+    model = state.declared(guess.like) or state.inferred.get(guess.like)
+    if model and isinstance(model.meaning, Symbol):
         return model.meaning.shape
     if guess.rank == 0:
         return SCALAR

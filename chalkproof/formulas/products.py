@@ -12,6 +12,7 @@ from chalkproof.formulas.derivatives import read_derivative
 from chalkproof.formulas.differentials import means_derivative, respelled
 from chalkproof.formulas.dots import dotted
 from chalkproof.formulas.errors import Clash, Unreadable
+from chalkproof.formulas.increments import differential_of
 from chalkproof.formulas.names import named
 from chalkproof.formulas.scripts import rewrapped
 from chalkproof.formulas.shapes import entry_of, fresh_indices, is_capital, operation, promote
@@ -62,6 +63,8 @@ def _operand(state: State, factors: Factors, atom: Reader) -> tuple[Term, Factor
     base = core(head)
     if call := composed(state, factors):
         return call
+    if change := differential_of(state, factors, lambda operand: _operand(state, operand, atom)):
+        return change
     if base.kind == "name":
         return named(state, factors)
     if means_derivative(state, head):

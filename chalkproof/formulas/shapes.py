@@ -14,7 +14,9 @@ from derive.terms import (
     SCALAR,
     ZERO,
     Apply,
+    At,
     Bind,
+    Derivative,
     Op,
     Shape,
     Span,
@@ -130,6 +132,8 @@ def promote(
     """Start again if a guessed number in this term can be a vector or matrix instead."""
     keys = {entry.meaning: key for key, entry in state.inferred.items()}
     candidates = [keys[symbol] for symbol in _carriers(term) if symbol in keys and not symbol.domain.integer]
+    guesses = state.plan.guesses
+    candidates = [guesses[key].like if guesses[key].like in guesses else key for key in candidates]
     candidates = [key for key in candidates if only is None or key in only]
     likely = [key for key in candidates if state.plan.guesses[key].name not in STEP_SIZES]
     for key in likely or ([] if cautious else candidates):
@@ -158,8 +162,10 @@ def _carriers(term: Term) -> list[Symbol]:
             return _carriers(args[0])
         case Op("pow", (base, power)) if gap(power, ZERO) == -1:
             return [symbol for symbol in _carriers(base) if is_capital(symbol.name)]
-        case Bind("sum"):
+        case Bind("sum") | At():
             return _carriers(term.body)
+        case Derivative(body, variable) if variable.shape == SCALAR and isinstance(body, At):
+            return _carriers(body)
     return []
 
 

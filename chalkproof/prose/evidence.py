@@ -9,6 +9,7 @@ from chalkproof.prose.roles import CLOSED_OPERATORS, IMPLICATIONS, Site, is_solv
 FOLLOWS = "the text says that it follows from the equation before"
 NEXT_ROW = "it stands as a new form of the row before"
 LATER_LINK = "it is a later link of a chain, with the same names on each side"
+STANDARD = "it gives the formula of a standard function"
 USUAL_FORM = "it rearranges the same names, or gives the formula of a standard function"
 
 

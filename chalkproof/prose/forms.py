@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from chalkproof.formulas.functions import builtin
 from chalkproof.formulas.inference import EXPECTATIONS, plain
 from chalkproof.formulas.syntax import (
     EMPTY,
@@ -29,6 +30,7 @@ _HAVE_FORMULAS = (
     "\\operatorname{tanh}",
     "\\operatorname{sigmoid}",
 )
+_MATRIX_LETTERS = (*"ABCDHPQRSUVWX", "\\Sigma", "\\Lambda")
 _DIFFERENTIALS = ("d", "\\mathrm{d}", "\\partial")
 
 
@@ -106,6 +108,18 @@ def bare_names(tree: Node) -> Iterator[str]:
     return (base.text for base, below, _ in map(scripts, factors) if base.kind == "name" and below == EMPTY)
 
 
+def inverted_products(tree: Node) -> Iterator[str]:
+    """The capitals that are multiplied together in a formula with a power -1: they need not commute."""
+    nodes = list(tree.walk())
+    if any(spelling(scripts(node)[2]) == "-1" for node in nodes) and not any(
+        node.kind == "frac" for node in nodes
+    ):
+        for product in (node for node in nodes if node.kind == "product"):
+            bases = (base.text for base, below, _ in map(scripts, product.children) if below == EMPTY)
+            capitals = {base for base in bases if base in _MATRIX_LETTERS}
+            yield from sorted(capitals) if len(capitals) > 1 else ()
+
+
 def estimates_in_moments(tree: Node) -> Iterator[Node]:
     """The estimators and noise terms under a mean or variance, which are random wherever else they stand."""
     for product in (node for node in tree.walk() if node.kind == "product"):
@@ -147,6 +161,16 @@ _OPERATORS = {
     "\\operatorname{tr}": "trace",
     **dict.fromkeys(("\\log", "\\ln"), "logarithm"),
 }
+
+
+def is_standard_call(tree: Node) -> bool:
+    """Is it a function that has one usual formula, such as the sigmoid or a Gaussian density?"""
+    head, *rest = parts(tree, "product")
+    name = builtin(head, tuple(rest)) if len(rest) == 1 and is_group(core(rest[0]), "()") else None
+    if name != "normal":
+        return name in ("sigmoid", "softmax", "softplus", "relu", "logit") and head.kind == "name"
+    spread, _, power = scripts(leaves(core(rest[0]).children[0])[-1])  # Any other may be a deviation.
+    return spelling(power) in ("2", "-1") or plain(spread.text) == "\\Sigma"
 
 
 def has_form_of_identity(left: Node, right: Node) -> bool:

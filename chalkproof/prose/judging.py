@@ -23,6 +23,8 @@ from chalkproof.prose.trying import (
     Decide,
     Tried,
     attempt,
+    differing_inside,
+    inside_its_operator,
     selections,
     with_integrands_compared,
     with_letters_reused,
@@ -58,6 +60,8 @@ class Judgement(Generic[Repair]):
 
 def judge_prose(step: ProseStep, decide: Decide, find_repair: FindRepair[Repair]) -> Judgement[Repair]:
     judged = _by_its_value(step, decide, find_repair)
+    if judged.outcome.verdict in ("unchecked", "tested") and (inner := inside_its_operator(step)):
+        judged = _by_its_inside(inner, decide, find_repair) or judged
     slip = misbinding_in(step.chain, step.position)
     if slip is None or step.passage.denial or judged.evidence or judged.outcome.verdict != "unchecked":
         return judged
@@ -88,6 +92,24 @@ def _by_its_value(step: ProseStep, decide: Decide, find_repair: FindRepair[Repai
         return _failed(compared, decide, find_repair)
     found, outcome = next((pair for pair in tried if pair[0].step.reading.goals), tried[0])
     return Judgement(outcome, found.step, assumed=found.assumed, hint=hint_for_reading(found, outcome))
+
+
+def _by_its_inside(
+    step: ProseStep, decide: Decide, find_repair: FindRepair[Repair]
+) -> Judgement[Repair] | None:
+    """Equal insides prove a step. Unequal ones tell against it only under an integral."""
+    assert step.shell
+    noun = step.shell.noun
+    judged = _by_its_value(step, decide, find_repair if noun == "integral" else lambda *_: None)
+    outcome = judged.outcome
+    if judged.repair and outcome.counterexample:
+        return replace(judged, outcome=differing_inside(outcome.counterexample))
+    if outcome.verdict not in ("proved", "conditional"):
+        return None
+    needs = (*outcome.needs, *([] if noun == "mean" else [rf"\text{{the {noun} to exist}}"]))
+    reason = f"needs {', '.join(needs)}" if needs else outcome.reason
+    outcome = replace(outcome, verdict="conditional" if needs else "proved", reason=reason, needs=needs)
+    return replace(judged, outcome=outcome, assumed=(*judged.assumed, f"only what is inside the {noun}"))
 
 
 def _clashed(

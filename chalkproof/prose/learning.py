@@ -7,7 +7,6 @@ from chalkproof.documents.model import Math
 from chalkproof.formulas.declarations import FLIPPED, subjects
 from chalkproof.formulas.inference import plain
 from chalkproof.formulas.shapes import is_capital
-from chalkproof.formulas.statements import split
 from chalkproof.formulas.syntax import (
     EMPTY,
     Chain,
@@ -31,7 +30,7 @@ from chalkproof.prose.wording import is_equated, is_reintroduced, words_on
 
 INDEX = Node("name", "i")
 _USED_SIGNS = {"eq", "define", "in", "colon", "to", "assign", "approx", "implies", "iff", *FLIPPED}
-_BARRED = re.compile(r"\\(?:bar|overline)\{.+\}")
+BARRED = re.compile(r"\\(?:bar|overline)\{.+\}")
 _LETTER = re.compile(r"\\(?:mathbf|boldsymbol|vec)\{\\?\w+\}|\\[A-Za-z]+|[A-Za-z]")
 
 
@@ -80,34 +79,9 @@ class Learner:
             self.update(updated)
         return not signs or tree is not None and self._membership(tree, chain.conditions)
 
-    def with_sample_means(self, chain: Chain) -> Knowledge:
-        """For this chain, a bar over a letter that it sums over is the mean, if nothing else was said."""
-        nodes = [node for side in chain.sides if side.tree for node in side.tree.walk()]
-        written = " ".join(spelling(node) for node in nodes if node.kind == "script") + " "
-        counts = set(re.findall(r"\\sum_\{i eq 1\}\^([A-Za-z])", written))
-        barred = [
-            node.text for node in nodes if _BARRED.fullmatch(node.text) and node is not chain.sides[0].tree
-        ]
-        knowledge = self.knowledge
-        for key in (
-            dict.fromkeys(barred)
-            if len(counts) == 1 and not cues.OTHER_MEAN.search(self.passage.earlier)
-            else ()
-        ):
-            letter, count = key[key.index("{") + 1 : -1], min(counts)
-            is_explained = any(
-                old.key == key and old.kind in ("definition", "unused") for old in knowledge.items
-            )
-            if not is_explained and f"{key}_" not in written and f"{letter}_i " in written:
-                text = rf"{key} = \frac{{1}}{{{count}}} \sum_{{i=1}}^{count} {letter}_i"
-                stated = Learner(knowledge, replace(self.math, text=text), self.passage)
-                stated.chain(split(text)[0], ["definition"])
-                knowledge = stated.knowledge
-        return knowledge
-
     def _mention(self, tree: Node) -> None:
         for item in items(tree) if not re.search("mean|average", self.passage.nearby) else ():
-            if _BARRED.fullmatch(item.text):
+            if BARRED.fullmatch(item.text):
                 self._add("unused", item.text, item)
         if is_equated(self.passage):
             self.update(tree)

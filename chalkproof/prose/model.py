@@ -10,6 +10,7 @@ from chalkproof.formulas.statements import split
 from chalkproof.formulas.syntax import Chain
 from chalkproof.notes.chains import shared_wrong_side
 from chalkproof.notes.model import Hypothesis, Step
+from chalkproof.prose.insides import Shell, without_shell
 from chalkproof.prose.iterates import with_upper_indices
 from chalkproof.prose.knowledge import Knowledge, Known
 from chalkproof.prose.passages import Passage
@@ -25,7 +26,8 @@ EARLIER_FORMULAS = 6
 class ProseStep(Step):
     """`evidence` says why it is plainly meant to hold, if it is, and `follows` is the equation before it.
 
-    It `is_turned` if its left side is a derivative that is read in the other layout.
+    It `is_turned` if its left side is a derivative that is read in the other layout. It has a `shell` if
+    that operator was taken off its sides.
     """
 
     passage: Passage = field(kw_only=True)
@@ -33,6 +35,7 @@ class ProseStep(Step):
     evidence: str = ""
     follows: Known | None = None
     is_turned: bool = False
+    shell: Shell | None = None
 
     @property
     def annotations(self) -> str:
@@ -73,7 +76,10 @@ class ProseStep(Step):
             return Reading.failed("the edit changes the links of the formula", self.reading.scope)
         pairs = zip(self.chain.sides, edited.sides, strict=True)
         kept = tuple(new if old.span[0] < old.span[1] else old for old, new in pairs)  # no edit reaches those
-        return read_link(replace(edited, sides=kept), self.position, self.reading.scope, infer=True)
+        edited = replace(edited, sides=kept)
+        if self.shell and (opened := without_shell(edited, self.position)):
+            edited = opened[0]
+        return read_link(edited, self.position, self.reading.scope, infer=True)
 
 
 def guessed_in(scope: Scope) -> set[Symbol]:

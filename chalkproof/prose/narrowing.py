@@ -6,8 +6,21 @@ from dataclasses import replace
 from chalkproof.formulas.declarations import FLIPPED
 from chalkproof.formulas.scope import Scope
 from chalkproof.prose.model import guessed_in
-from derive.terms import MATRIX_PROPERTIES, NATURALS, ONE, SCALAR, ZERO, Bind, Num, Op, Symbol, Term, Var
-from derive.walk import subterms
+from derive.terms import (
+    MATRIX_PROPERTIES,
+    NATURALS,
+    ONE,
+    SCALAR,
+    ZERO,
+    Bind,
+    Derivative,
+    Num,
+    Op,
+    Symbol,
+    Term,
+    Var,
+)
+from derive.walk import free_symbols, subterms
 
 _POSITIVE_BY_CONVENTION = re.compile(r"(\\hat\{)?\\sigma.*|[nNmMK]")
 _COVARIANCE_BY_CONVENTION = re.compile(r"Sigma|Lambda_")
@@ -59,6 +72,8 @@ class Narrowing:
                     term.shape != SCALAR
                 ):
                     self._regular(symbol, is_inverted=True)
+                case Derivative(body):
+                    self._differentiable(body)
                 case Op("det", (Var(symbol),)):
                     self._regular(symbol, is_inverted=False)
                 case Op("log" | "sqrt" | "gamma", (operand,)) if term.shape == SCALAR:
@@ -119,6 +134,11 @@ class Narrowing:
                 self._guess_limit(rest, "lt", ONE, "below 1")
             case _:
                 self._guess_limit(term, "gt", ZERO, "positive")
+
+    def _differentiable(self, body: Term) -> None:
+        for symbol in free_symbols(body):
+            if symbol.arguments and not symbol.properties:
+                self.new[symbol] = replace(self._now(symbol), properties=frozenset({"smooth"}))
 
     def _counted(self, operands: tuple[Term, ...]) -> None:
         for symbol in map(_whole_symbol, operands):

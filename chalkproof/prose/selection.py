@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 from chalkproof.formulas.inference import PROBABILITY
 from chalkproof.formulas.syntax import Node, core, names, parts
-from chalkproof.prose.forms import differentiated_name, has_derivative, varied_names
+from chalkproof.prose.evidence import STANDARD
+from chalkproof.prose.forms import differentiated_name, has_derivative, is_standard_call, varied_names
 from chalkproof.prose.knowledge import Known
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import letters, mentions
@@ -88,6 +89,8 @@ def _is_the_claim(step: ProseStep, definition: Known) -> bool:
     """A theorem may give a name the very formula that its proof then derives."""
     own = [side.tree for side in step.chain.sides]
     head, *bodies = definition.tree.children
+    if step.evidence == STANDARD and is_standard_call(head):
+        return True
     is_restated = head in own and any(body in own for body in bodies)
     return is_restated and (definition.passage.is_asserted or own.index(head) == 0) and not step.follows
 

@@ -3,7 +3,8 @@
 import re
 
 from chalkproof.formulas.errors import Clash
-from chalkproof.formulas.syntax import core, is_group, is_mark, items, parts, scripts
+from chalkproof.formulas.lookup import TRANSPOSES
+from chalkproof.formulas.syntax import Node, core, is_group, is_mark, items, parts, scripts, spelling
 from chalkproof.prose import cues
 from chalkproof.prose.forms import has_derivative
 from chalkproof.prose.interpreting import Interpretation, interpret
@@ -71,10 +72,16 @@ def _clash(found: Interpretation) -> Clash | None:
     if is_open or has_matrix or is_constant and "in a relation" in error.message:
         return None
     is_between_sides = "in a relation" in error.message
-    return (
-        None
-        if any(map(has_derivative, involved)) and not (is_between_sides and _has_one_layout(step))
-        else error
+    is_laid_out = is_between_sides and _has_one_layout(step) or any(map(_transposes_gradient, nodes))
+    return None if any(map(has_derivative, involved)) and not is_laid_out else error
+
+
+def _transposes_gradient(node: Node) -> bool:
+    """Who writes the transpose of a gradient before another factor has it as a column."""
+    factors = parts(node, "product")
+    return any(
+        is_mark(core(factor), "\\nabla") and spelling(scripts(point)[2]) in TRANSPOSES
+        for factor, point in zip(factors, factors[2:-1], strict=False)
     )
 
 

@@ -11,8 +11,9 @@ from chalkproof.formulas.syntax import Chain, Node
 from chalkproof.notes.model import Loose, Notes
 from chalkproof.prose import cues
 from chalkproof.prose.binding import misbinding_in
-from chalkproof.prose.evidence import evidence
-from chalkproof.prose.forms import has_derivative, is_zero
+from chalkproof.prose.conventions import with_conventions
+from chalkproof.prose.evidence import STANDARD, evidence
+from chalkproof.prose.forms import has_derivative, is_standard_call, is_zero
 from chalkproof.prose.knowledge import Knowledge, Known
 from chalkproof.prose.learning import Learner, relation
 from chalkproof.prose.model import ProseStep, all_chains, continued
@@ -125,7 +126,7 @@ class _Walk:
             site = Site(
                 chain,
                 passage,
-                learner.with_sample_means(chain),
+                with_conventions(learner, chain),
                 loose.context,
                 loose.math.display,
                 self.previous,
@@ -198,6 +199,8 @@ class _Walk:
             if each == "step":
                 follows = site.follows(position)
                 self.steps.append(replace(step, evidence=evidence(site, position), follows=follows))
+            elif each == "definition" and step.left.tree and is_standard_call(step.left.tree):
+                self.steps.append(replace(step, evidence=STANDARD))
             elif is_misbound or declared_clash(step):
                 self.steps.append(step)
 

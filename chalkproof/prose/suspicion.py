@@ -10,7 +10,7 @@ from chalkproof.formulas.syntax import Node, core, free_names, is_group, names, 
 from chalkproof.formulas.vocabulary import FUNCTION_COMMANDS
 from chalkproof.notes.likeness import shared_operator
 from chalkproof.prose import cues
-from chalkproof.prose.evidence import LATER_LINK, NEXT_ROW, USUAL_FORM
+from chalkproof.prose.evidence import LATER_LINK, NEXT_ROW, STANDARD, USUAL_FORM
 from chalkproof.prose.excuses import stale_facts, unread_assumptions
 from chalkproof.prose.forms import has_derivative, has_moment, operator_of
 from chalkproof.prose.interpreting import Interpretation
@@ -57,9 +57,19 @@ def telling_edits(found: Interpretation, fullest: Interpretation, is_weighed: bo
         kinds &= SELDOM_EXPLAINED
     if found.step.sign.name == "eq" and not (found.selection.relations or found.step.is_between_equal_sides):
         kinds &= left_by_form(found.step) | {"result"}
+    if "number" in kinds and _is_known_to_transpose(found):
+        kinds |= {"mirror"}
     # Only words that make all members the same explain a lost subscript.
     is_lost = "number" in kinds and not cues.SAMENESS.search(found.step.passage.nearby)
     return kinds | {"subscript"} if is_lost else kinds
+
+
+def _is_known_to_transpose(found: Interpretation) -> bool:
+    """Does nothing suggest that a matrix which the formula transposes elsewhere is its own transpose?"""
+    step = found.step
+    words = _without_what_was_read(f"{step.passage.earlier} {step.passage.nearby} {step.annotations}", found)
+    is_equation = step.sign.name == "eq" and not step.is_turned
+    return is_equation and not cues.SYMMETRY.search(words) and "transpose" in left_by_form(step)
 
 
 def _unexplained(found: Interpretation) -> frozenset[str]:
@@ -79,8 +89,10 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
         return BLATANT | {"result"}
     if cues.LOOSENESS.search(step.own_words) or cues.LOST_CONSTANTS.search(words):
         return frozenset({"sign"})
-    if shared_operator(step.reading.goals[0]):
+    if step.shell or shared_operator(step.reading.goals[0]):
         return SELDOM_EXPLAINED - ({"sign"} if cues.SUBSTITUTION.search(words) else set())
+    if step.evidence == STANDARD:
+        return SELDOM_EXPLAINED - {"function", "count"}
     if _has_strangers(found) or not found.is_near:
         return BLATANT
     has_values = any(old.is_example for old in found.selection.relations)  # a factor 0 or 1 mends too much

@@ -4,16 +4,19 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from chalkproof.formulas.errors import Clash
-from chalkproof.formulas.syntax import EMPTY, Node, Side
+from chalkproof.formulas.inference import plain
+from chalkproof.formulas.syntax import EMPTY, Node, Side, spelling
 from chalkproof.notes.likeness import likeness, shared_operator
 from chalkproof.prose import probability
 from chalkproof.prose.forms import has_derivative, has_moment
 from chalkproof.prose.hints import NOT_RANDOM
+from chalkproof.prose.insides import without_shell
 from chalkproof.prose.interpreting import Interpretation, interpret
+from chalkproof.prose.knowledge import Known
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import mentions
 from chalkproof.prose.selection import NEAR, Selection, body_of, sides, with_definitions, with_relations
-from derive.outcome import Outcome
+from derive.outcome import Counterexample, Outcome
 from derive.problem import Problem
 from derive.terms import ONE, SCALAR, Derivative, Op, Term
 from derive.walk import free_symbols, subterms
@@ -38,7 +41,7 @@ def selections(step: ProseStep) -> Iterator[Selection]:
     yield from ladder
     richest = ladder[-1] if ladder else near
     related = with_relations(step, richest)
-    if related.relations or step.context.hypotheses:
+    if (related.relations or step.context.hypotheses) and not step.shell:
         yield (richest := related)
     far = with_definitions(step, richest, ANYWHERE)
     if far != richest:
@@ -104,12 +107,31 @@ def with_integrands_compared(step: ProseStep, outcome: Outcome, decide: Decide) 
     if shared_operator(goal) not in ("integral", "sum"):
         return outcome
     example = decide(replace(step.problems[0], goal=likeness(goal))).counterexample
-    if example is None:
-        return outcome
+    return outcome if example is None else differing_inside(example)
+
+
+def differing_inside(example: Counterexample) -> Outcome:
     example = replace(example, left="", right="")  # They are not the values of the sides.
     return Outcome(
         "refuted", "what is integrated or summed differs between the sides", counterexample=example
     )
+
+
+def inside_its_operator(step: ProseStep) -> ProseStep | None:
+    """The step for what is inside its operator, without what the text says of the names that this binds."""
+    opened = without_shell(step.chain, step.position)
+    if opened is None or step.shell:
+        return None
+    chain, shell = opened
+    free = (old for old in step.knowledge.items if not _ties(old, shell.variables))
+    return replace(step, chain=chain, shell=shell, knowledge=replace(step.knowledge, items=tuple(free)))
+
+
+def _ties(old: Known, variables: frozenset[str]) -> bool:
+    if old.kind == "definition":
+        return plain(old.key) in variables
+    is_space = old.kind == "type" and "\\mathbb{R}" in spelling(old.tree)
+    return not is_space and old.word not in ("vector", "matrix") and not old.letters.isdisjoint(variables)
 
 
 def _transposed(step: ProseStep) -> ProseStep:

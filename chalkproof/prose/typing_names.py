@@ -14,7 +14,13 @@ from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.shapes import is_capital, operation
 from chalkproof.formulas.state import Guess, State
 from chalkproof.formulas.syntax import Chain, Node, Side, Sign, items, names, parts, spelling
-from chalkproof.prose.forms import bare_names, estimates_in_moments, has_moment, varied_entries
+from chalkproof.prose.forms import (
+    bare_names,
+    estimates_in_moments,
+    has_moment,
+    inverted_products,
+    varied_entries,
+)
 from chalkproof.prose.knowledge import Known
 from chalkproof.prose.names import letters
 from chalkproof.prose.narrowing import Narrowing
@@ -109,6 +115,7 @@ def _first_guesses(
             )
     if any("1-\\pi" in spelling(tree) for tree in relations):
         yield "\\pi", Guess("\\pi")  # a probability, and not 3.14
+    yield from ((name, Guess(name, 2)) for tree in relations[:1] for name in inverted_products(tree))
     used = {key for tree in relations for key in bare_names(tree)}
     yield from ((name, Guess(name, 1)) for tree in relations for name in varied_entries(tree) if name in used)
     if any(map(has_moment, relations)) and letters(*relations) & set("XYZ"):

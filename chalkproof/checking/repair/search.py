@@ -33,7 +33,17 @@ NEIGHBOUR_WEIGHT = 1.5
 LOOSENESS_WEIGHT = 0.5
 MAY_DIVIDE = ("factor", "count", "exponent", "inverse", "order", "function", "stray")
 MAY_CANCEL = ("symbol", "stray", "variant", "dropped", "cross", "factor", "count")
-REPEATED_ANYWHERE = ("sign", "number", "constant", "factor", "count", "exponent", "inverse", "transpose")
+REPEATED_ANYWHERE = (
+    "sign",
+    "number",
+    "constant",
+    "factor",
+    "count",
+    "exponent",
+    "inverse",
+    "transpose",
+    "mirror",
+)
 # What an edit gains if it writes what the text has elsewhere, and loses if it spoils such a match.
 ECHO_WEIGHT = 0.4
 
@@ -77,7 +87,7 @@ class _Search:
         self.link_holds = cache(lambda text, position: self.trial.holds(link_goal(step, text, position)))
 
     def allows(self, kind: str) -> bool:
-        return self.kinds is None or kind in self.kinds
+        return self.kinds is None or kind in self.kinds or kind == "mirror" and "transpose" in self.kinds
 
     def may_edit(self, side: Target) -> bool:
         """A side that the rest of its chain bears out stands.

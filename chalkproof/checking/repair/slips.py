@@ -152,7 +152,8 @@ def wrong_transpose(site: Site, words: Vocabulary) -> Iterator[Edit]:
     elif above.text == "-" and words.is_transpose(above.children[0]):
         yield Edit("transpose", description, 1, node.span, (Splice(above.children[0].span, ("1",)),))
     else:
-        yield site.edit("transpose", "a transpose is missing", 1.05, *transposed(node, words))
+        kind: Kind = "mirror" if spelling(node) in words.transposed else "transpose"
+        yield site.edit(kind, "a transpose is missing", 1.05, *transposed(node, words))
 
 
 def wrong_order(site: Site, words: Vocabulary) -> Iterator[Edit]:

@@ -83,6 +83,16 @@ class Vocabulary:
         return {base.text: base.span for base in bases if self._functions.get(base.text) is False}
 
     @cached_property
+    def transposed(self) -> set[str]:
+        """The names that have a transpose sign in the formula or in its definitions."""
+        nodes = (*self._nodes, *(node for body in self._bodies for node in body.walk()))
+        return {
+            base.text
+            for base, _, above in map(scripts, nodes)
+            if base.kind == "name" and self.is_transpose(above)
+        }
+
+    @cached_property
     def functions(self) -> dict[str, Piece]:
         """The author's own, primes included."""
         heads = (site.node for site in self._sites if not site.is_base and self.is_function(site.node))

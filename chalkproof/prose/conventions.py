@@ -1,0 +1,56 @@
+"""What the notation of one chain implies, although the text never says it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from chalkproof.formulas.statements import split
+from chalkproof.formulas.syntax import Chain, Node, spelling
+from chalkproof.prose import cues
+from chalkproof.prose.knowledge import Knowledge
+from chalkproof.prose.learning import BARRED, Learner
+
+_MATRIX = r"(?:\\(?:boldsymbol|mathbf)\{)?\\?[A-Z][a-z]*\}?(?:_\w)?"
+# The power of 2 pi and the determinant beside it, as `spelling` has them in a Gaussian density.
+_NORMALISER = re.compile(
+    r"\(2 \\pi\)\^(?:([A-Za-z])|\{-?([A-Za-z]) / 2\}|\{-?\\frac\{([A-Za-z])\}\{2\}\})"
+    r"(?:\}| |\\cdot|\\root\{|\\frac\{1\}\{)*"
+    rf"(?:\|({_MATRIX})\||\\det \(?({_MATRIX})\)?)(?:\}}|\^\{{-?(?:1 / 2|\\frac\{{1\}}\{{2\}})\}})"
+)
+
+
+def with_conventions(learner: Learner, chain: Chain) -> Knowledge:
+    """What is known so far, and what only this chain takes for granted."""
+    nodes = [node for side in chain.sides if side.tree for node in side.tree.walk()]
+    knowledge = learner.knowledge
+    for text in (*_sample_means(learner, chain, nodes), *_gaussian_sizes(knowledge, chain)):
+        stated = Learner(knowledge, replace(learner.math, text=text), learner.passage)
+        if not stated.declaration(split(text)[0]):
+            stated.chain(split(text)[0], ["definition"])
+        knowledge = stated.knowledge
+    return knowledge
+
+
+def _sample_means(learner: Learner, chain: Chain, nodes: list[Node]) -> Iterator[str]:
+    """A bar over a letter that the chain sums over is the mean, if nothing else was said."""
+    barred = [node.text for node in nodes if BARRED.fullmatch(node.text) and node is not chain.sides[0].tree]
+    written = " ".join(spelling(node) for node in nodes if barred and node.kind == "script") + " "
+    counts = set(re.findall(r"\\sum_\{i eq 1\}\^([A-Za-z])", written))
+    if len(counts) != 1 or cues.OTHER_MEAN.search(learner.passage.earlier):
+        return
+    explained = {old.key for old in learner.knowledge.items if old.kind in ("definition", "unused")}
+    for key in dict.fromkeys(barred):
+        letter, count = key[key.index("{") + 1 : -1], min(counts)
+        if key not in explained and f"{key}_" not in written and f"{letter}_i " in written:
+            yield rf"{key} = \frac{{1}}{{{count}}} \sum_{{i=1}}^{count} {letter}_i"
+
+
+def _gaussian_sizes(knowledge: Knowledge, chain: Chain) -> Iterator[str]:
+    """The power of 2 pi in a density is the size of the covariance matrix beside it."""
+    written = (spelling(side.tree) for side in chain.sides if side.tree and not side.chains)
+    found = {tuple(filter(None, groups)) for text in written for groups in _NORMALISER.findall(text)}
+    known = {old.key for old in knowledge.items if old.kind in ("type", "definition")}
+    for size, matrix in sorted(found):
+        if matrix not in known:
+            yield rf"{matrix} \in \mathbb{{R}}^{{{size} \times {size}}}"
+            yield rf"{matrix} \succ 0"
