@@ -5,7 +5,7 @@ from math import inf
 
 from derive.analysis import Reduction, has_limit, reduce_limits, without_convergent
 from derive.analysis.differentiability import lacking_derivatives
-from derive.evaluator import Search, equates_optimisers, has_easy_witness, search
+from derive.evaluator import Search, equates_optimisers, fine_counterexample, has_easy_witness, search
 from derive.latex import latex
 from derive.outcome import Counterexample, Outcome
 from derive.problem import Fact, Problem
@@ -40,6 +40,8 @@ def decide(problem: Problem, patient: bool = True) -> Outcome:
     if reduction.divergent:
         return Outcome("refuted", reduction.divergent, reduction.lines, counterexample=Counterexample())
     proof, needs, found = _tried_both_ways(problem, found, inf if patient else LONG_PROOF)
+    if patient and proof is None and found.cases and not found.counterexample:
+        found = replace(found, counterexample=fine_counterexample(problem))
     if found.counterexample:
         reason = "false at a counterexample"
         return Outcome("refuted", reason, reduction.lines, counterexample=found.counterexample)

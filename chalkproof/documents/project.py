@@ -46,7 +46,7 @@ class Project:
     def find(self, names: list[str], place: Place) -> Path | None:
         """The first file of the project that has one of these names, seen from where TeX or Quarto looks."""
         folders = dict.fromkeys([*self.folders, place.path.parent, self.root])
-        candidates = (folder / name for folder in folders for name in names if len(name.encode()) < 250)
+        candidates = (path for folder in folders for path in _within(folder, names))
         for path in filter(self.holds, candidates):
             if path.is_file():
                 return path
@@ -56,7 +56,7 @@ class Project:
     def nearest(self, names: Sequence[str]) -> Path | None:
         """The first file with one of these names in the document's folder or one above it."""
         for folder in (each for each in self.reading[0].parents if each.is_relative_to(self.root)):
-            for path in (folder / name for name in names):
+            for path in _within(folder, names):
                 if path.is_file():
                     return path if self.holds(path) else None
                 self.document.missing.append(path)
@@ -93,6 +93,11 @@ class Project:
         if (message := Message(text, place)) not in self.document.messages[-1:]:
             self.document.messages.append(message)
         return None
+
+
+def _within(folder: Path, names: Sequence[str]) -> list[Path]:
+    """No file has a longer name, and asking for one is an error."""
+    return [folder / name for name in names if len(name.encode()) < 250]
 
 
 def _as_shown(path: Path) -> Path:

@@ -15,7 +15,7 @@ MACRO_FILES = (
 )
 CONFIGURATIONS = ("_quarto.yml", "_config.yml", "myst.yml", "mkdocs.yml", "conf.py")
 MAX_HEADER_BYTES = 100_000  # a larger script is a library
-_HEADER = re.compile(r"(?m)^[^#\n]*?(?<![\w./:-])([\w][\w./-]{0,200}\.(?:jax|js|html|tex))\b")
+_HEADER = re.compile(r"(?<![\w./:-])([\w][\w./-]{0,200}\.(?:jax|js|html|tex))\b")
 # The same table is written in YAML, JSON, JavaScript and Python.
 _TABLE = re.compile(r"""(?im)(?:\bmacros['"]?[ \t]*[:=]\s*+\{?|^[ \t]*math:[ \t]*$)""")
 _ENTRY = re.compile(
@@ -23,7 +23,7 @@ _ENTRY = re.compile(
     ['"]?\\*+(?P<name>[A-Za-z]++)['"]?[ \t]*+:[ \t]*+
     (?:(?P<list>\[\s*+)?(?:r|String\.raw)?(?P<quote>['"`])(?P<body>(?:\\.|(?!(?P=quote))[^\\\n])*+)(?P=quote)
        (?(list)(?:\s*+,\s*+\d(?:\s*+,\s*+['"](?P<default>[^'"\n]*+)['"])?)?\s*+\])
-      |(?P<bare>\\[^\n]*+))""",
+      |(?P<bare>[\\\w][^\n]*+))""",
     re.VERBOSE,
 )
 
@@ -50,7 +50,9 @@ def read_site_macros(reader: LatexReader) -> None:
 def _headers(site: Path, configuration: str) -> Iterator[Path]:
     """The small files that a configuration names, and Jekyll's layouts."""
     folders = (site, site / "docs", site / "_static")
-    named = [folder / name for name in _HEADER.findall(configuration) for folder in folders]
+    named = [
+        folder / name for name in _HEADER.findall(re.sub("#.*", "", configuration)) for folder in folders
+    ]
     layouts = sorted(path for folder in ("_layouts", "_includes") for path in site.glob(f"{folder}/*.html"))
     for path in dict.fromkeys((*named, *layouts)):
         if path.is_file() and path.stat().st_size <= MAX_HEADER_BYTES:
@@ -60,8 +62,10 @@ def _headers(site: Path, configuration: str) -> Iterator[Path]:
 def tabled_macros(text: str) -> Macros:
     macros: Macros = {}
     for table in _TABLE.finditer(text):
-        position = table.end()
+        position, is_yaml = table.end(), not table[0].endswith("{")
         while entry := _ENTRY.match(text, position):
+            if is_yaml and _indent(text, entry.start("name")) <= _indent(text, table.start()):
+                break
             position = entry.end()
             body = _unescaped(entry["bare"] or entry["body"])
             parameters = [Parameter()] * max(map(int, re.findall(r"#([1-9])", body)), default=0)
@@ -71,6 +75,12 @@ def tabled_macros(text: str) -> Macros:
     return macros
 
 
+def _indent(text: str, position: int) -> int:
+    line = text[text.rfind("\n", 0, position) + 1 : position + 80]
+    return len(line) - len(line.lstrip(" "))
+
+
 def _unescaped(body: str) -> str:
-    """A string in which a command has two backslashes is of a kind that has escapes."""
-    return re.sub(r"\\(.)", r"\1", body) if re.search(r"\\\\[A-Za-z|{,;!]", body) else body
+    """A string with no single backslash before a letter is of a kind that has escapes."""
+    is_raw = re.search(r"\\[A-Za-z]", body.replace("\\\\", ""))
+    return body if is_raw or "\\\\" not in body else re.sub(r"\\(.)", r"\1", body)

@@ -66,7 +66,8 @@ def attempts(
         other = tried(flipped)
         if isinstance(other, Attempt):
             return [other]
-        if isinstance(usual, Clash) and not isinstance(other, Clash) and not flipped[0].fallback:
+        is_sure = isinstance(other, Clash) and not (infer and other.guessed)
+        if isinstance(usual, Clash) and not is_sure and not flipped[0].fallback:
             usual = other
     raise usual
 

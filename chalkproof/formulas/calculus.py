@@ -11,13 +11,25 @@ from chalkproof.formulas.inference import is_bold, is_integer
 from chalkproof.formulas.lookup import entry_for, shape_of
 from chalkproof.formulas.shapes import fitted, operation
 from chalkproof.formulas.state import State
-from chalkproof.formulas.syntax import EMPTY, Node, is_mark, items, joined, names, parts, scripts, spelling
+from chalkproof.formulas.syntax import (
+    EMPTY,
+    Node,
+    is_group,
+    is_mark,
+    items,
+    joined,
+    names,
+    parts,
+    scripts,
+    spelling,
+)
 from chalkproof.formulas.unknowns import opaque
 from chalkproof.formulas.vocabulary import DIFFERENTIALS, FUNCTION_COMMANDS
 from derive import build
 from derive.build import infinite_sign
 from derive.terms import INFINITY, NATURALS, REALS, SCALAR, At, Bind, Symbol, Term, Var
 
+_MEASURES = ("\\mu", "\\nu", "\\lambda", "\\pi", "\\mathbb{P}", *"PQFVAS")
 UNIT = Node("number", "1")
 
 
@@ -111,7 +123,9 @@ def integral(state: State, head: Node, rest: Factors) -> tuple[Term, Factors]:
         and above == EMPTY
         or bool(entry and above == EMPTY and shape_of(entry.meaning) != SCALAR)
     )
-    if is_wide and state.plan.infer:
+    is_measure = name in _MEASURES and name not in names(body) and EMPTY in (below, above)
+    if (is_wide or is_measure) and state.plan.infer:
+        position += bool(rest[position + 2 :]) and is_measure and is_group(rest[position + 2], "()")
         return opaque(state, joined("product", (head, *rest[: position + 2]))), rest[position + 2 :]
     if is_wide:
         raise Unreadable("only an integral over a number is read", span)

@@ -11,7 +11,7 @@ from chalkproof.formulas.functions import builtin
 from chalkproof.formulas.lookup import TRANSPOSES, find, is_function, shape_of
 from chalkproof.formulas.scripts import rewrapped
 from chalkproof.formulas.shapes import promote
-from chalkproof.formulas.state import State
+from chalkproof.formulas.state import Choice, State
 from chalkproof.formulas.syntax import (
     EMPTY,
     Node,
@@ -27,6 +27,9 @@ from derive import build
 from derive.terms import ONE, SCALAR, Apply, At, Derivative, Span, Symbol, Term, Var
 from derive.walk import free_symbols
 
+# An author has all gradients as columns or all as rows, so one choice stands for every place.
+AS_ROWS = Choice((0, 0), "gradients as columns", "gradients as rows", fallback=True)
+
 
 def read_derivative(state: State, factors: Factors) -> tuple[Term, Factors]:
     head, rest = factors[0], factors[1:]
@@ -38,8 +41,10 @@ def read_derivative(state: State, factors: Factors) -> tuple[Term, Factors]:
         return rewrapped(state, _taken(state, operator, body), head), rest
     body, outside, rest = _operand(state, operator, rest)
     value = rewrapped(state, _taken(state, operator, body), outside)
-    is_gradient = operator.is_nabla and value.shape.rows != ONE == value.shape.columns and outside == EMPTY
-    if state.plan.infer and is_gradient and rest and state.choose(operator.span, "a column", "a row", True):
+    is_gradient = (
+        operator.is_nabla and value.shape.rows != ONE == value.shape.columns and scripts(outside)[2] == EMPTY
+    )
+    if state.plan.infer and is_gradient and rest and state.choose(*AS_ROWS):
         value = build.op("transpose", value, span=value.span)
     return value, rest
 

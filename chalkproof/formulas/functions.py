@@ -98,6 +98,12 @@ def builtin(head: Node, rest: Factors) -> str | None:
         or text == "\\operatorname{Gamma}"
     ):
         return None
+    if (
+        text == "E"
+        and scripts(head)[1].text.startswith(("\\operatorname", "\\text"))
+        and is_group(core(rest[0]), "()")
+    ):
+        return None  # an error function, such as the in-sample one
     if text in NEEDS_BRACKET and not is_group(core(rest[0]), "()", "[]"):
         return None
     return None if name == "normal" and len(leaves(core(rest[0]).children[0])) != 3 else name

@@ -5,6 +5,7 @@ its derivative along these increments.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import pairwise
 
 from chalkproof.formulas import inference
@@ -20,6 +21,8 @@ from derive import build
 from derive.terms import ZERO, At, Derivative, Op, Symbol, Term, Var
 from derive.walk import free_symbols
 
+_PEERS = [set(letters) for letters in ("xyz", "uv", "ABC", "XYZ", "UV")]
+_COUNTS = frozenset("hijkmnpKLMNT")
 Operand = Callable[[Factors], tuple[Term, Factors]]
 
 
@@ -30,6 +33,7 @@ def differential_of(state: State, factors: Factors, operand: Operand) -> tuple[T
     entry, varied = state.declared(factors[0].text), _varied(state.plan.nodes)
     if entry and not entry.guess or not varied:
         return None
+    hidden = len(state.hidden)
     value, rest = operand(factors[1:])
     increments = dict(filter(None, (_increment(state, name) for name in varied)))
     is_transposed = isinstance(value, Op) and value.name == "transpose"
@@ -38,12 +42,22 @@ def differential_of(state: State, factors: Factors, operand: Operand) -> tuple[T
         own = increments[plain.symbol]
         return (build.op("transpose", own) if is_transposed else own), rest
     moved = [symbol for symbol in free_symbols(value) if symbol in increments]
-    if not moved:
+    if not moved or state.hidden[hidden:] or _has_peers(core(factors[1]), varied):
         raise Unreadable("nothing says what varies in the differential", factors[1].span)
     time = Var(Symbol("\\tau"))
     for symbol in moved:
         value = At(value, symbol, build.op("add", Var(symbol), build.op("mul", time, increments[symbol])))
     return At(Derivative(value, time), time.symbol, ZERO), rest
+
+
+def _has_peers(operand: Node, varied: list[str]) -> bool:
+    """Of `d(xy)` with a `dx` and no `dy`, a term is as likely to be lost as `y` to be constant."""
+    factors = parts(operand.children[0], "product") if operand.kind == "group" else ()
+    written = {core(factor).text for factor in factors if core(factor).kind == "name"}
+    moving, fixed = (
+        {inference.plain(name) for name in each} for each in (written & {*varied}, written - {*varied})
+    )
+    return any(moving & peers and fixed & peers for peers in _PEERS)
 
 
 def _varied(nodes: list[Node]) -> list[str]:
@@ -56,6 +70,9 @@ def _varied(nodes: list[Node]) -> list[str]:
     if any(is_mark(node, "\\int") or node.kind == "frac" and is_derivative(node) for node in nodes):
         return []
     named = [core(each).text for each in operands if core(each).kind == "name" and not builtin(each, (each,))]
+    is_second_order = any(sum(factor.text in DIFFERENTIALS for factor in factors) > 1 for factors in products)
+    if is_second_order or _COUNTS.intersection(named):
+        return []
     is_whole_term = any(len(factors) == 2 and factors[0].text in DIFFERENTIALS for factors in products)
     return list(dict.fromkeys(named)) if is_whole_term or len(named) < len(operands) else []
 
@@ -78,4 +95,7 @@ def _increment(state: State, name: str) -> tuple[Symbol, Term] | None:
         state.plan.guesses.setdefault(key, Guess(key, like=name))
     own = entry_for(state, key)
     state.uses.add(key)
+    if key in state.inferred:
+        note = f"${name}$ varies, unlike a name with no $d$ before it"
+        state.inferred[key] = replace(state.inferred[key], guess=note)
     return (entry.meaning, Var(own.meaning)) if own and isinstance(own.meaning, Symbol) else None

@@ -47,6 +47,8 @@ def product(state: State, factors: Factors, atom: Reader) -> Term:
             runs[-1].append(term)
     if not all(runs):
         raise Unreadable("an operator lacks an operand", marks[0].span)
+    if state.plan.infer and "\\cdot / \\cdot" in " ".join(mark.text for mark in marks):
+        state.doubts.append("a stroke between two products is taken to divide by one factor")
     value = _folded(state, runs[0])
     for mark, run in zip(marks, runs[1:], strict=True):
         value = _combined(state, value, mark, run)

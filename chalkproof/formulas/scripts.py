@@ -124,7 +124,7 @@ def _matrix_power(state: State, value: Term, power: Term, span: Span) -> Term:
     if gap(power, ZERO) == -1 and ONE not in value.shape:
         return operation(state, "inverse", value, span=span)
     if ONE in value.shape and state.plan.infer and power.shape == SCALAR:
-        may_be_length = gap(power, ZERO) == 2 and _has_inner_products(state)
+        may_be_length = gap(power, ZERO) == 2 and _is_among_inner_products(state, span)
         if may_be_length and not state.choose(span, "a squared length", "each entry squared", True):
             return build.op("pow", build.op("norm", value), power, span=span)
         return broadcast(state, "pow", (value, power), span)
@@ -136,8 +136,12 @@ def _matrix_power(state: State, value: Term, power: Term, span: Span) -> Term:
     return operation(state, "pow", value, power, span=span)
 
 
-def _has_inner_products(state: State) -> bool:
-    return any(is_group(node, "<>", "\\Vert") or is_mark(node, "\\top") for node in state.plan.nodes)
+def _is_among_inner_products(state: State, span: Span) -> bool:
+    """Has the formula a norm or an inner product, which is not around this place?"""
+    found = [
+        node.span for node in state.plan.nodes if is_group(node, "<>", "\\Vert") or is_mark(node, "\\top")
+    ]
+    return bool(found) and not any(start < span[0] and span[1] < end for start, end in found)
 
 
 def _may_be_fraction(term: Term) -> bool:

@@ -162,6 +162,8 @@ def _carriers(term: Term) -> list[Symbol]:
             return _carriers(args[0])
         case Op("pow", (base, power)) if gap(power, ZERO) == -1:
             return [symbol for symbol in _carriers(base) if is_capital(symbol.name)]
+        case At(Derivative(Var(), variable), point, value) if variable.symbol is point:
+            return _carriers(value)  # a gradient has the shape of the point
         case Bind("sum") | At():
             return _carriers(term.body)
         case Derivative(body, variable) if variable.shape == SCALAR and isinstance(body, At):

@@ -19,7 +19,7 @@ MAX_LENGTH = 20_000
 MAX_DEPTH = 40
 
 LEXEME = re.compile(
-    r"(?:(?:~|\\[; ]) ?){4,}|"
+    r"(?:(?:~|\\[; ]) ?){4,}|(?:\\, ?){6,}|"
     r"\\(?:begin|end)\s*\{[^{}]*\}|\\\\(?:\s*\[-?[\d.]+\s*(?:pt|em|ex|mm|cm|in)\])?|\\[a-zA-Z]+|\\[\s\S]?"
     r"|(?:1|[0-9]\.[0-9]+)e-?[0-9]{1,2}(?![0-9.])"
     r"|\.\.\.+|[0-9]+(?:(?:\{,\}|\\,)[0-9]{3}(?![0-9]))*(?:\.[0-9]+)?|\.[0-9]+|:=|=:|<=|>=|\S"
@@ -52,7 +52,7 @@ class _Tokenizer:
                 return Token("symbol" if text[0] == "." else "number", text[0], start, self.at)
             return Token("number", text.replace("{,}", "").replace("\\,", ""), start, self.at)
         text = "\\\\" if text.startswith("\\\\") else "..." if text.startswith("...") else text
-        text = "\\quad" if len(text) > 3 and text.startswith(("~", "\\;", "\\ ")) else text
+        text = "\\quad" if len(text) > 3 and text.startswith(("~", "\\;", "\\ ", "\\,")) else text
         text = words.SYNONYMS.get(text) or (text if text.isascii() else typed_greek(text))
         named = text in words.GREEK or text in words.FUNCTION_COMMANDS or text in words.OTHER_NAMES
         return Token("name" if named or text.isascii() and text.isalpha() else "symbol", text, start, self.at)

@@ -9,8 +9,10 @@ from chalkproof.formulas.syntax import Chain, Node, spelling
 from chalkproof.prose import cues
 from chalkproof.prose.knowledge import Knowledge
 from chalkproof.prose.learning import BARRED, Learner
+from chalkproof.prose.names import letters
 
-_MATRIX = r"(?:\\(?:boldsymbol|mathbf)\{)?\\?[A-Z][a-z]*\}?(?:_\w)?"
+_LETTER = r"(?:\\Sigma|\\Lambda|[CKSV])"
+_MATRIX = rf"(?:\\(?:boldsymbol|mathbf)\{{{_LETTER}\}}|{_LETTER})(?:_\w)?"
 # The power of 2 pi and the determinant beside it, as `spelling` has them in a Gaussian density.
 _NORMALISER = re.compile(
     r"\(2 \\pi\)\^(?:([A-Za-z])|\{-?([A-Za-z]) / 2\}|\{-?\\frac\{([A-Za-z])\}\{2\}\})"
@@ -49,8 +51,10 @@ def _gaussian_sizes(knowledge: Knowledge, chain: Chain) -> Iterator[str]:
     """The power of 2 pi in a density is the size of the covariance matrix beside it."""
     written = (spelling(side.tree) for side in chain.sides if side.tree and not side.chains)
     found = {tuple(filter(None, groups)) for text in written for groups in _NORMALISER.findall(text)}
-    known = {old.key for old in knowledge.items if old.kind in ("type", "definition")}
-    for size, matrix in sorted(found):
-        if matrix not in known:
+    typed = {letter for old in knowledge.items if old.kind == "type" for letter in old.letters}
+    is_free = bool(found) and typed.isdisjoint(letters(*(side.tree for side in chain.sides if side.tree)))
+    for size, matrix in sorted(found) if is_free else ():
+        # Beside a Sigma, an N is more likely the number of points.
+        if not knowledge.definition(matrix) and not (size == "N" and "Sigma" in matrix):
             yield rf"{matrix} \in \mathbb{{R}}^{{{size} \times {size}}}"
             yield rf"{matrix} \succ 0"

@@ -103,8 +103,8 @@ RENAMING = _any_of(
 )
 # Words for facts on which a step may rest without a formula for them.
 SYMMETRY = _any_of(
-    r"\w*symmetric|symmetry|hessian|covariance matrix|kernel|gram|diagonal|commut\w+|project\w+",
-    r"own transpose|self-adjoint|hermitian|laplacian|undirected|(?:semi-?)?definite|precision matrix",
+    r"\w*symmetric|symmetry|hessian|covariance|precision|kernel|gram|diagonal|commut\w+|project\w+",
+    r"own transpose|self-adjoint|hermitian|laplacian|undirected|(?:semi-?)?definite",
 )
 # Something equals its own square.
 IDEMPOTENCE = _any_of(
@@ -138,6 +138,7 @@ VANISHING = _any_of(
 UNNORMALISED = _any_of(r"likelihoods?|posteriors?|elbo")
 MONOTONY = _any_of(r"monoton\w+|increasing|equivalent\w*|instead|log[ -](?:space|scale|domain)")
 SAMENESS = _any_of(r"identical\w*|i\.?i\.?d|equal(?:ly)?|same|share[sd]?|tied|uniform\w*|balanced|exchang\w+")
+EQUAL_TERMS = _any_of(r"(?:the|have|has) same|equal (?!to)\w+|constant|copies|times")
 APPEAL = re.compile(
     r"\b(?:since|because|due to|fact|property|recall\w*|by construction|by definition|assum\w+|distribution"
     r"|probabilit\w+|density|weights)\b(?!(?: that)? §)"

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from fractions import Fraction
 
-from chalkproof.formulas.syntax import spelling
+from chalkproof.formulas.syntax import names, parts, spelling
 from chalkproof.notes.model import Sentence
 from chalkproof.prose import cues
 from chalkproof.prose.evidence import is_variant
-from chalkproof.prose.forms import is_zero
+from chalkproof.prose.forms import HAVE_FORMULAS, is_zero
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.kinds import Excuse, unread
 from chalkproof.prose.model import ProseStep
@@ -36,7 +36,8 @@ def excuses(found: Interpretation, example: Counterexample | None) -> Iterator[E
         yield Excuse(f'the text may not mean it exactly ("{said[0]}")')
     if example and not example.left and all(map(is_constant, sides(step))):
         yield Excuse("it may be a convention for what is undefined")
-    if sum("%" in step.math.text[slice(*side.span)] for side in (step.left, step.right)) == 1:
+    signs = sum("%" in step.math.text[slice(*side.span)] for side in (step.left, step.right))
+    if signs == 1 or re.match(r"\W*(?:per ?cent|%)", step.passage.after):
         yield Excuse("its per cent sign may be meant as a unit")
     if example and _is_rounded(step, example):
         yield Excuse("it may be rounded", frozenset({"sign"}))
@@ -62,6 +63,10 @@ def stale_facts(found: Interpretation) -> Iterator[Excuse]:
     earlier = [old.tree for old in (*selection.relations, *selection.definitions)]
     if any(tree.children[0] == step.left.tree and is_variant(tree, *sides(step)) for tree in earlier):
         yield Excuse("it may be another case of an earlier formula")
+    if any(old.is_one_case for old in selection.definitions):
+        yield Excuse("a name in it was defined for several cases")
+    if _uses_a_variant(found):
+        yield Excuse("the text has its own formula for a standard function")
     if _uses_another_formula(found):
         yield Excuse("a name in it has several formulas")
     if _changes_variable(found):
@@ -112,6 +117,14 @@ def _has_unused_zero(found: Interpretation) -> bool:
         and spelling(old.tree.children[0]) not in spelling(sides(step)[1])
         for old in set(step.knowledge.relations_at(step.passage)) - set(found.selection.relations)
     )
+
+
+def _uses_a_variant(found: Interpretation) -> bool:
+    """Does the step rest on a `tanh` or the like for which the text gave a formula, perhaps a scaled one?"""
+    trees = (*sides(found.step), *(old.tree for old in found.selection.definitions))
+    used = {name for tree in trees for name in names(tree) if name in HAVE_FORMULAS}
+    heads = (parts(old.tree.children[0], "product") for old in found.step.knowledge.items if old.is_relation)
+    return any(len(head) == 2 and head[0].text in used for head in heads)
 
 
 def _uses_another_formula(found: Interpretation) -> bool:

@@ -21,7 +21,7 @@ from chalkproof.formulas.syntax import (
 )
 from chalkproof.prose.names import is_call, is_standard, letters, lonely, subject
 
-_HAVE_FORMULAS = (
+HAVE_FORMULAS = (
     "\\tanh",
     "\\sinh",
     "\\cosh",
@@ -170,7 +170,8 @@ def is_standard_call(tree: Node) -> bool:
     if name != "normal":
         return name in ("sigmoid", "softmax", "softplus", "relu", "logit") and head.kind == "name"
     spread, _, power = scripts(leaves(core(rest[0]).children[0])[-1])  # Any other may be a deviation.
-    return spelling(power) in ("2", "-1") or plain(spread.text) == "\\Sigma"
+    is_variance = (spread.text, power.text) == ("\\sigma", "2") or plain(spread.text) == "\\Sigma"
+    return is_variance or spelling(power) == "-1"
 
 
 def has_form_of_identity(left: Node, right: Node) -> bool:
@@ -179,7 +180,7 @@ def has_form_of_identity(left: Node, right: Node) -> bool:
     if not named or named != others - {"d", *letters(*_differentials(right))}:
         return False
     head, *operands = parts(left, "product")
-    if head.text in _HAVE_FORMULAS and len(operands) == 1 or left.kind in ("factorial", "binomial"):
+    if head.text in HAVE_FORMULAS and len(operands) == 1 or left.kind in ("factorial", "binomial"):
         return not any(node.kind == "sum" for node in left.walk())
     has_sum = any(node.kind == "sum" for side in (left, right) for node in side.walk())
     return len(named) > 1 and has_sum and not lonely(left, right)

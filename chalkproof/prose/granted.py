@@ -18,8 +18,17 @@ _SIGNED = ("sqrt", "abs", "norm", "sign", "max", "min", "cases", "indicator", *F
 
 
 def if_symmetric(step: ProseStep) -> list[Term]:
-    """What an author may take for granted of square matrices that have no type."""
-    return [op("symmetric", value) for value in _untyped(step) if _may_be_symmetric(value, step)]
+    """What an author may take for granted of square matrices that have no type, or a telling letter."""
+    untyped = [value for value in _untyped(step) if _may_be_symmetric(value, step)]
+    usual = [Var(each) for each in free_symbols(*step.reading.goals) if _is_usually_symmetric(each)]
+    return [op("symmetric", value) for value in dict.fromkeys((*untyped, *usual))]
+
+
+def _is_usually_symmetric(symbol: Symbol) -> bool:
+    is_square = (
+        symbol.shape.rows == symbol.shape.columns != ONE and not symbol.ranges and not symbol.arguments
+    )
+    return is_square and not symbol.properties and plain(symbol.name) in ("\\Sigma", "\\Lambda")
 
 
 def if_positive(step: ProseStep) -> list[Term]:

@@ -3,7 +3,6 @@
 The operator need not be one that can be read: its range may be any set, and its measure anything.
 """
 
-import re
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
@@ -23,11 +22,11 @@ from chalkproof.formulas.syntax import (
 )
 from chalkproof.formulas.vocabulary import DIFFERENTIALS
 from chalkproof.prose.forms import has_derivative
+from chalkproof.prose.names import letters
 
 Noun = Literal["integral", "mean", "optimum"]
-_MEAN = re.compile(r"\\math\w+\{E\}|E")
 _OPTIMA = ("\\min", "\\max", "\\argmin", "\\argmax", "\\sup", "\\inf")
-_COUNTS = frozenset("ijkmnKMN")
+_COUNTS = frozenset("mnN")
 
 
 class Shell(NamedTuple):
@@ -53,7 +52,7 @@ def without_shell(chain: Chain, position: int) -> tuple[Chain, Shell] | None:
 def _optimum(side: Node) -> tuple[Node, Shell] | None:
     first, *later = parts(side, "sum")
     head, *body = parts(first, "product")
-    if not (body and is_mark(core(head), *_OPTIMA)):
+    if not (body and is_mark(core(head), *_OPTIMA)) or scripts(head)[1] == EMPTY:
         return None
     if any(is_mark(node, *_OPTIMA) for term in later for node in term.walk()):
         return None  # The first optimum ends before the next.
@@ -81,28 +80,35 @@ def _integral(factors: tuple[Node, ...]) -> tuple[Node, Shell] | None:
     around = (*factors[signs[0] : signs[-1] + 1], *measure)
     if not (body and is_measure) or not _are_factors(outside):
         return None
-    if not variables.isdisjoint(plain(name) for node in outside for name in names(node)):
+    inside, pulled_out = joined("product", body), letters(*outside)
+    # Under a measure such as `dP`, any name may vary.
+    if pulled_out & variables or pulled_out and variables.isdisjoint(letters(inside)):
         return None
-    inside = joined("product", body)
     bracket = Node("group", "()", (inside,), inside.span)
     return _times(outside, bracket), Shell("integral", around, variables)
 
 
 def _mean(factors: tuple[Node, ...]) -> tuple[Node, Shell] | None:
-    """Any name but a count may be random, so no other may stand outside."""
-    if len(factors) < 2 or not _MEAN.fullmatch(core(factors[-2]).text) or scripts(factors[-2])[2] != EMPTY:
+    """Any name may be random, so none but the count of a fraction may stand outside."""
+    if (
+        len(factors) < 2
+        or not is_group(factors[-1], "[]", "()")
+        or builtin(factors[-2], factors[-1:]) != "expect"
+    ):
         return None
     *outside, head, bracket = factors
-    if not is_group(bracket, "[]", "()") or head.text == "E" and bracket.text == "()":
-        return None
+    base, below, above = scripts(head)
     inside, *condition = parts(bracket.children[0], "list")
-    if condition and bracket.children[0].text != "\\mid" or not _are_factors(tuple(outside)):
+    may_be_energy = base.text == "E" and (bracket.text == "()" or below == EMPTY and not condition)
+    if may_be_energy or above != EMPTY or condition and bracket.children[0].text != "\\mid":
         return None
-    variables = frozenset(map(plain, names(scripts(head)[1])))
-    if not {name for node in outside for name in names(node)} <= _COUNTS - variables:
-        return None
-    shell = Shell("mean", (head, *condition), variables)
-    return _times(tuple(outside), Node("group", "()", (inside,), bracket.span)), shell
+    variables = frozenset(map(plain, names(below)))
+    is_fixed = (
+        node.kind == "number" or node.kind == "frac" and letters(node) <= _COUNTS - variables
+        for node in outside
+    )
+    opened = _times(tuple(outside), Node("group", "()", (inside,), bracket.span))
+    return (opened, Shell("mean", (head, *condition), variables)) if all(is_fixed) else None
 
 
 def _are_factors(outside: tuple[Node, ...]) -> bool:

@@ -48,9 +48,7 @@ class Interpretation:
         """The types and definitions under which it was read, in words."""
         types = (f"${' '.join(old.math.text.split())}$" for old in self.declared if not old.word)
         words = (
-            f"${spelling(old.tree)}$ is {old.word.replace('_', ' ')}"
-            for old in self.declared
-            if _is_adjective(old)
+            f"${spelling(old.tree)}$ is {_adjective(old)}" for old in self.declared if _is_adjective(old)
         )
         defined = (
             f"${_written(old, self.selection)}$"
@@ -70,6 +68,12 @@ def _gathered(guesses: tuple[str, ...]) -> list[str]:
         return list(guesses)
     others = [guess for guess in guesses if guess.removesuffix(_IS_NUMBER) not in numbers]
     return [*others, f"{', '.join(numbers)} are numbers"]
+
+
+def _adjective(old: Known) -> str:
+    if old.remarks:
+        return f"${spelling(old.remarks[0])}$-{'smooth' if old.word == 'smoothness' else 'strongly convex'}"
+    return old.word.replace("_", " ")
 
 
 def _is_adjective(old: Known) -> bool:

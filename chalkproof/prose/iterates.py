@@ -2,6 +2,7 @@ r"""Tell the `x^k` that is an iterate or a layer from the one that is a power.""
 
 from dataclasses import replace
 
+from chalkproof.formulas.differentials import is_derivative
 from chalkproof.formulas.inference import is_bold, plain
 from chalkproof.formulas.lookup import TRANSPOSES
 from chalkproof.formulas.shapes import is_capital
@@ -74,7 +75,7 @@ def _is_member(node: Node, nodes: list[Node], chains: list[Chain]) -> bool:
         return False  # It may be a transpose.
     if is_bold(name) and (counter in _LAYERS or not is_capital(name)):
         return True
-    if not _is_usual(node):
+    if not _is_usual(node) or any(_is_derivative_by(each, name) for each in nodes):
         return False
     if counter in _LAYERS:
         return (
@@ -86,6 +87,10 @@ def _is_member(node: Node, nodes: list[Node], chains: list[Chain]) -> bool:
     has_optimum = any(core(each).text == name and is_mark(scripts(each)[2], "*") for each in nodes)
     is_vector = any(node in _vectors_in(each) for each in nodes)
     return has_optimum or is_vector or any(_is_update(chain, node) for chain in chains)
+
+
+def _is_derivative_by(node: Node, name: str) -> bool:
+    return node.kind == "frac" and is_derivative(node) and parts(node.children[1], "product")[-1].text == name
 
 
 def _vectors_in(node: Node) -> list[Node]:

@@ -7,7 +7,6 @@ from typing import Generic, TypeVar
 from chalkproof.formulas.errors import Clash
 from chalkproof.formulas.reading import Reading
 from chalkproof.notes.model import Step
-from chalkproof.prose.binding import misbinding_in
 from chalkproof.prose.evidence import FOLLOWS, NEXT_ROW
 from chalkproof.prose.excuses import excuses, stale_facts
 from chalkproof.prose.granted import if_labels, if_positive, if_symmetric
@@ -62,8 +61,8 @@ def judge_prose(step: ProseStep, decide: Decide, find_repair: FindRepair[Repair]
     judged = _by_its_value(step, decide, find_repair)
     if judged.outcome.verdict in ("unchecked", "tested") and (inner := inside_its_operator(step)):
         judged = _by_its_inside(inner, decide, find_repair) or judged
-    slip = misbinding_in(step.chain, step.position)
-    if slip is None or step.passage.denial or judged.evidence or judged.outcome.verdict != "unchecked":
+    slip = step.misbinding
+    if slip is None or judged.evidence or judged.outcome.verdict != "unchecked":
         return judged
     clash = Reading.failed(Clash(slip.reason, slip.operator.span), step.reading.scope)
     return Judgement(Outcome("refuted", slip.reason), replace(step, reading=clash), MISBOUND)

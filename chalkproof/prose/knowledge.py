@@ -32,7 +32,8 @@ class Known:
     `key` is what it is about: a later one of the same kind, key and word replaces it. `letters` are the
     names that it gives a type to, or else all its names, and `mentions` the keys that it uses. The first
     `stated` formulas of a definition came with it, and the others were derived later. A type
-    `is_changed` if its section gave the name another one before, and a definition if the file did.
+    `is_changed` if its section gave the name another one before, and a definition if the file did. A
+    definition `is_one_case` if the one before it in its section has the same names in the same order.
     """
 
     kind: Kind
@@ -46,6 +47,7 @@ class Known:
     word: str = ""
     is_example: bool = False
     is_changed: bool = False
+    is_one_case: bool = False
     stated: int | None = None
 
     @property

@@ -21,12 +21,13 @@ from chalkproof.formulas.syntax import (
     spelling,
 )
 from chalkproof.prose import cues
+from chalkproof.prose.evidence import is_variant
 from chalkproof.prose.forms import has_derivative, is_bare, is_zero
 from chalkproof.prose.knowledge import Kind, Knowledge, Known
 from chalkproof.prose.names import is_constant, is_phrase, letters, mentions, subject, transposed_names
 from chalkproof.prose.passages import Passage
 from chalkproof.prose.roles import Role
-from chalkproof.prose.wording import is_equated, is_reintroduced, words_on
+from chalkproof.prose.wording import constant_of, is_equated, is_reintroduced, words_on
 
 INDEX = Node("name", "i")
 _USED_SIGNS = {"eq", "define", "in", "colon", "to", "assign", "approx", "implies", "iff", *FLIPPED}
@@ -83,6 +84,9 @@ class Learner:
         for item in items(tree) if not re.search("mean|average", self.passage.nearby) else ():
             if BARRED.fullmatch(item.text):
                 self._add("unused", item.text, item)
+        if word := constant_of(self.passage):
+            function = Node("name", self.passage.function)
+            self._add("word", function.text, function, (tree,), word=word)
         if is_equated(self.passage):
             self.update(tree)
         if is_reintroduced(self.passage):
@@ -170,7 +174,11 @@ class Learner:
         if old := self.knowledge.definition(key):
             self.knowledge = self.knowledge.forgetting([key])
         new = self._add("definition", key, relation(head, "eq", *bodies), remarks)
-        self.knowledge = self.knowledge.adding(replace(new, is_changed=old is not None))
+        is_here = old is not None and old.passage.region == self.passage.region and old.tree != new.tree
+        is_one_case = old is not None and is_here and is_variant(old.tree, head, bodies[-1])
+        self.knowledge = self.knowledge.adding(
+            replace(new, is_changed=old is not None, is_one_case=is_one_case)
+        )
         self._words((head,), words_on(self.passage))
 
     def _is_a_value(self, head: Node, bodies: list[Node]) -> bool:

@@ -8,12 +8,12 @@ from chalkproof.formulas.lookup import is_function
 from chalkproof.formulas.shapes import is_capital
 from chalkproof.formulas.syntax import names
 from chalkproof.notes.likeness import shared_operator
-from chalkproof.prose.forms import has_moment
+from chalkproof.prose.forms import has_moment, inverted_products
 from chalkproof.prose.hints import NOT_RANDOM
 from chalkproof.prose.interpreting import Interpretation
-from chalkproof.prose.kinds import BLATANT, Excuse, unread
+from chalkproof.prose.kinds import BLATANT, SELDOM_EXPLAINED, Excuse, unread
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.names import called_names, letters
+from chalkproof.prose.names import called_names, letters, transposed_names
 from chalkproof.prose.selection import sides
 from derive.terms import SCALAR, Derivative, Op, Symbol
 from derive.walk import free_symbols, subterms
@@ -44,8 +44,22 @@ def misreadings(found: Interpretation) -> Iterator[Excuse]:
     if unknown := _telling_unknowns(step):
         is_moment = _VAGUE_MOMENT.match(unknown[0])
         yield Excuse(NOT_RANDOM if is_moment else "nothing says how its names depend on each other")
+    if _may_commute(found):
+        yield Excuse("its capitals may be numbers", SELDOM_EXPLAINED)
+    if any(each.name in ("i", "j") and not each.domain.integer for each in free_symbols(*step.reading.goals)):
+        yield Excuse("one of its letters may be the imaginary unit")
     if _has_doubtful_guess(step):
         yield Excuse("the type of one of its names is a doubtful guess")
+
+
+def _may_commute(found: Interpretation) -> bool:
+    """Were capitals taken for matrices only because they are inverted?"""
+    step = found.step
+    capitals = {name for side in sides(step) for name in inverted_products(side)}
+    is_said = "matri" in step.passage.earlier + step.passage.after or any(
+        old.kind == "type" for old in found.declared
+    )
+    return bool(capitals) and not is_said and not transposed_names(*sides(step))
 
 
 def _has_constant_capital(step: ProseStep) -> bool:

@@ -10,6 +10,7 @@ from chalkproof.formulas.statements import split
 from chalkproof.formulas.syntax import Chain
 from chalkproof.notes.chains import shared_wrong_side
 from chalkproof.notes.model import Hypothesis, Step
+from chalkproof.prose.binding import Misbinding
 from chalkproof.prose.insides import Shell, without_shell
 from chalkproof.prose.iterates import with_upper_indices
 from chalkproof.prose.knowledge import Knowledge, Known
@@ -36,6 +37,7 @@ class ProseStep(Step):
     follows: Known | None = None
     is_turned: bool = False
     shell: Shell | None = None
+    misbinding: Misbinding | None = None
 
     @property
     def annotations(self) -> str:
@@ -88,13 +90,13 @@ def guessed_in(scope: Scope) -> set[Symbol]:
 
 
 @lru_cache(maxsize=512)
-def all_chains(text: str) -> list[Chain]:
+def all_chains(text: str) -> tuple[Chain, ...]:
     """The chains of a formula, each implication followed by those on its sides."""
 
     def unfolded(chain: Chain) -> list[Chain]:
         return [chain, *(each for side in chain.sides for inner in side.chains for each in unfolded(inner))]
 
-    return [each for chain in with_upper_indices(split(text)) for each in unfolded(chain)]
+    return tuple(each for chain in with_upper_indices(split(text)) for each in unfolded(chain))
 
 
 def continued(chain: Chain, earlier: Chain) -> Chain:

@@ -22,7 +22,7 @@ from derive.terms import (
 )
 from derive.walk import free_symbols, subterms
 
-_POSITIVE_BY_CONVENTION = re.compile(r"(\\hat\{)?\\sigma.*|[nNmMK]")
+POSITIVE_BY_CONVENTION = re.compile(r"(\\hat\{)?\\sigma.*|[nNmMK]")
 _COVARIANCE_BY_CONVENTION = re.compile(r"Sigma|Lambda_")
 
 
@@ -81,7 +81,7 @@ class Narrowing:
                 case Op("pow", (base, power)) if term.shape == SCALAR and not _is_whole(power):
                     self._positive(base)
                 case Var(symbol) if term.shape == SCALAR and not symbol.random:
-                    if _POSITIVE_BY_CONVENTION.fullmatch(symbol.name):
+                    if POSITIVE_BY_CONVENTION.fullmatch(symbol.name):
                         self._guess_limit(term, "gt", ZERO, "positive")
 
     def applied(self) -> Scope:

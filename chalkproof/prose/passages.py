@@ -1,6 +1,7 @@
 """The words around each formula, and how far apart two formulas stand."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -12,6 +13,7 @@ PARAGRAPHS_APART = 15
 REACH = 600  # characters that are searched on each side of a formula
 _SENTENCE_END = re.compile(rf"(?<!i\.e)(?<!e\.g)(?<!s\.t)(?<!i\.d)(?<!r\.t)[.?!](?=\s|{BREAK}|$)|{BREAK}")
 _ENDS_SENTENCE = re.compile(r"\.(?:\s|\\[,;\\]|\\end\{\w+\*?\})*$")
+_FUNCTION = re.compile(r"\s*([fghFJ]|\\(?:ell|phi|varphi|psi))\s*(?:$|\(|:|\\colon)")
 _ASSERTING = ("theorem", "lemma", "proposition", "corollary", "claim", "thm", "lem", "prop", "prp", "cor")
 
 
@@ -23,7 +25,7 @@ class Passage:
     not out of the section. `region` counts the sections and frames so far, and `paragraph` the paragraphs.
     The formula stands at `offset` in the text of its region, and its sentence goes on for `reach` characters.
     `is_asserted` says that the formula is in the statement of a theorem, and so is yet to be shown.
-    `theorems` counts those that the region has begun so far.
+    `theorems` counts those that the region has begun so far. `function` is the one that its sentence names.
     """
 
     before: str
@@ -37,6 +39,7 @@ class Passage:
     is_asserted: bool
     theorems: int
     cites: tuple[str, ...]
+    function: str = ""
 
     def distance(self, earlier: "Passage") -> int:
         """In sections and frames, of which a long run of paragraphs counts as one more."""
@@ -69,14 +72,26 @@ def passages(document: Document) -> dict[Math, Passage]:
     paragraphs = 0
     for region, run in enumerate(_regions(document.root)):
         text, marks = _flatten(run)
+        named = ((at, _FUNCTION.match(math.text)) for math, at, *_ in marks if text[at + 1 : at + 2] != "-")
+        functions = [(at, name[1]) for at, name in named if name]
         for math, at, paragraph, is_asserted, theorems, cites in marks:
             earlier, later = text[max(0, at - REACH) : at], text[at + 1 : at + REACH]
             before = _SENTENCE_END.split(earlier.rstrip(f" {BREAK}.") if math.display else earlier)[-1]
             after = _SENTENCE_END.split(later.lstrip(f" {BREAK}") if math.display else later)[0]
             position = (at, later.find(after) + len(after) + 1, region, paragraphs + paragraph)
-            found[math] = Passage(before, after, earlier, later, *position, is_asserted, theorems, cites)
+            function = _function_near(functions, at - len(before), at, at + position[1])
+            found[math] = Passage(
+                before, after, earlier, later, *position, is_asserted, theorems, cites, function
+            )
         paragraphs += len(run)
     return found
+
+
+def _function_near(functions: list[tuple[int, str]], start: int, at: int, end: int) -> str:
+    """The last one that is named between `start` and `at`, or else the first up to `end`."""
+    position = bisect_left(functions, (at, ""))
+    near = (*functions[max(position - 1, 0) : position], *functions[position : position + 1])
+    return next((name for where, name in near if start <= where <= end), "")
 
 
 def _sentences(text: str) -> list[str]:

@@ -66,8 +66,9 @@ class Site:
         return self.previous if is_said and shared and len(new) <= self.is_consequence else None
 
     def knows(self, letter: str) -> bool:
-        """Does a definition or a relation in force say anything of this name?"""
+        """Does a definition, an adjective or a relation in force say anything of this name?"""
         heads = [old.tree.children[0] for old in self.knowledge.items if old.kind == "definition"]
+        heads += [constant for old in self.knowledge.items if old.word for constant in old.remarks]
         related = (old.letters for old in self.knowledge.relations_at(self.passage))
         assumed = (key for hypothesis in self.context.hypotheses for key in hypothesis.uses)
         keys = {plain(re.split(r"[_^]", key)[0]) for key in (*assumed, *self.keyword_definitions)}

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from chalkproof.formulas.declarations import FLIPPED
 from chalkproof.formulas.inference import PROBABILITY
 from chalkproof.formulas.syntax import Node, core, names, parts
 from chalkproof.prose.evidence import STANDARD
@@ -22,6 +23,8 @@ _OF_THE_MOMENT = (
     "nonnegative",
     "nonzero",
     "probability",
+    "smoothness",
+    "strong_convexity",
 )
 _INDICES = frozenset("ijk")
 
@@ -129,7 +132,7 @@ def with_relations(step: ProseStep, selection: Selection) -> Selection:
 
 def _bears_on(old: Known, used: set[str]) -> bool:
     """An equation in an index alone is one case of it, and an inequality is its range."""
-    return bool(old.letters & used - _INDICES) or old.tree.text != "eq" and old.letters <= used
+    return bool(old.letters & used - _INDICES) or old.tree.text in FLIPPED and old.letters <= used
 
 
 def _is_cited(step: ProseStep, old: Known) -> bool:

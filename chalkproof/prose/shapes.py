@@ -48,8 +48,12 @@ def inferred_clash(found: Interpretation) -> bool:
     error = _clash(found)
     if error and error.broadcast:  # NumPy multiplies a vector by a matrix, but then nobody transposes it.
         is_telling = "in a product" in error.message or "in a relation" in error.message and has_types
-        return is_telling and bool(found.step.knowledge.transposed or transposed_names(*written))
-    return bool(is_careful and error)
+        has_dots = any(is_mark(node, "\\cdot") for tree in written for node in tree.walk())
+        is_elsewhere = bool(found.step.knowledge.transposed or transposed_names(*written)) and not has_dots
+        return is_telling and bool(transposed_names(*sides(found.step)) or is_elsewhere)
+    return bool(is_careful and error) and not any(
+        is_mark(node, "\\cdot") for node in _involved(found.step, error)
+    )
 
 
 def _clash(found: Interpretation) -> Clash | None:
@@ -61,8 +65,7 @@ def _clash(found: Interpretation) -> Clash | None:
     if any(old.is_changed for old in found.declared):
         return None
     nodes = [node for side in sides(step) for node in side.walk()]
-    start, end = error.span
-    involved = [node for node in nodes if start <= node.span[0] < node.span[1] <= end]
+    involved = _involved(step, error)
     # An example gives a number for what was declared with a symbolic size.
     # A list in brackets may be arguments or indices, and no vector.
     has_list = any(is_group(node, "()", "[]") and len(items(node.children[0])) > 1 for node in involved)
@@ -72,8 +75,16 @@ def _clash(found: Interpretation) -> Clash | None:
     if is_open or has_matrix or is_constant and "in a relation" in error.message:
         return None
     is_between_sides = "in a relation" in error.message
-    is_laid_out = is_between_sides and _has_one_layout(step) or any(map(_transposes_gradient, nodes))
+    is_column = any(map(_transposes_gradient, nodes)) and not transposed_names(*involved)
+    is_laid_out = is_between_sides and _has_one_layout(step) or is_column
     return None if any(map(has_derivative, involved)) and not is_laid_out else error
+
+
+def _involved(step: ProseStep, error: Clash | None) -> list[Node]:
+    start, end = error and error.span or (0, 0)
+    return [
+        node for side in sides(step) for node in side.walk() if start <= node.span[0] < node.span[1] <= end
+    ]
 
 
 def _transposes_gradient(node: Node) -> bool:

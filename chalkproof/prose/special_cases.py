@@ -1,8 +1,6 @@
 """Steps whose form shows that they put in a special value, whatever words the text has for it."""
 
-import re
-
-from chalkproof.formulas.syntax import spelling
+from chalkproof.formulas.syntax import Node
 from chalkproof.prose.forms import has_derivative
 from chalkproof.prose.kinds import ANY, Kinds
 from chalkproof.prose.model import ProseStep
@@ -11,7 +9,6 @@ from derive.latex import latex
 from derive.terms import Term, Var
 from derive.walk import children, free_symbols, subterms
 
-_TOKEN = re.compile(r"\\operatorname\{\w+\}|\\[A-Za-z]+|[^\s{}()\[\]]")
 _TOTALS = ("\\sum", "\\operatorname{tr}", "\\operatorname{Tr}", "\\operatorname{trace}")
 _LOST_TERMS = frozenset({"dropped", "extra", "cross"})
 _LOST_PARTS = _LOST_TERMS | {"factor", "brackets", "transpose", "absolute", "limit"}
@@ -22,13 +19,20 @@ def left_by_form(step: ProseStep) -> Kinds:
     left, right = sides(step)
     if step.left.chains or has_derivative(left) and not has_derivative(right):
         return ANY
-    before, after = (_TOKEN.findall(spelling(side)) for side in (left, right))
+    before, after = (
+        [node.text for node in side.walk() if not node.children or node.text == "-"] for side in (left, right)
+    )
     if _is_erasure(before, after):
         totals = [sum(token in _TOTALS for token in tokens) for tokens in (before, after)]
         return ANY - _LOST_PARTS - ({"count"} if totals[0] == totals[1] else set())
     if _has_vanishing_name(step):
         return ANY - _LOST_PARTS
-    return ANY if len(after) > len(before) else ANY - _LOST_TERMS
+    is_expansion = len(after) > len(before) or _bracketed_sums(left) > _bracketed_sums(right)
+    return ANY if is_expansion else ANY - _LOST_TERMS
+
+
+def _bracketed_sums(side: Node) -> int:
+    return sum(node.kind == "group" and node.children[0].kind == "sum" for node in side.walk())
 
 
 def _is_erasure(before: list[str], after: list[str]) -> bool:

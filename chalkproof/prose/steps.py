@@ -179,8 +179,13 @@ class _Walk:
 
     def _collect(self, loose: Loose, site: Site, number: int, roles: list[Role]) -> None:
         for position, each in enumerate(roles):
-            is_misbound = bool(misbinding_in(site.chain, position))
-            if not is_misbound and (each == "nothing" or each != "step" and not site.display):
+            slip = misbinding_in(site.chain, position)
+            slip = (
+                None
+                if slip and (site.passage.denial or cues.EQUAL_TERMS.search(site.passage.nearby))
+                else slip
+            )
+            if not slip and (each == "nothing" or each != "step" and not site.display):
                 continue
             step = ProseStep(
                 *(
@@ -195,13 +200,14 @@ class _Walk:
                 ),
                 passage=site.passage,
                 knowledge=site.knowledge,
+                misbinding=slip,
             )
             if each == "step":
                 follows = site.follows(position)
                 self.steps.append(replace(step, evidence=evidence(site, position), follows=follows))
             elif each == "definition" and step.left.tree and is_standard_call(step.left.tree):
                 self.steps.append(replace(step, evidence=STANDARD))
-            elif is_misbound or declared_clash(step):
+            elif slip or declared_clash(step):
                 self.steps.append(step)
 
     def _learn(self, learner: Learner, site: Site, roles: list[Role]) -> None:
@@ -213,7 +219,7 @@ class _Walk:
             self.last_chain = site.chain
 
 
-def _goes_on(chain: Chain, earlier: list[Chain], math: Math) -> bool:
+def _goes_on(chain: Chain, earlier: tuple[Chain, ...], math: Math) -> bool:
     """Does the chain's first sign, which is no arrow, begin the formula or follow the chain before?"""
     start = earlier[-1].span[1] if earlier and earlier[-1].signs else 0
     before = math.text[start : chain.signs[0].span[0]]

@@ -92,7 +92,10 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
     if step.shell or shared_operator(step.reading.goals[0]):
         return SELDOM_EXPLAINED - ({"sign"} if cues.SUBSTITUTION.search(words) else set())
     if step.evidence == STANDARD:
-        return SELDOM_EXPLAINED - {"function", "count"}
+        is_density = "\\mathcal{N}" in names(
+            sides(step)[0]
+        )  # Activations come in scaled and shifted variants.
+        return SELDOM_EXPLAINED - {"function", "count"} if is_density else frozenset({"sign"})
     if _has_strangers(found) or not found.is_near:
         return BLATANT
     has_values = any(old.is_example for old in found.selection.relations)  # a factor 0 or 1 mends too much
@@ -234,7 +237,7 @@ def _without_what_was_read(words: str, found: Interpretation) -> str:
         words = re.sub(r"labels?|binary|signs?", "", words)
     values = [each for each in free_symbols(*found.step.reading.goals) if each.shape.columns != ONE]
     if all(value.name in found.step.knowledge.transposed for value in values):
-        words = re.sub(r"hessian|covariance matrix|kernel|gram", "", words)  # Those are other matrices.
+        words = re.sub(r"hessian|covariance|precision|kernel|gram", "", words)  # Those are other matrices.
     for old in found.declared:
         words = words.replace(old.word.replace("_", " "), "") if old.word else words
     return words

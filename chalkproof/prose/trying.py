@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from chalkproof.formulas.errors import Clash
 from chalkproof.formulas.inference import plain
-from chalkproof.formulas.syntax import EMPTY, Node, Side, spelling
+from chalkproof.formulas.syntax import EMPTY, Node, Side, is_group, spelling
 from chalkproof.notes.likeness import likeness, shared_operator
 from chalkproof.prose import probability
 from chalkproof.prose.forms import has_derivative, has_moment
@@ -14,7 +14,8 @@ from chalkproof.prose.insides import without_shell
 from chalkproof.prose.interpreting import Interpretation, interpret
 from chalkproof.prose.knowledge import Known
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.names import mentions
+from chalkproof.prose.names import letters, mentions
+from chalkproof.prose.narrowing import POSITIVE_BY_CONVENTION
 from chalkproof.prose.selection import NEAR, Selection, body_of, sides, with_definitions, with_relations
 from derive.outcome import Counterexample, Outcome
 from derive.problem import Problem
@@ -120,16 +121,24 @@ def differing_inside(example: Counterexample) -> Outcome:
 def inside_its_operator(step: ProseStep) -> ProseStep | None:
     """The step for what is inside its operator, without what the text says of the names that this binds."""
     opened = without_shell(step.chain, step.position)
-    if opened is None or step.shell:
+    if opened is None:
         return None
     chain, shell = opened
+    inner = replace(step, chain=chain, shell=shell)
+    has_bars = any(is_group(node, "||") for side in sides(inner) for node in side.walk())
+    if has_bars and any(map(POSITIVE_BY_CONVENTION.fullmatch, shell.variables)):
+        return None
     free = (old for old in step.knowledge.items if not _ties(old, shell.variables))
-    return replace(step, chain=chain, shell=shell, knowledge=replace(step.knowledge, items=tuple(free)))
+    return replace(inner, knowledge=replace(step.knowledge, items=tuple(free)))
 
 
 def _ties(old: Known, variables: frozenset[str]) -> bool:
+    """A name that is defined by a bound one would vary with it, even as a factor outside."""
     if old.kind == "definition":
-        return plain(old.key) in variables
+        return (
+            not variables.isdisjoint(old.letters - letters(old.tree.children[0]))
+            or plain(old.key) in variables
+        )
     is_space = old.kind == "type" and "\\mathbb{R}" in spelling(old.tree)
     return not is_space and old.word not in ("vector", "matrix") and not old.letters.isdisjoint(variables)
 

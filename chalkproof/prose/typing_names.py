@@ -5,10 +5,11 @@ from contextlib import suppress
 from dataclasses import replace
 
 from chalkproof.formulas.declarations import declare
-from chalkproof.formulas.errors import Unreadable
+from chalkproof.formulas.derivatives import AS_ROWS
+from chalkproof.formulas.errors import Clash, Unreadable
 from chalkproof.formulas.heads import head_of, script_names
 from chalkproof.formulas.inference import is_bold
-from chalkproof.formulas.reading import Reading, read_with
+from chalkproof.formulas.reading import Reading, read_term, read_with
 from chalkproof.formulas.relations import is_proposition, proposition
 from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.shapes import is_capital, operation
@@ -26,10 +27,13 @@ from chalkproof.prose.names import letters
 from chalkproof.prose.narrowing import Narrowing
 from derive.terms import (
     MATRIX_PROPERTIES,
+    SCALAR,
     ZERO,
+    Symbol,
     Term,
 )
 
+OF_FUNCTIONS = {"convex": "convex", "smoothness": "smooth", "strong_convexity": "convex"}
 _RANKS = {"constant": 0, "vector": 1, "matrix": 2}
 
 
@@ -54,7 +58,7 @@ def with_inferred(scope: Scope, relations: list[Node], known: list[Known], defin
     first_guesses = list(_first_guesses(relations, known, defined))
 
     def read(state: State) -> Term:
-        if state.plan.flipped:  # the usual reading is enough to give the types
+        if state.plan.flipped - {AS_ROWS}:  # the usual reading is enough to give the types
             return ZERO
         for key, guess in first_guesses:
             whole = state.plan.guesses.get(guess.name)
@@ -63,7 +67,14 @@ def with_inferred(scope: Scope, relations: list[Node], known: list[Known], defin
                 state.plan.guesses.setdefault(key, guess)
         terms[:] = [term for tree in relations for term in _readable(state, tree)]
         bounds[:] = [term for old in known if old.kind == "bound" for term in _readable(state, old.tree)[:1]]
-        words[:] = [(old.word, term) for old in known if old.word for term in _readable(state, old.tree)]
+        words[:] = [
+            (old.word, term)
+            for old in known
+            if old.word not in ("", *OF_FUNCTIONS)
+            for term in _readable(state, old.tree)
+        ]
+        constants = (node for old in known if old.word in OF_FUNCTIONS for node in old.remarks)
+        words.extend(("positive", term) for node in constants for term in _readable(state, node))
         for word, term in words:
             if word in MATRIX_PROPERTIES:
                 with suppress(Unreadable):
@@ -79,7 +90,28 @@ def with_inferred(scope: Scope, relations: list[Node], known: list[Known], defin
     narrowing.from_bounds(bounds)
     narrowing.from_words(words)
     narrowing.from_use(terms)
-    return narrowing.applied()
+    return _with_convexity(narrowing.applied(), known)
+
+
+def _with_convexity(scope: Scope, known: list[Known]) -> Scope:
+    """Make each real function of one argument as convex and as smooth as the text says."""
+    for old in (old for old in known if old.word in OF_FUNCTIONS):
+        constants = [read_term(node, scope) for node in old.remarks]
+        if not all(each.goals and each.goals[0].shape == SCALAR for each in constants):
+            continue
+        for key, entry in scope.entries.items():
+            symbol = entry.meaning
+            is_named = isinstance(symbol, Symbol) and symbol.name == old.key and symbol.shape == SCALAR
+            if isinstance(symbol, Symbol) and is_named and len(symbol.arguments) == 1:
+                new = replace(symbol, properties=symbol.properties | {OF_FUNCTIONS[old.word]})
+                if old.word == "smoothness":
+                    new = replace(new, smoothness=constants[0].goals[0])
+                elif old.word == "strong_convexity":
+                    new = replace(new, strong_convexity=constants[0].goals[0])
+                scope = scope.amended(symbol, new)
+                uses = entry.uses.union(*(each.uses for each in constants))
+                scope = replace(scope, entries={**scope.entries, key: replace(scope.entries[key], uses=uses)})
+    return scope
 
 
 def without_bound(reading: Reading) -> Scope:
@@ -92,7 +124,9 @@ def without_bound(reading: Reading) -> Scope:
 def _readable(state: State, tree: Node) -> list[Term]:
     try:
         return [proposition(state, tree) if is_proposition(tree) else state.term(tree)]
-    except Unreadable:
+    except Unreadable as error:
+        if isinstance(error, Clash) and AS_ROWS in state.plan.choices and not state.plan.flipped:
+            raise  # to be read again with gradients as rows
         sides = tree.children if tree.kind == "relation" else ()
         return [term for side in sides for term in _readable(state, side)]
 

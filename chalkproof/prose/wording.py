@@ -2,7 +2,7 @@
 
 import re
 
-from chalkproof.notes.adjectives import OF_EACH
+from chalkproof.notes.adjectives import CONSTANTS, OF_EACH
 from chalkproof.prose.passages import Passage
 
 _OF_MATRICES = ("full_rows", "orthonormal_columns", "orthonormal_rows", "idempotent", "skew")
@@ -38,7 +38,8 @@ _PATTERNS = [(re.compile(pattern), said) for pattern, said in MEANINGS.items()]
 _WORD = "|".join(f"(?:{pattern})" for pattern in MEANINGS)
 _FILLER = (
     r"an?|the|two|both|all|any|each|strictly|also|real|square|fixed|column|valued|functions?|numbers?|and"
-    r"|normal|direction|step(?: size)?|learning rate|parameters?|reals|weights?|design|eigenvalues?"
+    r"|differentiable|smooth|§-smooth|continuously|twice"
+    r"|normal|step(?: size)?|learning rate|parameters?|reals|weights?|eigenvalues?"
 )
 _RUN = rf"(?:(?:{_WORD}|{_FILLER})\b[ ,-]*)+"
 _OTHERS = r"(?:\s*(?:,|and|, and)\s*§)"
@@ -93,6 +94,15 @@ def _meanings(run: str) -> list[str]:
     for word in re.finditer(rf"\b(?:{_WORD})\b", run):
         found += next((said for pattern, said in _PATTERNS if pattern.fullmatch(word[0])), ())
     return found
+
+
+def constant_of(passage: Passage) -> str:
+    """What the formula is to the function of its sentence, as in "§ is convex and §-smooth"."""
+    said = (
+        name for pattern, (name, _) in CONSTANTS.items() if re.match(pattern, passage.after, re.IGNORECASE)
+    )
+    is_denied = re.search(r"\b(?:not|nor|non)\W*$", passage.before) or "concave" in passage.after[:20]
+    return next(said, "") if passage.function and not is_denied else ""
 
 
 def is_equated(passage: Passage) -> bool:

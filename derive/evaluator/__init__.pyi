@@ -5,5 +5,6 @@ from .sampling import Search as Search
 from .sampling import Sieve as Sieve
 from .scalars import Undefined as Undefined
 from .scalars import Unknown as Unknown
+from .searching import fine_counterexample as fine_counterexample
 from .searching import has_easy_witness as has_easy_witness
 from .searching import search as search

@@ -1,18 +1,19 @@
 """A goal, taken apart into the ways in which it can fail, and judged at one point."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
-from derive.build import RELATIONS, op
+from derive.build import RELATIONS, op, sub
 from derive.evaluator import display
 from derive.evaluator.chance import at_each_outcome
 from derive.evaluator.machine import Machine
 from derive.evaluator.points import NO_VALUE, Demand, Point, limits_of
 from derive.evaluator.scalars import Kink, Tie, Undefined
 from derive.outcome import Counterexample
-from derive.terms import Bind, Op, Symbol, Term
+from derive.terms import SCALAR, Bind, Op, Symbol, Term
 from derive.walk import subterms
 
 Finding = Literal["held", "failed", "undefined", "unknown"]
@@ -74,10 +75,12 @@ def _sides(conclusion: Term, machine: Machine) -> tuple[str, str]:
         return "", ""
     left, right = map(machine.value, conclusion.args)
     write = partial(display.written, shape=conclusion.args[0].shape)
-    digits = next(
-        (digits for digits in (6, 15, 30) if write(left, digits=digits) != write(right, digits=digits)), 6
-    )
-    return write(left, digits=digits), write(right, digits=digits)
+    for digits in (6, 15, 30):
+        if len({re.sub(r"\.0+$", "", write(side, digits=digits)) for side in (left, right)}) > 1:
+            return write(left, digits=digits), write(right, digits=digits)
+    if conclusion.name in ("eq", "le", "ge") and conclusion.args[0].shape == SCALAR:
+        return write(left, digits=6), f"the left side minus {write(machine.value(sub(*conclusion.args)))}"
+    return write(left, digits=6), write(right, digits=6)
 
 
 def describe(

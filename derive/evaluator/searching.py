@@ -12,8 +12,12 @@ from derive.evaluator.refuting import refute, refute_at
 from derive.evaluator.sampling import Search, sample
 from derive.evaluator.scalars import PRECISION
 from derive.evaluator.witnesses import separate, witnesses
+from derive.outcome import Counterexample
 from derive.problem import Problem
-from derive.walk import free_symbols
+from derive.terms import Bind
+from derive.walk import free_symbols, subterms
+
+FINE_PRECISION = 20_000
 
 
 def search(problem: Problem, effort: Effort = "thorough") -> Search:
@@ -34,6 +38,17 @@ def search(problem: Problem, effort: Effort = "thorough") -> Search:
             if not found and result.witness and (failing or budget.aiming):
                 found = refute(hypotheses, goal, BUDGETS["thorough"] if failing else budget)
         return replace(result, counterexample=found, defined=True) if found else result
+
+
+def fine_counterexample(problem: Problem) -> Counterexample | None:
+    """One at which the sides differ by too little for the usual precision to show it."""
+    goal = problem.goal
+    if problem.hypotheses or any(isinstance(term, Bind) and term.kind != "sum" for term in subterms(goal)):
+        return None  # Witnesses are kept at the usual precision, and integrals would take too long.
+    with ctx.workprec(FINE_PRECISION), suppress(*NO_VALUE):
+        failing = sample((), goal, BUDGETS["quick"])[1]
+        return refute_at(failing, (), goal) if failing else None
+    return None
 
 
 def has_easy_witness(problem: Problem) -> bool:

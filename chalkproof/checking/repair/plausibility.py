@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from contextlib import suppress
 
 from chalkproof.checking.repair.edit import Edit, edited
 from chalkproof.checking.repair.targets import Target
@@ -25,10 +24,15 @@ def is_copy(step: Step, target: Target, edit: Edit) -> bool:
     if len({re.sub(r"\s|^\(|\)$", "", each) for each in both}) == 1:
         return True
     changed = _changed(step, target, edit)
-    others = [side.tree for side in step.chain.sides if side.tree and side.span != target.span]
-    if changed is None or changed in others:
-        return changed is not None
-    return edit.kind in _ADD_OR_REMOVE and any(_terms(changed, "+") == _terms(each, "+") for each in others)
+    if changed is None:
+        return False
+    written = (target.text[slice(*side.span)] for side in step.chain.sides if side.span != target.span)
+    others = list(filter(None, map(_parsed, written)))
+    return (
+        changed in others
+        or edit.kind in _ADD_OR_REMOVE
+        and any(_terms(changed, "+") == _terms(each, "+") for each in others)
+    )
 
 
 def is_far_fetched(step: Step, target: Target, edit: Edit) -> bool:
@@ -39,15 +43,22 @@ def is_far_fetched(step: Step, target: Target, edit: Edit) -> bool:
     if edit.kind in _RENAMES and target.span == step.left.span:
         return True
     may_cancel = edit.kind == "sign"  # A term may be added and taken away.
-    return _doubles(changed, may_cancel) > _doubles(target.tree, may_cancel)
+    return _doubles(changed, may_cancel) > _doubles(
+        _parsed(target.text[slice(*target.span)]) or target.tree, may_cancel
+    )
 
 
 def _changed(step: Step, target: Target, edit: Edit) -> Node | None:
     """The edited side of a step in prose. A `Claim` is false whatever its repair looks like."""
-    with suppress(Unreadable):
-        if step.role == "prose" and edit.kind != "relation":
-            return parse(edited(target.text, edit.splices, target.span))
-    return None
+    is_prose = step.role == "prose" and edit.kind != "relation"
+    return _parsed(edited(target.text, edit.splices, target.span)) if is_prose else None
+
+
+def _parsed(text: str) -> Node | None:
+    try:
+        return parse(text)
+    except Unreadable:
+        return None
 
 
 def _terms(side: Node, signs: str) -> Counter[Node]:

@@ -111,6 +111,7 @@ def test_includes_stay_inside_the_project(read, tmp_path):
     [
         (r"\input{absent}", "absent.tex was not found"),
         (r"\input{n}", "n.tex includes itself"),
+        (r"\input{" + "long " * 60 + "}", "was not found"),
         (r"\def\a{x\a}$\a$", r"the macro \a never ends"),
         (r"\def\a#1{\b{#1#1}}\def\b#1{\a{#1}}$\a x$", r"the macro \a never ends"),
         (r"\def\a#1{#1#1}\a\a", r"the macro \a never ends"),

@@ -221,3 +221,8 @@ def test_the_headers_of_a_site_stay_inside_the_project(tmp_path):
     (book / "link.js").symlink_to(tmp_path / "private.js")
     (book / "page.qmd").write_text(r"$\loss$")
     assert read_document(book / "page.qmd", root=book).formulas[0].text == r"\loss"
+
+
+def test_a_table_of_macros_ends_with_its_indentation(formulas):
+    text = "---\nmath:\n  half: 0.5\n  '\\pair': 'a \\\\b \\alpha'\nbeta: '2'\n---\n$\\half \\pair \\beta$"
+    assert formulas(text) == [r"0.5 a \\b \alpha \beta"]
