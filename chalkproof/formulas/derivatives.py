@@ -10,7 +10,7 @@ from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.functions import builtin
 from chalkproof.formulas.lookup import TRANSPOSES, find, is_function, shape_of
 from chalkproof.formulas.scripts import rewrapped
-from chalkproof.formulas.shapes import promote
+from chalkproof.formulas.shapes import demote, promote
 from chalkproof.formulas.state import Choice, State
 from chalkproof.formulas.syntax import (
     EMPTY,
@@ -222,6 +222,12 @@ def _by_variables(state: State, operator: Operator, body: Term, span: Span) -> T
 def _oriented(state: State, operator: Operator, body: Term, variable: Term, is_row: bool, span: Span) -> Term:
     if is_row and variable.shape == SCALAR:
         promote(state, variable)
+    if (
+        operator.is_nabla
+        and SCALAR not in (body.shape, variable.shape)
+        and not isinstance(body, Derivative | At)
+    ):
+        demote(state, free_symbols(body))  # A gradient is likelier than a Jacobian.
     value = differentiated(state, body, variable, span)
     if body.shape == SCALAR or variable.shape == SCALAR:
         return build.op("transpose", value) if is_row else value

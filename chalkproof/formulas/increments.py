@@ -71,7 +71,8 @@ def _varied(nodes: list[Node]) -> list[str]:
         return []
     named = [core(each).text for each in operands if core(each).kind == "name" and not builtin(each, (each,))]
     is_second_order = any(sum(factor.text in DIFFERENTIALS for factor in factors) > 1 for factors in products)
-    if is_second_order or _COUNTS.intersection(named):
+    vectors = {base.text for base, _, above in map(scripts, nodes) if spelling(above) in TRANSPOSES}
+    if is_second_order or _COUNTS.intersection(named) - vectors:
         return []
     is_whole_term = any(len(factors) == 2 and factors[0].text in DIFFERENTIALS for factors in products)
     return list(dict.fromkeys(named)) if is_whole_term or len(named) < len(operands) else []

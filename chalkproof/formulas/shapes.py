@@ -25,7 +25,7 @@ from derive.terms import (
     Term,
     Var,
 )
-from derive.walk import free_symbols
+from derive.walk import free_symbols, subterms
 
 SQUARE = ("inverse", "trace", "det", *MATRIX_PROPERTIES)
 MATCHING = ("add", "hadamard", "dot", "max", "min", *build.RELATIONS)
@@ -63,8 +63,10 @@ def matched(state: State, terms: Sequence[Term], span: Span | None, name: str = 
         terms = [build.filled(ONE, model.shape, term.span) if term == ONE else term for term in terms]
     numbers = [term for term in terms if term.shape == SCALAR and term != ZERO]
     if name == "add" and state.plan.infer and numbers and not any(map(_is_entry, numbers)):
+        if any(map(_is_surely_a_number, numbers)):
+            demote(state, _carriers(model))
         for term in numbers:
-            promote(state, term)
+            promote(state, term, to_fit=True)
         state.doubts.append("a number is added to each entry")
         terms = [
             build.filled(term, model.shape, term.span) if term.shape == SCALAR else term for term in terms
@@ -94,7 +96,7 @@ def fitted(
     if term == ZERO or term == Op("neg", (ZERO,)):
         return build.filled(ZERO, shape, term.span)
     if term.shape == SCALAR:
-        promote(state, term, matrix=shape.columns != ONE and shape.rows != ONE)
+        promote(state, term, matrix=shape.columns != ONE and shape.rows != ONE, to_fit=True)
     else:
         unify(state, list(zip(term.shape, shape, strict=True)))
     model = model or Var(Symbol("\\text{the parameter}", shape))
@@ -128,6 +130,7 @@ def promote(
     cautious: bool = False,
     only: Collection[str] | None = None,
     matrix: bool = False,
+    to_fit: bool = False,
 ) -> None:
     """Start again if a guessed number in this term can be a vector or matrix instead."""
     keys = {entry.meaning: key for key, entry in state.inferred.items()}
@@ -138,8 +141,18 @@ def promote(
     likely = [key for key in candidates if state.plan.guesses[key].name not in STEP_SIZES]
     for key in likely or ([] if cautious else candidates):
         guess = state.plan.guesses[key]
-        if guess.rank == 0:
+        if guess.rank == 0 and not (to_fit and key in state.plan.pinned):
+            state.plan.stretched.update([key] * to_fit)
             state.revise(key, replace(guess, rank=2 if matrix or is_capital(guess.name) else 1))
+
+
+def demote(state: State, symbols: Collection[Symbol]) -> None:
+    """Start again, with a number for each of these that was promoted only to fit elsewhere."""
+    for key, entry in state.inferred.items():
+        if key in state.plan.stretched and entry.meaning in symbols:
+            state.plan.stretched.remove(key)
+            state.plan.pinned.add(key)
+            state.revise(key, replace(state.plan.guesses[key], rank=0))
 
 
 def is_capital(name: str) -> bool:
@@ -156,6 +169,8 @@ def _carriers(term: Term) -> list[Symbol]:
             return [symbol]
         case Op("mul", (left, right)):
             return _carriers(right) + _carriers(left)
+        case Op("add", args) if any(map(_is_surely_a_number, args)):
+            return []
         case Op("add" | "neg" | "expect" | "hadamard", args):
             return [symbol for arg in args for symbol in _carriers(arg)]
         case Op("div" | "transpose", args):
@@ -169,6 +184,14 @@ def _carriers(term: Term) -> list[Symbol]:
         case Derivative(body, variable) if variable.shape == SCALAR and isinstance(body, At):
             return _carriers(body)
     return []
+
+
+def _is_surely_a_number(term: Term) -> bool:
+    """An inner product, a norm or a function of one, whatever its names turn out to be."""
+    if term.shape != SCALAR or _is_entry(term) or any(each.shape == SCALAR for each in _carriers(term)):
+        return False
+    parts = (part for part in subterms(term) if isinstance(part, Op) and part.name in ("mul", "dot", "norm"))
+    return any(part.shape == SCALAR != part.args[0].shape for part in parts)
 
 
 def clash(

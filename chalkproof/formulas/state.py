@@ -64,6 +64,8 @@ class Plan:
     flipped: frozenset[Choice] = frozenset()
     choices: dict[Choice, None] = field(default_factory=dict)
     guesses: dict[str, Guess] = field(default_factory=dict)
+    stretched: set[str] = field(default_factory=set)  # made vectors only to fit what stands beside them
+    pinned: set[str] = field(default_factory=set)  # for which that led to nonsense
     scalars: dict[Guess, Symbol] = field(default_factory=dict)
     ranges: dict[str, Range] = field(default_factory=dict)
     unknown_sizes: dict[Hashable, Var] = field(default_factory=dict)

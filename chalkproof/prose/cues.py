@@ -64,7 +64,8 @@ QUIZ = _any_of(
 # It is a classifier that errs here, and not the formula.
 _MISCLASSIFICATION = _any_of(
     r"(?:after|on|at|per|each|every|number of|makes|§(?:-?th)?) (?:an? |the |one )?mistakes?",
-    r"mistakes? (?:on §|bound)|(?:wrong|incorrect) (?:side|class|label|prediction)\w*",
+    r"mistakes? (?:on §|bound)",
+    r"(?:wrong|incorrect) (?:side|class|label|prediction|logit|score|token|output)\w*",
 )
 # As a denial, but only just before the formula.
 HESITATION = _any_of(
@@ -76,9 +77,9 @@ LOOSENESS = _any_of(
     r"(?<!sum )(?<!sums )(?<!add )(?<!adds )up to|drop(?!out)\w*|ignor\w+|neglect\w*|omit\w*|discard\w*",
     r"absorb\w*|fold\w+ in\w*|approximat(?:e(?! post)|es|ed|ely|ion(?! err)|ing)",
     r"roughly|rounded|rescal\w+|in units of|keep\w* the (?:letter|name|symbol)|renam\w+|relabel\w*",
-    r"(?:first|second|leading|higher)[ -]order(?! (?:cond|deriv|optim|part))|lineari[sz]\w+",
+    r"(?:first|second|leading|higher)[ -]order(?! (?:cond|deriv|optim|part|obj|meth|mom))|lineari[sz]\w+",
     r"surrogate|instead(?! of)|(?:not|n't) (?:affect|matter|change)",
-    r"irrelevant|negligible|held fixed|stop[- ]gradient",
+    r"irrelevant|negligible|held fixed",
 )
 # The same, said once for the formulas of a whole paragraph.
 _DISPOSAL = (
@@ -86,11 +87,23 @@ _DISPOSAL = (
 )
 LOST_CONSTANTS = _any_of(
     rf"(?:{_DISPOSAL})\b[^.¶]{{0,40}}\b(?:constants?|factors?|up the)",
-    rf"(?:constants?|terms that)\b[^.¶]{{0,80}}\b(?:{_DISPOSAL}|changes? from)",
+    rf"(?:constants?|terms that)\b[^.¶]{{0,80}}\b(?:{_DISPOSAL})",
+    r"stop[-_ ]?grad\w*|detach\w*",
+)
+# One letter stands for any constant.
+GENERIC_CONSTANT = _any_of(
+    r"constants?\b[^.¶]{0,80}\b(?:chang|var[yi]|differ)\w* (?:from|at each|between)",
+    r"generic (?:\w+ )?constants?",
+)
+# What follows a result, and may be in another unit than what it was worked out from.
+UNIT = re.compile(
+    r"\W*(?:per ?cent|%|(?:thousand|[mb]illion|trillion|(?:kilo|mega|giga|tera|milli|micro|centi)\w+"
+    r"|[kmgt]i?b|k[mg]|[cm]m|ms|minute|hour|day|week|month|year|byte|degree)s?\b)"
 )
 # Even signs are not meant as they usually are.
 OTHER_RULES = _any_of(
-    r"mod|modulo|xor|boolean|by convention|abus\w+|flipp?\w*|descent direction|up to (?:a |the )?sign",
+    r"mod|modulo|xor|boolean|by convention|abus\w+|descent direction|up to (?:a |the )?sign",
+    r"(?<!coin )flipp?\w*(?! (?:\w+ ){0,2}(?:coins?|heads|tails))",
     r"(?:equivalent\w*|same as|as well|may|can|instead) (?:\w+ ){0,3}(?:min|max)imi[sz]\w+",
     r"in (?:binary|octal|hex\w*|base|(?:thousand|million|billion)s)|(?:single|double|half) precision",
     r"floating[ -]point|wraps?|overflow\w*|parity|finite field|anti-?commut\w+",
@@ -106,6 +119,7 @@ SYMMETRY = _any_of(
     r"\w*symmetric|symmetry|hessian|covariance|precision|kernel|gram|diagonal|commut\w+|project\w+",
     r"own transpose|self-adjoint|hermitian|laplacian|undirected|(?:semi-?)?definite",
 )
+TIED_ENTRIES = _any_of(r"symmetr\w+|undirected|tied|(?:boltzmann|hopfield|ising) (?:machine|net|model)\w*")
 # Something equals its own square.
 IDEMPOTENCE = _any_of(
     r"(?<!hidden )(?<!output )(?<!linear )(?<!each )(?<!one )unit",

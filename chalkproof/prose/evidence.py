@@ -2,7 +2,7 @@
 
 from chalkproof.formulas.syntax import Node
 from chalkproof.prose import cues
-from chalkproof.prose.forms import has_form_of_identity, is_bare, is_zero, operator_of
+from chalkproof.prose.forms import has_form_of_identity, is_bare, is_closed, is_zero, operator_of
 from chalkproof.prose.names import is_constant, letters, subject
 from chalkproof.prose.roles import CLOSED_OPERATORS, IMPLICATIONS, Site, is_solving
 
@@ -30,7 +30,7 @@ def evidence(site: Site, position: int) -> str:
         is_later = site.display and position > 0 and not subject(left) and not subject(right)
         return LATER_LINK if is_later and letters(left) == letters(right) != set() else ""
     previous = site.follows(position)
-    is_equated = is_constant(right) and not is_constant(left) and (is_zero(right) or is_solving(site))
+    is_equated = is_constant(right) and not is_closed(left) and (is_zero(right) or is_solving(site))
     if len(chain.signs) > 1 and not is_equated:
         return "it is a link in a chain of rewritings"
     if is_constant(left) and is_constant(right) and not letters(left) and left.kind != "number":

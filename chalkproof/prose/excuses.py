@@ -8,7 +8,7 @@ from chalkproof.formulas.syntax import names, parts, spelling
 from chalkproof.notes.model import Sentence
 from chalkproof.prose import cues
 from chalkproof.prose.evidence import is_variant
-from chalkproof.prose.forms import HAVE_FORMULAS, is_zero
+from chalkproof.prose.forms import HAVE_FORMULAS, is_zero, varies_matrix_entry
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.kinds import Excuse, unread
 from chalkproof.prose.model import ProseStep
@@ -37,8 +37,10 @@ def excuses(found: Interpretation, example: Counterexample | None) -> Iterator[E
     if example and not example.left and all(map(is_constant, sides(step))):
         yield Excuse("it may be a convention for what is undefined")
     signs = sum("%" in step.math.text[slice(*side.span)] for side in (step.left, step.right))
-    if signs == 1 or re.match(r"\W*(?:per ?cent|%)", step.passage.after):
-        yield Excuse("its per cent sign may be meant as a unit")
+    if signs == 1 or cues.UNIT.match(step.passage.after) and step.right is step.chain.sides[-1]:
+        yield Excuse("its sides may be in different units")
+    if cues.GENERIC_CONSTANT.search(step.passage.earlier + step.passage.after):
+        yield Excuse("a constant in it may change from place to place")
     if example and _is_rounded(step, example):
         yield Excuse("it may be rounded", frozenset({"sign"}))
     logarithms = [bool(re.search(r"\\log(?!_)", spelling(side))) for side in sides(step)]
@@ -49,6 +51,10 @@ def excuses(found: Interpretation, example: Counterexample | None) -> Iterator[E
         yield Excuse("its sides differ only in their signs, as those of a condition do")
     if any(logarithms) and is_worked_out and any(map(is_constant, sides(step))):
         yield Excuse("its logarithm may be to another base")
+    if varies_matrix_entry(sides(step)[0]) and cues.TIED_ENTRIES.search(
+        step.passage.earlier + step.own_words
+    ):
+        yield Excuse("the entry that it varies may stand at two places", frozenset({"sign"}))
     if _has_unused_zero(found):
         yield Excuse("it may use the equation in the sentence before", frozenset({"number", "constant"}))
     if not step.evidence:

@@ -102,6 +102,13 @@ def varied_entries(tree: Node) -> Iterator[str]:
                 yield base.text
 
 
+def varies_matrix_entry(tree: Node) -> bool:
+    """Is there a derivative by `w_{kl}`?"""
+    fractions = (node for node in tree.walk() if node.kind == "frac" and _is_derivative(node))
+    variables = (factor for each in fractions for factor in parts(each.children[1], "product"))
+    return any(len(names(scripts(variable)[1])) == 2 for variable in variables)
+
+
 def bare_names(tree: Node) -> Iterator[str]:
     """The names that stand somewhere with no subscript, other than as the argument of a call."""
     factors = (child for node in tree.walk() if node.kind in ("product", "sum") for child in node.children)
@@ -177,13 +184,24 @@ def is_standard_call(tree: Node) -> bool:
 def has_form_of_identity(left: Node, right: Node) -> bool:
     """The same several names in two arrangements, or a formula for `tanh(x)`, `n!` or the like."""
     named, others = ({plain(name) for name in free_names(side)} & letters(side) for side in (left, right))
-    if not named or named != others - {"d", *letters(*_differentials(right))}:
+    if not named or named - {"d"} != others - {"d", *letters(*_differentials(right))}:
         return False
     head, *operands = parts(left, "product")
     if head.text in HAVE_FORMULAS and len(operands) == 1 or left.kind in ("factorial", "binomial"):
         return not any(node.kind == "sum" for node in left.walk())
     has_sum = any(node.kind == "sum" for side in (left, right) for node in side.walk())
     return len(named) > 1 and has_sum and not lonely(left, right)
+
+
+def is_closed(side: Node) -> bool:
+    """Has it no names but the variables of its sums and integrals?"""
+    variables = {name for node in side.walk() for each in _differentials(node) for name in names(each)}
+    return all(map(is_standard, free_names(side) - variables - {"d"} if variables else free_names(side)))
+
+
+def has_antiderivative(side: Node) -> bool:
+    factors = (factor for node in side.walk() if node.kind == "product" for factor in node.children)
+    return any(factor.text == "\\int" for factor in factors)
 
 
 def _differentials(tree: Node) -> list[Node]:

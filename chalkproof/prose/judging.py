@@ -9,6 +9,7 @@ from chalkproof.formulas.reading import Reading
 from chalkproof.notes.model import Step
 from chalkproof.prose.evidence import FOLLOWS, NEXT_ROW
 from chalkproof.prose.excuses import excuses, stale_facts
+from chalkproof.prose.forms import has_derivative
 from chalkproof.prose.granted import if_labels, if_positive, if_symmetric
 from chalkproof.prose.hints import hint_for_failure, hint_for_reading
 from chalkproof.prose.interpreting import Interpretation
@@ -119,7 +120,8 @@ def _clashed(
     for clash in [declared] if declared else filter(inferred_clash, (found for found, _ in tried)):
         if not declared and (any((*excuses(clash, None), *_doubts(clash))) or not clash.is_near):
             continue
-        repair = find_repair(clash.step, ("transpose", "order"))
+        is_gradient = has_derivative(sides(step)[0])
+        repair = find_repair(clash.step, ("transpose", "order", *["factor"] * is_gradient))
         if declared or repair:
             refuted = Outcome("refuted", str(clash.step.reading.error))
             return Judgement(

@@ -8,12 +8,12 @@ from chalkproof.formulas.lookup import is_function
 from chalkproof.formulas.shapes import is_capital
 from chalkproof.formulas.syntax import names
 from chalkproof.notes.likeness import shared_operator
-from chalkproof.prose.forms import has_moment, inverted_products
+from chalkproof.prose.forms import has_derivative, has_moment, inverted_products
 from chalkproof.prose.hints import NOT_RANDOM
 from chalkproof.prose.interpreting import Interpretation
-from chalkproof.prose.kinds import BLATANT, SELDOM_EXPLAINED, Excuse, unread
+from chalkproof.prose.kinds import BLATANT, SELDOM_EXPLAINED, Excuse, Kinds, unread
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.names import called_names, letters, transposed_names
+from chalkproof.prose.names import called_names, calls, letters, transposed_names
 from chalkproof.prose.selection import sides
 from derive.terms import SCALAR, Derivative, Op, Symbol
 from derive.walk import free_symbols, subterms
@@ -34,7 +34,7 @@ def misreadings(found: Interpretation) -> Iterator[Excuse]:
     is_inside = any(map(shared_operator, step.reading.goals))  # where the range plays no part
     doubts = [doubt for doubt in step.reading.doubts if not (is_inside and "of the integral" in doubt)]
     for doubt in doubts if doubts and not step.is_between_equal_sides else ():
-        yield unread(doubt, BLATANT | {"exponent"} if _SLIGHT_DOUBT.search(doubt) else frozenset())
+        yield unread(doubt, _left_by_doubt(doubt, step))
     if not step.reading.goals:
         return
     if any(map(has_moment, sides(step))) and (
@@ -46,10 +46,23 @@ def misreadings(found: Interpretation) -> Iterator[Excuse]:
         yield Excuse(NOT_RANDOM if is_moment else "nothing says how its names depend on each other")
     if _may_commute(found):
         yield Excuse("its capitals may be numbers", SELDOM_EXPLAINED)
-    if any(each.name in ("i", "j") and not each.domain.integer for each in free_symbols(*step.reading.goals)):
+    if _may_be_complex(step):
         yield Excuse("one of its letters may be the imaginary unit")
     if _has_doubtful_guess(step):
         yield Excuse("the type of one of its names is a doubtful guess")
+
+
+def _left_by_doubt(doubt: str, step: ProseStep) -> Kinds:
+    if "added to each entry" in doubt and has_derivative(sides(step)[0]):
+        return frozenset({"factor"})  # The number may be a term that has lost its vector.
+    return BLATANT | {"exponent"} if _SLIGHT_DOUBT.search(doubt) else frozenset()
+
+
+def _may_be_complex(step: ProseStep) -> bool:
+    """A letter that stands alone as an argument, as in `P(j)`, names a case."""
+    arguments = {each.text for _, given in calls(*sides(step)) for each in given}
+    numbers = {each.name for each in free_symbols(*step.reading.goals) if not each.domain.integer}
+    return bool(numbers & {"i", "j"} - arguments)
 
 
 def _may_commute(found: Interpretation) -> bool:
@@ -115,6 +128,6 @@ def _is_operator(name: str, step: ProseStep) -> bool:
     entry = step.reading.scope.entries.get(name)
     if entry is None or not entry.guess or isinstance(entry.meaning, Symbol) and entry.meaning.arguments:
         return False
-    nodes = [node for tree in sides(step) for node in tree.walk()]
+    nodes = [node for side in step.chain.sides if side.tree for node in side.tree.walk()]
     leading = [factor for node in nodes if node.kind == "product" for factor in node.children[:-1]]
     return 1 < sum(factor.text == name for factor in leading) == sum(node.text == name for node in nodes)

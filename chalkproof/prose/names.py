@@ -38,11 +38,17 @@ def is_standard(name: str) -> bool:
 
 
 def letters(*trees: Node) -> set[str]:
-    """The author's own names, without scripts or bold type. The `T` of a transpose is none."""
+    """The author's own names, without scripts or bold type. A transpose's `T` and a norm's `F` are none."""
     nodes = [node for tree in trees for node in tree.walk()]
     marks = {id(parts(node.children[2], "product")[-1]) for node in nodes if _is_transposed(node)}
+    marks |= {id(node.children[1]) for node in nodes if _is_frobenius_norm(node)}
     written = {node.text for node in nodes if node.kind == "name" and id(node) not in marks}
     return {plain(name) for name in written if not is_standard(name) or name == "E"}
+
+
+def _is_frobenius_norm(node: Node) -> bool:
+    base, below, _ = scripts(node)
+    return is_group(base, "\\Vert") and below.text == "F"
 
 
 def _is_transposed(node: Node) -> bool:

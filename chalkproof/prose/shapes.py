@@ -47,7 +47,8 @@ def inferred_clash(found: Interpretation) -> bool:
     is_careful = has_types or transposed_names(*written)
     error = _clash(found)
     if error and error.broadcast:  # NumPy multiplies a vector by a matrix, but then nobody transposes it.
-        is_telling = "in a product" in error.message or "in a relation" in error.message and has_types
+        is_fixed = has_types or has_derivative(sides(found.step)[0])
+        is_telling = "in a product" in error.message or "in a relation" in error.message and is_fixed
         has_dots = any(is_mark(node, "\\cdot") for tree in written for node in tree.walk())
         is_elsewhere = bool(found.step.knowledge.transposed or transposed_names(*written)) and not has_dots
         return is_telling and bool(transposed_names(*sides(found.step)) or is_elsewhere)
@@ -76,7 +77,8 @@ def _clash(found: Interpretation) -> Clash | None:
         return None
     is_between_sides = "in a relation" in error.message
     is_column = any(map(_transposes_gradient, nodes)) and not transposed_names(*involved)
-    is_laid_out = is_between_sides and _has_one_layout(step) or is_column
+    is_number = "which is a number" in error.message and not has_derivative(sides(step)[1])
+    is_laid_out = is_between_sides and (is_number or _has_one_layout(step)) or is_column
     return None if any(map(has_derivative, involved)) and not is_laid_out else error
 
 

@@ -1,7 +1,7 @@
 """Steps whose form shows that they put in a special value, whatever words the text has for it."""
 
 from chalkproof.formulas.syntax import Node
-from chalkproof.prose.forms import has_derivative
+from chalkproof.prose.forms import has_antiderivative, has_derivative
 from chalkproof.prose.kinds import ANY, Kinds
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.selection import sides
@@ -27,6 +27,8 @@ def left_by_form(step: ProseStep) -> Kinds:
         return ANY - _LOST_PARTS - ({"count"} if totals[0] == totals[1] else set())
     if _has_vanishing_name(step):
         return ANY - _LOST_PARTS
+    if any(side.tree and has_antiderivative(side.tree) for side in step.chain.sides[: step.position]):
+        return ANY - _LOST_TERMS  # a constant of integration
     is_expansion = len(after) > len(before) or _bracketed_sums(left) > _bracketed_sums(right)
     return ANY if is_expansion else ANY - _LOST_TERMS
 

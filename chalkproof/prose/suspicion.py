@@ -76,6 +76,7 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
     step, passage = found.step, found.step.passage
     words = f"{passage.earlier} {passage.nearby} {step.annotations}"
     words = words.replace(passage.before, cues.ANNOUNCED_SUM.sub("", passage.before))
+    has_lost_constants = cues.LOST_CONSTANTS.search(words)
     words = _without_what_was_read(words, found)
     stated = [sign for side in (step.left, step.right) for chain in side.chains for sign in chain.signs]
     if any(sign.name in FLIPPED for sign in (step.sign, *stated)):
@@ -87,7 +88,7 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
         return frozenset()
     if _is_calculation(step):
         return BLATANT | {"result"}
-    if cues.LOOSENESS.search(step.own_words) or cues.LOST_CONSTANTS.search(words):
+    if cues.LOOSENESS.search(step.own_words) or has_lost_constants:
         return frozenset({"sign"})
     if step.shell or shared_operator(step.reading.goals[0]):
         return SELDOM_EXPLAINED - ({"sign"} if cues.SUBSTITUTION.search(words) else set())

@@ -21,7 +21,7 @@ MEANINGS = {
     r"invertible(?! (?:func|map|transf))|non-?singular": ("matrix", "invertible"),
     r"orthogonal(?! (?:to|vec|proj))": ("orthogonal",),
     r"diagonal(?! (?:entr|elem|of))": ("matrix", "diagonal"),
-    r"full (?:column )?rank": ("matrix", "full_columns"),
+    r"full[ -](?:column[ -])?rank(?: design)?|(?:linearly )?independent columns": ("matrix", "full_columns"),
     **{OF_EACH[name][0]: ("matrix", name) for name in _OF_MATRICES},
     r"positive(?! (?:class|ex|label|sample))": ("positive",),
     r"non-?negative": ("nonnegative",),
@@ -45,7 +45,8 @@ _RUN = rf"(?:(?:{_WORD}|{_FILLER})\b[ ,-]*)+"
 _OTHERS = r"(?:\s*(?:,|and|, and)\s*§)"
 _BEFORE = re.compile(rf"(?<![\w-])(?<!not )({_RUN})(?:of |be |is |by |§\s*(?:,|and|, and)\s*)*$")
 _VERB = (
-    r"(?:is|are|be|has|have|denotes?) |(?:of|with) (?=full|orthonormal|unit|zero|mean z)"
+    r"(?:is|are|be|has|have|denotes?) "
+    r"|(?:of|with) (?=full|linearly|independent col|orthonormal|unit|zero|mean z)"
     r"|(?=sum|add|positive[ -](?:semi-?)?definite)"
 )
 _AFTER = re.compile(rf"({_OTHERS}*)\s*(?:,? which )?(?:{_VERB})({_RUN})")

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
-from itertools import product
+from itertools import pairwise, product
 
 from chalkproof.checking.repair.edit import Edit, Kind, Piece, Site, Splice
 from chalkproof.checking.repair.rewriting import OPPOSITE, transposed, without
 from chalkproof.checking.repair.slips import Rule
-from chalkproof.checking.repair.vocabulary import Vocabulary, complemented, named_value
+from chalkproof.checking.repair.vocabulary import Vocabulary, complemented, is_outermost, named_value
 from chalkproof.formulas.inference import plain
 from chalkproof.formulas.syntax import Node, Sign, core, free_names, introduced, parts, scripts, spelling
 
@@ -62,7 +62,9 @@ def missing_named_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
 
 def missing_matrix_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
     node = site.node
-    if not (site.is_term or site.is_whole) or site.role != "value" or not words.has_matrix(node):
+    if not (site.is_term or site.is_whole) or site.role != "value":
+        return
+    if not words.has_matrix(node) and not is_outermost(site):
         return
     factors = parts(node, "product")
     for name, pieces in words.matrices.items():
@@ -74,6 +76,26 @@ def missing_matrix_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
         for factor in (each for each in factors if words.is_operand(each) and words.has_matrix(each)):
             splice = Splice(factor.span, (*pieces, " ", factor.span))
             yield Edit("factor", description, 2.2, factor.span, (splice,))
+
+
+def missing_entry_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    """The `x_{ij}` that the chain rule gives for `w^\\top x_i`, in a derivative by `w_j`."""
+    node = site.node
+    if (site.is_term or site.is_whole) and site.role == "value" and is_outermost(site):
+        kept: tuple[Piece, ...] = ("(", node.span, ")") if node.kind == "sum" else (node.span,)
+        for name in words.varied_entries:
+            yield site.edit("factor", f"a factor {name} is missing", 2.2, *kept, " ", name)
+
+
+def missing_sum(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    """A term with an index that only a sum elsewhere in the formula runs over."""
+    node = site.node
+    if site.is_term and site.role == "value" and is_outermost(site) and node.kind in ("product", "script"):
+        first = parts(node, "product")[0]
+        start = node.children[1].span[0] if first.kind == "number" else node.span[0]
+        for index in sorted(free_names(node) & words.sums.keys()):
+            splice = Splice((start, node.span[1]), (words.sums[index], " ", (start, node.span[1])))
+            yield Edit("subscript", f"the sum over {index} is missing", 1.8, node.span, (splice,))
 
 
 def factor_across_bar(site: Site, words: Vocabulary) -> Iterator[Edit]:
@@ -183,6 +205,8 @@ def wrong_function(site: Site, words: Vocabulary) -> Iterator[Edit]:
         site.role == "value" and site.is_factor and is_scalar and spelling(node).strip("()") != "1"
     ):  # log 1 only erases a term
         yield site.edit("function", "a logarithm is missing", 2.4, "\\log ", node.span)
+        if words.has_exponential and named_value(site) is node:
+            yield site.edit("function", "an exponential is missing", 2.4, "e^{", node.span, "}")
         yield site.edit("absolute", "an absolute value is missing", 2.4, "|", node.span, "|")
 
 
@@ -232,7 +256,10 @@ def misplaced_brackets(site: Site, words: Vocabulary) -> Iterator[Edit]:
         return
     for term in node.children[:-1]:
         body = term.children[0] if term.kind == "signed" else term
-        starts = [factor.span[0] for factor in body.children[1:]] if body.kind == "product" else []
+        pairs = pairwise(parts(body, "product"))
+        starts = [
+            after.span[0] for before, after in pairs if after.kind != "group" or words.is_operand(before)
+        ]
         for start in [body.span[0]] * (term.text == "-") + starts:
             span = (start, node.span[1])
             yield Edit("brackets", "this needs brackets", 2, span, (Splice(span, ("(", span, ")")),))
@@ -260,6 +287,8 @@ def wrong_result(result: Node, value: str) -> Iterator[Edit]:
 RARE: tuple[Rule, ...] = (
     missing_named_factor,
     missing_matrix_factor,
+    missing_entry_factor,
+    missing_sum,
     factor_across_bar,
     wrong_symbol,
     wrong_family,

@@ -48,6 +48,12 @@ def is_far_fetched(step: Step, target: Target, edit: Edit) -> bool:
     )
 
 
+def loses_a_name(step: Step, target: Target) -> bool:
+    """Is it a left side in prose with a name that the right one lacks, perhaps because it is 0 or 1 here?"""
+    is_given = step.role == "prose" and target.span == step.left.span
+    return is_given and not set(names(target.tree)) <= set(names(step.right.tree or target.tree))
+
+
 def _changed(step: Step, target: Target, edit: Edit) -> Node | None:
     """The edited side of a step in prose. A `Claim` is false whatever its repair looks like."""
     is_prose = step.role == "prose" and edit.kind != "relation"

@@ -11,15 +11,15 @@ from chalkproof.checking.repair.edit import Edit, Found, edited, sites
 from chalkproof.checking.repair.hypotheses import missing_hypothesis
 from chalkproof.checking.repair.loose_ends import loose_ends
 from chalkproof.checking.repair.mix_ups import LAST_RESORT, RARE, wrong_relation, wrong_result
-from chalkproof.checking.repair.plausibility import echo, is_copy, is_far_fetched
+from chalkproof.checking.repair.plausibility import echo, is_copy, is_far_fetched, loses_a_name
 from chalkproof.checking.repair.slips import COMMON, Rule
 from chalkproof.checking.repair.targets import Target, definition_targets, link_goal, side_targets
 from chalkproof.checking.repair.trial import Trial
 from chalkproof.notes.chains import shared_wrong_side
 from chalkproof.notes.model import Step
 from derive.decide import decide
-from derive.terms import Apply, Term, Var
-from derive.walk import children, free_symbols
+from derive.terms import Apply, Derivative, Term, Var
+from derive.walk import children, free_symbols, subterms
 
 # Counts and not the clock bound the search, so that it finds the same repair on any machine.
 MAX_EDITS = 500
@@ -57,13 +57,13 @@ def find_repair(step: Step, kinds: Collection[str] | None = None) -> Found | Non
     """The likeliest edit, of one of these kinds, that makes a failing step provable."""
     search = _Search(step, kinds)
     sides = [side for side in side_targets(step) if search.may_edit(side)]
-    subjects = [side for side in sides[:-1] if _is_one_call(step)]
+    subjects = [side for side in sides[:-1] if _is_subject(step)]
     sides = sides[len(subjects) :]
     relations = [Candidate(side, edit) for side in sides[-1:] for edit in wrong_relation(step.sign)]
     common, rare = _candidates(sides, COMMON), cache(lambda: _candidates(sides, RARE))
     rounds: list[Callable[[], Found | None]] = [
         lambda: search.best([*common, *(each for each in relations if each.edit.cost < LAST_RESORT)]),
-        lambda: search.best([*rare(), *_repeated([*common, *rare()]), *_sign_pairs(common)]),
+        lambda: search.best([*rare(), *_repeated(step, [*common, *rare()]), *_sign_pairs(common)]),
         lambda: search.best(_candidates(subjects, COMMON + RARE)),
         lambda: search.best(_worked_out(step, sides)),
         lambda: search.best(_candidates(definition_targets(step), COMMON + RARE)),
@@ -183,9 +183,11 @@ def _candidates(targets: Iterable[Target], rules: tuple[Rule, ...]) -> list[Cand
     ]
 
 
-def _is_one_call(step: Step) -> bool:
-    """The `h(x)` of `h(x) = ...` is what the step is about, so it is the last place for a slip."""
+def _is_subject(step: Step) -> bool:
+    """A left side `h(x)`, or in prose a derivative, is what the step is about: the last place for a slip."""
     left = next((side for goal in step.reading.goals for side in children(goal)), None)
+    if step.role == "prose" and left and any(isinstance(term, Derivative) for term in subterms(left)):
+        return True
     return (
         isinstance(left, Apply)
         and bool(left.arguments)
@@ -209,11 +211,13 @@ def _worked_out(step: Step, sides: list[Target]) -> list[Candidate]:
     ]
 
 
-def _repeated(candidates: list[Candidate]) -> list[Candidate]:
+def _repeated(step: Step, candidates: list[Candidate]) -> list[Candidate]:
     """The same edit at several places where the same text stands on a side, or wherever it can be made."""
     alike: dict[tuple[object, ...], list[Candidate]] = defaultdict(list)
     for candidate in candidates:
         target, edit = candidate
+        if edit.kind != "sign" and loses_a_name(step, target):
+            continue  # With several edits almost any name can be made to cancel.
         alike[
             target.span, edit.kind, edit.description, "".join(target.text[slice(*edit.focus)].split())
         ].append(candidate)

@@ -16,6 +16,7 @@ from chalkproof.checking.repair.rewriting import (
     without_superscript,
 )
 from chalkproof.checking.repair.vocabulary import ORNAMENTS, Vocabulary, is_part_of_name
+from chalkproof.formulas.shapes import is_capital
 from chalkproof.formulas.syntax import Node, is_mark, items, parts, scripts, spelling
 
 Rule = Callable[[Site, Vocabulary], Iterator[Edit]]
@@ -120,6 +121,9 @@ def wrong_power(site: Site, words: Vocabulary) -> Iterator[Edit]:
         if not words.is_transpose(above):
             kind: Kind = "inverse" if spelling(above) == "-1" else "exponent"
             yield site.edit(kind, "this power should not be here", 1.2, without_superscript(node, words))
+        elif is_capital(base.text):
+            bare = without_superscript(node, words)
+            yield site.edit("inverse", "this should be inverted", 1.7, "(", bare, "^{-1})^", words.transpose)
     elif site.is_factor and words.is_operand(node) and node.kind != "number":
         if node.kind != "root":
             yield site.edit(
@@ -127,6 +131,8 @@ def wrong_power(site: Site, words: Vocabulary) -> Iterator[Edit]:
             )
             yield site.edit("exponent", "this should be cubed", 2, *raised(node, "3"))
         yield site.edit("inverse", "this should be inverted", 1.7, *raised(node, "{-1}"))
+    if node.kind == "sum" and site.under("frac"):
+        yield site.edit("exponent", "this should be squared", 1.3, "(", node.span, ")^2")
     if node.kind == "root":
         radicand = node.children[0]
         kept = ("(", radicand.span, ")") if radicand.kind == "sum" and not site.is_whole else (radicand.span,)

@@ -71,6 +71,8 @@ class Vocabulary:
         for name, piece in self.values.items():
             if name not in self.scalars and "^" not in name:
                 found |= {name: (piece,), f"{name}^\\top": (piece, "^", self.transpose)}
+            elif name not in self.scalars and name.endswith(")}"):
+                found |= {name: (piece,), f"({name})^\\top": ("(", piece, ")^", self.transpose)}
         inverses = (node for node in self._nodes if spelling(scripts(node)[2]) == "-1")
         return found | {
             spelling(node): (node.span,) for node in inverses if spelling(node.children[0]) in found
@@ -112,6 +114,31 @@ class Vocabulary:
         return {name for node in self._nodes for name in introduced(node)}
 
     @cached_property
+    def sums(self) -> dict[str, Piece]:
+        """The sign of a sum over each index, with its limits."""
+        signs = (node for node in self._nodes if is_mark(scripts(node)[0], "\\sum"))
+        return {introduced(node)[0]: node.span for node in signs if len(introduced(node)) == 1}
+
+    @cached_property
+    def varied_entries(self) -> list[str]:
+        """In a derivative by `w_j`, the entry `j` of each other vector."""
+        bottoms = (parts(node.children[1], "product") for node in self._nodes if node.kind == "frac")
+        varied = [scripts(each[1]) for each in bottoms if len(each) == 2 and is_mark(each[0], "\\partial")]
+        vectors = (named_value(site) for site in self._sites)
+        found = (
+            f"{self.written(base.span)}_{{{spelling(below)}{index.text}}}"
+            + (f"^{{{self.written(above.span)}}}" if above.kind == "group" else "")
+            for own, index, _ in varied
+            for base, below, above in (scripts(each) for each in vectors if each and self.has_matrix(each))
+            if index.kind == "name" and len(index.text) == 1 and base != own and len(spelling(below)) < 2
+        )
+        return list(dict.fromkeys(found))
+
+    @cached_property
+    def has_exponential(self) -> bool:
+        return any(node.text == "\\exp" or node.text == "e" for node in self._nodes)
+
+    @cached_property
     def complements(self) -> set[str]:
         return {spelling(each) for each in map(complemented, self._nodes) if each}
 
@@ -128,7 +155,7 @@ class Vocabulary:
     def terms(self) -> dict[str, Piece]:
         """Those of each side, any of which the other side may have dropped."""
         outermost = (
-            site for site in self._sites if site.is_term and not site.is_whole and _is_outermost(site)
+            site for site in self._sites if site.is_term and not site.is_whole and is_outermost(site)
         )
         return {spelling(site.node): site.node.span for site in outermost}
 
@@ -210,8 +237,8 @@ def _unsigned(term: Node) -> Node:
     return term.children[0] if term.kind == "signed" else term
 
 
-def _is_outermost(site: Site) -> bool:
-    return site.parent is None or (site.under("sum", "signed") and _is_outermost(site.parent))
+def is_outermost(site: Site) -> bool:
+    return site.parent is None or (site.under("sum", "signed") and is_outermost(site.parent))
 
 
 def reached(keys: Iterable[str], scope: Scope) -> list[str]:

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import partial
 
 from derive.prover.normal import functions, powers, substitution, sums
 from derive.prover.normal.binders import is_bound_name, limits, range_of
 from derive.prover.normal.context import Context
 from derive.prover.normal.logic import NONNEGATIVE, Prop, map_polys, polys_of
-from derive.prover.normal.polynomial import Atom, Poly
-from derive.prover.normal.queries import all_atoms
+from derive.prover.normal.polynomial import ZERO, Atom, Poly, constant
+from derive.prover.normal.queries import all_atoms, is_integer
 from derive.prover.normal.rationals import Rational
 
 FARTHEST, MOST_PASSES = 6, 10
@@ -84,6 +85,33 @@ def _peeled(
                 return end * sums.multiplied(context, [shorter], rest)
             return sums.summed(context, indices, end) + sums.summed(context, [*indices, shorter], rest)
     return None
+
+
+def mirrored(context: Context, poly: Poly) -> Poly:
+    """Each part of a row of binomials, as the mean of itself and of the row less its mirror image."""
+
+    def head(top: Poly, last: Poly) -> Poly:
+        index = context.index(ZERO, last)
+        return sums.summed(context, [index], functions.binomial(context, top, index.poly))
+
+    def mean(top: Poly, last: Poly) -> Poly:
+        whole = powers.power(context, constant(2), top)
+        return (head(top, last) + whole - head(top, top - last - 1)) * Fraction(1, 2)
+
+    def part(atom: Atom) -> Poly | None:
+        if atom.kind != "sum" or len(atom.bound) != 1 or any(map(is_bound_name, atom.free)):
+            return None
+        (index,), body = context.open(atom)
+        row, (low, high) = body.atom, range_of(index)
+        if row is None or row.kind != "binomial" or row.args[1] != index.poly or index in row.args[0].free:
+            return None
+        top = row.args[0]
+        is_forward = low == ZERO or context.has(low, NONNEGATIVE) and context.has(high - low + 1, NONNEGATIVE)
+        if not (is_forward and is_integer(top) and context.has(top, NONNEGATIVE)):
+            return None
+        return mean(top, high) - mean(top, low - 1)
+
+    return substitution.Substitution(context, part, None)(poly)
 
 
 def as_factorials(context: Context, poly: Poly) -> Poly:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from derive.prover.normal import substitution
 from derive.prover.normal.binders import limits
 from derive.prover.normal.context import Context
-from derive.prover.normal.logic import NONNEGATIVE, Prop, Relation, for_all, polys_of, relation
+from derive.prover.normal.logic import NONNEGATIVE, Prop, Relation, all_of, for_all, polys_of, relation
 from derive.prover.normal.matching import opened_atoms
 from derive.prover.normal.polynomial import Atom, Index, Poly, constant, make_atom
 from derive.prover.normal.queries import all_atoms, is_sample_space
@@ -50,6 +50,8 @@ def by_induction(context: Context, goal: Prop, names: list[Atom]) -> Iterator[Re
         if start is None:
             continue
         yield _induction(context, goal, name, start)
+        if _has_long_recurrence(context):
+            yield _induction(context, goal, name, start, bases=2)
         yield from _with_potential(context, goal, name, start)
         others = {
             o: least_value(Context(context.ledger), o.poly) for o in counters(context, goal) if o != name
@@ -62,6 +64,16 @@ def by_induction(context: Context, goal: Prop, names: list[Atom]) -> Iterator[Re
         if general:
             body = substitution.instance(context, goal, {a: i.poly for a, i in general.items()}, wary=True)
             yield _induction(context, for_all(list(general.values()), body), name, start)
+
+
+def _has_long_recurrence(context: Context) -> bool:
+    """Does a fact tie together members of a sequence that are two places apart?"""
+    for fact in context.facts:
+        atoms = (atom for poly in polys_of(fact.statement) for atom in all_atoms(poly))
+        places = [atom.args[0] for atom in atoms if atom.kind == "entry" and atom.args]
+        if any(place + 2 in places for place in places if place.atoms):
+            return True
+    return False
 
 
 def _with_potential(context: Context, goal: Prop, name: Atom, start: int) -> Iterator[Reduction]:
@@ -85,14 +97,16 @@ def _letter(name: Atom) -> str:
     return name.head.symbol.name if name.head else name.letter if isinstance(name, Index) else ""
 
 
-def _induction(context: Context, goal: Prop, name: Atom, start: int) -> Reduction:
-    counter = context.index(constant(start), name.poly - 1, _letter(name))
+def _induction(context: Context, goal: Prop, name: Atom, start: int, bases: int = 1) -> Reduction:
+    counter = context.index(constant(start), name.poly - bases, _letter(name))
     inside, step = context.with_constants([counter]), counter.poly
-    base = substitution.instance(context, goal, {name: constant(start)}, wary=True)
-    before, after = (
-        substitution.instance(inside, goal, {name: value}, wary=True) for value in (step, step + 1)
+    firsts = (
+        substitution.instance(context, goal, {name: constant(start + n)}, wary=True) for n in range(bases)
+    )
+    *before, after = (
+        substitution.instance(inside, goal, {name: step + n}, wary=True) for n in range(bases + 1)
     )
     return f"induction on ${_letter(name)}$", [
-        Subgoal(context, base, title="base case"),
-        supposing(inside, "induction hypothesis", before, after, "inductive step"),
+        *(Subgoal(context, base, title="base case") for base in firsts),
+        supposing(inside, "induction hypothesis", all_of(*before), after, "inductive step"),
     ]

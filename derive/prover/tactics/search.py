@@ -27,7 +27,7 @@ from derive.prover.normal.logic import (
 from derive.prover.normal.polynomial import Atom
 from derive.prover.normal.queries import all_atoms
 from derive.prover.raising import factored
-from derive.prover.tactics.alignment import aligned, as_factorials
+from derive.prover.tactics.alignment import aligned, as_factorials, mirrored
 from derive.prover.tactics.arithmetic import Refutation
 from derive.prover.tactics.cases import by_cases
 from derive.prover.tactics.induction import by_induction, counters
@@ -126,6 +126,10 @@ def _forms(context: Context, goal: Relation, rewriter: Rewriter) -> Iterator[Ste
         factorials = relation(as_factorials(context, current.poly), current.signs)
         if _plainly(context, factorials):
             yield Step("write binomials as factorials", factorials)
+        elif (symmetric := mirrored(context, current.poly)) != current.poly:
+            (reflected,) = aligned(context, [relation(symmetric, current.signs)])
+            if _plainly(context, reflected):
+                yield Step("the symmetry of a row of binomials", reflected)
 
 
 def _relation(context: Context, goal: Relation, depth: int) -> Step | None:

@@ -2,10 +2,13 @@
 
 import pytest
 
+from chalkproof.checking.repair.edit import edited
+
 GAUSSIAN = r"$$\mathcal{N}(x; \mu, \Sigma) = \frac{1}{\sqrt{(2\pi)^d \det \Sigma}} "
 GAUSSIAN += r"e^{-\frac12 (x-\mu)^\top %s (x-\mu)}$$"
 WIDE = r"$$\int_{\mathbb{R}^n} e^{-\frac12 (x^T x - %s t^T t)} dx "
 WIDE += r"= e^{t^T t} \int_{\mathbb{R}^n} e^{-x^T x / 2} dx$$"
+TIED = r"%s $$\frac{\partial}{\partial J_{kl}} \sum_{i=1}^n \sum_{j=1}^n J_{ij} s_i s_j = 2 s_k s_l$$"
 VERDICTS = {
     "differential": (r"$$d(x^T A x) = dx^T A x + x^T A \, dx = x^T (A + A^T) dx$$", ["proved"] * 2),
     "differential of a trace": (
@@ -60,6 +63,33 @@ VERDICTS = {
         r"$$q = 1 - \tanh(2 u) = 2 - \frac{2}{1 + e^{-2 u}}$$",
         ["suspect", "unchecked"],
     ),
+    "gradient without its vector": (r"$$\nabla_w \frac12 (w^\top x - t)^2 = w^\top x - t$$", ["suspect"]),
+    "the same over samples": (
+        r"$$\nabla_w \sum_i (w^\top x^{(i)} - t^{(i)})^2 = 2 \sum_i (w^\top x^{(i)} - t^{(i)})$$",
+        ["suspect"],
+    ),
+    "frobenius norm without its root": (r"$$\|A\|_F = \sum_{i,j} A_{ij}^2$$", ["suspect"]),
+    "entry of a symmetric matrix": (TIED % "The couplings are symmetric.", ["unchecked"]),
+    "entry of any matrix": (TIED % "Take any couplings.", ["suspect"]),
+    "result in thousands": (
+        r"It costs $$30 \cdot 200 = 3 \cdot 2000 = 6$$ thousand.",
+        ["proved", "unchecked"],
+    ),
+    "generic constant": (
+        r"Here $c$ is a constant that may change from line to line. $$r = c u + c u = c u$$",
+        ["unchecked"],
+    ),
+    "label that is zero": (
+        r"For ham, $$\ell = -t \log q - (1 - t) \log(1 - q) = -\log(1 - q)$$",
+        ["unchecked"],
+    ),
+    "value of an integral": (r"We find $$A = \int_0^1 3 u \, du = \frac23$$", ["suspect"]),
+    "independent columns": (
+        r"Let $A$ have independent columns. $$b = (A^\top A)^{-1} A^\top A v = v$$",
+        ["proved"],
+    ),
+    "outcome named j": (r"$$\log \frac{1}{P(j)} = \log P(j)$$", ["suspect"]),
+    "differential of a vector p": (r"$$d(p p^T) = dp \, p^T + p \, dp^T$$", ["proved"]),
     "gaussian": (GAUSSIAN % r"\Sigma^{-1}", ["proved"]),
     "gaussian with no inverse": (GAUSSIAN % r"\Sigma", ["suspect"]),
     "sigmoid": (r"$$\mathrm{sigmoid}(z) = \frac{1}{1 + e^{z}}$$", ["suspect"]),
@@ -75,6 +105,18 @@ VERDICTS = {
         ["unchecked", "proved"],
     ),
 }
+REPAIRS = {
+    r"\nabla_w \log(1 + e^{t w^\top x}) = \frac{t}{1 + e^{-t w^\top x}}": r"\frac{t}{1 + e^{-t w^\top x}} x",
+    r"\nabla_w (w^\top b + \lambda \|w\|^2) = b + 2 \lambda": r"b + 2 \lambda w",
+    r"\nabla_w (w^\top b + \lambda \|w\|^2) = b + 2 w": r"b + 2 \lambda w",
+    r"\nabla_w \sum_i c_i w^\top x_i = c_i x_i": r"\sum_i c_i x_i",
+    r"\frac{\partial}{\partial w_j} \sum_i c_i w^\top x_i = \sum_i c_i": r"\sum_i c_i x_{ij}",
+    r"\frac{\partial}{\partial b} \sum_i c_i (w^\top x_i + b) = \sum_i c_i x_i": r"\sum_i c_i",
+    r"\frac{\partial}{\partial M} \log \det M = M^\top": r"(M^{-1})^\top",
+    r"\frac{d}{du} \frac{u}{1 + u} = \frac{1}{1 + u}": r"\frac{1}{(1 + u)^2}",
+    r"\frac{d}{du} \log(1 + e^u) = \frac{u}{1 + e^u}": r"\frac{e^{u}}{1 + e^u}",
+    r"\mathrm{Var}(c X + b) = c^2 \mathrm{Var}(X) + b": r"c^2 \mathrm{Var}(X)",
+}
 MISBOUND = {
     r"m = \frac1n \sum_{i=1}^n x_j": "the sum runs over $i$, but has $j$ in it and no $i$",
     r"f(x) = \sum_{j=0}^p w_p x^p": "the sum runs over $j$, but has $p$ in it and no $j$",
@@ -88,6 +130,12 @@ MISBOUND = {
 @pytest.mark.parametrize(("text", "expected"), VERDICTS.values(), ids=VERDICTS)
 def test_notation_is_read_as_its_author_means_it(text, expected, verdicts):
     assert verdicts(text) == expected
+
+
+@pytest.mark.parametrize(("formula", "right"), REPAIRS.items())
+def test_a_slip_in_a_derivation_is_mended_on_the_side_that_was_worked_out(formula, right, judged):
+    (found,) = judged(f"$${formula}$$")
+    assert edited(formula, found.repair.edit.splices, found.repair.span).strip() == right
 
 
 @pytest.mark.parametrize(("formula", "reason"), MISBOUND.items())
