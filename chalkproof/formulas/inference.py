@@ -65,7 +65,8 @@ def _shape(state: State, key: str, guess: Guess) -> Shape:
         return model.meaning.shape
     if guess.rank == 0:
         return SCALAR
-    return Shape(state.size((key, "rows")), state.size((key, "columns"), True) if guess.rank == 2 else ONE)
+    rows = state.size((key, "rows"))
+    return Shape(rows, state.size((key, "columns"), not guess.is_wide) if guess.rank == 2 else ONE)
 
 
 def _in_words(symbol: Symbol) -> str:

@@ -41,6 +41,7 @@ class Guess:
     domain: Domain = REALS
     random: bool = False
     like: str = ""
+    is_wide: bool = False  # a matrix that use may not make a column
 
 
 class Choice(NamedTuple):

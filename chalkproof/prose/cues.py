@@ -161,6 +161,7 @@ APPEAL = re.compile(
 TRANSITION = _any_of(r"states|bigram|balance|reversib\w+|transitions?|proposals?|symmetr\w+")
 # An integral or a series may keep its value although what is inside it changes.
 SUBSTITUTION = _any_of(r"symmetr\w+|substitut\w+|change of \w+|even|odd|shift\w*|invarian\w+|re-?index\w*")
+NAMED_INEQUALITY = _any_of(r"cauchy\W+schwar\w+|triangle inequality|am\W+gm|young's inequality")
 GENERALITY = _any_of(r"in general|(?:any|all|arbitrary|two) (?:\w+ )?random variables|always|correlated")
 # The step is drawn from a statement that has no formula in it.
 FROM_WORDS = re.compile(r"^[^§]{20,}, (?:so|hence|thus)\W*$")

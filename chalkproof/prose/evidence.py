@@ -1,6 +1,6 @@
 """Why a step is plainly meant to hold."""
 
-from chalkproof.formulas.syntax import Node
+from chalkproof.formulas.syntax import Node, is_group, parts
 from chalkproof.prose import cues
 from chalkproof.prose.forms import has_form_of_identity, is_bare, is_closed, is_zero, operator_of
 from chalkproof.prose.names import is_constant, letters, subject
@@ -43,6 +43,8 @@ def evidence(site: Site, position: int) -> str:
         and not is_equated
     ):
         return f"its left side is {'an' if operator[0] == 'i' else 'a'} {operator} that is being worked out"
+    if site.display and site.is_consequence and not is_constant(right) and _is_evaluated(site, left):
+        return "its left side is a function that is being worked out"
     if previous and not is_variant(previous.tree, left, right):
         is_deduced = cues.REWRITING.search(site.lead) or cues.DEDUCTION.search(site.lead)
         if previous.kind == "definition" and not is_deduced:
@@ -51,6 +53,13 @@ def evidence(site: Site, position: int) -> str:
     if cues.REWRITING.search(site.lead) and not is_equated:
         return "the text puts it forward as an identity"
     return USUAL_FORM if site.display and not site.is_condition and has_form_of_identity(left, right) else ""
+
+
+def _is_evaluated(site: Site, left: Node) -> bool:
+    """Is it one call of a defined function, at a sum such as `x + h`?"""
+    head, *rest = parts(left, "product")
+    is_call = len(rest) == 1 and is_group(rest[0], "()") and rest[0].children[0].kind == "sum"
+    return is_call and head.kind == "name" and site.defines(head.text)
 
 
 def _is_one_equation(first: Node | None, last: Node | None) -> bool:

@@ -30,6 +30,7 @@ HAVE_FORMULAS = (
     "\\operatorname{tanh}",
     "\\operatorname{sigmoid}",
 )
+_GRAM = re.compile(r"\(([A-Z]|\\mathbf\{[A-Z]\})\^\{?(?:T|\\top)\}? \1\)")
 _MATRIX_LETTERS = (*"ABCDHPQRSUVWX", "\\Sigma", "\\Lambda")
 _DIFFERENTIALS = ("d", "\\mathrm{d}", "\\partial")
 
@@ -125,6 +126,13 @@ def inverted_products(tree: Node) -> Iterator[str]:
             bases = (base.text for base, below, _ in map(scripts, product.children) if below == EMPTY)
             capitals = {base for base in bases if base in _MATRIX_LETTERS}
             yield from sorted(capitals) if len(capitals) > 1 else ()
+
+
+def design_matrices(tree: Node) -> Iterator[str]:
+    """The `X` of `(X^T X)^{-1}`. For a vector an author would write a fraction."""
+    for base, _, above in map(scripts, tree.walk()):
+        gram = _GRAM.fullmatch(spelling(base)) if spelling(above) == "-1" else None
+        yield from [gram[1]] if gram else ()
 
 
 def estimates_in_moments(tree: Node) -> Iterator[Node]:

@@ -1,4 +1,4 @@
-r"""Tell the `x^k` that is an iterate or a layer from the one that is a power."""
+r"""Tell the `x^k` that is an iterate, a layer or a pattern from the one that is a power."""
 
 from dataclasses import replace
 
@@ -22,7 +22,9 @@ from chalkproof.formulas.syntax import (
 
 _STEPS = ("k", "t")
 _LAYERS = ("l", "\\ell")
+_PATTERNS = ("\\mu", "\\nu")
 _VECTORS = (*"dgpruvwxyz", "\\theta")
+_OF_PATTERNS = (*"hstxyz", "\\xi", "\\zeta", "\\sigma", "\\alpha", "\\delta")
 _OF_LAYERS = (*"abhwzW", "\\delta")
 
 
@@ -61,10 +63,16 @@ def _counter(node: Node) -> str:
     base, _, above = scripts(node)
     first, *offset = parts(above, "sum")
     is_near = not offset or len(offset) == 1 and offset[0].children[0].kind == "number"
-    return first.text if base.kind == "name" and first.text in (*_STEPS, *_LAYERS) and is_near else ""
+    return (
+        first.text
+        if base.kind == "name" and first.text in (*_STEPS, *_LAYERS, *_PATTERNS) and is_near
+        else ""
+    )
 
 
 def _is_usual(node: Node) -> bool:
+    if _counter(node) in _PATTERNS:
+        return plain(core(node).text) in _OF_PATTERNS
     return plain(core(node).text) in (_OF_LAYERS if _counter(node) in _LAYERS else _VECTORS)
 
 
@@ -77,6 +85,8 @@ def _is_member(node: Node, nodes: list[Node], chains: list[Chain]) -> bool:
         return True
     if not _is_usual(node) or any(_is_derivative_by(each, name) for each in nodes):
         return False
+    if counter in _PATTERNS:
+        return not is_shifted and _counts_patterns(node, nodes)
     if counter in _LAYERS:
         return (
             not any(counter in introduced(each) for each in nodes)
@@ -87,6 +97,17 @@ def _is_member(node: Node, nodes: list[Node], chains: list[Chain]) -> bool:
     has_optimum = any(core(each).text == name and is_mark(scripts(each)[2], "*") for each in nodes)
     is_vector = any(node in _vectors_in(each) for each in nodes)
     return has_optimum or is_vector or any(_is_update(chain, node) for chain in chains)
+
+
+def _counts_patterns(node: Node, nodes: list[Node]) -> bool:
+    """Is it in a sum over vectors, or their entries? A power series starts at 0 or has no end."""
+    limits = [spelling(each) for each in nodes if _counter(node) in introduced(each)]
+    is_series = any("0" in each or "\\infty" in each for each in limits)
+    has_entries = any(
+        _counter(each) == _counter(node) and scripts(each)[1].text in ("i", "j") for each in nodes
+    )
+    is_vector = any(is_mark(each, "\\top") for each in nodes)
+    return bool(limits) and not is_series and (has_entries or is_vector)
 
 
 def _is_derivative_by(node: Node, name: str) -> bool:

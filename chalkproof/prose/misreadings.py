@@ -23,7 +23,7 @@ _OPERATOR_LETTERS = ("d", "D", "E", "\\delta", "\\Delta")
 
 
 # No choice of another meaning for these would turn a sign or a number.
-_SLIGHT_DOUBT = re.compile("supremum|is taken to cover all|conditional distribution|Frobenius")
+_SLIGHT_DOUBT = re.compile("supremum|is taken to cover all|conditional distribution|Frobenius|only the mean")
 
 
 def misreadings(found: Interpretation) -> Iterator[Excuse]:

@@ -139,6 +139,8 @@ def _naming(site: Site, position: int, left: Node | None, right: Node | None) ->
     key = subject(left, right or left) if left else None
     if key and key.endswith("^2") and site.defines(key.removesuffix("^2")):
         key = None
+    if key and left and _is_log_of_defined(site, left):
+        key = None
     if key and left and right and position == 0 and spelling(left) in mentions(right):
         return "premise" if site.is_condition else "update"
     if key and (position == 0 or not site.defines(key)) and not _is_derived_name(site, key, position):
@@ -149,6 +151,16 @@ def _naming(site: Site, position: int, left: Node | None, right: Node | None) ->
         if is_new and not site.follows(position) and not _is_result(site, left, right):
             return "premise"
     return None
+
+
+def _is_log_of_defined(site: Site, left: Node) -> bool:
+    """After a formula for `p(x)`, one for `\\log p(x)` is worked out from it."""
+    first, *rest = parts(left, "product")
+    if first.text not in ("\\log", "\\ln") or not rest or not site.display or len(site.chain.signs) > 1:
+        return False
+    key = subject(Node("product", "", tuple(rest))) or ""
+    old = site.knowledge.definition(key)
+    return site.passage.distance(old.passage) == 0 if old else site.defines(key)
 
 
 def _is_result(site: Site, left: Node, right: Node) -> bool:

@@ -16,7 +16,7 @@ from chalkproof.prose.forms import has_derivative, has_moment, operator_of
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.kinds import BLATANT, SELDOM_EXPLAINED
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.names import is_constant, letters, mentions
+from chalkproof.prose.names import is_constant, is_phrase, letters, mentions, subject
 from chalkproof.prose.selection import sides, trees
 from chalkproof.prose.special_cases import left_by_form
 from derive.latex import latex
@@ -80,7 +80,8 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
     words = _without_what_was_read(words, found)
     stated = [sign for side in (step.left, step.right) for chain in side.chains for sign in chain.signs]
     if any(sign.name in FLIPPED for sign in (step.sign, *stated)):
-        is_open = step.reading.guesses or found.unread or step.context.unread or _has_strangers(found)
+        is_guessed = step.reading.guesses and not cues.NAMED_INEQUALITY.search(passage.lead)
+        is_open = is_guessed or found.unread or step.context.unread or _has_strangers(found)
         return (
             frozenset() if is_open or any(cue.search(words) for cue in _ANY_FACT) else BLATANT | {"relation"}
         )
@@ -147,7 +148,8 @@ def _explained_by_form(step: ProseStep, words: str) -> Iterator[str]:
     weights = {weight for node in nodes for weight in _weights(node)}
     if weights & _PROBABILITIES or weights and cues.WEIGHTING.search(words):
         yield from ("factor", "brackets", "dropped", "extra")  # the weights add up to 1
-    if cues.UNNORMALISED.search(words) and not any(map(has_derivative, sides(step))):
+    is_log_density = is_phrase(subject(sides(step)[0]) or "")
+    if (is_log_density or cues.UNNORMALISED.search(words)) and not any(map(has_derivative, sides(step))):
         yield from ("factor", "dropped", "extra") * any(node.text in ("\\log", "\\ln") for node in nodes)
     if cues.FROM_WORDS.search(step.passage.lead) and not cues.REWRITING.search(step.passage.lead):
         yield from ("dropped", "extra", "symbol", "stray")
@@ -214,6 +216,11 @@ def _has_strangers(found: Interpretation) -> bool:
     entries = found.step.reading.scope.entries
     explained = letters(*given) | {plain(key) for key, entry in entries.items() if is_integer(entry)}
     one_sided = letters(right) & set(map(plain, free_names(right))) - letters(left) - set("dijk")
+    one_sided -= (
+        {"\\delta"}
+        if "\\delta" not in {each.name for each in free_symbols(*found.step.reading.goals)}
+        else set()
+    )
     estimates = {
         name
         for name in letters(left, right)
@@ -226,7 +233,10 @@ def _has_name_beyond_definitions(found: Interpretation) -> bool:
     """A side with a name that the definition on the other side lacks may use a later, fuller definition."""
     step = found.step
     left, *others = step.symbols_by_side
-    lacking = set().union(*others) - left
+    recurrences = (
+        () if found.selection.relations else (each.fact.statement for each in step.context.hypotheses)
+    )
+    lacking = set().union(*others).difference(left, free_symbols(*recurrences))
     if not any(has_derivative(side) or has_moment(side) for side in sides(step)):
         lacking |= {each for each in left.difference(*others) if each.name in mentions(sides(step)[0])}
     return bool(found.selection.definitions) and any(not each.domain.integer for each in lacking)

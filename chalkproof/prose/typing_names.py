@@ -17,6 +17,7 @@ from chalkproof.formulas.state import Guess, State
 from chalkproof.formulas.syntax import Chain, Node, Side, Sign, items, names, parts, spelling
 from chalkproof.prose.forms import (
     bare_names,
+    design_matrices,
     estimates_in_moments,
     has_moment,
     inverted_products,
@@ -149,6 +150,7 @@ def _first_guesses(
             )
     if any("1-\\pi" in spelling(tree) for tree in relations):
         yield "\\pi", Guess("\\pi")  # a probability, and not 3.14
+    yield from ((name, Guess(name, 2, is_wide=True)) for tree in relations for name in design_matrices(tree))
     yield from ((name, Guess(name, 2)) for tree in relations[:1] for name in inverted_products(tree))
     used = {key for tree in relations for key in bare_names(tree)}
     yield from ((name, Guess(name, 1)) for tree in relations for name in varied_entries(tree) if name in used)

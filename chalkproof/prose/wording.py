@@ -47,7 +47,7 @@ _BEFORE = re.compile(rf"(?<![\w-])(?<!not )({_RUN})(?:of |be |is |by |§\s*(?:,|
 _VERB = (
     r"(?:is|are|be|has|have|denotes?) "
     r"|(?:of|with) (?=full|linearly|independent col|orthonormal|unit|zero|mean z)"
-    r"|(?=sum|add|positive[ -](?:semi-?)?definite)"
+    r"|(?=sum|add|positive[ -](?:semi-?)?definite|(?:symmetric|invertible)\s*(?:[.,:]|and |$))"
 )
 _AFTER = re.compile(rf"({_OTHERS}*)\s*(?:,? which )?(?:{_VERB})({_RUN})")
 _REINTRODUCED = re.compile(r"\s*(?:is now|be|denotes?|stands for|is (?:an?|the|any))\b")

@@ -88,7 +88,7 @@ def missing_entry_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
 
 
 def missing_sum(site: Site, words: Vocabulary) -> Iterator[Edit]:
-    """A term with an index that only a sum elsewhere in the formula runs over."""
+    """A term with an index that only a sum elsewhere runs over."""
     node = site.node
     if site.is_term and site.role == "value" and is_outermost(site) and node.kind in ("product", "script"):
         first = parts(node, "product")[0]
@@ -165,6 +165,8 @@ def wrong_callee(site: Site, words: Vocabulary) -> Iterator[Edit]:
     """One function for another that the formula has, which may differ by a prime."""
     if site.role == "value" and not site.is_base and words.is_function(site.node):
         own = spelling(site.node)
+        if site.node.kind == "name" and f"{own}'" not in words.functions:
+            yield site.edit("stray", f"this should be {own}'", 2, site.node.span, "'")
         for name, piece in words.functions.items():
             kind = "stray" if name.strip("'") == own.strip("'") else _kind_of_swap(site, own, name)
             yield from [site.edit(kind, f"this should be {name}", 2, piece)] * (name != own)

@@ -9,6 +9,11 @@ GAUSSIAN += r"e^{-\frac12 (x-\mu)^\top %s (x-\mu)}$$"
 WIDE = r"$$\int_{\mathbb{R}^n} e^{-\frac12 (x^T x - %s t^T t)} dx "
 WIDE += r"= e^{t^T t} \int_{\mathbb{R}^n} e^{-x^T x / 2} dx$$"
 TIED = r"%s $$\frac{\partial}{\partial J_{kl}} \sum_{i=1}^n \sum_{j=1}^n J_{ij} s_i s_j = 2 s_k s_l$$"
+DENSITY = "Let $p(x) = \\lambda e^{-\\lambda x}$ with $\\lambda > 0$. Then\n\n$$\\log p(x) = %s$$"
+PATTERNS = (
+    r"$$\frac{\partial}{\partial w_j} \frac12 \sum_\mu (t^\mu - \sum_i w_i x_i^\mu)^2"
+    r" = %s\sum_\mu (t^\mu - \sum_i w_i x_i^\mu) x_j^\mu$$"
+)
 VERDICTS = {
     "differential": (r"$$d(x^T A x) = dx^T A x + x^T A \, dx = x^T (A + A^T) dx$$", ["proved"] * 2),
     "differential of a trace": (
@@ -90,6 +95,38 @@ VERDICTS = {
     ),
     "outcome named j": (r"$$\log \frac{1}{P(j)} = \log P(j)$$", ["suspect"]),
     "differential of a vector p": (r"$$d(p p^T) = dp \, p^T + p \, dp^T$$", ["proved"]),
+    "design matrix on the wrong side": (
+        "We get\n\n$$X^T X v = X^T t$$\n\nand hence\n\n$$v = X^T t (X^T X)^{-1}$$",
+        ["unchecked"],
+    ),
+    "step of a recurrence": (
+        r"Let $v_{t+1} = v_t + c g_t$. Then $$\|v_{t+1}\|^2 = \|v_t\|^2 + 2 c g_t^\top v_t + c \|g_t\|^2$$",
+        ["suspect"],
+    ),
+    "logarithm of a density": (DENSITY % r"\log \lambda - \lambda x", ["proved"]),
+    "with a wrong sign": (DENSITY % r"\log \lambda + \lambda x", ["suspect"]),
+    "with a constant left out": (DENSITY % r"-\lambda x", []),
+    "function at a sum": (
+        "Let $f(v) = v^\\top A v$ with $A$ symmetric. Then\n\n$$f(v + h) = f(v) + h^\\top A v + f(h)$$",
+        ["suspect"],
+    ),
+    "kronecker delta": (
+        r"Let $s_k = u_k / \sum_j u_j$. Then "
+        r"$$u_l \frac{\partial s_k}{\partial u_l} = s_k (\delta_{kl} - s_k)$$",
+        ["suspect"],
+    ),
+    "variance of a coin": (
+        r"Let $X \sim \mathrm{Bernoulli}(q)$. Then $$v = \mathbb{E}[X^2] - \mathbb{E}[X]^2 = q + q^2$$",
+        ["suspect"],
+    ),
+    "patterns": (PATTERNS % "-", ["proved"]),
+    "patterns, and a lost sign": (PATTERNS % "", ["suspect"]),
+    "power series": (r"$$\frac{d}{dx} \sum_{\nu=0}^{2} x^\nu = 1 + 2 x$$", ["proved"]),
+    "triangle inequality": (r"By the triangle inequality, $$\|u + v\| \ge \|u\| + \|v\|$$", ["suspect"]),
+    "sum of a definition left out": (
+        r"Let $F = \sum_{n=1}^N (x_n - m)^2$. Then $$\frac{\partial F}{\partial m} = 2 (m - x_n)$$",
+        ["suspect"],
+    ),
     "gaussian": (GAUSSIAN % r"\Sigma^{-1}", ["proved"]),
     "gaussian with no inverse": (GAUSSIAN % r"\Sigma", ["suspect"]),
     "sigmoid": (r"$$\mathrm{sigmoid}(z) = \frac{1}{1 + e^{z}}$$", ["suspect"]),
@@ -106,6 +143,7 @@ VERDICTS = {
     ),
 }
 REPAIRS = {
+    r"\frac{d}{du} (c \, h(u)) = c \, h(u)": r"c \, h'(u)",
     r"\nabla_w \log(1 + e^{t w^\top x}) = \frac{t}{1 + e^{-t w^\top x}}": r"\frac{t}{1 + e^{-t w^\top x}} x",
     r"\nabla_w (w^\top b + \lambda \|w\|^2) = b + 2 \lambda": r"b + 2 \lambda w",
     r"\nabla_w (w^\top b + \lambda \|w\|^2) = b + 2 w": r"b + 2 \lambda w",
