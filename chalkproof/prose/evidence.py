@@ -10,7 +10,7 @@ FOLLOWS = "the text says that it follows from the equation before"
 NEXT_ROW = "it stands as a new form of the row before"
 LATER_LINK = "it is a later link of a chain, with the same names on each side"
 STANDARD = "it gives the formula of a standard function"
-USUAL_FORM = "it rearranges the same names, or gives the formula of a standard function"
+USUAL_FORM = "it has the same names on each side, as an identity has"
 
 
 def evidence(site: Site, position: int) -> str:
