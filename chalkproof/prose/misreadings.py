@@ -33,7 +33,7 @@ def misreadings(found: Interpretation) -> Iterator[Excuse]:
         yield Excuse("one of its letters may be an operator")
     is_inside = any(map(shared_operator, step.reading.goals))  # where the range plays no part
     doubts = [doubt for doubt in step.reading.doubts if not (is_inside and "of the integral" in doubt)]
-    for doubt in doubts if doubts and not step.is_between_equal_sides else ():
+    for doubt in doubts:
         yield unread(doubt, _left_by_doubt(doubt, step))
     if not step.reading.goals:
         return

@@ -127,6 +127,10 @@ VERDICTS = {
         r"Let $F = \sum_{n=1}^N (x_n - m)^2$. Then $$\frac{\partial F}{\partial m} = 2 (m - x_n)$$",
         ["suspect"],
     ),
+    "stroke between equal sides": (
+        r"$$\frac{a u}{b v} \cdot \frac{v}{u} = \frac{a \cdot u / b \cdot v}{u / v} = \frac{a}{b}$$",
+        ["unchecked"] * 2,
+    ),
     "gaussian": (GAUSSIAN % r"\Sigma^{-1}", ["proved"]),
     "gaussian with no inverse": (GAUSSIAN % r"\Sigma", ["suspect"]),
     "sigmoid": (r"$$\mathrm{sigmoid}(z) = \frac{1}{1 + e^{z}}$$", ["suspect"]),
