@@ -11,6 +11,11 @@ from derive.evaluator.scalars import Scalar
 
 WORK_OF_A_QUESTION = 600
 ALGEBRAIC_DIGITS = 40
+# Z3's own `qfnra-nlsat` without its `factor` step, which corrupts memory if a limit stops it (seen in 5.5).
+NONLINEAR = (
+    *("simplify", "purify-arith", "propagate-values", "solve-eqs", "elim-uncnstr", "elim-term-ite"),
+    *("purify-arith", "solve-eqs", "purify-arith", "simplify", "tseitin-cnf", "simplify", "nlsat"),
+)
 
 
 class Answer(NamedTuple):
@@ -27,8 +32,8 @@ def ask(script: str, limit: int, wants_model: bool) -> Answer:
     import z3
 
     with suppress(z3.Z3Exception), z3_context() as context:
-        solver = z3.Tactic("qfnra-nlsat", context).solver()
-        solver.set(rlimit=limit)
+        solver = z3.Then(*NONLINEAR, ctx=context).solver()
+        solver.set(rlimit=limit, complete=False, elim_and=True, blast_distinct=True)
         solver.from_string(script)
         result = solver.check()
         spent = limit if result == z3.unknown else solver.statistics().get_key_value("rlimit count")
