@@ -124,7 +124,7 @@ TIED_ENTRIES = _any_of(r"symmetr\w+|undirected|tied|(?:boltzmann|hopfield|ising)
 IDEMPOTENCE = _any_of(
     r"(?<!hidden )(?<!output )(?<!linear )(?<!each )(?<!one )unit",
     r"ortho\w+|idempotent|project\w+|normali[sz]ed|standardi[sz]ed",
-    r"(?:length|norm|is|are|equals?) (?:one|1)|one-hot|binary|bits?|signs?|indicators?",
+    r"(?:length|norm|is|are|equals?|always) (?:one|1)|one-hot|binary|bits?|signs?|indicators?",
     r"labels|(?<!with )label",
     r"bernoulli|rademacher|masks?",
 )
@@ -152,6 +152,9 @@ VANISHING = _any_of(
 UNNORMALISED = _any_of(r"likelihoods?|posteriors?|elbo")
 MONOTONY = _any_of(r"monoton\w+|increasing|equivalent\w*|instead|log[ -](?:space|scale|domain)")
 SAMENESS = _any_of(r"identical\w*|i\.?i\.?d|equal(?:ly)?|same|share[sd]?|tied|uniform\w*|balanced|exchang\w+")
+ONE_TERM = _any_of(
+    r"single|only|online|stochastic\w*|sgd|contribut\w+|one (?:\w+ )?(?:example|sample|point|term)"
+)
 EQUAL_TERMS = _any_of(r"(?:the|have|has) same|equal (?!to)\w+|constant|copies|times")
 APPEAL = re.compile(
     r"\b(?:since|because|due to|fact|property|recall\w*|by construction|by definition|assum\w+|distribution"

@@ -158,6 +158,8 @@ def _is_log_of_defined(site: Site, left: Node) -> bool:
     first, *rest = parts(left, "product")
     if first.text not in ("\\log", "\\ln") or not rest or not site.display or len(site.chain.signs) > 1:
         return False
+    if not (site.is_consequence or "log" in site.lead or len(site.lead.split()) < 3):
+        return False  # It may be that of another distribution.
     key = subject(Node("product", "", tuple(rest))) or ""
     old = site.knowledge.definition(key)
     return site.passage.distance(old.passage) == 0 if old else site.defines(key)

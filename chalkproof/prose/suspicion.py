@@ -12,7 +12,7 @@ from chalkproof.notes.likeness import shared_operator
 from chalkproof.prose import cues
 from chalkproof.prose.evidence import LATER_LINK, NEXT_ROW, STANDARD, USUAL_FORM
 from chalkproof.prose.excuses import stale_facts, unread_assumptions
-from chalkproof.prose.forms import has_derivative, has_moment, operator_of
+from chalkproof.prose.forms import differentiated_name, has_derivative, has_moment, operator_of
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.kinds import BLATANT, SELDOM_EXPLAINED
 from chalkproof.prose.model import ProseStep
@@ -59,8 +59,9 @@ def telling_edits(found: Interpretation, fullest: Interpretation, is_weighed: bo
         kinds &= left_by_form(found.step) | {"result"}
     if "number" in kinds and _is_known_to_transpose(found):
         kinds |= {"mirror"}
-    # Only words that make all members the same explain a lost subscript.
-    is_lost = "number" in kinds and not cues.SAMENESS.search(found.step.passage.nearby)
+    # Only words that make all members the same, or pick one of them, explain a lost subscript or sum.
+    nearby = found.step.passage.nearby
+    is_lost = "number" in kinds and not (cues.SAMENESS.search(nearby) or cues.ONE_TERM.search(nearby))
     return kinds | {"subscript"} if is_lost else kinds
 
 
@@ -160,6 +161,8 @@ def _explained_by_form(step: ProseStep, words: str) -> Iterator[str]:
     sums = [sum(node.text == "\\sum" for node in side.walk()) for side in sides(step)]
     if sums[0] > sums[1]:
         yield "stray"  # A sum that is gone may have a name for its total.
+    if differentiated_name(sides(step)[0]) in letters(sides(step)[1]):
+        yield "stray"  # With no prime it is a differential equation.
     if step.is_turned:
         yield from ("transpose", "order")
     if step.knowledge.has_redefined(mentions(sides(step)[0])):

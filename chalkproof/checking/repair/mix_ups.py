@@ -88,7 +88,7 @@ def missing_entry_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
 
 
 def missing_sum(site: Site, words: Vocabulary) -> Iterator[Edit]:
-    """A term with an index that only a sum elsewhere runs over."""
+    """A term with an index that only a sum elsewhere in the formula runs over."""
     node = site.node
     if site.is_term and site.role == "value" and is_outermost(site) and node.kind in ("product", "script"):
         first = parts(node, "product")[0]

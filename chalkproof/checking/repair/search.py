@@ -18,8 +18,8 @@ from chalkproof.checking.repair.trial import Trial
 from chalkproof.notes.chains import shared_wrong_side
 from chalkproof.notes.model import Step
 from derive.decide import decide
-from derive.terms import Apply, Derivative, Term, Var
-from derive.walk import children, free_symbols, subterms
+from derive.terms import Apply, At, Derivative, Term, Var
+from derive.walk import children, free_symbols
 
 # Counts and not the clock bound the search, so that it finds the same repair on any machine.
 MAX_EDITS = 500
@@ -186,7 +186,7 @@ def _candidates(targets: Iterable[Target], rules: tuple[Rule, ...]) -> list[Cand
 def _is_subject(step: Step) -> bool:
     """A left side `h(x)`, or in prose a derivative, is what the step is about: the last place for a slip."""
     left = next((side for goal in step.reading.goals for side in children(goal)), None)
-    if step.role == "prose" and left and any(isinstance(term, Derivative) for term in subterms(left)):
+    if step.role == "prose" and isinstance(left, Derivative | At):
         return True
     return (
         isinstance(left, Apply)

@@ -92,7 +92,10 @@ def extra_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
     description = "this factor should not be here"
     if node.kind == "product" and site.role in ("value", "exponent"):
         for position, factor in enumerate(node.children):
-            if words.is_operand(factor):
+            is_argument = (
+                factor.kind == "group" and position and words.is_function(node.children[position - 1])
+            )
+            if words.is_operand(factor) and not is_argument:
                 kind = _kind_of(factor)
                 yield Edit(
                     kind,

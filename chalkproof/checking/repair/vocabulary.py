@@ -115,11 +115,9 @@ class Vocabulary:
 
     @cached_property
     def sums(self) -> dict[str, Piece]:
-        """The sign of a sum over each index, with its limits, from the formula or a definition."""
-        found: dict[str, Piece] = {}
-        for node in (node for body in self._bodies for node in body.walk()):
-            found |= {index: f"\\sum_{index}" for index in _summed_index(node)}
-        return found | {index: node.span for node in self._nodes for index in _summed_index(node)}
+        """The sign of a sum over each index. One in a definition is often left out to speak of one term."""
+        signs = (node for node in self._nodes if is_mark(scripts(node)[0], "\\sum"))
+        return {introduced(node)[0]: node.span for node in signs if len(introduced(node)) == 1}
 
     @cached_property
     def varied_entries(self) -> list[str]:
@@ -233,11 +231,6 @@ def complemented(node: Node) -> Node | None:
 def is_part_of_name(superscript: Node) -> bool:
     indexed = superscript.kind == "group" and superscript.text == "()"
     return indexed or all(is_mark(part, *ORNAMENTS) for part in parts(superscript, "product"))
-
-
-def _summed_index(node: Node) -> list[str]:
-    indices = introduced(node) if is_mark(scripts(node)[0], "\\sum") else []
-    return indices if len(indices) == 1 else []
 
 
 def _unsigned(term: Node) -> Node:

@@ -123,14 +123,23 @@ VERDICTS = {
     "patterns, and a lost sign": (PATTERNS % "", ["suspect"]),
     "power series": (r"$$\frac{d}{dx} \sum_{\nu=0}^{2} x^\nu = 1 + 2 x$$", ["proved"]),
     "triangle inequality": (r"By the triangle inequality, $$\|u + v\| \ge \|u\| + \|v\|$$", ["suspect"]),
-    "sum of a definition left out": (
+    "one term of a defined sum": (
         r"Let $F = \sum_{n=1}^N (x_n - m)^2$. Then $$\frac{\partial F}{\partial m} = 2 (m - x_n)$$",
-        ["suspect"],
+        ["unchecked"],
+    ),
+    "one term of a written sum": (
+        r"For a single point, $$\frac{\partial}{\partial m} \sum_n (x_n - m)^2 = 2 (m - x_n)$$",
+        ["unchecked"],
+    ),
+    "another density": (
+        "Let $p(x) = e^{-c x^2}$. For waiting times one uses\n\n$$\\log p(x) = -c x$$",
+        [],
     ),
     "stroke between equal sides": (
         r"$$\frac{a u}{b v} \cdot \frac{v}{u} = \frac{a \cdot u / b \cdot v}{u / v} = \frac{a}{b}$$",
         ["unchecked"] * 2,
     ),
+    "differential equation": ("Thus\n\n$$\\frac{d}{dx} g(2x) = 2 g(2x)$$", ["unchecked"]),
     "gaussian": (GAUSSIAN % r"\Sigma^{-1}", ["proved"]),
     "gaussian with no inverse": (GAUSSIAN % r"\Sigma", ["suspect"]),
     "sigmoid": (r"$$\mathrm{sigmoid}(z) = \frac{1}{1 + e^{z}}$$", ["suspect"]),
