@@ -107,6 +107,8 @@ def raised(state: State, value: Term, above: Node, span: Span) -> Term:
         if value.shape == SCALAR:
             promote(state, value)
         return build.op("transpose", value, span=span)
+    if value.shape == SCALAR and spelling(above) == "-\\top":
+        promote(state, value, matrix=True)
     is_negative = above.kind == "signed" and above.text == "-" and value.shape != SCALAR
     if is_negative and _is_transpose(state, value, above.children[0]):
         return build.op("transpose", operation(state, "inverse", value, span=span), span=span)

@@ -53,10 +53,21 @@ def is_call(state: State, head: Node, following: Node) -> bool:
         return False
     if is_word or is_always_called(state, head):
         return True
-    is_usual = bool(FUNCTION_LETTERS.match(name))
+    is_usual = bool(FUNCTION_LETTERS.match(name)) and not _is_matrix_before(state, name, bracket)
     if None in _brackets(state, head) or above.kind in ("number", "signed"):
         return is_usual and _needs_no_bracket(inside)
     return is_usual and not is_bold(name)
+
+
+def _is_matrix_before(state: State, name: str, bracket: Node) -> bool:
+    """Is it the `H` of `(w - v)^T H (w - v)`, or already known as a matrix?"""
+    guess = state.plan.guesses.get(name)
+    transposed = (base for base, _, above in map(scripts, state.plan.nodes) if spelling(above) in TRANSPOSES)
+    return (
+        name.isupper()
+        and bracket.children[0].kind == "sum"
+        and (bool(guess and guess.rank == 2) or bracket in transposed)
+    )
 
 
 def _needs_no_bracket(inside: Node) -> bool:

@@ -7,6 +7,7 @@ from chalkproof.formulas.inference import is_bold, plain
 from chalkproof.formulas.lookup import TRANSPOSES
 from chalkproof.formulas.shapes import is_capital
 from chalkproof.formulas.syntax import (
+    EMPTY,
     Chain,
     Node,
     core,
@@ -24,7 +25,7 @@ _STEPS = ("k", "t")
 _LAYERS = ("l", "\\ell")
 _PATTERNS = ("\\mu", "\\nu")
 _VECTORS = (*"dgpruvwxyz", "\\theta")
-_OF_PATTERNS = (*"hstxyz", "\\xi", "\\zeta", "\\sigma", "\\alpha", "\\delta")
+_OF_PATTERNS = (*"hstxyzM", "\\xi", "\\zeta", "\\sigma", "\\alpha", "\\delta")
 _OF_LAYERS = (*"abhwzW", "\\delta")
 
 
@@ -86,7 +87,7 @@ def _is_member(node: Node, nodes: list[Node], chains: list[Chain]) -> bool:
     if not _is_usual(node) or any(_is_derivative_by(each, name) for each in nodes):
         return False
     if counter in _PATTERNS:
-        return not is_shifted and _counts_patterns(node, nodes)
+        return _counts_patterns(counter, nodes)
     if counter in _LAYERS:
         return (
             not any(counter in introduced(each) for each in nodes)
@@ -99,19 +100,22 @@ def _is_member(node: Node, nodes: list[Node], chains: list[Chain]) -> bool:
     return has_optimum or is_vector or any(_is_update(chain, node) for chain in chains)
 
 
-def _counts_patterns(node: Node, nodes: list[Node]) -> bool:
-    """Is it in a sum over vectors, or their entries? A power series starts at 0 or has no end."""
-    limits = [spelling(each) for each in nodes if _counter(node) in introduced(each)]
-    is_series = any("0" in each or "\\infty" in each for each in limits)
-    has_entries = any(
-        _counter(each) == _counter(node) and scripts(each)[1].text in ("i", "j") for each in nodes
+def _counts_patterns(counter: str, nodes: list[Node]) -> bool:
+    """Does it only label names? An exponent also occurs as a value, and a power series starts at 0."""
+    signs = [spelling(each) for each in nodes if counter in introduced(each)]
+    is_series = any("0" in each or "\\infty" in each for each in signs)
+    labels = sum(
+        base.kind == "name" and counter in (below.text, above.text)
+        for base, below, above in map(scripts, nodes)
     )
-    is_vector = any(is_mark(each, "\\top") for each in nodes)
-    return bool(limits) and not is_series and (has_entries or is_vector)
+    return not is_series and sum(each.text == counter for each in nodes) == labels + len(signs)
 
 
 def _is_derivative_by(node: Node, name: str) -> bool:
-    return node.kind == "frac" and is_derivative(node) and parts(node.children[1], "product")[-1].text == name
+    variable = (
+        parts(node.children[1], "product")[-1] if node.kind == "frac" and is_derivative(node) else EMPTY
+    )
+    return core(variable).text == name and scripts(variable)[2] == EMPTY
 
 
 def _vectors_in(node: Node) -> list[Node]:

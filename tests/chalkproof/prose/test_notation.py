@@ -140,6 +140,13 @@ VERDICTS = {
         ["unchecked"] * 2,
     ),
     "differential equation": ("Thus\n\n$$\\frac{d}{dx} g(2x) = 2 g(2x)$$", ["unchecked"]),
+    "pattern with no sum": (r"$$\|w + x^\mu\|^2 = \|w\|^2 + 2 w \cdot x^\mu + \|x^\mu\|^2$$", ["proved"]),
+    "power mu": (r"$$q = x^\mu x = x^{\mu + 1}$$", ["proved"]),
+    "inverse transpose": (r"$$\frac{\partial}{\partial S} \log |S| = S^{-\top}$$", ["conditional"]),
+    "quadratic form in H": (
+        r"Let $E(w) = \frac12 (w - v)^T H (w - v)$ with $H$ symmetric. Then $$\nabla E(w) = H (w - v)$$",
+        ["proved"],
+    ),
     "gaussian": (GAUSSIAN % r"\Sigma^{-1}", ["proved"]),
     "gaussian with no inverse": (GAUSSIAN % r"\Sigma", ["suspect"]),
     "sigmoid": (r"$$\mathrm{sigmoid}(z) = \frac{1}{1 + e^{z}}$$", ["suspect"]),
