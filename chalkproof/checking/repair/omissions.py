@@ -1,0 +1,119 @@
+"""The rarer slips in which something is left out: a factor, a term, a subscript or a sum."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from chalkproof.checking.repair.edit import Edit, Kind, Piece, Site, Splice
+from chalkproof.checking.repair.rewriting import OPPOSITE, transposed
+from chalkproof.checking.repair.vocabulary import Vocabulary, is_outermost, named_value
+from chalkproof.formulas.syntax import Node, free_names, introduced, parts, spelling
+
+
+def missing_named_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    node = site.node
+    if not (site.is_term or (site.is_whole and node.kind == "sum")) or site.role not in ("value", "exponent"):
+        return
+    kept: tuple[Piece, ...] = ("(", node.span, ")") if node.kind == "sum" else (node.span,)
+    for name, piece in words.scalars.items():
+        cost, description = 1.6 if name in words.sizes else 1.9, f"a factor {name} is missing"
+        kind: Kind = "count" if name in words.counts else "factor"
+        first = parts(node, "product")[0]
+        if any(name.endswith(f"_{index}") for index in introduced(first)):
+            yield site.edit(kind, description, cost, first.span, " ", piece, (first.span[1], node.span[1]))
+            continue
+        if first is node and node.text == "1":
+            yield site.edit(kind, description, cost, piece)
+        elif first.kind == "number":
+            yield site.edit(kind, description, cost, first.span, " ", piece, (first.span[1], node.span[1]))
+        else:
+            yield site.edit(kind, description, cost + 0.05, piece, " ", *kept)
+        cancels = name in map(spelling, parts(node, "product"))  # That is `extra_factor`'s edit.
+        if not cancels and first.kind != "frac" and not site.under("frac"):  # There it joins the denominator.
+            description = f"a factor 1/{name} is missing"
+            yield site.edit(kind, description, cost + 0.1, "\\frac{1}{", piece, "} ", *kept)
+
+
+def missing_matrix_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    node = site.node
+    if not (site.is_term or site.is_whole) or site.role != "value":
+        return
+    if not words.has_matrix(node) and not is_outermost(site):
+        return
+    factors = parts(node, "product")
+    for name, pieces in words.matrices.items():
+        description = f"a factor {name} is missing"
+        if node.kind in ("sum", "signed"):
+            yield site.edit("factor", description, 2.2, *pieces, " (", node.span, ")")
+            continue
+        yield site.edit("factor", description, 2.25, node.span, " ", *pieces)
+        for factor in (each for each in factors if words.is_operand(each) and words.has_matrix(each)):
+            splice = Splice(factor.span, (*pieces, " ", factor.span))
+            yield Edit("factor", description, 2.2, factor.span, (splice,))
+
+
+def missing_entry_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    """The `x_{ij}` that the chain rule gives for `w^\\top x_i`, in a derivative by `w_j`."""
+    node = site.node
+    if (site.is_term or site.is_whole) and site.role == "value" and is_outermost(site):
+        kept: tuple[Piece, ...] = ("(", node.span, ")") if node.kind == "sum" else (node.span,)
+        for name in words.varied_entries:
+            yield site.edit("factor", f"a factor {name} is missing", 2.2, *kept, " ", name)
+
+
+def missing_sum(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    """A term with an index that only a sum elsewhere in the formula runs over."""
+    node = site.node
+    if site.is_term and site.role == "value" and is_outermost(site) and node.kind in ("product", "script"):
+        first = parts(node, "product")[0]
+        start = node.children[1].span[0] if first.kind == "number" else node.span[0]
+        for index in sorted(free_names(node) & words.sums.keys()):
+            splice = Splice((start, node.span[1]), (words.sums[index], " ", (start, node.span[1])))
+            yield Edit("subscript", f"the sum over {index} is missing", 1.8, node.span, (splice,))
+
+
+def missing_subscript(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    """`x` for the `x_i` of a sum."""
+    if named_value(site) is site.node and site.node.kind == "name":
+        for index in sorted(words.bound):
+            if (member := f"{site.node.text}_{index}") in words.values:
+                yield site.edit("subscript", f"this should be {member}", 1.5, site.node.span, "_", index)
+
+
+def lost_offset(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    """A factor `k` for the `k - 1` that the formula has elsewhere."""
+    if site.role == "value" and site.node.kind == "name" and site.under("product"):
+        for shifted in sorted(words.shifted.get(site.node.text, ()), key=spelling):
+            yield site.edit("number", f"this should be {spelling(shifted)}", 1.9, "(", shifted.span, ")")
+
+
+def dropped_term(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    if site.is_whole and site.role == "value" and site.node.text != "0":
+        written = {_with_sign(term) for term in parts(site.node, "sum")}
+        for name, piece in {"1": "1", **words.values, **words.terms}.items():
+            # A term that cancels another is `extra_term`'s edit.
+            for sign in (sign for sign in "+-" if (OPPOSITE[sign], name) not in written):
+                description = f"the term {sign} {words.written(piece)} is missing"
+                yield site.edit(
+                    "dropped", description, 2.3 if site.parent else 2.35, site.node.span, f" {sign} ", piece
+                )
+
+
+def _with_sign(term: Node) -> tuple[str, str]:
+    return (term.text, spelling(term.children[0])) if term.kind == "signed" else ("+", spelling(term))
+
+
+def dropped_cross_term(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    if not (site.is_whole and site.role == "value" and site.node.kind == "sum"):
+        return
+    for first, second in words.binomials:
+        products: list[tuple[Piece, ...]] = [("\\operatorname{Cov}(", first.span, ", ", second.span, ")")]
+        if words.has_matrix(first):
+            products.append((*transposed(first, words), " ", second.span))
+        else:
+            coefficient_first = sorted((first, second), key=lambda term: term.kind != "number")
+            joint = "\\cdot " * (coefficient_first[0].kind == "number")
+            products.append((joint, coefficient_first[0].span, " ", coefficient_first[1].span))
+        for factors, sign in product(products, "+-"):
+            pieces = (site.node.span, f" {sign} 2 ", *factors)
+            kind: Kind = "covariance" if factors is products[0] else "cross"
+            yield site.edit(kind, "the cross term is missing", 2.2, *pieces)
