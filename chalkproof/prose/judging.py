@@ -138,6 +138,8 @@ def _failed(tried: list[Tried], decide: Decide, find_repair: FindRepair[Repair])
     fullest, outcome = (in_context or current or failures)[-1]
     general = list(excuses(fullest, outcome.counterexample)) if current else [STALE]
     hopeful = [pair for pair in current if _has_its_premise(pair[0])] if left_by(general) else []
+    if fullest.selection.definitions:  # The rules of probability are tried without them.
+        hopeful = [pair for pair in hopeful if not pair[0].selection.probability_rules]
     doubts = {found: _doubts(found) for found, _ in hopeful}
     clear = [pair for pair in hopeful if left_by(doubts[pair[0]])]
     standing = [*general, *(doubts[hopeful[0][0]] if hopeful and not clear else ())]

@@ -151,7 +151,12 @@ def _is_moment(factors: tuple[Node, ...], body: Node) -> bool:
     if core(factors[0]).text != "E" or len(factors) != 2:
         return False
     capitals = set(filter(is_capital, letters(factors[1])))
-    return core(factors[1]).text == "[]" or bool(capitals & set("XYZ") or capitals - letters(body))
+    is_compared = bool(capitals) and "E" in names(body)  # No function is defined by itself.
+    return (
+        core(factors[1]).text == "[]"
+        or is_compared
+        or bool(capitals & set("XYZ") or capitals - letters(body))
+    )
 
 
 def _is_opaque(head: Node, bracket: Node) -> bool:

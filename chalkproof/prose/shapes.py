@@ -67,6 +67,8 @@ def _clash(found: Interpretation) -> Clash | None:
         return None
     nodes = [node for side in sides(step) for node in side.walk()]
     involved = _involved(step, error)
+    if any(is_mark(node, "'") for node in involved):
+        return None  # The prime may be part of a name, and no transpose.
     # An example gives a number for what was declared with a symbolic size.
     # A list in brackets may be arguments or indices, and no vector.
     has_list = any(is_group(node, "()", "[]") and len(items(node.children[0])) > 1 for node in involved)

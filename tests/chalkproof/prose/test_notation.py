@@ -147,6 +147,11 @@ VERDICTS = {
         r"Let $E(w) = \frac12 (w - v)^T H (w - v)$ with $H$ symmetric. Then $$\nabla E(w) = H (w - v)$$",
         ["proved"],
     ),
+    "prime as part of a name": (
+        r"Here $X \in \mathbb{R}^{m \times n}$ and $V \in \mathbb{R}^{n \times k}$. We get "
+        r"$$q = X' V + X' V = 2 X' V$$",
+        ["unchecked"],
+    ),
     "gaussian": (GAUSSIAN % r"\Sigma^{-1}", ["proved"]),
     "gaussian with no inverse": (GAUSSIAN % r"\Sigma", ["suspect"]),
     "sigmoid": (r"$$\mathrm{sigmoid}(z) = \frac{1}{1 + e^{z}}$$", ["suspect"]),
@@ -212,3 +217,17 @@ def test_a_sum_over_the_wrong_letter_is_suspect_even_in_a_definition(formula, re
 )
 def test_a_sum_of_equal_terms_is_not(formula, verdicts):
     assert "suspect" not in verdicts(f"$${formula}$$")
+
+
+def test_two_equal_means_define_no_function(judged):
+    *_, last = judged(r"Here $E(D_1) = E(D_2)$. Then $$q = E(X + X) = 2 E(X)$$")
+    assert last.outcome.verdict == "proved"
+    assert not any("D_1" in fact for fact in last.assumed)
+
+
+def test_the_rules_of_probability_do_not_count_against_a_step_with_a_definition(verdicts):
+    assert "suspect" not in verdicts(
+        r"Here $Z_n = \mathbb{E}_P[Z \mid F_n]$. It gives "
+        r"$$q = \mathbb{E}_{P(\cdot \mid F_n)}[(\frac{Z_\infty}{Z_n} - 1)^+]"
+        r" = 1 - \mathbb{E}_{P(\cdot \mid F_n)}[\min(\frac{Z_\infty}{Z_n}, 1)]$$"
+    )
