@@ -13,7 +13,7 @@ from chalkproof.formulas.calls import Factors
 from chalkproof.formulas.differentials import is_derivative
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.functions import builtin
-from chalkproof.formulas.lookup import TRANSPOSES, entry_for, is_function
+from chalkproof.formulas.lookup import TRANSPOSES, entry_for, is_function, transposed_bases
 from chalkproof.formulas.state import Guess, State
 from chalkproof.formulas.syntax import EMPTY, Node, core, is_group, is_mark, parts, scripts, spelling
 from chalkproof.formulas.vocabulary import DIFFERENTIALS
@@ -30,8 +30,8 @@ def differential_of(state: State, factors: Factors, operand: Operand) -> tuple[T
     """The value of a `d` with what it acts on, and the factors that are left."""
     if not state.plan.infer or factors[0].text not in DIFFERENTIALS or not factors[1:]:
         return None
-    entry, varied = state.declared(factors[0].text), _varied(state.plan.nodes)
-    if entry and not entry.guess or not varied:
+    entry = state.declared(factors[0].text)
+    if entry and not entry.guess or not (varied := _varied(state.plan.nodes)):
         return None
     hidden = len(state.hidden)
     value, rest = operand(factors[1:])
@@ -71,7 +71,7 @@ def _varied(nodes: list[Node]) -> list[str]:
         return []
     named = [core(each).text for each in operands if core(each).kind == "name" and not builtin(each, (each,))]
     is_second_order = any(sum(factor.text in DIFFERENTIALS for factor in factors) > 1 for factors in products)
-    vectors = {base.text for base, _, above in map(scripts, nodes) if spelling(above) in TRANSPOSES}
+    vectors = {base.text for base in transposed_bases(nodes)}
     if is_second_order or _COUNTS.intersection(named) - vectors:
         return []
     is_whole_term = any(len(factors) == 2 and factors[0].text in DIFFERENTIALS for factors in products)

@@ -40,6 +40,10 @@ def shape_of(meaning: Symbol | Definition) -> Shape:
     return meaning.shape if isinstance(meaning, Symbol) else meaning.body.shape
 
 
+def transposed_bases(nodes: list[Node]) -> list[Node]:
+    return [base for base, _, above in map(scripts, nodes) if spelling(above) in TRANSPOSES]
+
+
 def is_function(entry: Entry) -> bool:
     return bool(entry.parameters or isinstance(entry.meaning, Symbol) and entry.meaning.arguments)
 

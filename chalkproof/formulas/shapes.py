@@ -138,9 +138,9 @@ def promote(
     guesses = state.plan.guesses
     candidates = [guesses[key].like if guesses[key].like in guesses else key for key in candidates]
     candidates = [key for key in candidates if only is None or key in only]
-    likely = [key for key in candidates if state.plan.guesses[key].name not in STEP_SIZES]
+    likely = [key for key in candidates if guesses[key].name not in STEP_SIZES]
     for key in likely or ([] if cautious else candidates):
-        guess = state.plan.guesses[key]
+        guess = guesses[key]
         if guess.rank == 0 and not (to_fit and key in state.plan.pinned):
             state.plan.stretched.update([key] * to_fit)
             state.revise(key, replace(guess, rank=2 if matrix or is_capital(guess.name) else 1))

@@ -14,7 +14,7 @@ from chalkproof.formulas.inference import (
     keep_in_range,
     lower_indices,
 )
-from chalkproof.formulas.lookup import TRANSPOSES
+from chalkproof.formulas.lookup import TRANSPOSES, transposed_bases
 from chalkproof.formulas.scope import family_key
 from chalkproof.formulas.shapes import fitted, is_capital
 from chalkproof.formulas.state import Guess, State
@@ -62,11 +62,10 @@ def is_call(state: State, head: Node, following: Node) -> bool:
 def _is_matrix_before(state: State, name: str, bracket: Node) -> bool:
     """Is it the `H` of `(w - v)^T H (w - v)`, or already known as a matrix?"""
     guess = state.plan.guesses.get(name)
-    transposed = (base for base, _, above in map(scripts, state.plan.nodes) if spelling(above) in TRANSPOSES)
     return (
         name.isupper()
         and bracket.children[0].kind == "sum"
-        and (bool(guess and guess.rank == 2) or bracket in transposed)
+        and (bool(guess and guess.rank == 2) or bracket in transposed_bases(state.plan.nodes))
     )
 
 

@@ -27,8 +27,9 @@ def with_conventions(learner: Learner, chain: Chain) -> Knowledge:
     knowledge = learner.knowledge
     for text in (*_sample_means(learner, chain, nodes), *_gaussian_sizes(knowledge, chain)):
         stated = Learner(knowledge, replace(learner.math, text=text), learner.passage)
-        if not stated.declaration(split(text)[0]):
-            stated.chain(split(text)[0], ["definition"])
+        fact = split(text)[0]
+        if not stated.declaration(fact):
+            stated.chain(fact, ["definition"])
         knowledge = stated.knowledge
     return knowledge
 
@@ -51,8 +52,10 @@ def _gaussian_sizes(knowledge: Knowledge, chain: Chain) -> Iterator[str]:
     """The power of 2 pi in a density is the size of the covariance matrix beside it."""
     written = (spelling(side.tree) for side in chain.sides if side.tree and not side.chains)
     found = {tuple(filter(None, groups)) for text in written for groups in _NORMALISER.findall(text)}
+    if not found:
+        return
     typed = {letter for old in knowledge.items if old.kind == "type" for letter in old.letters}
-    is_free = bool(found) and typed.isdisjoint(letters(*(side.tree for side in chain.sides if side.tree)))
+    is_free = typed.isdisjoint(letters(*(side.tree for side in chain.sides if side.tree)))
     for size, matrix in sorted(found) if is_free else ():
         # Beside a Sigma, an N is more likely the number of points.
         if not knowledge.definition(matrix) and not (size == "N" and "Sigma" in matrix):

@@ -95,19 +95,22 @@ def has_moment(tree: Node) -> bool:
     return any(EXPECTATIONS.fullmatch(name) for name in names(tree))
 
 
+def _variables(tree: Node) -> Iterator[Node]:
+    """The factors below the bar of each derivative."""
+    fractions = (node for node in tree.walk() if node.kind == "frac" and _is_derivative(node))
+    return (factor for each in fractions for factor in parts(each.children[1], "product"))
+
+
 def varied_entries(tree: Node) -> Iterator[str]:
     """The `w` of a derivative by `w_j`."""
-    for fraction in (node for node in tree.walk() if node.kind == "frac" and _is_derivative(node)):
-        for base, below, _ in map(scripts, parts(fraction.children[1], "product")):
-            if base.kind == "name" and below.text in ("i", "j", "k"):
-                yield base.text
+    for base, below, _ in map(scripts, _variables(tree)):
+        if base.kind == "name" and below.text in ("i", "j", "k"):
+            yield base.text
 
 
 def varies_matrix_entry(tree: Node) -> bool:
     """Is there a derivative by `w_{kl}`?"""
-    fractions = (node for node in tree.walk() if node.kind == "frac" and _is_derivative(node))
-    variables = (factor for each in fractions for factor in parts(each.children[1], "product"))
-    return any(len(names(scripts(variable)[1])) == 2 for variable in variables)
+    return any(len(names(scripts(variable)[1])) == 2 for variable in _variables(tree))
 
 
 def bare_names(tree: Node) -> Iterator[str]:

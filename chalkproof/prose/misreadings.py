@@ -32,9 +32,9 @@ def misreadings(found: Interpretation) -> Iterator[Excuse]:
     if any(_is_operator(name, step) for name in _OPERATOR_LETTERS):
         yield Excuse("one of its letters may be an operator")
     is_inside = any(map(shared_operator, step.reading.goals))  # where the range plays no part
-    doubts = [doubt for doubt in step.reading.doubts if not (is_inside and "of the integral" in doubt)]
-    for doubt in doubts:
-        yield unread(doubt, _left_by_doubt(doubt, step))
+    for doubt in step.reading.doubts:
+        if not (is_inside and "of the integral" in doubt):
+            yield unread(doubt, _left_by_doubt(doubt, step))
     if not step.reading.goals:
         return
     if any(map(has_moment, sides(step))) and (

@@ -95,9 +95,8 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
     if step.shell or shared_operator(step.reading.goals[0]):
         return SELDOM_EXPLAINED - ({"sign"} if cues.SUBSTITUTION.search(words) else set())
     if step.evidence == STANDARD:
-        is_density = "\\mathcal{N}" in names(
-            sides(step)[0]
-        )  # Activations come in scaled and shifted variants.
+        # Activations come in scaled and shifted variants.
+        is_density = "\\mathcal{N}" in names(sides(step)[0])
         return SELDOM_EXPLAINED - {"function", "count"} if is_density else frozenset({"sign"})
     if _has_strangers(found) or not found.is_near:
         return BLATANT
@@ -219,11 +218,8 @@ def _has_strangers(found: Interpretation) -> bool:
     entries = found.step.reading.scope.entries
     explained = letters(*given) | {plain(key) for key, entry in entries.items() if is_integer(entry)}
     one_sided = letters(right) & set(map(plain, free_names(right))) - letters(left) - set("dijk")
-    one_sided -= (
-        {"\\delta"}
-        if "\\delta" not in {each.name for each in free_symbols(*found.step.reading.goals)}
-        else set()
-    )
+    if all(each.name != "\\delta" for each in free_symbols(*found.step.reading.goals)):
+        one_sided.discard("\\delta")  # It was read as Kronecker's.
     estimates = {
         name
         for name in letters(left, right)

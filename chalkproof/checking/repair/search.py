@@ -214,9 +214,11 @@ def _worked_out(step: Step, sides: list[Target]) -> list[Candidate]:
 def _repeated(step: Step, candidates: list[Candidate]) -> list[Candidate]:
     """The same edit at several places where the same text stands on a side, or wherever it can be made."""
     alike: dict[tuple[object, ...], list[Candidate]] = defaultdict(list)
+    targets = {target.span: target for target, _ in candidates}
+    losing = {span for span, target in targets.items() if loses_a_name(step, target)}
     for candidate in candidates:
         target, edit = candidate
-        if edit.kind != "sign" and loses_a_name(step, target):
+        if edit.kind != "sign" and target.span in losing:
             continue  # With several edits almost any name can be made to cancel.
         alike[
             target.span, edit.kind, edit.description, "".join(target.text[slice(*edit.focus)].split())
