@@ -2,6 +2,7 @@
 
 from chalkproof.formulas import inference
 from chalkproof.formulas.calls import Factors
+from chalkproof.formulas.doubts import ATTAINED_EXTREMUM
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.indices import is_index_letter, range_of, whole_number
 from chalkproof.formulas.lookup import entry_for, is_function, shape_of
@@ -82,7 +83,7 @@ def big_operator(state: State, head: Node, rest: Factors) -> tuple[Term, Factors
     if base.text not in KINDS:
         raise Unreadable(f"`{base.text}` is not read", head.span)
     if base.text in ("\\inf", "\\sup"):
-        state.doubts.append("a supremum or infimum is read as an extremum that is attained")
+        state.doubts.append(ATTAINED_EXTREMUM)
     kind = KINDS[base.text]
     body, rest = _body(state, kind, head, rest)
     if state.plan.infer and kind in ("sum", "product"):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from chalkproof.formulas.blocks import assembled
 from chalkproof.formulas.calculus import evaluated
 from chalkproof.formulas.dots import dotted_matrix, dotted_rows
+from chalkproof.formulas.doubts import FROBENIUS_NORM
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.indices import index_lists, is_index_letter, range_of
 from chalkproof.formulas.lookup import TRANSPOSES
@@ -150,7 +151,7 @@ def _norm(state: State, value: Term, below: Node, span: Span) -> Term:
     if is_matrix and kind:
         raise Unreadable("of the norms of a matrix only the Frobenius norm is read", span)
     if is_matrix:
-        state.doubts.append("the norm of a matrix is read as the Frobenius norm")
+        state.doubts.append(FROBENIUS_NORM)
         return build.op("norm", value, span=span)
     if kind in ("1", "\\infty"):
         return build.op("norm1" if kind == "1" else "norm_inf", value, span=span)

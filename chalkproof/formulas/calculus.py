@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from chalkproof.formulas.binders import bound_symbol
 from chalkproof.formulas.calls import Factors
+from chalkproof.formulas.doubts import GUESSED_RANGE
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.indices import is_index_letter
 from chalkproof.formulas.inference import is_bold, is_integer
@@ -106,7 +107,7 @@ def integral(state: State, head: Node, rest: Factors) -> tuple[Term, Factors]:
         low, high = state.term(start), state.term(above)
     elif spelling(below) == "\\mathbb{R}" or state.plan.infer:
         low, high = build.op("neg", INFINITY), INFINITY
-        state.doubts += [] if spelling(below) == "\\mathbb{R}" else ["the range of the integral is guessed"]
+        state.doubts += [] if spelling(below) == "\\mathbb{R}" else [GUESSED_RANGE]
     elif below != EMPTY or above != EMPTY:
         raise Unreadable("the range of the integral is not understood", head.span)
     if low is None:

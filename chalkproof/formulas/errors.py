@@ -1,8 +1,14 @@
 """Why a formula has no meaning."""
 
-from derive.terms import Span
+from typing import Literal
+
+from derive.terms import Shape, Span
 
 UNCLEAR_COMMA = 'a comma beside "or" may mean "and" or "or"'
+Place = Literal[
+    "a sum", "a product", "a relation", "a membership", "a call", "an evaluation", "a block matrix",
+    "an operation", "an operation on square matrices",
+]  # fmt: skip
 
 
 class Unreadable(Exception):
@@ -26,13 +32,20 @@ class Undeclared(Unreadable):
 
 
 class Clash(Unreadable):
-    """The shapes at `span` cannot match.
+    """The `shapes` at `span` cannot match in this kind of `place`.
 
     It is `guessed` if an inferred shape took part, and `broadcast` if NumPy would accept the operation.
     """
 
     def __init__(
-        self, message: str, span: Span | None = None, guessed: bool = False, broadcast: bool = False
+        self,
+        message: str,
+        span: Span | None = None,
+        *,
+        place: Place = "an operation",
+        shapes: tuple[Shape, ...] = (),
+        guessed: bool = False,
+        broadcast: bool = False,
     ) -> None:
         super().__init__(message, span)
-        self.guessed, self.broadcast = guessed, broadcast
+        self.place, self.shapes, self.guessed, self.broadcast = place, shapes, guessed, broadcast

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from chalkproof.formulas.doubts import ONLY_TWO_MOMENTS
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.laws import LAWS, Distribution
 from chalkproof.formulas.shapes import operation
@@ -37,7 +38,7 @@ def moment_under_laws(state: State, name: str, arguments: Sequence[Term]) -> Ter
     if is_moving:
         raise Unreadable("a mean that varies with its distribution is read for one number only", plain.span)
     if not is_low or state.plan.infer:
-        state.doubts.append("of the distribution only the mean and the variance are used")
+        state.doubts.append(ONLY_TWO_MOMENTS)
     return plain
 
 

@@ -7,6 +7,7 @@ from functools import partial
 
 from chalkproof.formulas import inference, unknowns
 from chalkproof.formulas.calls import Factors
+from chalkproof.formulas.doubts import CONDITIONAL_LAW, WHOLE_MEASURE
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.events import indicator_of, is_event
 from chalkproof.formulas.laws import LAWS
@@ -24,7 +25,6 @@ from chalkproof.formulas.syntax import (
     names,
     parts,
     scripts,
-    spelling,
 )
 from derive import build
 from derive.analysis.conditioning import by_means, given, is_random
@@ -56,7 +56,7 @@ def moment(state: State, name: str, head: Node, operand: Node, span: Span) -> Te
         is_fixed = name == "expect" and symbols <= state.constants
         return replace(arguments[0], span=span) if is_fixed else unknowns.opaque(state, whole)
     elif below != EMPTY and not inference.averaged_names(state):
-        state.doubts.append(f"the subscript ${spelling(below)}$ is taken to cover all that is random")
+        state.doubts.append(WHOLE_MEASURE)
     state.constants |= symbols - random
     taken = partial(_given, state, known) if known else partial(_in_event, state, condition)
     return replace(_value(state, name, arguments, taken, span), span=span)
@@ -132,7 +132,7 @@ def _given(state: State, known: list[Term], name: str, arguments: Sequence[Term]
             "a condition is read if it is an event, or random variables with no index", known[0].span
         )
     if state.plan.infer or laws_of(state, [*arguments, *known]):
-        state.doubts.append("the text may say more of the conditional distribution")
+        state.doubts.append(CONDITIONAL_LAW)
     return operation(state, name, *arguments[:-1], given(arguments[-1], variables))
 
 

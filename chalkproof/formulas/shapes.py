@@ -3,7 +3,8 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from chalkproof.formulas.errors import Clash, Unreadable
+from chalkproof.formulas.doubts import ADDED_TO_EACH_ENTRY
+from chalkproof.formulas.errors import Clash, Place, Unreadable
 from chalkproof.formulas.linear import gap
 from chalkproof.formulas.state import INTEGERS, Revised, State
 from derive import build
@@ -67,14 +68,14 @@ def matched(state: State, terms: Sequence[Term], span: Span | None, name: str = 
             demote(state, _carriers(model))
         for term in numbers:
             promote(state, term, to_fit=True)
-        state.doubts.append("a number is added to each entry")
+        state.doubts.append(ADDED_TO_EACH_ENTRY)
         terms = [
             build.filled(term, model.shape, term.span) if term.shape == SCALAR else term for term in terms
         ]
     is_square = model.shape.rows == model.shape.columns
     if not state.plan.infer and (name == "add" or name == "eq" and is_square) and numbers:
         _refuse_one_as_matrix(numbers, model, span)
-    place = "a sum" if name == "add" else "a relation" if name in build.RELATIONS else "an operation"
+    place: Place = "a sum" if name == "add" else "a relation" if name in build.RELATIONS else "an operation"
     return tuple(fitted(state, term, model.shape, span, place, model) for term in terms)
 
 
@@ -89,7 +90,7 @@ def _is_entry(term: Term) -> bool:
 
 
 def fitted(
-    state: State, term: Term, shape: Shape, span: Span | None, place: str, model: Term | None = None
+    state: State, term: Term, shape: Shape, span: Span | None, place: Place, model: Term | None = None
 ) -> Term:
     if term.shape == shape:
         return term
@@ -195,12 +196,25 @@ def _is_surely_a_number(term: Term) -> bool:
 
 
 def clash(
-    state: State, place: str, terms: Sequence[Term], span: Span | None, broadcast: bool = False
+    state: State, place: Place, terms: Sequence[Term], span: Span | None, broadcast: bool = False
 ) -> Clash:
     entries = (*state.inferred.values(), *state.scope.entries.values())
     guessed = {entry.meaning for entry in entries if entry.guess}
-    is_guessed = bool(state.doubts) or any(symbol in guessed for symbol in free_symbols(*terms))
-    return Clash(f"the shapes cannot match in {place}: {_shapes(terms)}", span, is_guessed, broadcast)
+    shaping = (symbol for term in terms for symbol in free_symbols(term) if not _only_scales(symbol, term))
+    return Clash(
+        f"the shapes cannot match in {place}: {_shapes(terms)}",
+        span,
+        place=place,
+        shapes=tuple(term.shape for term in terms),
+        guessed=bool(state.doubts) or not guessed.isdisjoint(shaping),
+        broadcast=broadcast,
+    )
+
+
+def _only_scales(symbol: Symbol, term: Term) -> bool:
+    """A count, or a step size with a bound, is surely a number, and gives a matrix no shape."""
+    is_number = symbol.domain.integer or symbol.name in STEP_SIZES and symbol.domain.low is not None
+    return is_number and symbol.shape == SCALAR != term.shape and not symbol.ranges
 
 
 def _shapes(terms: Sequence[Term]) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Generic, TypeVar
 
 from chalkproof.formulas.errors import Clash
@@ -118,7 +119,8 @@ def _clashed(
     """Declared shapes that clash are evidence enough. Inferred ones also need an identity and its repair."""
     declared = declared_clash(step)
     for clash in [declared] if declared else filter(inferred_clash, (found for found, _ in tried)):
-        if not declared and (any((*excuses(clash, None), *_doubts(clash))) or not clash.is_near):
+        doubts = chain(excuses(clash, None), stale_facts(clash), misreadings(clash))
+        if not declared and (any(doubts) or not clash.is_near):
             continue
         is_gradient = has_derivative(sides(step)[0])
         repair = find_repair(clash.step, ("transpose", "order", *["factor"] * is_gradient))
@@ -140,15 +142,16 @@ def _failed(tried: list[Tried], decide: Decide, find_repair: FindRepair[Repair])
     hopeful = [pair for pair in current if _has_its_premise(pair[0])] if left_by(general) else []
     if fullest.selection.definitions:  # The rules of probability are tried without them.
         hopeful = [pair for pair in hopeful if not pair[0].selection.probability_rules]
-    doubts = {found: _doubts(found) for found, _ in hopeful}
+    stale = {found: list(stale_facts(found)) for found in (fullest, *(found for found, _ in hopeful))}
+    doubts = {found: [*stale[found], *misreadings(found)] for found, _ in hopeful}
     clear = [pair for pair in hopeful if left_by(doubts[pair[0]])]
     standing = [*general, *(doubts[hopeful[0][0]] if hopeful and not clear else ())]
     reason = min(standing, key=lambda excuse: len(excuse.leaves)).reason if standing else ""
     hint = hint_for_failure(fullest)
     for found, failure in _ends(clear):
-        kinds = telling_edits(found, fullest, is_weighed=len(failures) == len(tried))
+        kinds = telling_edits(found, fullest, is_settled=len(failures) == len(tried) and not stale[fullest])
         has_facts = found.selection.definitions or found.selection.relations
-        kinds &= left_by([*general, *doubts[found], *(stale_facts(fullest) if has_facts else ())])
+        kinds &= left_by([*general, *doubts[found], *(stale[fullest] if has_facts else ())])
         symmetric = if_symmetric(found.step)
         granted = filter(None, (symmetric + if_positive(found.step), if_labels(found.step))) if kinds else ()
         if usual := next(
@@ -166,10 +169,6 @@ def _failed(tried: list[Tried], decide: Decide, find_repair: FindRepair[Repair])
     reason = reason or "no small edit that would show a slip makes it hold"
     unchecked = Outcome("unchecked", f"it does not follow from what was read, but {reason}")
     return Judgement(unchecked, fullest.step, assumed=fullest.assumed, hint=hint)
-
-
-def _doubts(found: Interpretation) -> list[Excuse]:
-    return [*stale_facts(found), *misreadings(found)]
 
 
 def _ends(failures: list[Tried]) -> list[Tried]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from chalkproof.formulas import doubts
 from chalkproof.formulas.inference import plain
 from chalkproof.formulas.lookup import is_function
 from chalkproof.formulas.shapes import is_capital
@@ -20,20 +21,25 @@ from derive.walk import free_symbols, subterms
 
 _VAGUE_MOMENT = re.compile(r"\\left\[(E|\\math\w+\{E\}|\\operatorname\{(Var|Cov)\})")
 _OPERATOR_LETTERS = ("d", "D", "E", "\\delta", "\\Delta")
-
-
 # No choice of another meaning for these would turn a sign or a number.
-_SLIGHT_DOUBT = re.compile("supremum|is taken to cover all|conditional distribution|Frobenius|only the mean")
+_SLIGHT_DOUBTS = (
+    doubts.ATTAINED_EXTREMUM,
+    doubts.WHOLE_MEASURE,
+    doubts.CONDITIONAL_LAW,
+    doubts.FROBENIUS_NORM,
+    doubts.ONLY_TWO_MOMENTS,
+)
 
 
 def misreadings(found: Interpretation) -> Iterator[Excuse]:
     """Why the failure may lie in how the step was read."""
     step = found.step
-    if any(_is_operator(name, step) for name in _OPERATOR_LETTERS):
+    bounded = {old.key for old in found.declared if old.kind == "bound"}
+    if any(_is_operator(name, step, bounded) for name in _OPERATOR_LETTERS):
         yield Excuse("one of its letters may be an operator")
     is_inside = any(map(shared_operator, step.reading.goals))  # where the range plays no part
     for doubt in step.reading.doubts:
-        if not (is_inside and "of the integral" in doubt):
+        if not (is_inside and doubt == doubts.GUESSED_RANGE):
             yield unread(doubt, _left_by_doubt(doubt, step))
     if not step.reading.goals:
         return
@@ -53,9 +59,9 @@ def misreadings(found: Interpretation) -> Iterator[Excuse]:
 
 
 def _left_by_doubt(doubt: str, step: ProseStep) -> Kinds:
-    if "added to each entry" in doubt and has_derivative(sides(step)[0]):
+    if doubt == doubts.ADDED_TO_EACH_ENTRY and has_derivative(sides(step)[0]):
         return frozenset({"factor"})  # The number may be a term that has lost its vector.
-    return BLATANT | {"exponent"} if _SLIGHT_DOUBT.search(doubt) else frozenset()
+    return BLATANT | {"exponent"} if doubt in _SLIGHT_DOUBTS else frozenset()
 
 
 def _may_be_complex(step: ProseStep) -> bool:
@@ -123,10 +129,12 @@ def _stem(symbol: Symbol) -> str:
     return plain(re.split(r"[_^']", symbol.name)[0])
 
 
-def _is_operator(name: str, step: ProseStep) -> bool:
+def _is_operator(name: str, step: ProseStep, bounded: set[str]) -> bool:
     """Was it taken for a value, but has a factor after it wherever it stands, as in `d(AB) = dA B + A dB`?"""
     entry = step.reading.scope.entries.get(name)
-    if entry is None or not entry.guess or isinstance(entry.meaning, Symbol) and entry.meaning.arguments:
+    if entry is None or not entry.guess:
+        return False
+    if isinstance(entry.meaning, Symbol) and (entry.meaning.arguments or name in bounded):
         return False
     nodes = [node for side in step.chain.sides if side.tree for node in side.tree.walk()]
     leading = [factor for node in nodes if node.kind == "product" for factor in node.children[:-1]]

@@ -1,7 +1,5 @@
 """Clashes of shapes. One among declared shapes is evidence of a slip on its own."""
 
-import re
-
 from chalkproof.formulas.errors import Clash
 from chalkproof.formulas.lookup import TRANSPOSES
 from chalkproof.formulas.syntax import Node, core, is_group, is_mark, items, parts, scripts, spelling
@@ -11,6 +9,7 @@ from chalkproof.prose.interpreting import Interpretation, interpret
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import is_standard, transposed_names
 from chalkproof.prose.selection import Selection, declarations, sides, trees
+from derive.terms import ONE, SCALAR, Num, Shape
 
 IN_THIS_SECTION = Selection(reach=0)
 
@@ -35,9 +34,13 @@ def declared_clash(step: ProseStep) -> Interpretation | None:
         for node in parts(scripts(tree)[2], "product")
         if node.kind in ("number", "name")
     }
-    if len(numbers) > 1 and error and re.search(r"[$ ][2-9]\d*[$ ]", error.message):
+    if len(numbers) > 1 and error and any(map(_has_numbered_size, error.shapes)):
         return None  # An example gives a number for a symbolic size.
     return found if error and not error.guessed and not error.broadcast and is_current else None
+
+
+def _has_numbered_size(shape: Shape) -> bool:
+    return any(isinstance(size, Num) and size != ONE for size in shape)
 
 
 def inferred_clash(found: Interpretation) -> bool:
@@ -48,7 +51,7 @@ def inferred_clash(found: Interpretation) -> bool:
     error = _clash(found)
     if error and error.broadcast:  # NumPy multiplies a vector by a matrix, but then nobody transposes it.
         is_fixed = has_types or has_derivative(sides(found.step)[0])
-        is_telling = "in a product" in error.message or "in a relation" in error.message and is_fixed
+        is_telling = error.place == "a product" or error.place == "a relation" and is_fixed
         has_dots = any(is_mark(node, "\\cdot") for tree in written for node in tree.walk())
         is_elsewhere = bool(found.step.knowledge.transposed or transposed_names(*written)) and not has_dots
         return is_telling and bool(transposed_names(*sides(found.step)) or is_elsewhere)
@@ -74,12 +77,12 @@ def _clash(found: Interpretation) -> Clash | None:
     has_list = any(is_group(node, "()", "[]") and len(items(node.children[0])) > 1 for node in involved)
     has_matrix = has_list or any(node.kind == "matrix" for node in nodes)
     is_constant = is_standard(core(sides(step)[1]).text)
-    is_open = "in a call" in error.message or "on square matrices" in error.message  # It may be square here.
-    if is_open or has_matrix or is_constant and "in a relation" in error.message:
+    is_open = error.place in ("a call", "an operation on square matrices")  # It may be square here.
+    is_between_sides = error.place == "a relation"
+    if is_open or has_matrix or is_constant and is_between_sides:
         return None
-    is_between_sides = "in a relation" in error.message
     is_column = any(map(_transposes_gradient, nodes)) and not transposed_names(*involved)
-    is_number = "which is a number" in error.message and not has_derivative(sides(step)[1])
+    is_number = SCALAR in error.shapes and not has_derivative(sides(step)[1])
     is_laid_out = is_between_sides and (is_number or _has_one_layout(step)) or is_column
     return None if any(map(has_derivative, involved)) and not is_laid_out else error
 

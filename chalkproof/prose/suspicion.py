@@ -11,7 +11,7 @@ from chalkproof.formulas.vocabulary import FUNCTION_COMMANDS
 from chalkproof.notes.likeness import shared_operator
 from chalkproof.prose import cues
 from chalkproof.prose.evidence import LATER_LINK, NEXT_ROW, STANDARD, USUAL_FORM
-from chalkproof.prose.excuses import stale_facts, unread_assumptions
+from chalkproof.prose.excuses import unread_assumptions
 from chalkproof.prose.forms import differentiated_name, has_derivative, has_moment, operator_of
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.kinds import BLATANT, SELDOM_EXPLAINED
@@ -45,19 +45,20 @@ _PROBABILITIES = {"p", "q", "P", "Q", "\\pi"}
 _BRACED_FACT = re.compile(r"brace.*?[_^]\{\s*(?:[=<>]|\\[lg]e)", re.DOTALL)
 
 
-def telling_edits(found: Interpretation, fullest: Interpretation, is_weighed: bool) -> frozenset[str]:
+def telling_edits(found: Interpretation, fullest: Interpretation, is_settled: bool) -> frozenset[str]:
     """The kinds of edit that no unstated fact would explain.
 
-    `fullest` is the reading with the most facts, and `is_weighed` says that every reading was decided.
+    `fullest` is the reading with the most facts, and `is_settled` says that every reading was decided
+    and that none of those facts may be stale.
     """
-    kinds = _unexplained(found) & _unexplained(fullest)
+    kinds, by_form = _unexplained(found) & _unexplained(fullest), left_by_form(found.step)
     if found.selection.probability_rules or set(found.selection.relations) - {found.step.follows}:
         kinds &= BLATANT  # The repair would rest on facts that the author may not have meant.
-    elif not is_weighed or any(stale_facts(fullest)):
+    elif not is_settled:
         kinds &= SELDOM_EXPLAINED
     if found.step.sign.name == "eq" and not (found.selection.relations or found.step.is_between_equal_sides):
-        kinds &= left_by_form(found.step) | {"result"}
-    if "number" in kinds and _is_known_to_transpose(found):
+        kinds &= by_form | {"result"}
+    if "number" in kinds and "transpose" in by_form and _is_known_to_transpose(found):
         kinds |= {"mirror"}
     # Only words that make all members the same, or pick one of them, explain a lost subscript or sum.
     nearby = found.step.passage.nearby
@@ -70,7 +71,7 @@ def _is_known_to_transpose(found: Interpretation) -> bool:
     step = found.step
     words = _without_what_was_read(f"{step.passage.earlier} {step.passage.nearby} {step.annotations}", found)
     is_equation = step.sign.name == "eq" and not step.is_turned
-    return is_equation and not cues.SYMMETRY.search(words) and "transpose" in left_by_form(step)
+    return is_equation and not cues.SYMMETRY.search(words)
 
 
 def _unexplained(found: Interpretation) -> frozenset[str]:

@@ -266,5 +266,5 @@ def test_an_approximation_is_read_and_asserts_nothing(text, scope):
 
 
 def test_errors_survive_the_way_back_from_a_worker():
-    for error in (Unreadable("why", (1, 2)), Undeclared("v", (1, 2)), Clash("shape", (1, 2), True, True)):
+    for error in (Unreadable("why", (1, 2)), Undeclared("v", (1, 2)), Clash("shape", (1, 2), guessed=True)):
         assert vars(pickle.loads(pickle.dumps(error))) == vars(error)
