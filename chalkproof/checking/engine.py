@@ -50,6 +50,6 @@ def _repair_key(step: Step, kinds: Collection[str] | None) -> str:
         (step.chain, step.problems, step.induction, meanings, list(scope.indices.items())),
         [[hypothesis.fact for hypothesis in facts] for facts in (context.hypotheses, context.consequences)],
         [formula and formula.text for formula in formulas],
-        step.earlier_formulas,
+        (step.earlier_formulas, step.premises),
     )
     return key_of(inputs)

@@ -161,7 +161,9 @@ def _operand(state: State, name: str, rest: Factors) -> tuple[Node, Node | None,
         return core(rest[0]).children[0], rest[0], rest[1:]
     stop = next((k for k in range(1, len(rest)) if _ends_operand(name, rest, k)), len(rest))
     if name == "log" and (position := _sum_beside(rest[:stop])):
-        is_factor = state.choose(rest[position].span, "the sum inside the logarithm", "the sum beside it")
+        is_its_count = state.plan.infer and position == 1 and rest[0] == scripts(rest[1])[2]
+        readings = ("the sum inside the logarithm", "the sum beside it")
+        is_factor = is_its_count or state.choose(rest[position].span, *readings)
         stop = position if is_factor else stop
     ends = ("\\cdot", "\\times", "/") if name == "det" else ("\\cdot", "\\times")
     if name not in moments.NAMES and any(is_mark(node, *ends) for node in rest[1:stop]):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from chalkproof.formulas.doubts import ADDED_TO_EACH_ENTRY
 from chalkproof.formulas.errors import Clash, Place, Unreadable
 from chalkproof.formulas.linear import gap
-from chalkproof.formulas.state import INTEGERS, Revised, State
+from chalkproof.formulas.state import INTEGERS, Guess, Revised, State
 from derive import build
 from derive.latex import latex
 from derive.terms import (
@@ -148,12 +148,19 @@ def promote(
 
 
 def demote(state: State, symbols: Collection[Symbol]) -> None:
-    """Start again, with a number for each of these that was promoted only to fit elsewhere."""
+    """Start again, with a number for each of these that was promoted only to fit elsewhere.
+
+    So too for the offset `w_0`, which was taken to be like `w`.
+    """
     for key, entry in state.inferred.items():
+        guess = state.plan.guesses.get(key, Guess(key))
+        if guess.like and key.endswith("_0") and entry.meaning in symbols:
+            state.plan.pinned.add(key)
+            state.revise(key, replace(guess, like="", rank=0))
         if key in state.plan.stretched and entry.meaning in symbols:
             state.plan.stretched.remove(key)
             state.plan.pinned.add(key)
-            state.revise(key, replace(state.plan.guesses[key], rank=0))
+            state.revise(key, replace(guess, rank=0))
 
 
 def is_capital(name: str) -> bool:

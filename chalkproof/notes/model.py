@@ -10,7 +10,7 @@ from chalkproof.documents.model import Document, Math, Message, Paragraph, Place
 from chalkproof.formulas.reading import Reading, read_link
 from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.statements import split
-from chalkproof.formulas.syntax import Chain, Side, Sign
+from chalkproof.formulas.syntax import Chain, Node, Side, Sign
 from derive.analysis.conditioning import has_moment, is_restated_exactly
 from derive.problem import Fact, Problem
 from derive.terms import Bind, Derivative, Symbol, Var
@@ -108,6 +108,11 @@ class Step:
     @property
     def earlier_formulas(self) -> tuple[str, ...]:
         """Those of which a side may repeat a part."""
+        return ()
+
+    @property
+    def premises(self) -> tuple[Node, ...]:
+        """The equations of which it is said to be a new form."""
         return ()
 
     @property

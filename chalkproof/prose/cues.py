@@ -7,7 +7,10 @@ def _any_of(*lines: str) -> re.Pattern[str]:
     return re.compile(r"(?<![a-z])(?:" + "|".join(lines) + r")(?![a-z])")
 
 
-_CALCULATE = r"(?:now )?(?:differentiate|expand|multiply (?:\w+ )?out|rewrite|rearrange|simplify|take the de)"
+_CALCULATE = (
+    r"(?:now )?(?:differentiate|expand|multiply (?:\w+ )?out|rewrite|rearrange|simplify|take the de"
+    r"|(?:add|sum) (?:up|the|all|over)|collect|complete the|unroll|integrate)"
+)
 # The formula restricts its variables: it is a premise, a constraint or an equation to be solved.
 CONDITION = _any_of(
     rf"(?:(?<!even )if|when)(?! we {_CALCULATE})",
@@ -26,8 +29,11 @@ REQUIREMENT = _any_of(
 )
 # The formula says when something else holds, and is not taken to hold itself.
 CRITERION = re.compile(
-    r"\b(?:iff|only (?:if|when)|unless|(?:exactly|precisely) (?:if|when)|equality .{0,20}(?:if|when))\W*$"
+    r"\b(?:iff|only (?:if|when)|unless|(?:exactly|precisely) (?:if|when)|equality .{0,20}(?:if|when)"
+    r"|away from|except(?: at| for| when)?)\W*$"
 )
+# This ends a condition in words, and the formula is the reason for the whole sentence.
+_REASON = re.compile(r", (?:since|because)\W*$")
 GIVEN = re.compile(r"\b(?:given|if|when|at|event|condition\w* on)(?: that)?\W*$")
 SET_TO_ZERO = re.compile(r"\b(?:set|equat)\w* .{0,70}\b(?:to|with|equal) (?:zero|§|0)|\bvanish")
 CONSEQUENCE = _any_of(
@@ -52,7 +58,8 @@ DEFINING = re.compile(
 )
 # The author says that the formula is wrong, or asks whether it is.
 _DENIAL = _any_of(
-    r"mistakes?|mistaken\w*|wrong|incorrect|false(?! (?:pos|neg|alarm|disc))|erroneous|tempt\w+|fallac\w+",
+    r"mistakes?|mistaken\w*|wrong|incorrect|erroneous|tempt\w+|fallac\w+",
+    r"(?<!thus )false(?! (?:pos|neg|alarm|disc|accept|reject))",
     r"(?:not|n't|never) (?:\w+ ){0,2}(?:true|hold|holds|satisfy|obey|valid|correct|right|the case)",
     r"misconception|typo|faulty|flawed|buggy|classmate",
     r"(?:spot|find|is|where is) the (?:error|slip|bug|flaw)|disprove|pitfall|which of",
@@ -69,17 +76,21 @@ _MISCLASSIFICATION = _any_of(
 )
 # As a denial, but only just before the formula.
 HESITATION = _any_of(
-    r"(?:might|may|would) (?:\w+ )?(?:expect|think|guess|hope|believe)|naive\w*|whether|fails|flaw\w*",
-    r"(?:not|n't|never) (?:\w+ ){0,2}(?:have|write|equal)|counterexample",
+    r"(?:might|may|would) (?:\w+ )?(?:expect|think|guess|hope|believe)|naive\w*|fails|flaw\w*",
+    r"(?:not|n't|never) (?:\w+ ){0,2}(?:have|write|equal)|counterexample|whether(?=[^,;:]{0,40}\W*$)",
 )
-# Terms or factors may have been left out on purpose, which leaves only a wrong sign unexplained.
+# A name or a side may have been exchanged for another, which leaves only a wrong sign unexplained.
+RESCALING = _any_of(
+    r"absorb\w*|soak\w*|fold\w+ in\w*|rescal\w+|in units of|keep\w* the (?:letter|name|symbol)|renam\w+",
+    r"relabel\w*|surrogate|instead(?! of)|stop[-_ ]?grad\w*|detach\w*|held fixed",
+)
+# Or terms and factors may have been left out on purpose.
 LOOSENESS = _any_of(
+    RESCALING.pattern,
     r"(?<!sum )(?<!sums )(?<!add )(?<!adds )up to|drop(?!out)\w*|ignor\w+|neglect\w*|omit\w*|discard\w*",
-    r"absorb\w*|fold\w+ in\w*|approximat(?:e(?! post)|es|ed|ely|ion(?! err)|ing)",
-    r"roughly|rounded|rescal\w+|in units of|keep\w* the (?:letter|name|symbol)|renam\w+|relabel\w*",
+    r"approximat(?:e(?! post)|es|ed|ely|ion(?! err)|ing)|roughly|rounded",
     r"(?:first|second|leading|higher)[ -]order(?! (?:cond|deriv|optim|part|obj|meth|mom))|lineari[sz]\w+",
-    r"surrogate|instead(?! of)|(?:not|n't) (?:affect|matter|change)",
-    r"irrelevant|negligible|held fixed",
+    r"(?:not|n't) (?:affect|matter|change)|irrelevant|negligible",
 )
 # The same, said once for the formulas of a whole paragraph.
 _DISPOSAL = (
@@ -103,7 +114,8 @@ UNIT = re.compile(
 # Even signs are not meant as they usually are.
 OTHER_RULES = _any_of(
     r"mod|modulo|xor|boolean|by convention|abus\w+|descent direction|up to (?:a |the )?sign",
-    r"(?<!coin )flipp?\w*(?! (?:\w+ ){0,2}(?:coins?|heads|tails))",
+    r"flip\w* (?:\w+ ){0,2}(?:signs?|direction|order|kernel|filter|inequality)|signs? (?:\w+ )?flip\w*",
+    r"flipped(?! (?:\w+ ){0,2}(?:coins?|heads|tails))",
     r"(?:equivalent\w*|same as|as well|may|can|instead) (?:\w+ ){0,3}(?:min|max)imi[sz]\w+",
     r"in (?:binary|octal|hex\w*|base|(?:thousand|million|billion)s)|(?:single|double|half) precision",
     r"floating[ -]point|wraps?|overflow\w*|parity|finite field|anti-?commut\w+",
@@ -120,24 +132,29 @@ SYMMETRY = _any_of(
     r"own transpose|self-adjoint|hermitian|laplacian|undirected|(?:semi-?)?definite",
 )
 TIED_ENTRIES = _any_of(r"symmetr\w+|undirected|tied|(?:boltzmann|hopfield|ising) (?:machine|net|model)\w*")
-# Something equals its own square.
-IDEMPOTENCE = _any_of(
-    r"(?<!hidden )(?<!output )(?<!linear )(?<!each )(?<!one )unit",
-    r"ortho\w+|idempotent|project\w+|normali[sz]ed|standardi[sz]ed",
-    r"(?:length|norm|is|are|equals?|always) (?:one|1)|one-hot|binary|bits?|signs?|indicators?",
-    r"labels|(?<!with )label",
-    r"bernoulli|rademacher|masks?",
+# Some number or length is 1.
+UNIT_SIZE = _any_of(
+    r"(?<!hidden )(?<!output )(?<!linear )(?<!each )(?<!one )(?<!recurrent )(?<!single )"
+    r"unit(?! (?:computes|feeds|has|is|with))",
+    r"orthonormal\w*|normali[sz]ed|standardi[sz]ed|standard normal|whiten\w*",
+    r"(?:length|norm|is|are|equals?|always) (?:one|1)",
 )
+# Some number is 0 or 1, or else -1 or 1.
+TWO_VALUES = _any_of(
+    r"one-hot|binary|bits?|signs?|indicators?|labels|(?<!with )label|bernoulli|rademacher|masks?|spins?"
+)
+# Something equals its own square.
+IDEMPOTENCE = _any_of(UNIT_SIZE.pattern, TWO_VALUES.pattern, r"ortho\w+|idempotent|project\w+")
 UNITY = _any_of(
     IDEMPOTENCE.pattern,
-    r"unitary|right angles|rotation|permutation|whiten\w*|standard normal|eigen(?!value)\w+",
+    r"unitary|right angles|rotation|permutation|eigen(?!value)\w+",
     r"(?:sums?|adds?|integrates?) (?:up )?to|stochastic matrix",
 )
 # The formula itself gives this sum, so the words state no fact.
 ANNOUNCED_SUM = re.compile(r"\b(?:sums?|adds?) (?:up )?to[\s:]*$")
 ORTHOGONALITY = _any_of(r"ortho\w+|unitary|rotation|reflect\w+|permutation|idempotent|eigen(?!value)\w+")
 INVOLUTION = _any_of(
-    r"ortho\w+|unitary|rotation|reflect\w+|permutation|involut\w+|signs?|labels?|identity matrix"
+    r"ortho\w+\b(?! to)|unitary|rotation|reflect\w+|permutation|involut\w+|signs?|labels?|identity matrix"
 )
 WEIGHTING = _any_of(
     r"probabilit\w+|distribution|softmax|simplex|convex combination|mixture|responsibilit\w+|posteriors?",
@@ -145,9 +162,12 @@ WEIGHTING = _any_of(
 )
 VANISHING = _any_of(
     r"zero|vanish\w*|cancel\w*|perpendicular|cent(?:er|r)ed|unbiased|independen\w+|uncorrelated|i\.?i\.?d",
-    r"optim(?:um|al\w*)|minimi[sz]er|stationary|residuals?|noise|odd|inactive|no bias|(?:not|n't) depend",
+    r"optim(?:um|al\w*)|minimi[sz]er|stationary|residuals?(?! (?:block|conn|net|lay))",
+    r"noise|odd|inactive|no bias|(?:not|n't) depend",
     r"eigenvalues?|disappears?|drops? (?:out|away)|survives?",
 )
+# The terms of a sum may be zero from some point on.
+ZERO_TERMS = _any_of(r"zeros?|vanish\w*|cancel\w*|disappears?|drops? (?:out|away)|survives?|rank|inactive")
 # The logarithm of these is often given up to terms in the data alone.
 UNNORMALISED = _any_of(r"likelihoods?|posteriors?|elbo")
 MONOTONY = _any_of(r"monoton\w+|increasing|equivalent\w*|instead|log[ -](?:space|scale|domain)")
@@ -195,6 +215,8 @@ def is_condition(lead: str) -> bool:
     """Do the words before a formula make it a condition? In "if §, then" that is the other formula."""
     cue = max((found.end() for found in CONDITION.finditer(lead)), default=0)
     if not cue or any(found.end() >= cue for found in CONSEQUENCE.finditer(lead) if found[0] != "or"):
+        return False
+    if _REASON.search(lead[cue:]):
         return False
     _, formula, rest = lead[cue:].rpartition("§")
     return not formula or rest.strip(" :") in ("", "and", ", and", "or") or bool(SET_TO_ZERO.search(lead))

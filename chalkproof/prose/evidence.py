@@ -3,7 +3,7 @@
 from chalkproof.formulas.syntax import Node, is_group, parts
 from chalkproof.prose import cues
 from chalkproof.prose.forms import has_form_of_identity, is_bare, is_closed, is_zero, operator_of
-from chalkproof.prose.names import is_constant, letters, subject
+from chalkproof.prose.names import is_constant, letters, mentions, subject
 from chalkproof.prose.roles import CLOSED_OPERATORS, IMPLICATIONS, Site, is_solving
 
 FOLLOWS = "the text says that it follows from the equation before"
@@ -52,7 +52,19 @@ def evidence(site: Site, position: int) -> str:
         return FOLLOWS if site.is_first or site.is_derived else NEXT_ROW
     if cues.REWRITING.search(site.lead) and not is_equated:
         return "the text puts it forward as an identity"
-    return USUAL_FORM if site.display and not site.is_condition and has_form_of_identity(left, right) else ""
+    if not site.display or site.is_condition:
+        return ""
+    if _puts_in_definition(site, left, right):
+        return "its left side has a name that was just defined, and is being worked out"
+    return USUAL_FORM if has_form_of_identity(left, right) else ""
+
+
+def _puts_in_definition(site: Site, left: Node, right: Node) -> bool:
+    """Does the right side have the names of a definition from this section, in place of the defined one?"""
+    defined = (site.knowledge.definition(key) for key in set(mentions(left)) - set(mentions(right)))
+    here = [old for old in defined if old and site.passage.distance(old.passage) == 0]
+    known = letters(left).union(*(old.letters for old in here))
+    return bool(here) and not subject(left) and len(letters(right)) > 1 and letters(right) <= known
 
 
 def _is_evaluated(site: Site, left: Node) -> bool:

@@ -29,7 +29,7 @@ def excuses(found: Interpretation, example: Counterexample | None) -> Iterator[E
     assumptions = [each for each in unread_assumptions(step) if not _SETS_THE_SCENE.match(each)]
     doubts = (*filter(None, [step.chain.doubt]), *assumptions)
     if doubts and not step.is_between_equal_sides:
-        yield unread(doubts[0])
+        yield unread(doubts[0], frozenset({"sign", "constant"} if step.is_long_rearrangement else ()))
     if said := step.passage.denial:
         yield Excuse(f'the text may not claim it ("{said[0]}")')
     if said := cues.OTHER_RULES.search(step.own_words):

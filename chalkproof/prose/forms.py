@@ -172,6 +172,7 @@ def operator_of(tree: Node) -> str:
 _OPERATORS = {
     "\\sum": "sum",
     "\\Vert": "norm",
+    "<>": "inner product",
     "\\prod": "product",
     "\\int": "integral",
     "\\lim": "limit",

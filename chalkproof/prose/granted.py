@@ -1,6 +1,7 @@
 """What authors take for granted of names to which they give no type."""
 
 import re
+from collections.abc import Iterable, Iterator
 
 from chalkproof.formulas.declarations import FLIPPED
 from chalkproof.formulas.indices import range_domain
@@ -8,10 +9,11 @@ from chalkproof.formulas.inference import plain
 from chalkproof.formulas.syntax import scripts
 from chalkproof.notes.members import for_all
 from chalkproof.notes.model import Step
+from chalkproof.prose import cues
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.roles import IMPLICATIONS
 from derive.build import op, sub
-from derive.terms import ONE, REALS, SCALAR, ZERO, Op, Symbol, Term, Var
+from derive.terms import ONE, REALS, SCALAR, ZERO, Bind, Op, Symbol, Term, Var
 from derive.walk import free_symbols, subterms
 
 _SIGNED = ("sqrt", "abs", "norm", "sign", "max", "min", "cases", "indicator", *FLIPPED)
@@ -43,14 +45,38 @@ def if_positive(step: ProseStep) -> list[Term]:
 
 def if_labels(step: ProseStep) -> list[Term]:
     """A `y` that has no type may be a label, which is its own inverse."""
-    statements = []
-    for symbol in step.guessed:
-        is_real = symbol.shape == SCALAR and symbol.domain == REALS
-        if re.fullmatch(r"y(_.+)?", symbol.name) and is_real and not symbol.arguments:
-            indices = tuple(Symbol("i", domain=range_domain(extent)) for extent in symbol.ranges)
-            label = Var(symbol, tuple(map(Var, indices)))
-            statements.append(for_all(op("eq", op("mul", label, label), ONE), indices))
-    return statements
+    labels = (each for each in _numbers(step.guessed) if re.fullmatch(r"y(_.+)?", each.name))
+    return [_squares_to(each, is_one=True) for each in labels if each.domain == REALS]
+
+
+def if_scale_is_idle(step: ProseStep) -> Iterator[list[Term]]:
+    """Facts by which a named factor may go: it has two values, or is one of weights that add up to 1."""
+    words = f"{step.passage.earlier} {step.passage.nearby} {step.annotations}"
+    is_two_valued = cues.TWO_VALUES.search(words)
+    for symbol in _numbers(free_symbols(*step.reading.goals)) if is_two_valued else ():
+        yield from ([_squares_to(symbol, is_one)] for is_one in (True, False) if not symbol.domain.values)
+    for symbol in weight_families(step):
+        index = Symbol("i", domain=range_domain(symbol.ranges[0]))
+        total = op("eq", Bind("sum", index, Var(symbol, (Var(index),)), *symbol.ranges[0]), ONE)
+        yield [total, *[_squares_to(symbol, is_one=False)] * bool(is_two_valued)]
+        yield [total]
+
+
+def weight_families(step: ProseStep) -> list[Symbol]:
+    families = (each for each in _numbers(free_symbols(*step.reading.goals)) if len(each.ranges) == 1)
+    return [each for each in families if each.ranges[0].high is not None]
+
+
+def _numbers(symbols: Iterable[Symbol]) -> list[Symbol]:
+    reals = (each for each in symbols if each.domain.values or not each.domain.integer)
+    return [each for each in reals if each.shape == SCALAR and not each.arguments]
+
+
+def _squares_to(symbol: Symbol, is_one: bool) -> Term:
+    """That the square of each member is 1, or else the member itself."""
+    indices = tuple(Symbol("i", domain=range_domain(extent)) for extent in symbol.ranges)
+    member = Var(symbol, tuple(map(Var, indices)))
+    return for_all(op("eq", op("mul", member, member), ONE if is_one else member), indices)
 
 
 def _untyped(step: ProseStep) -> list[Var]:

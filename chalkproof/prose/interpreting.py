@@ -9,12 +9,13 @@ from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.syntax import Node, parts, scripts, spelling
 from chalkproof.notes.model import Hypothesis, Sentence
 from chalkproof.prose import probability
+from chalkproof.prose.forms import differentiated_name
 from chalkproof.prose.knowledge import Known
 from chalkproof.prose.learning import relation
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.names import is_phrase, mentions
+from chalkproof.prose.names import calls, is_phrase, mentions
 from chalkproof.prose.properties import bounds_on_integers, facts_from_use, worded_facts
-from chalkproof.prose.selection import NEAR, Selection, body_of, declarations, sides
+from chalkproof.prose.selection import NEAR, Selection, body_of, declarations, sides, trees
 from chalkproof.prose.typing_names import with_declared, with_inferred, without_bound
 from derive.latex import latex
 from derive.problem import Fact
@@ -90,7 +91,7 @@ def _written(definition: Known, selection: Selection) -> str:
 def interpret(step: ProseStep, selection: Selection) -> Interpretation:
     known = declarations(step, selection)
     scope = with_declared(_keyword_scope(step, selection), known)
-    scope, named = _with_phrases(scope, selection)
+    scope, named = _with_phrases(scope, selection, _differentiated_phrase(step, selection))
     if selection.probability_rules:
         scope = replace(scope, phrases=probability.phrases(step))
     scope = with_inferred(scope, _jointly(step, selection), known, [old.key for old in named])
@@ -119,13 +120,24 @@ def _jointly(step: ProseStep, selection: Selection) -> list[Node]:
     return found
 
 
-def _with_phrases(scope: Scope, selection: Selection) -> tuple[Scope, list[Known]]:
+def _differentiated_phrase(step: ProseStep, selection: Selection) -> Known | None:
+    """The definition of `P(w)`, if the step is its derivative and has no `P` of anything else."""
+    name = differentiated_name(sides(step)[0])
+    own = [old for old in selection.definitions if is_phrase(old.key) and old.key.startswith(f"{name} (")]
+    called = {each for each in calls(*trees(step, selection)) if each[0].text == name}
+    is_plain = all(argument.kind == "name" for _, arguments in called for argument in arguments)
+    return own[0] if own and len(called) == 1 and is_plain else None
+
+
+def _with_phrases(scope: Scope, selection: Selection, function: Known | None) -> tuple[Scope, list[Known]]:
     """Let each phrase stand for its formula, unless that is circular. Give the other definitions."""
     phrases, others = {}, []
     for number, old in enumerate(selection.definitions):
         factors, body = parts(old.tree.children[0], "product"), body_of(old, selection)
         later = {each.key for each in selection.definitions[number:]}
-        if is_phrase(old.key) and len(factors) == 2 and later.isdisjoint(mentions(body)):
+        if old is function:
+            others.append(replace(old, key=factors[0].text))
+        elif is_phrase(old.key) and len(factors) == 2 and later.isdisjoint(mentions(body)):
             phrases[factors[0], factors[1]] = body
         else:
             others.append(old)

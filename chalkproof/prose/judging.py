@@ -3,18 +3,18 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import Generic, TypeVar
 
+from chalkproof.checking.repair.edit import Found
 from chalkproof.formulas.errors import Clash
 from chalkproof.formulas.reading import Reading
 from chalkproof.notes.model import Step
 from chalkproof.prose.evidence import FOLLOWS, NEXT_ROW
 from chalkproof.prose.excuses import excuses, stale_facts
 from chalkproof.prose.forms import has_derivative
-from chalkproof.prose.granted import if_labels, if_positive, if_symmetric
+from chalkproof.prose.granted import if_labels, if_positive, if_scale_is_idle, if_symmetric
 from chalkproof.prose.hints import hint_for_failure, hint_for_reading
 from chalkproof.prose.interpreting import Interpretation
-from chalkproof.prose.kinds import BLATANT, Excuse, left_by
+from chalkproof.prose.kinds import BLATANT, Excuse, Kinds, left_by
 from chalkproof.prose.misreadings import misreadings
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.selection import sides
@@ -39,12 +39,11 @@ MISBOUND = "as it is written, all its terms are the same"
 STALE = Excuse("what it rests on may have a new meaning")
 # So few points that meet earlier equations are likely to be zeros, at which anything holds.
 FEW_CASES = 8
-Repair = TypeVar("Repair")
-FindRepair = Callable[[Step, Collection[str]], Repair | None]
+FindRepair = Callable[[Step, Collection[str]], Found | None]
 
 
 @dataclass(frozen=True, slots=True)
-class Judgement(Generic[Repair]):
+class Judgement:
     """A step is suspect if there is `evidence`, and only then is its outcome `refuted`.
 
     `step` is the step as it was finally read, `assumed` what was inferred for that, and `hint` the sentence
@@ -54,12 +53,12 @@ class Judgement(Generic[Repair]):
     outcome: Outcome
     step: Step
     evidence: str = ""
-    repair: Repair | None = None
+    repair: Found | None = None
     assumed: tuple[str, ...] = ()
     hint: str = ""
 
 
-def judge_prose(step: ProseStep, decide: Decide, find_repair: FindRepair[Repair]) -> Judgement[Repair]:
+def judge_prose(step: ProseStep, decide: Decide, find_repair: FindRepair) -> Judgement:
     judged = _by_its_value(step, decide, find_repair)
     if judged.outcome.verdict in ("unchecked", "tested") and (inner := inside_its_operator(step)):
         judged = _by_its_inside(inner, decide, find_repair) or judged
@@ -70,7 +69,7 @@ def judge_prose(step: ProseStep, decide: Decide, find_repair: FindRepair[Repair]
     return Judgement(Outcome("refuted", slip.reason), replace(step, reading=clash), MISBOUND)
 
 
-def _by_its_value(step: ProseStep, decide: Decide, find_repair: FindRepair[Repair]) -> Judgement[Repair]:
+def _by_its_value(step: ProseStep, decide: Decide, find_repair: FindRepair) -> Judgement:
     if len(sides(step)) < 2:
         return Judgement(Outcome("unchecked", step.left.error or step.right.error), step)
     tried: list[Tried] = []
@@ -95,9 +94,7 @@ def _by_its_value(step: ProseStep, decide: Decide, find_repair: FindRepair[Repai
     return Judgement(outcome, found.step, assumed=found.assumed, hint=hint_for_reading(found, outcome))
 
 
-def _by_its_inside(
-    step: ProseStep, decide: Decide, find_repair: FindRepair[Repair]
-) -> Judgement[Repair] | None:
+def _by_its_inside(step: ProseStep, decide: Decide, find_repair: FindRepair) -> Judgement | None:
     """Equal insides prove a step. Unequal ones tell against it only under an integral."""
     assert step.shell
     noun = step.shell.noun
@@ -113,9 +110,7 @@ def _by_its_inside(
     return replace(judged, outcome=outcome, assumed=(*judged.assumed, f"only what is inside the {noun}"))
 
 
-def _clashed(
-    step: ProseStep, tried: list[Tried], find_repair: FindRepair[Repair]
-) -> Judgement[Repair] | None:
+def _clashed(step: ProseStep, tried: list[Tried], find_repair: FindRepair) -> Judgement | None:
     """Declared shapes that clash are evidence enough. Inferred ones also need an identity and its repair."""
     declared = declared_clash(step)
     for clash in [declared] if declared else filter(inferred_clash, (found for found, _ in tried)):
@@ -123,7 +118,7 @@ def _clashed(
         if not declared and (any(doubts) or not clash.is_near):
             continue
         is_gradient = has_derivative(sides(step)[0])
-        repair = find_repair(clash.step, ("transpose", "order", *["factor"] * is_gradient))
+        repair = find_repair(clash.step, ("transpose", "order", *["factor", "scale"] * is_gradient))
         if declared or repair:
             refuted = Outcome("refuted", str(clash.step.reading.error))
             return Judgement(
@@ -132,7 +127,7 @@ def _clashed(
     return None
 
 
-def _failed(tried: list[Tried], decide: Decide, find_repair: FindRepair[Repair]) -> Judgement[Repair]:
+def _failed(tried: list[Tried], decide: Decide, find_repair: FindRepair) -> Judgement:
     """Only what cannot be stale may count against a step, once all that bears on it is weighed."""
     failures = [pair for pair in tried if pair[1].verdict == "refuted"]
     current = [pair for pair in failures if not pair[0].may_be_stale]
@@ -160,7 +155,7 @@ def _failed(tried: list[Tried], decide: Decide, find_repair: FindRepair[Repair])
             reason = "it may be meant for positive numbers, symmetric matrices or labels"
             hint = f"say so, in a sentence such as `Assume ${latex(usual[-1])}$`"
             break
-        if kinds and (repair := find_repair(found.step, kinds)):
+        if repair := _telling_repair(found.step, kinds, decide, find_repair):
             return Judgement(failure, found.step, found.step.evidence, repair, found.assumed)
         kinds &= BLATANT
         if kinds and symmetric and (repair := find_repair(found.step.assuming(symmetric), kinds)):
@@ -169,6 +164,12 @@ def _failed(tried: list[Tried], decide: Decide, find_repair: FindRepair[Repair])
     reason = reason or "no small edit that would show a slip makes it hold"
     unchecked = Outcome("unchecked", f"it does not follow from what was read, but {reason}")
     return Judgement(unchecked, fullest.step, assumed=fullest.assumed, hint=hint)
+
+
+def _telling_repair(step: ProseStep, kinds: Kinds, decide: Decide, find_repair: FindRepair) -> Found | None:
+    repair = find_repair(step, kinds) if kinds else None
+    facts = if_scale_is_idle(step) if repair and repair.kind == "scale" else ()
+    return repair if all(_fails(step.assuming(each), decide) for each in facts) else None
 
 
 def _ends(failures: list[Tried]) -> list[Tried]:

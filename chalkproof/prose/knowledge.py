@@ -10,7 +10,7 @@ from chalkproof.documents.model import Math
 from chalkproof.formulas.syntax import Node
 from chalkproof.prose.passages import Passage
 
-Kind = Literal["type", "word", "bound", "definition", "premise", "result", "unused"]
+Kind = Literal["type", "word", "bound", "definition", "premise", "result", "update", "unused"]
 MAX_REMEMBERED = 120
 EXAMPLE_PARAGRAPHS = 3
 
@@ -27,6 +27,7 @@ class Known:
     | `definition` | a name, equal to one or more formulas |
     | `premise` | a relation that is assumed |
     | `result` | a relation that was put forward as a step |
+    | `update` | an equation with one name on both sides, which only a formula that solves it may use |
     | `unused` | none: a relation that was not read, or of which no fact is made, as of `x \\perp y` |
 
     `key` is what it is about: a later one of the same kind, key and word replaces it. `letters` are the
@@ -52,7 +53,7 @@ class Known:
 
     @property
     def is_relation(self) -> bool:
-        return self.kind in ("premise", "result")
+        return self.kind in ("premise", "result", "update")
 
 
 @dataclass(frozen=True, slots=True)

@@ -146,10 +146,11 @@ class Learner:
         key = subject(first, bodies[0] if bodies else first) if first else None
         if first and roles[0] == "update":
             self.update(first)
-        elif first and key and roles[0] == "definition":
+            return self._fixed_point(first, bodies) if self.math.display else latest
+        if first and key and roles[0] == "definition":
             self.definition(key, first, bodies, chain.conditions)
             return latest or self.knowledge.definition(key)
-        elif first and bodies and roles[0] == "step":
+        if first and bodies and roles[0] == "step":
             old = self.knowledge.definition(key or "")
             if old and old.tree.children[0] == first:
                 self.rederived(old, bodies[-1])
@@ -200,6 +201,11 @@ class Learner:
 
     def update(self, head: Node) -> None:
         self.knowledge = self.knowledge.forgetting([subject(head, head) or ""])
+
+    def _fixed_point(self, head: Node, bodies: list[Node]) -> Known | None:
+        """What looks like an update is an equation if the next formula solves it, and only for that one."""
+        aside = Learner(self.knowledge, self.math, self.passage)
+        return aside.relation("update", relation(head, "eq", *bodies)) if len(bodies) == 1 else None
 
     def relation(self, kind: Kind, tree: Node, remarks: tuple[Node, ...] = ()) -> Known:
         """A derivative that is given a new value has moved to another point."""

@@ -43,10 +43,11 @@ def misreadings(found: Interpretation) -> Iterator[Excuse]:
             yield unread(doubt, _left_by_doubt(doubt, step))
     if not step.reading.goals:
         return
-    if any(map(has_moment, sides(step))) and (
-        _has_constant_capital(step) or "indicator" in step.passage.earlier and "I" in names(sides(step)[0])
-    ):
-        yield Excuse(NOT_RANDOM)
+    if any(map(has_moment, sides(step))):
+        if "indicator" in step.passage.earlier and "I" in names(sides(step)[0]):
+            yield Excuse(NOT_RANDOM)
+        elif _has_constant_capital(step):
+            yield Excuse(NOT_RANDOM, BLATANT if step.is_long_rearrangement else frozenset())
     if unknown := _telling_unknowns(step):
         is_moment = _VAGUE_MOMENT.match(unknown[0])
         yield Excuse(NOT_RANDOM if is_moment else "nothing says how its names depend on each other")
@@ -105,7 +106,9 @@ def _has_doubtful_guess(step: ProseStep) -> bool:
     first, *others = step.symbols_by_side
     explained = free_symbols(*(each.fact.statement for each in step.context.hypotheses))
     vanishing = {each for each in first.difference(*others, explained) if _stem(each) in letters(left)}
-    called = called_names(left, right)
+    # Calls that both sides just carry along are as good as numbers.
+    is_carried = step.is_long_rearrangement and set(calls(left)) == set(calls(right))
+    called = set() if is_carried else called_names(left, right)
     if any(
         key.partition("_#")[0] in called and not is_function(entries[key])
         for key in step.reading.uses & entries.keys()

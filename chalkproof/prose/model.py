@@ -7,13 +7,14 @@ from functools import lru_cache
 from chalkproof.formulas.reading import Reading, read_link
 from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.statements import split
-from chalkproof.formulas.syntax import Chain
+from chalkproof.formulas.syntax import Chain, Node
 from chalkproof.notes.chains import shared_wrong_side
 from chalkproof.notes.model import Hypothesis, Step
 from chalkproof.prose.binding import Misbinding
 from chalkproof.prose.insides import Shell, without_shell
 from chalkproof.prose.iterates import with_upper_indices
 from chalkproof.prose.knowledge import Knowledge, Known
+from chalkproof.prose.names import letters
 from chalkproof.prose.passages import Passage
 from derive.latex import latex
 from derive.problem import Fact
@@ -21,6 +22,8 @@ from derive.terms import Symbol, Term
 from derive.walk import children, free_symbols
 
 EARLIER_FORMULAS = 6
+# In names and numbers.
+SHORTEST_SIDE, SHORTEST_STEP = 3, 8
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -53,6 +56,10 @@ class ProseStep(Step):
         return tuple(math.text for math in dict.fromkeys(stated) if math is not self.math)[-EARLIER_FORMULAS:]
 
     @property
+    def premises(self) -> tuple[Node, ...]:
+        return (self.follows.tree,) if self.follows else ()
+
+    @property
     def guessed(self) -> list[Symbol]:
         """The symbols of its reading whose types were inferred."""
         inferred = guessed_in(self.reading.scope)
@@ -66,6 +73,19 @@ class ProseStep(Step):
     def is_between_equal_sides(self) -> bool:
         """Then no fact is needed to get from the side before its wrong side to the one after."""
         return bool(self.reading.goals and shared_wrong_side(self))
+
+    @property
+    def is_long_rearrangement(self) -> bool:
+        """Has it the same names on both sides, and too many to be one edit from an identity by chance?"""
+        trees = [side.tree for side in (self.left, self.right) if side.tree]
+        counts = [sum(node.kind in ("name", "number") for node in tree.walk()) for tree in trees]
+        has_bars = any(
+            node.text in ("||", "\\max", "\\min") or node.kind == "root"
+            for tree in trees
+            for node in tree.walk()
+        )
+        is_long = min(counts) >= SHORTEST_SIDE and sum(counts) >= SHORTEST_STEP
+        return self.sign.name == "eq" and is_long and not has_bars and letters(trees[0]) == letters(trees[-1])
 
     def assuming(self, statements: list[Term]) -> "ProseStep":
         added = (Hypothesis(Fact(each, latex(each)), frozenset()) for each in statements)

@@ -57,7 +57,8 @@ def _is_transposed(node: Node) -> bool:
 
 
 def is_constant(tree: Node) -> bool:
-    return all(map(is_standard, free_names(tree)))
+    is_indexed_pi = (base.text == "\\pi" and below != EMPTY for base, below, _ in map(scripts, tree.walk()))
+    return all(map(is_standard, free_names(tree))) and not any(is_indexed_pi)
 
 
 def mentions(tree: Node) -> Iterator[str]:
@@ -78,6 +79,9 @@ def mentions(tree: Node) -> Iterator[str]:
             )
         if base.kind != "name":
             pending += node.children
+            continue
+        if base.text == "e" and above != EMPTY and above.text not in (*TRANSPOSES, "2"):
+            pending.append(above)  # an exponential, even where `e` also names an error
             continue
         label = _label(above)
         yield scripted(base.text, spelling(below), label)
@@ -116,10 +120,11 @@ def subject(tree: Node, body: Node = EMPTY) -> str | None:
     is_applied = len(factors) == 2 and is_call(*factors) and factors[1].kind == "group"
     if base.kind != "name" or is_applied and "'" in spelling(above):
         return None
-    is_named_pi = base.text == "\\pi" and (below != EMPTY or not is_constant(body))
+    is_renamed = base.text == "\\pi" and (below != EMPTY or not is_constant(body))
+    is_renamed = is_renamed or tree.text == "e" and not is_constant(body) and "e" not in names(body)
     if (
         is_standard(base.text)
-        and not is_named_pi
+        and not is_renamed
         and (base.text not in ("E", "\\mathrm{I}", "I", "\\Pr") or _is_moment(factors, body))
     ):
         return None

@@ -15,7 +15,7 @@ from derive import build
 from derive.build import op
 from derive.latex import latex
 from derive.problem import Fact
-from derive.terms import MATRIX_PROPERTIES, ONE, SCALAR, ZERO, Bind, Op, Symbol, Term, Var
+from derive.terms import MATRIX_PROPERTIES, NATURALS, ONE, SCALAR, ZERO, Bind, Op, Symbol, Term, Var
 from derive.walk import free_symbols, subterms
 
 
@@ -81,7 +81,9 @@ def facts_from_use(reading: Reading) -> list[Fact]:
     names = dict.fromkeys(name for quotient in quotients for name in _factors(quotient.args[1]))
     sums = [term for term in subterms(*reading.goals) if isinstance(term, Bind) and term.kind == "sum"]
     counts = free_symbols(*(term.high for term in sums if term.low == ONE and term.high is not None))
-    untyped = {symbol for symbol in guessed_in(reading.scope) if symbol.domain.low is None}
+    untyped = {
+        each for each in guessed_in(reading.scope) if each.domain.low is None or each.domain == NATURALS
+    }
     open_names = [name for name in names if name.symbol in free & untyped.union(counts)]
     return [Fact(_is_nonzero(name), latex(_is_nonzero(name))) for name in open_names]
 

@@ -46,18 +46,26 @@ class Site:
     @property
     def is_condition(self) -> bool:
         """After "setting it to zero" or "solve" only the first equation is given, and the others follow."""
-        if self.is_derived or not cues.is_condition(self.lead):
+        if self.is_derived or self._goes_on_from_previous or not cues.is_condition(self.lead):
             return False
         return self.is_first or bool(cues.REQUIREMENT.search(self.lead))
 
     @property
     def is_consequence(self) -> bool:
-        return self.is_derived or bool(cues.CONSEQUENCE.search(self.lead) or cues.REWRITING.search(self.lead))
+        is_said = cues.CONSEQUENCE.search(self.lead) or cues.REWRITING.search(self.lead)
+        return self.is_derived or self._goes_on_from_previous or bool(is_said)
+
+    @property
+    def _goes_on_from_previous(self) -> bool:
+        """Between two displays, a bare "so that" draws a conclusion."""
+        return self.display and self.previous is not None and self.lead.strip(" ,") == "so that"
 
     def follows(self, position: int) -> Known | None:
         """The equation before, if this link is a new form of it."""
         trees = [side.tree for side in self.chain.sides[:2] if side.tree]
         if position or self.previous is None or len(trees) < 2 or self.is_condition:
+            return None
+        if self.previous.kind == "update" and not _is_solved(self.previous, *trees):
             return None
         own = letters(*trees)
         shared = own & self.previous.letters
@@ -87,6 +95,10 @@ class Site:
     def keyword_definitions(self) -> list[str]:
         entries = self.context.scope.entries
         return [known_as(key) for key, entry in entries.items() if isinstance(entry.meaning, Definition)]
+
+
+def _is_solved(update: Known, left: Node, right: Node) -> bool:
+    return left == update.tree.children[0] and spelling(left) not in mentions(right)
 
 
 def role(site: Site, position: int) -> Role:
@@ -181,7 +193,9 @@ def _is_derived_name(site: Site, key: str, position: int) -> bool:
         return bool(cues.REWRITING.search(site.lead)) or site.is_consequence and len(site.chain.signs) > 1
     if old is None:
         previous = site.follows(0)
-        return previous is not None and previous.kind != "definition" and key in previous.mentions
+        if previous is None or key not in previous.mentions:
+            return False
+        return previous.kind != "definition" or previous.key in mentions(right)
     if arity(old.tree.children[0]) != arity(site.chain.sides[0].tree or right) != 0:
         return False
     is_near = site.passage.distance(old.passage) <= 1 and not old.passage.is_asserted

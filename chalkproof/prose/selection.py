@@ -9,7 +9,7 @@ from chalkproof.prose.evidence import STANDARD
 from chalkproof.prose.forms import differentiated_name, has_derivative, is_standard_call, varied_names
 from chalkproof.prose.knowledge import Known
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.names import letters, mentions
+from chalkproof.prose.names import calls, letters, mentions
 
 MAX_DEFINITIONS = 10
 MAX_RELATIONS = 4
@@ -75,7 +75,7 @@ def with_definitions(step: ProseStep, selection: Selection, reach: int) -> Selec
     visited: set[str] = set()
 
     def visit(tree: Node) -> None:
-        for key in dict.fromkeys(mentions(tree)):
+        for key in dict.fromkeys((*mentions(tree), *_called_without_argument(step, tree))):
             old = None if key in visited else step.knowledge.definition(key)
             visited.add(key)
             is_near = old and step.passage.distance(old.passage) <= reach
@@ -86,6 +86,14 @@ def with_definitions(step: ProseStep, selection: Selection, reach: int) -> Selec
     for tree in (*sides(step), *(old.tree for old in selection.relations)):
         visit(tree)
     return replace(selection, definitions=tuple(found))
+
+
+def _called_without_argument(step: ProseStep, tree: Node) -> list[str]:
+    """The key of the one `P(x)` that is defined, for a derivative of a bare `P`."""
+    name = differentiated_name(tree) if tree is step.left.tree and not any(calls(tree)) else None
+    defined = (old.key for old in step.knowledge.items if name and old.kind == "definition")
+    keys = [key for key in defined if key.startswith(f"{name} (")]
+    return keys if len(keys) == 1 else []
 
 
 def _is_the_claim(step: ProseStep, definition: Known) -> bool:

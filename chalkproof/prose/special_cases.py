@@ -11,7 +11,7 @@ from derive.walk import children, free_symbols, subterms
 
 _TOTALS = ("\\sum", "\\operatorname{tr}", "\\operatorname{Tr}", "\\operatorname{trace}")
 _LOST_TERMS = frozenset({"dropped", "extra", "cross"})
-_LOST_PARTS = _LOST_TERMS | {"factor", "brackets", "transpose", "absolute", "limit"}
+_LOST_PARTS = _LOST_TERMS | {"factor", "scale", "brackets", "transpose", "absolute", "limit"}
 
 
 def left_by_form(step: ProseStep) -> Kinds:

@@ -78,7 +78,10 @@ def _explanations_first(formulas: list[Loose], around: dict[Math, Passage]) -> l
     held: Loose | None = None
     for loose in formulas:
         passage = around[loose.math]
-        if held and not _explains(passage, around[held.math], not held.math.display):
+        is_display_after_inline = held and loose.math.display and not held.math.display
+        if held and (
+            is_display_after_inline or not _explains(passage, around[held.math], not held.math.display)
+        ):
             ordered.append(held)
             held = None
         is_statement = loose.math.display or loose.math.text.count("=") > 0

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from chalkproof.formulas.declarations import FLIPPED
 from chalkproof.formulas.inference import is_integer, plain
+from chalkproof.formulas.shapes import is_capital
 from chalkproof.formulas.syntax import Node, core, free_names, is_group, names, parts
 from chalkproof.formulas.vocabulary import FUNCTION_COMMANDS
 from chalkproof.notes.likeness import shared_operator
@@ -13,6 +14,7 @@ from chalkproof.prose import cues
 from chalkproof.prose.evidence import LATER_LINK, NEXT_ROW, STANDARD, USUAL_FORM
 from chalkproof.prose.excuses import unread_assumptions
 from chalkproof.prose.forms import differentiated_name, has_derivative, has_moment, operator_of
+from chalkproof.prose.granted import weight_families
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.kinds import BLATANT, SELDOM_EXPLAINED
 from chalkproof.prose.model import ProseStep
@@ -27,6 +29,7 @@ _ANY_FACT = (cues.SYMMETRY, cues.UNITY, cues.VANISHING, cues.SAMENESS, cues.APPE
 # Each other kind of edit is no evidence after words for a fact that would make the step true as it stands.
 EXPLAINED_BY = {
     "factor": (cues.UNITY,),
+    "scale": (cues.UNIT_SIZE,),
     "exponent": (cues.IDEMPOTENCE,),
     "inverse": (cues.INVOLUTION,),
     "transpose": (cues.SYMMETRY, cues.ORTHOGONALITY),
@@ -36,7 +39,7 @@ EXPLAINED_BY = {
     "stray": (cues.SYMMETRY, cues.SAMENESS),
     "signs": (),
     "covariance": _ANY_FACT,
-    "limit": (cues.VANISHING,),
+    "limit": (cues.ZERO_TERMS,),
     "function": (cues.MONOTONY,),
     "brackets": (cues.UNITY,),
     **dict.fromkeys(("dropped", "extra", "cross", "absolute"), _ANY_FACT),
@@ -91,8 +94,12 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
         return frozenset()
     if _is_calculation(step):
         return BLATANT | {"result"}
+    explained = {kind for kind, facts in EXPLAINED_BY.items() if any(cue.search(words) for cue in facts)}
     if cues.LOOSENESS.search(step.own_words) or has_lost_constants:
-        return frozenset({"sign"})
+        is_exchanged = (
+            cues.RESCALING.search(words) or step.shell or not found.is_near or _has_strangers(found)
+        )
+        return frozenset({"sign"} if is_exchanged else {"sign", "exponent", "inverse"} - explained)
     if step.shell or shared_operator(step.reading.goals[0]):
         return SELDOM_EXPLAINED - ({"sign"} if cues.SUBSTITUTION.search(words) else set())
     if step.evidence == STANDARD:
@@ -107,12 +114,12 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
     ) in ("", "norm")
     # By a defined name, a derivative may be the partial one or the total one.
     is_chain_rule = bool(found.selection.definitions) and has_derivative(sides(step)[1])
-    if has_values or is_valued or is_chain_rule or step.evidence in (NEXT_ROW, LATER_LINK, USUAL_FORM):
+    if has_values or is_valued or is_chain_rule or step.evidence == NEXT_ROW:
         return BLATANT
     if step.is_between_equal_sides:
         return BLATANT.union(EXPLAINED_BY)
-    explained = {kind for kind, facts in EXPLAINED_BY.items() if any(cue.search(words) for cue in facts)}
-    possible = SELDOM_EXPLAINED if _is_partly_read(found) else BLATANT.union(EXPLAINED_BY)
+    is_faint = step.evidence in (LATER_LINK, USUAL_FORM)
+    possible = SELDOM_EXPLAINED if is_faint or _is_partly_read(found) else BLATANT.union(EXPLAINED_BY)
     return possible.difference(explained, _explained_by_form(step, words))
 
 
@@ -149,9 +156,13 @@ def _explained_by_form(step: ProseStep, words: str) -> Iterator[str]:
     weights = {weight for node in nodes for weight in _weights(node)}
     if weights & _PROBABILITIES or weights and cues.WEIGHTING.search(words):
         yield from ("factor", "brackets", "dropped", "extra")  # the weights add up to 1
+    if weights & _PROBABILITIES - {each.name for each in weight_families(step)}:
+        yield "scale"
     is_log_density = is_phrase(subject(sides(step)[0]) or "")
     if (is_log_density or cues.UNNORMALISED.search(words)) and not any(map(has_derivative, sides(step))):
-        yield from ("factor", "dropped", "extra") * any(node.text in ("\\log", "\\ln") for node in nodes)
+        yield from ("factor", "scale", "dropped", "extra") * any(
+            node.text in ("\\log", "\\ln") for node in nodes
+        )
     if cues.FROM_WORDS.search(step.passage.lead) and not cues.REWRITING.search(step.passage.lead):
         yield from ("dropped", "extra", "symbol", "stray")
     if not cues.GENERALITY.search(words):
@@ -245,7 +256,10 @@ def _has_name_beyond_definitions(found: Interpretation) -> bool:
 def _without_what_was_read(words: str, found: Interpretation) -> str:
     meanings = [entry.meaning for entry in found.step.reading.scope.entries.values()]
     if any(isinstance(meaning, Symbol) and meaning.domain.values for meaning in meanings):
-        words = re.sub(r"labels?|binary|signs?", "", words)
+        words = re.sub(r"labels?|binary|signs?|indicators?", "", words)
+    named = [each for each in free_symbols(*found.step.reading.goals) if not each.domain.integer]
+    if not any(is_capital(each.name) or each.shape.columns != ONE for each in named):
+        words = re.sub(r"project|idempotent", "", words)  # Those are words for a matrix.
     values = [each for each in free_symbols(*found.step.reading.goals) if each.shape.columns != ONE]
     if all(value.name in found.step.knowledge.transposed for value in values):
         words = re.sub(r"hessian|covariance|precision|kernel|gram", "", words)  # Those are other matrices.

@@ -42,7 +42,7 @@ _FILLER = (
     r"|normal|step(?: size)?|learning rate|parameters?|reals|weights?|eigenvalues?"
 )
 _RUN = rf"(?:(?:{_WORD}|{_FILLER})\b[ ,-]*)+"
-_OTHERS = r"(?:\s*(?:,|and|, and)\s*§)"
+_OTHERS = r"(?:\s*(?:,|and|, and)\s*§|,? and (?:the|its|their) (?:\w+ ){1,3}§(?= are))"
 _BEFORE = re.compile(rf"(?<![\w-])(?<!not )({_RUN})(?:of |be |is |by |§\s*(?:,|and|, and)\s*)*$")
 _VERB = (
     r"(?:is|are|be|has|have|denotes?) "
@@ -50,12 +50,14 @@ _VERB = (
     r"|(?=sum|add|positive[ -](?:semi-?)?definite|(?:symmetric|invertible)\s*(?:[.,:]|and |$))"
 )
 _AFTER = re.compile(rf"({_OTHERS}*)\s*(?:,? which )?(?:{_VERB})({_RUN})")
+_DENOTED = re.compile(r"\b(?:denote by|write|writing)(?: § [^§]* and(?: by)?)? $")
+_NAMED = re.compile(rf" (?:for )?(?=the |an? )({_RUN})")
 _REINTRODUCED = re.compile(r"\s*(?:is now|be|denotes?|stands for|is (?:an?|the|any))\b")
 _SIZED_NOUN = r"§[ -](?:(?!of |by |and |with )[\w-]+ ){0,3}(?:matrix|vector)"
 _LIES_IN = re.compile(r" (?:is|are|lies?) in §")
 _HAS_SIZE = re.compile(rf" (?:is|be) (?:an?|the) {_SIZED_NOUN}\b(?! of (?:vec|matr|block|func))")
 _SIZE_FIRST = re.compile(rf"\b(?:an?|the) {_SIZED_NOUN} $")
-_LINKED = re.compile(r"(?<!of)(?<!in)(?<!on)(?<!to)(?<!by) $|^$")
+_LINKED = re.compile(r"(?<!\bof)(?<!\bin)(?<!\bon)(?<!\bto)(?<!\bby)(?<!\binto)(?<!\bonto) $|^$")
 
 
 def words_on(passage: Passage) -> list[str]:
@@ -70,8 +72,10 @@ def words_on(passage: Passage) -> list[str]:
         and not before[0].endswith(("of ", "probability is "))
     ):
         runs.append(before[1])
-    if (after := _AFTER.match(passage.after)) and _LINKED.search(passage.before[-5:]):
+    if (after := _AFTER.match(passage.after)) and _LINKED.search(passage.before[-6:]):
         runs.append(after[2])
+    if _DENOTED.search(passage.before[-120:]) and (named := _NAMED.match(passage.after)):
+        runs.append(named[1])
     return list(dict.fromkeys(meaning for run in runs for meaning in _meanings(run)))
 
 
@@ -80,7 +84,7 @@ def membership_in_words(before: str, own: str, after: str, passage: Passage) -> 
 
     `own` is the text of the formula, and `before` and `after` those of its neighbours.
     """
-    if _LINKED.search(passage.before[-5:]):
+    if _LINKED.search(passage.before[-6:]):
         if _LIES_IN.match(passage.after) and after.lstrip().startswith("\\math"):
             return f"{own} \\in {after}"
         if _HAS_SIZE.match(passage.after) and after.count("\\times") == 1:
@@ -113,4 +117,4 @@ def is_equated(passage: Passage) -> bool:
 
 def is_reintroduced(passage: Passage) -> bool:
     """As in "now § is the potential": the name may no longer mean what it did."""
-    return bool(_REINTRODUCED.match(passage.after) and _LINKED.search(passage.before[-5:]))
+    return bool(_REINTRODUCED.match(passage.after) and _LINKED.search(passage.before[-6:]))

@@ -11,12 +11,13 @@ from chalkproof.formulas.syntax import Node, is_mark, parts, scripts
 from derive.terms import Span
 
 # A `constant` is a factor that is a number, and a `number` one that is a term. A `stray` name stands for one
-# that its side has elsewhere too, and a `symbol` for any other. A `count` is a factor that is a size, and a
-# `mirror` the lost transpose of a matrix that has one elsewhere.
+# that its side has elsewhere too, and a `symbol` for any other. A lost factor is a `count` if it is a size,
+# and a `scale` if it names another number. A `mirror` is the lost transpose of a matrix that has one
+# elsewhere.
 Kind = Literal[
     "sign", "constant", "factor", "exponent", "inverse", "transpose", "order", "index", "limit", "number",
     "symbol", "stray", "dropped", "extra", "function", "absolute", "brackets", "result", "relation",
-    "signs", "subscript", "variant", "covariance", "cross", "count", "mirror", "hypothesis",
+    "signs", "subscript", "variant", "covariance", "cross", "count", "mirror", "scale", "hypothesis",
 ]  # fmt: skip
 Role = Literal["value", "exponent", "index", "limit"]
 # New text, or the span of old text to keep. What is kept can be shown in the author's own macros.

@@ -25,9 +25,13 @@ class LooseEnd(NamedTuple):
         written = (piece for splice in edit.splices for piece in (splice.span, *splice.pieces))
         start, end = self.span
         return any(
-            self.name in piece if isinstance(piece, str) else piece[0] < end and start < piece[1]
+            self._is_written_by(piece) if isinstance(piece, str) else piece[0] < end and start < piece[1]
             for piece in written
         )
+
+    def _is_written_by(self, text: str) -> bool:
+        """A new subscript turns `g_1` into `g_2`."""
+        return self.name in text or self.name.endswith(f"_{text}")
 
 
 def loose_ends(problem: Problem) -> list[LooseEnd]:

@@ -23,6 +23,7 @@ CONFUSED = (
     ("\\operatorname{argmin}", "\\operatorname{argmax}"),
 )
 _ACCENT = re.compile(r"\\(?:hat|bar|tilde|overline)\b")
+_EXACT = re.compile(r"-?\d{1,30}([/.]\d{1,30})?")
 CONFUSED_WITH = {one: other for pair in CONFUSED for one, other in (pair, pair[::-1])}
 # An equation that is only a bound is rarely what was meant, so that edit costs most.
 LAST_RESORT = 5
@@ -168,13 +169,29 @@ def wrong_relation(sign: Sign) -> Iterator[Edit]:
 def wrong_result(result: Node, value: str) -> Iterator[Edit]:
     """A decimal is replaced by a decimal, if the value has one."""
     is_number = all(node.kind in ("number", "signed", "frac") for node in result.walk())
-    if is_number and re.fullmatch(r"-?\d{1,30}([/.]\d{1,30})?", value):
+    if is_number and _EXACT.fullmatch(value):
         exact = Fraction(value)
         decimal = Decimal(exact.numerator) / exact.denominator
         fraction = f"{'-' * (exact < 0)}\\frac{{{abs(exact.numerator)}}}{{{exact.denominator}}}"
         is_decimal = exact.denominator == 1 or "." in spelling(result) and decimal == exact
         written = f"{decimal:f}" if is_decimal else fraction
         yield Edit("result", f"this should be {written}", 2, result.span, (Splice(result.span, (written,)),))
+
+
+def last_number(side: Node) -> Node | None:
+    """The term `+ 14` at the end of a polynomial."""
+    last = parts(side, "sum")[-1]
+    return last if side.kind == "sum" and last.text in "+-" and last.children[0].text.isdecimal() else None
+
+
+def wrong_last_number(side: Node, left: str, right: str) -> Iterator[Edit]:
+    """`left` and `right` are the values of the sides at one point."""
+    term = last_number(side)
+    if term and _EXACT.fullmatch(left) and _EXACT.fullmatch(right):
+        value = Fraction(term.text + term.children[0].text) + Fraction(left) - Fraction(right)
+        if value and value.denominator == 1:
+            written = f"{'-' if value < 0 else '+'} {abs(value)}"
+            yield Edit("number", f"this should be {written}", 2, term.span, (Splice(term.span, (written,)),))
 
 
 RARE: tuple[Rule, ...] = (

@@ -16,10 +16,11 @@ def missing_named_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
     kept: tuple[Piece, ...] = ("(", node.span, ")") if node.kind == "sum" else (node.span,)
     for name, piece in words.scalars.items():
         cost, description = 1.6 if name in words.sizes else 1.9, f"a factor {name} is missing"
-        kind: Kind = "count" if name in words.counts else "factor"
+        kind: Kind = "count" if name in words.counts else "scale"
         first = parts(node, "product")[0]
-        if any(name.endswith(f"_{index}") for index in introduced(first)):
-            yield site.edit(kind, description, cost, first.span, " ", piece, (first.span[1], node.span[1]))
+        if operator := _binder_of(name, node):
+            splice = Splice(operator.span, (operator.span, " ", piece))
+            yield Edit(kind, description, cost, node.span, (splice,))
             continue
         if first is node and node.text == "1":
             yield site.edit(kind, description, cost, piece)
@@ -31,6 +32,14 @@ def missing_named_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
         if not cancels and first.kind != "frac" and not site.under("frac"):  # There it joins the denominator.
             description = f"a factor 1/{name} is missing"
             yield site.edit(kind, description, cost + 0.1, "\\frac{1}{", piece, "} ", *kept)
+
+
+def _binder_of(member: str, term: Node) -> Node | None:
+    """The sum or product in a term that runs over the index of this member of a family."""
+    for factor in reversed(parts(term, "product")):
+        if any(member.endswith((f"_{index}", f"^{{({index})}}")) for index in introduced(factor)):
+            return factor
+    return None
 
 
 def missing_matrix_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
@@ -81,9 +90,10 @@ def missing_subscript(site: Site, words: Vocabulary) -> Iterator[Edit]:
 
 def lost_offset(site: Site, words: Vocabulary) -> Iterator[Edit]:
     """A factor `k` for the `k - 1` that the formula has elsewhere."""
-    if site.role == "value" and site.node.kind == "name" and site.under("product"):
+    if site.role == "value" and site.node.kind == "name" and site.under("product", "frac"):
         for shifted in sorted(words.shifted.get(site.node.text, ()), key=spelling):
-            yield site.edit("number", f"this should be {spelling(shifted)}", 1.9, "(", shifted.span, ")")
+            pieces: tuple[Piece, ...] = (shifted.span,) if site.is_whole else ("(", shifted.span, ")")
+            yield site.edit("number", f"this should be {spelling(shifted)}", 1.9, *pieces)
 
 
 def dropped_term(site: Site, words: Vocabulary) -> Iterator[Edit]:

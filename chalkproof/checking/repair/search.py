@@ -10,7 +10,14 @@ from typing import NamedTuple
 from chalkproof.checking.repair.edit import Edit, Found, edited, sites
 from chalkproof.checking.repair.hypotheses import missing_hypothesis
 from chalkproof.checking.repair.loose_ends import loose_ends
-from chalkproof.checking.repair.mix_ups import LAST_RESORT, RARE, wrong_relation, wrong_result
+from chalkproof.checking.repair.mix_ups import (
+    LAST_RESORT,
+    RARE,
+    last_number,
+    wrong_last_number,
+    wrong_relation,
+    wrong_result,
+)
 from chalkproof.checking.repair.plausibility import echo, is_copy, is_far_fetched, loses_a_name
 from chalkproof.checking.repair.slips import COMMON, Rule
 from chalkproof.checking.repair.targets import Target, definition_targets, link_goal, side_targets
@@ -31,13 +38,14 @@ MAX_SIGNS_TO_PAIR = 10
 NEIGHBOUR_WEIGHT = 1.5
 # What an edit of an inequality loses if another one leaves less room between the sides.
 LOOSENESS_WEIGHT = 0.5
-MAY_DIVIDE = ("factor", "count", "exponent", "inverse", "order", "function", "stray")
-MAY_CANCEL = ("symbol", "stray", "variant", "dropped", "cross", "factor", "count")
+MAY_DIVIDE = ("factor", "scale", "count", "exponent", "inverse", "order", "function", "stray")
+MAY_CANCEL = ("symbol", "stray", "variant", "dropped", "cross", "factor", "scale", "count")
 REPEATED_ANYWHERE = (
     "sign",
     "number",
     "constant",
     "factor",
+    "scale",
     "count",
     "exponent",
     "inverse",
@@ -196,19 +204,22 @@ def _is_subject(step: Step) -> bool:
 
 
 def _worked_out(step: Step, sides: list[Target]) -> list[Candidate]:
-    """The value of plain arithmetic, in place of the number that is given for it."""
+    """The number that makes the sides equal, in place of a result or of the last term of the right side."""
     results = [side for side in sides if side.span == step.right.span]
-    if (
-        not results
-        or len(step.problems) != 1
-        or step.sign.name != "eq"
-        or free_symbols(step.problems[0].goal)
-    ):
+    if not results or len(step.problems) != 1 or step.sign.name != "eq":
         return []
-    example = decide(step.problems[0]).counterexample
-    return [
-        Candidate(results[0], edit) for edit in wrong_result(results[0].tree, example.left if example else "")
-    ]
+    tree, is_arithmetic = results[0].tree, not free_symbols(step.problems[0].goal)
+    example = (
+        decide(step.problems[0], patient=False).counterexample if is_arithmetic or last_number(tree) else None
+    )
+    if example is None:
+        return []
+    edits = (
+        wrong_result(tree, example.left)
+        if is_arithmetic
+        else wrong_last_number(tree, example.left, example.right)
+    )
+    return [Candidate(results[0], edit) for edit in edits]
 
 
 def _repeated(step: Step, candidates: list[Candidate]) -> list[Candidate]:

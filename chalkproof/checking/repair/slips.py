@@ -59,6 +59,8 @@ def wrong_number(site: Site, words: Vocabulary) -> Iterator[Edit]:
     value = int(text)
     kind: Kind = site.role if site.role != "value" else "constant" if _multiplies(site) else "number"
     near = (value - 1, value + 1, value * 2, *([value // 2] if value % 2 == 0 else []))
+    if site.role == "exponent" and value % 2 and not site.under("script"):
+        near = (*near, value + 2, abs(value - 2))  # `3/2` for `1/2`, after a derivative or an integral
     for other in dict.fromkeys([*map(str, near), *words.numbers]):
         if other not in (text, "-1") and not (other in "01" and _is_idle(site, other)):
             yield site.edit(

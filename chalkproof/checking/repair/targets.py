@@ -49,7 +49,7 @@ def side_targets(step: Step) -> list[Target]:
     }
     # Inference costs more, and is needed only for notation that the scope cannot record.
     infer = step.role == "prose" and not read_link(step.chain, step.position, step.reading.scope).goals
-    words = Vocabulary(text, trees.values(), step.reading.scope, step.reading.uses)
+    words = Vocabulary(text, trees.values(), step.reading.scope, step.reading.uses, step.premises)
     return [
         Target(
             text,

@@ -15,15 +15,24 @@ ORNAMENTS = ("*", "'")
 class Vocabulary:
     """Each table maps a spelling to a way of writing it.
 
-    `uses` holds the keys of the formula's names. The names in their definitions may be used too.
+    `uses` holds the keys of the formula's names. The names in their definitions may be used too, and so
+    may those in the `premises`.
     """
 
-    def __init__(self, text: str, trees: Iterable[Node], scope: Scope, uses: Iterable[str]) -> None:
+    def __init__(
+        self,
+        text: str,
+        trees: Iterable[Node],
+        scope: Scope,
+        uses: Iterable[str],
+        premises: Iterable[Node] = (),
+    ) -> None:
         self.text = text
         self._meanings = {_base(key): entry.meaning for key, entry in scope.entries.items()}
         self._functions = {_base(key): is_function(entry) for key, entry in scope.entries.items()}
         self._sites = [site for tree in trees for site in sites(tree, text)]
         self._bodies = [source[1] for key in reached(uses, scope) if (source := scope.entries[key].source)]
+        self._given = [site for premise in premises for site in sites(premise, "")]
         self._reached = [key for key in reached(uses, scope) if not is_function(scope.entries[key])]
 
     @cached_property
@@ -34,12 +43,18 @@ class Vocabulary:
             if self._functions.get(scripts(name)[0].text) is False:
                 found.setdefault(spelling(name), name.span)
         members = (named_value(site) for body in self._bodies for site in sites(body, ""))
-        for member in (each for each in members if each and scripts(each)[1].text in self.bound):
-            found.setdefault(spelling(member), spelling(member))
+        given = (each for each in map(named_value, self._given) if each and self.is_operand(each))
+        for name in (*filter(self._is_member, filter(None, members)), *given):
+            found.setdefault(spelling(name), spelling(name))
         for key in self._reached:
             if "#" not in key:
                 found.setdefault(key, key)
         return found
+
+    def _is_member(self, name: Node) -> bool:
+        """Does a sum of the formula run over its index?"""
+        _, below, above = scripts(name)
+        return (above.children[0] if above.kind == "group" else below).text in self.bound
 
     @cached_property
     def scalars(self) -> dict[str, Piece]:
