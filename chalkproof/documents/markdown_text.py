@@ -48,6 +48,7 @@ class TextReader:
     def __init__(self, outline: Outline, expander: Expander) -> None:
         self.outline, self.expander = outline, expander
         self.pattern = _INLINE
+        self.has_single_dollars = False
 
     def read(self, text: Excerpt) -> None:
         done = at = 0
@@ -70,6 +71,7 @@ class TextReader:
         if match["label"]:
             self.label(match["label"], of_formula=match["labelled"] == "eqlabel")
         elif group := "inline" if match["inline"] else "quoted" if match["quoted"] else "":
+            self.has_single_dollars = True
             self.formula(text, match.span(), match.span(group), display=False)
         else:
             target = next(
@@ -156,8 +158,10 @@ class TextReader:
         label = _TRAILING_LABEL.match(text.text, closer[1])
         after = text.text[closer[1] : closer[1] + 200].partition("\n")[0]
         # kramdown writes inline math with two dollars too, so it is told apart by the words around it.
+        # An author who also writes single dollars means an equation in two to be displayed.
         in_line = re.search(r"[^\W\d]", before) and after.strip() and not label
-        in_line = in_line and "\n" not in text.text[match.end() : closer[0]]
+        inside = text.text[match.end() : closer[0]]
+        in_line = in_line and "\n" not in inside and not (self.has_single_dollars and "=" in inside)
         display = match["opener"].endswith("[") or match["opener"] == "$$" and not in_line
         self.formula(text, whole, (match.end(), closer[0]), display)
         if label and display:

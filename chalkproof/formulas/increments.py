@@ -21,6 +21,7 @@ from derive import build
 from derive.terms import ZERO, At, Derivative, Op, Symbol, Term, Var
 from derive.walk import free_symbols
 
+INCREMENT = "\\mathrm{d}"  # starts the key of one
 _PEERS = [set(letters) for letters in ("xyz", "uv", "ABC", "XYZ", "UV")]
 _COUNTS = frozenset("hijkmnpKLMNT")
 Operand = Callable[[Factors], tuple[Term, Factors]]
@@ -91,7 +92,7 @@ def _increment(state: State, name: str) -> tuple[Symbol, Term] | None:
     entry = entry_for(state, name)
     if entry is None or is_function(entry) or not isinstance(entry.meaning, Symbol):
         return None
-    key = f"\\mathrm{{d}}{name}"
+    key = INCREMENT + name
     if not state.declared(key):
         state.plan.guesses.setdefault(key, Guess(key, like=name))
     own = entry_for(state, key)

@@ -188,6 +188,9 @@ NAMED_INEQUALITY = _any_of(r"cauchy\W+schwar\w+|triangle inequality|am\W+gm|youn
 GENERALITY = _any_of(r"in general|(?:any|all|arbitrary|two) (?:\w+ )?random variables|always|correlated")
 # The step is drawn from a statement that has no formula in it.
 FROM_WORDS = re.compile(r"^[^§]{20,}, (?:so|hence|thus)\W*$")
+# Notation that has rules of its own here.
+ENERGY = re.compile(r"(?<!free )(?<!mean )(?<!average )(?<!expected )\b(?:energy|functional)(?: function)? §")
+STOCHASTIC_CALCULUS = _any_of(r"it[oôō]|brownian|wiener|stochastic (?:differential|calculus)|sdes?")
 # A bar may stand for something other than the plain mean of all the members.
 OTHER_MEAN = _any_of(r"weighted|running|moving|batch\w*|subs(?:et|ample)\w*|population|within|group\w*")
 LAYOUT = _any_of(r"layout|rows?|convention|jacobian")

@@ -4,7 +4,7 @@ from chalkproof.formulas.syntax import Node, is_group, parts
 from chalkproof.prose import cues
 from chalkproof.prose.forms import has_form_of_identity, is_bare, is_closed, is_zero, operator_of
 from chalkproof.prose.names import is_constant, letters, mentions, subject
-from chalkproof.prose.roles import CLOSED_OPERATORS, IMPLICATIONS, Site, is_solving
+from chalkproof.prose.roles import CLOSED_OPERATORS, IMPLICATIONS, Site, is_solving, solves
 
 FOLLOWS = "the text says that it follows from the equation before"
 NEXT_ROW = "it stands as a new form of the row before"
@@ -47,7 +47,7 @@ def evidence(site: Site, position: int) -> str:
         return "its left side is a function that is being worked out"
     if previous and not is_variant(previous.tree, left, right):
         is_deduced = cues.REWRITING.search(site.lead) or cues.DEDUCTION.search(site.lead)
-        if previous.kind == "definition" and not is_deduced:
+        if previous.kind == "definition" and not (is_deduced or solves(previous, left, right)):
             return ""
         return FOLLOWS if site.is_first or site.is_derived else NEXT_ROW
     if cues.REWRITING.search(site.lead) and not is_equated:

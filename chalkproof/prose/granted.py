@@ -51,8 +51,7 @@ def if_labels(step: ProseStep) -> list[Term]:
 
 def if_scale_is_idle(step: ProseStep) -> Iterator[list[Term]]:
     """Facts by which a named factor may go: it has two values, or is one of weights that add up to 1."""
-    words = f"{step.passage.earlier} {step.passage.nearby} {step.annotations}"
-    is_two_valued = cues.TWO_VALUES.search(words)
+    is_two_valued = cues.TWO_VALUES.search(step.words_around)
     for symbol in _numbers(free_symbols(*step.reading.goals)) if is_two_valued else ():
         yield from ([_squares_to(symbol, is_one)] for is_one in (True, False) if not symbol.domain.values)
     for symbol in weight_families(step):

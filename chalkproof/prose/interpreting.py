@@ -78,7 +78,16 @@ def _adjective(old: Known) -> str:
 
 
 def _is_adjective(old: Known) -> bool:
-    return old.word not in ("", "vector", "matrix", "constant", "random", "covariance", "probability")
+    return old.word not in (
+        "",
+        "vector",
+        "matrix",
+        "constant",
+        "random",
+        "covariance",
+        "probability",
+        "signed",
+    )
 
 
 def _written(definition: Known, selection: Selection) -> str:

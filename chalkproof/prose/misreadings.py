@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 
 from chalkproof.formulas import doubts
+from chalkproof.formulas.increments import INCREMENT
 from chalkproof.formulas.inference import plain
 from chalkproof.formulas.lookup import is_function
 from chalkproof.formulas.shapes import is_capital
 from chalkproof.formulas.syntax import names
 from chalkproof.notes.likeness import shared_operator
+from chalkproof.prose import cues
 from chalkproof.prose.forms import has_derivative, has_moment, inverted_products
 from chalkproof.prose.hints import NOT_RANDOM
 from chalkproof.prose.interpreting import Interpretation
@@ -57,6 +59,18 @@ def misreadings(found: Interpretation) -> Iterator[Excuse]:
         yield Excuse("one of its letters may be the imaginary unit")
     if _has_doubtful_guess(step):
         yield Excuse("the type of one of its names is a doubtful guess")
+
+
+def foreign_notation(step: ProseStep) -> str:
+    """Why the words show that it was read by the wrong rules, so that not even a proof would count."""
+    words = step.words_around
+    has_mean = any(isinstance(term, Op) and term.name == "expect" for term in subterms(*step.reading.goals))
+    if has_mean and "E" in letters(*sides(step)) and cues.ENERGY.search(words):
+        return "its `E` may be an energy, and not a mean"
+    has_increment = any(key.startswith(INCREMENT) for key in step.reading.uses)
+    if has_increment and cues.STOCHASTIC_CALCULUS.search(words):
+        return "the differentials of stochastic calculus are not read"
+    return ""
 
 
 def _left_by_doubt(doubt: str, step: ProseStep) -> Kinds:

@@ -15,7 +15,7 @@ from chalkproof.prose.insides import Shell, without_shell
 from chalkproof.prose.iterates import with_upper_indices
 from chalkproof.prose.knowledge import Knowledge, Known
 from chalkproof.prose.names import letters
-from chalkproof.prose.passages import Passage
+from chalkproof.prose.passages import INLINE, Passage
 from derive.latex import latex
 from derive.problem import Fact
 from derive.terms import Symbol, Term
@@ -49,6 +49,10 @@ class ProseStep(Step):
     @property
     def own_words(self) -> str:
         return f"{self.passage.before} {self.passage.after} {self.annotations}"
+
+    @property
+    def words_around(self) -> str:
+        return f"{self.passage.earlier.rstrip()} {INLINE} {self.passage.nearby} {self.annotations}"
 
     @property
     def earlier_formulas(self) -> tuple[str, ...]:

@@ -33,6 +33,7 @@ class Narrowing:
         self.scope = scope
         self.guessed = guessed_in(scope)
         self.covariances = {each for each in self.guessed if _COVARIANCE_BY_CONVENTION.search(each.name)}
+        self.signed: set[Symbol] = set()
         self.new: dict[Symbol, Symbol] = {}
         self.notes: dict[Symbol, list[str]] = {}
 
@@ -53,6 +54,8 @@ class Narrowing:
             elif word == "probability" and symbol.shape == SCALAR:
                 self._guess_limit(term, "gt", ZERO, "above 0")
                 self._guess_limit(term, "lt", ONE, "below 1")
+            elif word == "signed":
+                self.signed.add(symbol)
             elif word == "covariance":
                 self.covariances.add(symbol)
             elif word == "integer" and not now.domain.integer:
@@ -81,7 +84,7 @@ class Narrowing:
                 case Op("pow", (base, power)) if term.shape == SCALAR and not _is_whole(power):
                     self._positive(base)
                 case Var(symbol) if term.shape == SCALAR and not symbol.random:
-                    if POSITIVE_BY_CONVENTION.fullmatch(symbol.name):
+                    if POSITIVE_BY_CONVENTION.fullmatch(symbol.name) and symbol not in self.signed:
                         self._guess_limit(term, "gt", ZERO, "positive")
 
     def applied(self) -> Scope:

@@ -65,7 +65,7 @@ class Site:
         trees = [side.tree for side in self.chain.sides[:2] if side.tree]
         if position or self.previous is None or len(trees) < 2 or self.is_condition:
             return None
-        if self.previous.kind == "update" and not _is_solved(self.previous, *trees):
+        if self.previous.kind == "update" and not solves(self.previous, *trees):
             return None
         own = letters(*trees)
         shared = own & self.previous.letters
@@ -97,8 +97,11 @@ class Site:
         return [known_as(key) for key, entry in entries.items() if isinstance(entry.meaning, Definition)]
 
 
-def _is_solved(update: Known, left: Node, right: Node) -> bool:
-    return left == update.tree.children[0] and spelling(left) not in mentions(right)
+def solves(equation: Known, left: Node, right: Node) -> bool:
+    """Is an update solved for its own name, or a definition for a name in its formula?"""
+    if equation.kind == "update":
+        return left == equation.tree.children[0] and spelling(left) not in mentions(right)
+    return subject(left, right) in equation.mentions - {equation.key} and equation.key in mentions(right)
 
 
 def role(site: Site, position: int) -> Role:
@@ -195,7 +198,7 @@ def _is_derived_name(site: Site, key: str, position: int) -> bool:
         previous = site.follows(0)
         if previous is None or key not in previous.mentions:
             return False
-        return previous.kind != "definition" or previous.key in mentions(right)
+        return previous.kind != "definition" or solves(previous, site.chain.sides[0].tree or EMPTY, right)
     if arity(old.tree.children[0]) != arity(site.chain.sides[0].tree or right) != 0:
         return False
     is_near = site.passage.distance(old.passage) <= 1 and not old.passage.is_asserted

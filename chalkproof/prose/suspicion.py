@@ -19,6 +19,7 @@ from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.kinds import BLATANT, SELDOM_EXPLAINED
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import is_constant, is_phrase, letters, mentions, subject
+from chalkproof.prose.roles import solves
 from chalkproof.prose.selection import sides, trees
 from chalkproof.prose.special_cases import left_by_form
 from derive.latex import latex
@@ -72,15 +73,14 @@ def telling_edits(found: Interpretation, fullest: Interpretation, is_settled: bo
 def _is_known_to_transpose(found: Interpretation) -> bool:
     """Does nothing suggest that a matrix which the formula transposes elsewhere is its own transpose?"""
     step = found.step
-    words = _without_what_was_read(f"{step.passage.earlier} {step.passage.nearby} {step.annotations}", found)
+    words = _without_what_was_read(step.words_around, found)
     is_equation = step.sign.name == "eq" and not step.is_turned
     return is_equation and not cues.SYMMETRY.search(words)
 
 
 def _unexplained(found: Interpretation) -> frozenset[str]:
     step, passage = found.step, found.step.passage
-    words = f"{passage.earlier} {passage.nearby} {step.annotations}"
-    words = words.replace(passage.before, cues.ANNOUNCED_SUM.sub("", passage.before))
+    words = step.words_around.replace(passage.before, cues.ANNOUNCED_SUM.sub("", passage.before))
     has_lost_constants = cues.LOST_CONSTANTS.search(words)
     words = _without_what_was_read(words, found)
     stated = [sign for side in (step.left, step.right) for chain in side.chains for sign in chain.signs]
@@ -160,9 +160,8 @@ def _explained_by_form(step: ProseStep, words: str) -> Iterator[str]:
         yield "scale"
     is_log_density = is_phrase(subject(sides(step)[0]) or "")
     if (is_log_density or cues.UNNORMALISED.search(words)) and not any(map(has_derivative, sides(step))):
-        yield from ("factor", "scale", "dropped", "extra") * any(
-            node.text in ("\\log", "\\ln") for node in nodes
-        )
+        lost = ("factor", "dropped", "extra", *["scale"] * (sides(step)[1].kind != "sum"))
+        yield from lost * any(node.text in ("\\log", "\\ln") for node in nodes)
     if cues.FROM_WORDS.search(step.passage.lead) and not cues.REWRITING.search(step.passage.lead):
         yield from ("dropped", "extra", "symbol", "stray")
     if not cues.GENERALITY.search(words):
@@ -243,6 +242,8 @@ def _has_strangers(found: Interpretation) -> bool:
 def _has_name_beyond_definitions(found: Interpretation) -> bool:
     """A side with a name that the definition on the other side lacks may use a later, fuller definition."""
     step = found.step
+    if step.follows and solves(step.follows, *sides(step)):
+        return False
     left, *others = step.symbols_by_side
     recurrences = (
         () if found.selection.relations else (each.fact.statement for each in step.context.hypotheses)

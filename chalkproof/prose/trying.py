@@ -13,6 +13,7 @@ from chalkproof.prose.hints import NOT_RANDOM
 from chalkproof.prose.insides import without_shell
 from chalkproof.prose.interpreting import Interpretation, interpret
 from chalkproof.prose.knowledge import Known
+from chalkproof.prose.misreadings import foreign_notation
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import letters, mentions
 from chalkproof.prose.narrowing import POSITIVE_BY_CONVENTION
@@ -126,7 +127,8 @@ def inside_its_operator(step: ProseStep) -> ProseStep | None:
     chain, shell = opened
     inner = replace(step, chain=chain, shell=shell)
     has_bars = any(is_group(node, "||") for side in sides(inner) for node in side.walk())
-    if has_bars and any(map(POSITIVE_BY_CONVENTION.fullmatch, shell.variables)):
+    varying = letters(*sides(inner)) if shell.noun == "mean" else shell.variables
+    if has_bars and any(map(POSITIVE_BY_CONVENTION.fullmatch, varying)):
         return None
     free = (old for old in step.knowledge.items if not _ties(old, shell.variables))
     return replace(inner, knowledge=replace(step.knowledge, items=tuple(free)))
@@ -167,6 +169,8 @@ def _decided(found: Interpretation, decide: Decide) -> Outcome:
         return Outcome("unchecked", f"it has two readings: {'; '.join(reading.descriptions)}")
     if any(_is_mean_of_constant(term) for term in subterms(*reading.goals)):
         return Outcome("unchecked", NOT_RANDOM)
+    if reason := foreign_notation(found.step):
+        return Outcome("unchecked", reason)
     return decide(found.step.problems[0])
 
 

@@ -24,6 +24,7 @@ MEANINGS = {
     r"full[ -](?:column[ -])?rank(?: design)?|(?:linearly )?independent columns": ("matrix", "full_columns"),
     **{OF_EACH[name][0]: ("matrix", name) for name in _OF_MATRICES},
     r"positive(?! (?:class|ex|label|sample))": ("positive",),
+    r"spins?|(?:any|every|all|arbitrary) reals?": ("signed",),
     r"non-?negative": ("nonnegative",),
     r"probabilit(?:y|ies)": ("probability",),
     r"non-?zero": ("nonzero",),

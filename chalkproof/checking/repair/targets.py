@@ -48,7 +48,7 @@ def side_targets(step: Step) -> list[Target]:
         if side.tree and 0 < side.span[1] - side.span[0] <= MAX_CHARACTERS
     }
     # Inference costs more, and is needed only for notation that the scope cannot record.
-    infer = step.role == "prose" and not read_link(step.chain, step.position, step.reading.scope).goals
+    infer = step.role == "prose" and not _only_goal(read_link(step.chain, step.position, step.reading.scope))
     words = Vocabulary(text, trees.values(), step.reading.scope, step.reading.uses, step.premises)
     return [
         Target(

@@ -1,0 +1,115 @@
+"""Slips in short derivations, each beside the right formula and beside words that would explain it."""
+
+import pytest
+
+LAGRANGIAN = r"$$L(w, b) = \frac12 \|w\|^2 - \sum_{i=1}^m a_i [y^{(i)} (w^T x^{(i)} + b) - 1]$$ "
+OFFSET = r"For $w, x_n \in \mathbb{R}^D$, $$L = \frac12 w^T w - \sum_{n=1}^N a_n t_n (w^T x_n + w_0)$$ "
+PENALTY = r"For $A \in \mathbb{R}^{m \times n}$ take $P(x) = \frac{\rho}{2} \|Ax - b\|^2$. Then "
+# A text with a gap, what is right there, and a slip.
+DERIVATIONS = {
+    "definition solved for a name": (r"$$v = s - m^2.$$ Rearranging, $$s = v %s m^2$$", "+", "-"),
+    "so that": (r"For $c > 0$, $$u = e^{-c x},$$ so that $$x = %s\frac{1}{c} \log u$$", "-", ""),
+    "fixed point": (r"For $h \in (0, 1)$, $$s = r + h s.$$ Hence $$s = \frac{r}{1 %s h}$$", "-", "+"),
+    "reason after a condition": (
+        r"Take $s = (1 - z) h + z c$. It moves if they do, since $\frac{\partial s}{\partial z} = %s$.",
+        "c - h",
+        "h - c",
+    ),
+    "adding up": (r"When we add up the gains, $$\sum_{t=0}^{K-1} (D_t - D_{t+1}) = D_0 %s D_K$$", "-", "+"),
+    "display after where": (
+        r"We minimise $Q(m) = (m - a)^2$, where $$\frac{dQ}{dm} = %s (m - a)$$",
+        "2",
+        "3",
+    ),
+    "name just defined": (r"One step gives $u = x - a (x - c)$. $$u - c = (1 %s a)(x - c)$$", "-", "+"),
+    "label with an upper index": (
+        LAGRANGIAN + r"So $$\frac{\partial}{\partial b} L(w, b) = -\sum_{i=1}^m %s a_i$$",
+        "y^{(i)}",
+        "",
+    ),
+    "offset": (OFFSET + r"So $$\frac{\partial L}{\partial w_0} = -\sum_{n=1}^N %s a_n$$", "t_n", ""),
+    "factor of the equation before": (r"$$v - g p v = r.$$ Hence $$(1 - %s p) v = r$$", "g", ""),
+    "weight in a later sum": (
+        r"With shares $r_n$, $$\sum_{n=1}^N r_n (x_n - m) = \sum_{n=1}^N %s x_n - m \sum_{n=1}^N r_n$$",
+        "r_n",
+        "",
+    ),
+    "objective called P": (PENALTY + r"$$\nabla_x P = %s A^\top (Ax - b)$$", r"\rho", ""),
+    "objective called P, at its argument": (PENALTY + r"$$\nabla P(x) = %s A^\top (Ax - b)$$", r"\rho", ""),
+    "error called e": (
+        r"With $e = w x - y$ and $L = (w x - y)^2 / 2$, $$\frac{\partial L}{\partial w} = %s e x$$",
+        "",
+        "-",
+    ),
+    "last number": (r"$$q = (5 - s)(2 - s) - 4 = s^2 - 7 s + %s$$", "6", "14"),
+    "half power": (r"For $v > 0$, $$\frac{d}{dv} v^{-1/2} = -\frac12 v^{-%s/2}$$", "3", "1"),
+    "shifted divisor": (
+        r"For $n > 0$, $$q = \frac{n Q + R}{n + 1} = Q + \frac{1}{%s} (R - Q)$$",
+        "n + 1",
+        "n",
+    ),
+    "numbered name": (r"$$q = b (b g_1 + g_2) + g_3 = b^2 g_1 + b g_%s + g_3$$", "2", "1"),
+    "square after a harmless shift": (
+        r"The shift does not affect it: $$\operatorname{Var}(aX + b) = %s \operatorname{Var}(X)$$",
+        "a^2",
+        "a",
+    ),
+    "adjective after precision": (
+        r"The precision $S \in \mathbb{R}^{d \times d}$ is symmetric. Expanding, "
+        r"$$(x - m)^T S (x - m) = x^T S x - 2 m^T %s x + m^T S m$$",
+        "S",
+        "",
+    ),
+    "denoted matrix": (
+        r"Denote by $W \in \mathbb{R}^{n \times n}$ the diagonal matrix of weights. Then "
+        r"$$\nabla_b \, (X b)^T W (X b) = 2 X^T %s X b$$",
+        "W",
+        "",
+    ),
+    "bounded delta": (r"For $\delta > 0$, $$q = a x + \delta x = x a %s \delta x$$", "+", "-"),
+    "logarithm of the count": (
+        r"For positive $p_1, \dots, p_K$, "
+        r"$$q = \sum_{k=1}^K p_k \log (K p_k) = \sum_{k=1}^K p_k \log p_k %s \log K \sum_{k=1}^K p_k$$",
+        "+",
+        "-",
+    ),
+    "long step after an assumption in words": (
+        r"Assume that the runs are long. So $$\mathbb{E}(X + Y) = \mathbb{E}(X) + %s \mathbb{E}(Y)$$",
+        "",
+        "2",
+    ),
+}
+EXPLAINED = {
+    "weights add up to 1": r"For mixture weights $c_k$, $$\sum_k c_k (x_k - m) = \sum_k c_k x_k - m$$",
+    "binary": r"The targets are binary, so $$q = t (t - p) + 1 = 1 + t - p t$$",
+    "two updates": r"$$w = w - a g.$$ Then $$w = w + a g$$",
+    "rescaled": r"Absorbing the square into the constant, $$q = a^2 x + b = b + a x$$",
+}
+NEVER_PROVED = {
+    "energy": r"The energy functional $E[u]$ is quadratic. Expanding, $$E[u + v] = E[u] + E[v]$$",
+    "Ito": r"For a Brownian motion $W$, the chain rule gives $$d(W^2) = 2 W \, dW$$",
+    "spin": r"A spin $\sigma$ is up or down, so $$\mathbb{E}[|\sigma|] = \mathbb{E}[\sigma]$$",
+    "signed sigma": r"For any real $\sigma$, $$q = \sqrt{\sigma^2} = \sigma$$",
+    "random count": r"Both $N$ and the size $X$ are random variables. So $$E[N X] = N E[X]$$",
+}
+
+
+@pytest.mark.parametrize(("text", "right", "slip"), DERIVATIONS.values(), ids=DERIVATIONS)
+def test_the_right_formula_is_proved_and_the_slip_is_suspect(text, right, slip, verdicts):
+    assert (verdicts(text % right)[-1:], verdicts(text % slip)[-1:]) == (["proved"], ["suspect"])
+
+
+@pytest.mark.parametrize("text", EXPLAINED.values(), ids=EXPLAINED)
+def test_what_the_words_explain_is_no_slip(text, verdicts):
+    assert "suspect" not in verdicts(text)
+
+
+@pytest.mark.parametrize("text", NEVER_PROVED.values(), ids=NEVER_PROVED)
+def test_a_convention_that_the_words_rule_out_proves_nothing(text, verdicts):
+    assert verdicts(text) == ["unchecked"]
+
+
+def test_a_step_size_leaves_a_clash_of_declared_shapes_certain(verdicts):
+    text = r"With $X \in \mathbb{R}^{n \times p}$, $y \in \mathbb{R}^n$ and $\lambda > 0$, "
+    assert verdicts(text + r"$$b = (X X^\top + \lambda I)^{-1} X^\top y$$") == ["suspect"]
+    assert verdicts(text + r"$$b = (X^\top X + \lambda I)^{-1} X^\top y$$") == []
