@@ -51,6 +51,6 @@ def with_repair(result: StepResult, step: Step, found: Found, document: Document
         return replace(result, repair=Repair(found.edit.description, found.sentence))
     math = (found.definition and defining_formula(step, found.definition)) or step.math
     original, edit = Original(math, document.abbreviations), found.edit
-    span = (step.left.span[0], step.right.span[1]) if edit.kind == "relation" else found.span
+    span = (step.left.span[0], step.right.span[1]) if edit.is_of_the_sign else found.span
     repair = Repair(edit.description, original.text(span, edit.splices), original.changes(edit.splices))
     return replace(result, repair=repair, culprit=place_of(math.locate(*edit.focus)))

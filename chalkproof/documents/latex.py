@@ -7,7 +7,7 @@ from chalkproof.documents.definitions import DEFINERS, DEFINITION
 from chalkproof.documents.expansion import Expander, is_frame
 from chalkproof.documents.formula import ENVIRONMENTS
 from chalkproof.documents.latex_text import TextReader
-from chalkproof.documents.model import Section, SectionKind, Source
+from chalkproof.documents.model import Paragraph, Section, SectionKind, Source
 from chalkproof.documents.outline import THEOREMS, Outline
 from chalkproof.documents.overlays import take_overlay
 from chalkproof.documents.project import Project
@@ -146,23 +146,25 @@ class LatexReader(TextReader):
         stream.option()
         title, anchor = self._title(stream.argument())
         if not self.in_preamble:
-            self.outline.heading(Section("section", title, token.place, anchor, _LEVELS[token.text]))
+            self.outline.heading(
+                Section("section", title.one_line, token.place, anchor, _LEVELS[token.text], heading=title)
+            )
 
-    def _title(self, tokens: list[Token] | None) -> tuple[str, str]:
-        """A title as Markdown, and the label inside it."""
+    def _title(self, tokens: list[Token] | None) -> tuple[Paragraph, str]:
+        """A title, and the label inside it."""
         label = re.search(r"\\label\{([^}]*)\}", text_of(tokens))
-        return self.as_markdown(tokens or []), label[1] if label else ""
+        return self.as_heading(tokens or []), label[1] if label else ""
 
     def _document_title(self, token: Token, stream: Stream) -> None:
         stream.option()
-        self.outline.document.root.title = self._title(stream.argument())[0]
+        self.outline.document.root.title = self._title(stream.argument())[0].one_line
 
     def _frame_title(self, token: Token, stream: Stream) -> None:
         take_overlay(stream)
         stream.option()
         title, anchor = self._title(stream.argument())
         if (frame := self.outline.current).kind == "frame":
-            frame.title, frame.anchor = title, frame.anchor or anchor
+            frame.title, frame.heading, frame.anchor = title.one_line, title, frame.anchor or anchor
 
     def _frame_command(self, token: Token, stream: Stream) -> None:
         options = split(f"[{text_of(stream.option())}]")
@@ -199,11 +201,13 @@ class LatexReader(TextReader):
             if _group_follows(stream, across_lines=False):
                 stream.argument()
             label = re.search(r"\blabel\s*=\s*\{?([^,}]+)", options)
-            return Section("frame", title, token.place, label[1].strip() if label else anchor)
+            return Section(
+                "frame", title.one_line, token.place, label[1].strip() if label else anchor, heading=title
+            )
         if name == "proof" or name in self.theorems or name.lower() in THEOREMS:
             kind: SectionKind = "proof" if name == "proof" else "theorem"
             title, anchor = self._title(option)
-            return Section(kind, title, token.place, anchor, name=name.lower())
+            return Section(kind, title.one_line, token.place, anchor, name=name.lower())
         for _ in range(_COLUMN_ARGUMENTS.get(name, 0)):
             stream.argument()
         if name.endswith("block") and _group_follows(stream):

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from chalkproof.documents.expansion import Expander
 from chalkproof.documents.formula import ENVIRONMENTS, MAX_FORMULA_TOKENS, make_formulas, unreadable
-from chalkproof.documents.model import Document, Link, Place, Section
+from chalkproof.documents.model import Document, Link, Paragraph, Place, Section
 from chalkproof.documents.outline import Outline, keyword_passages
 from chalkproof.documents.overlays import take_overlay
 from chalkproof.documents.stream import Stream
@@ -89,13 +89,12 @@ class TextReader:
                 self._words.append(token)
         self._flush()
 
-    def as_markdown(self, tokens: list[Token]) -> str:
+    def as_heading(self, tokens: list[Token]) -> Paragraph:
         if not tokens:
-            return ""
+            return Paragraph(())
         outline = Outline(Document(Section("document", "", tokens[0].place)))
         TextReader(outline, self.expander).read(tokens)
-        outline.end_paragraph()
-        return " ".join(outline.current.markdown.split())
+        return outline.as_heading()
 
     def _flush(self) -> None:
         words, self._words = self._words, []

@@ -94,14 +94,15 @@ class MarkdownReader(TextReader):
     def _heading(self, written: Excerpt, level: int) -> None:
         attributes = _ATTRIBUTES.search(written.text[:1000])
         plain = written.text[: attributes.start() if attributes else None].rstrip().rstrip("#")
-        title = self.as_markdown(written.cut(0, len(plain)))
+        heading = self.as_heading(written.cut(0, len(plain)))
         anchor = attributes and (attributes[1] or attributes[2]) or self.anchor
         self.anchor, self.may_be_code = "", True
         inside = self.containers[-1][1] if self.containers else None
         if inside and self.outline.is_fresh and not inside.title:
-            inside.title = title
+            inside.title = heading.one_line
         else:
-            self.outline.heading(Section("section", title, written.place(0, len(plain)), anchor, level))
+            place = written.place(0, len(plain))
+            self.outline.heading(Section("section", heading.one_line, place, anchor, level, heading=heading))
 
     def _fence(self, text: Excerpt, match: re.Match[str]) -> int:
         fence, info = match["fence"], match["info"].strip()

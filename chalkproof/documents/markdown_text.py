@@ -7,7 +7,7 @@ from dataclasses import replace
 from chalkproof.documents.definitions import DEFINERS, DEFINITION
 from chalkproof.documents.expansion import Expander
 from chalkproof.documents.formula import ENVIRONMENTS, make_formulas, unreadable
-from chalkproof.documents.model import Document, Link, Section
+from chalkproof.documents.model import Document, Link, Paragraph, Section
 from chalkproof.documents.outline import Outline, keyword_passages
 from chalkproof.documents.stream import Stream
 from chalkproof.documents.tokens import Excerpt, tokenize
@@ -107,11 +107,10 @@ class TextReader:
             ]
             self.outline.words(html.unescape(_MARKUP.sub("", unmarked)), written, text.place(start, end))
 
-    def as_markdown(self, text: Excerpt) -> str:
+    def as_heading(self, text: Excerpt) -> Paragraph:
         outline = Outline(Document(Section("document", "", text.place(0, 0))))
         TextReader(outline, self.expander).read(text)
-        outline.end_paragraph()
-        return " ".join(outline.current.markdown.split())
+        return outline.as_heading()
 
     def label(self, name: str, of_formula: bool) -> None:
         if of_formula:

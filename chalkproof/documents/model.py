@@ -169,6 +169,10 @@ class Paragraph:
             "\n"
         )
 
+    @property
+    def one_line(self) -> str:
+        return " ".join(self.markdown.split())
+
 
 SectionKind = Literal["document", "section", "frame", "theorem", "proof"]
 
@@ -178,7 +182,8 @@ class Section:
     """A heading with all below it, or a frame, theorem or proof. A proof follows its theorem as a sibling.
 
     `title` is Markdown. `level` is the depth of a heading: 1 for `#` and `\\section`, 0 for `\\chapter`.
-    `name` is the environment of a theorem, such as `lemma` or `definition`.
+    `name` is the environment of a theorem, such as `lemma` or `definition`. `heading` is the title as it was
+    read, for the formulas in it.
     """
 
     kind: SectionKind
@@ -188,6 +193,7 @@ class Section:
     level: int = 0
     name: str = ""
     blocks: list[Paragraph | Section] = field(default_factory=list)
+    heading: Paragraph = Paragraph(())
 
     @property
     def id(self) -> str:

@@ -89,6 +89,12 @@ class Outline:
             self.current.blocks.append(Paragraph(tuple(_join_words(self.parts)), self.hidden))
             self.parts = []
 
+    def as_heading(self) -> Paragraph:
+        """All that was read, as one paragraph."""
+        self.end_paragraph()
+        visible = (each for each in self.current.paragraphs if not each.hidden)
+        return Paragraph(tuple(part for paragraph in visible for part in paragraph.parts))
+
     def heading(self, section: Section) -> None:
         """Close what the heading ends, and open it."""
         self.end_paragraph()

@@ -77,6 +77,8 @@ class _Reader:
             self.context = self.context.moved_to(self.context.scope.amended(now, replace(now, **adjectives)))
 
     def section(self, section: Section) -> None:
+        in_heading = (part for part in section.heading.parts if isinstance(part, Math))
+        self.notes.loose += [Loose(math, section.heading, section, self.context, None) for math in in_heading]
         for unit in _units(section):
             first = unit[0]
             if isinstance(first, Paragraph):

@@ -92,6 +92,16 @@ LOOSENESS = _any_of(
     r"(?:first|second|leading|higher)[ -]order(?! (?:cond|deriv|optim|part|obj|meth|mom))|lineari[sz]\w+",
     r"(?:not|n't) (?:affect|matter|change)|irrelevant|negligible",
 )
+# Nothing in these words says that a factor is among what is left out.
+_MULTIPLYING = (
+    r"factors?\b|constants?\b(?! (?:term|offset))|coeffic|normali[sz]|denomin|up to|proport|scal|half"
+)
+ONLY_TERMS_LOST = re.compile(
+    rf"^(?!.*(?:{_MULTIPLYING})).*\b(?:drop|ignor|omit|discard)\w* (?:[\w-]+ ){{0,3}}(?:terms?|factorials?)\b"
+)
+NO_SYMMETRY = re.compile(
+    r"\bno symmetry|(?:not|n't) (?:(?:be|necessarily|assumed?|to) )*symmetric|\b(?:non-?|un|a)symmetric"
+)
 # The same, said once for the formulas of a whole paragraph.
 _DISPOSAL = (
     r"drop(?:ped|ping)?|ignor\w+|omit\w*|discard\w*|absorb\w*|throw\w*|soak\w*|le(?:ave|ft) out|rid of"
@@ -141,7 +151,7 @@ UNIT_SIZE = _any_of(
 )
 # Some number is 0 or 1, or else -1 or 1.
 TWO_VALUES = _any_of(
-    r"one-hot|binary|bits?|signs?|indicators?|labels|(?<!with )label|bernoulli|rademacher|masks?|spins?"
+    r"one-hot|binary|bits?|signs?|indicators?|labels|(?<!with )label|bernoulli|rademacher|masks?"
 )
 # Something equals its own square.
 IDEMPOTENCE = _any_of(UNIT_SIZE.pattern, TWO_VALUES.pattern, r"ortho\w+|idempotent|project\w+")
@@ -164,7 +174,8 @@ VANISHING = _any_of(
     r"zero|vanish\w*|cancel\w*|perpendicular|cent(?:er|r)ed|unbiased|independen\w+|uncorrelated|i\.?i\.?d",
     r"optim(?:um|al\w*)|minimi[sz]er|stationary|residuals?(?! (?:block|conn|net|lay))",
     r"noise|odd|inactive|no bias|(?:not|n't) depend",
-    r"eigenvalues?|disappears?|drops? (?:out|away)|survives?",
+    r"eigenvalues?|disappears?|drops? (?:out|away)|survives?|exact fit|fit\w* (?:\w+ ){0,2}exactly",
+    r"perfect\w*|interpolat\w+|at (?:\w+ ){1,2}points? (?:where|at which)",
 )
 # The terms of a sum may be zero from some point on.
 ZERO_TERMS = _any_of(r"zeros?|vanish\w*|cancel\w*|disappears?|drops? (?:out|away)|survives?|rank|inactive")

@@ -4,11 +4,19 @@ from chalkproof.formulas.syntax import Node, is_group, parts
 from chalkproof.prose import cues
 from chalkproof.prose.forms import has_form_of_identity, is_bare, is_closed, is_zero, operator_of
 from chalkproof.prose.names import is_constant, letters, mentions, subject
-from chalkproof.prose.roles import CLOSED_OPERATORS, IMPLICATIONS, Site, is_solving, solves
+from chalkproof.prose.roles import (
+    CLOSED_OPERATORS,
+    IMPLICATIONS,
+    Site,
+    is_solving,
+    solves,
+    works_out_derivative,
+)
 
 FOLLOWS = "the text says that it follows from the equation before"
 NEXT_ROW = "it stands as a new form of the row before"
 LATER_LINK = "it is a later link of a chain, with the same names on each side"
+NAMED_DERIVATIVE = "it gives the derivative of what was just defined, in the same names"
 STANDARD = "it gives the formula of a standard function"
 USUAL_FORM = "it has the same names on each side, as an identity has"
 
@@ -26,6 +34,8 @@ def evidence(site: Site, position: int) -> str:
         return "the arrow says that it follows from the equation before" if is_single else ""
     if is_bare(left) and (is_bare(right) or right.kind == "number" and left.kind != "product"):
         return ""  # A name equals another, or a number, by some fact, and not by rewriting.
+    if site.is_condition and works_out_derivative(site, left, right):
+        return NAMED_DERIVATIVE
     if site.is_condition and not _is_one_equation(first, last):
         is_later = site.display and position > 0 and not subject(left) and not subject(right)
         return LATER_LINK if is_later and letters(left) == letters(right) != set() else ""
@@ -64,6 +74,8 @@ def _puts_in_definition(site: Site, left: Node, right: Node) -> bool:
     defined = (site.knowledge.definition(key) for key in set(mentions(left)) - set(mentions(right)))
     here = [old for old in defined if old and site.passage.distance(old.passage) == 0]
     known = letters(left).union(*(old.letters for old in here))
+    if any(sorted(_names_in_order(old.tree)) == sorted(_names_in_order(left, right)) for old in here):
+        return False  # It may be the same definition for another case.
     return bool(here) and not subject(left) and len(letters(right)) > 1 and letters(right) <= known
 
 
@@ -82,8 +94,8 @@ def _is_one_equation(first: Node | None, last: Node | None) -> bool:
 
 def is_variant(previous: Node, left: Node, right: Node) -> bool:
     """Two equations with the same names in the same order are a system or two cases, not a derivation."""
+    return _names_in_order(previous.children[0], previous.children[-1]) == _names_in_order(left, right)
 
-    def order(*trees: Node) -> list[str]:
-        return [node.text for tree in trees for node in tree.walk() if node.kind == "name"]
 
-    return order(previous.children[0], previous.children[-1]) == order(left, right)
+def _names_in_order(*trees: Node) -> list[str]:
+    return [node.text for tree in trees for node in tree.walk() if node.kind == "name"]

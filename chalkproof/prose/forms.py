@@ -205,6 +205,12 @@ def has_form_of_identity(left: Node, right: Node) -> bool:
     return len(named) > 1 and has_sum and not lonely(left, right)
 
 
+def multiplies_out(left: Node, right: Node) -> bool:
+    """A sum in brackets on the left, and a sum of the same names on the right."""
+    has_bracket = any(is_group(node, "()") and node.children[0].kind == "sum" for node in left.walk())
+    return has_bracket and right.kind == "sum" and has_form_of_identity(left, right)
+
+
 def is_closed(side: Node) -> bool:
     """Has it no names but the variables of its sums and integrals?"""
     variables = {name for node in side.walk() for each in _differentials(node) for name in names(each)}

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from chalkproof.formulas.declarations import FLIPPED
 from chalkproof.formulas.indices import range_domain
 from chalkproof.formulas.inference import plain
+from chalkproof.formulas.shapes import STEP_SIZES
 from chalkproof.formulas.syntax import scripts
 from chalkproof.notes.members import for_all
 from chalkproof.notes.model import Step
@@ -53,12 +54,17 @@ def if_scale_is_idle(step: ProseStep) -> Iterator[list[Term]]:
     """Facts by which a named factor may go: it has two values, or is one of weights that add up to 1."""
     is_two_valued = cues.TWO_VALUES.search(step.words_around)
     for symbol in _numbers(free_symbols(*step.reading.goals)) if is_two_valued else ():
-        yield from ([_squares_to(symbol, is_one)] for is_one in (True, False) if not symbol.domain.values)
+        yield from ([_squares_to(symbol, is_one)] for is_one in (True, False) if _may_be_label(symbol))
     for symbol in weight_families(step):
         index = Symbol("i", domain=range_domain(symbol.ranges[0]))
         total = op("eq", Bind("sum", index, Var(symbol, (Var(index),)), *symbol.ranges[0]), ONE)
         yield [total, *[_squares_to(symbol, is_one=False)] * bool(is_two_valued)]
         yield [total]
+
+
+def _may_be_label(symbol: Symbol) -> bool:
+    """One whose values are given needs no such fact."""
+    return not symbol.domain.values and symbol.name not in (*STEP_SIZES - {"\\sigma"}, "\\beta")
 
 
 def weight_families(step: ProseStep) -> list[Symbol]:

@@ -135,7 +135,7 @@ def _has_doubtful_guess(step: ProseStep) -> bool:
         or (
             is_capital(symbol.name)
             and symbol.shape == SCALAR
-            and not symbol.random
+            and not (symbol.random or symbol.domain.integer)
             and symbol in free_symbols(*bars)
         )
         for symbol in step.guessed

@@ -105,7 +105,9 @@ def _regions(root: Section) -> list[list[tuple[Section, Paragraph]]]:
         if isinstance(block, Paragraph):
             regions[-1].append((section, block))
         elif block.kind in ("section", "frame"):
-            regions.append([(block, Paragraph((Words(block.title, "", block.place),)))])
+            regions.append(
+                [(block, block.heading if block.heading.parts else Paragraph((Words("", "", block.place),)))]
+            )
     return regions
 
 

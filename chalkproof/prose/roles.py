@@ -9,7 +9,14 @@ from chalkproof.formulas.inference import plain
 from chalkproof.formulas.syntax import EMPTY, Chain, Node, core, parts, spelling
 from chalkproof.notes.model import Context
 from chalkproof.prose import cues
-from chalkproof.prose.forms import differentiated_name, is_weighted_norm, is_zero, operator_of
+from chalkproof.prose.forms import (
+    differentiated_name,
+    has_derivative,
+    is_weighted_norm,
+    is_zero,
+    multiplies_out,
+    operator_of,
+)
 from chalkproof.prose.knowledge import Knowledge, Known
 from chalkproof.prose.names import arity, is_constant, is_phrase, known_as, letters, lonely, mentions, subject
 from chalkproof.prose.passages import Passage
@@ -210,7 +217,10 @@ def _is_derived_name(site: Site, key: str, position: int) -> bool:
 def _is_given(site: Site, position: int, left: Node, right: Node) -> bool:
     is_last = position == len(site.chain.signs) - 1
     has_constant = is_constant(left) != is_constant(right)
-    if site.is_condition and position == _condition_link(site) and not _is_stated_identity(site, left, right):
+    is_condition = site.is_condition and position == _condition_link(site)
+    if is_condition and not (
+        _is_stated_identity(site, left, right) or works_out_derivative(site, left, right)
+    ):
         return True
     if position == 0 and cues.DEFINING.search(site.lead) and not _may_be_identity(site, left, right):
         return True
@@ -252,6 +262,15 @@ def _is_stated_identity(site: Site, left: Node, right: Node) -> bool:
     return bool(cues.REWRITING.search(site.lead)) and is_general and not lonely(left, right)
 
 
+def works_out_derivative(site: Site, left: Node, right: Node) -> bool:
+    """Whatever the words say, a display that has only several names of `L` beside its derivative gives it."""
+    name, own = differentiated_name(left), letters(right) - set("ijk")
+    old = site.knowledge.definition(name or "")
+    if not (old and site.display and len(site.chain.signs) == 1) or has_derivative(right):
+        return False
+    return site.passage.distance(old.passage) == 0 and len(own) > 2 and own <= old.letters - {name}
+
+
 def _condition_link(site: Site) -> int:
     """In a chain that is a condition, the link with a constant is the equation, and the others rewrite."""
     last = site.chain.sides[-1].tree
@@ -278,5 +297,7 @@ def _is_unknown_rate(site: Site, left: Node) -> bool:
 
 def _is_shown(site: Site) -> bool:
     """Inline, only a chain or an expansion is checked."""
-    first = site.chain.sides[0].tree
-    return site.display or len(site.chain.signs) > 1 or first is not None and bool(operator_of(first))
+    first, last = site.chain.sides[0].tree, site.chain.sides[-1].tree
+    if site.display or len(site.chain.signs) > 1 or first is None or last is None:
+        return site.display or len(site.chain.signs) > 1
+    return bool(operator_of(first)) or multiplies_out(first, last)

@@ -140,6 +140,8 @@ class _Walk:
             roles = [role(site, position) for position in range(len(chain.signs))]
             if self._is_covered(chain, arrows, loose.math):
                 roles[0] = "premise" if roles[0] == "step" else roles[0]
+            if loose.paragraph is loose.section.heading:  # It may say what its names are, and claims nothing.
+                roles = ["nothing" if each == "step" else each for each in roles]
             self._collect(loose, site, number, roles)
             if chain not in arrows:
                 self._learn(learner, site, roles)

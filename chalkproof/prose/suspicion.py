@@ -11,12 +11,13 @@ from chalkproof.formulas.syntax import Node, core, free_names, is_group, names, 
 from chalkproof.formulas.vocabulary import FUNCTION_COMMANDS
 from chalkproof.notes.likeness import shared_operator
 from chalkproof.prose import cues
-from chalkproof.prose.evidence import LATER_LINK, NEXT_ROW, STANDARD, USUAL_FORM
+from chalkproof.prose.evidence import LATER_LINK, NAMED_DERIVATIVE, NEXT_ROW, STANDARD, USUAL_FORM
 from chalkproof.prose.excuses import unread_assumptions
 from chalkproof.prose.forms import differentiated_name, has_derivative, has_moment, operator_of
 from chalkproof.prose.granted import weight_families
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.kinds import BLATANT, SELDOM_EXPLAINED
+from chalkproof.prose.knowledge import Known
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import is_constant, is_phrase, letters, mentions, subject
 from chalkproof.prose.roles import solves
@@ -56,8 +57,11 @@ def telling_edits(found: Interpretation, fullest: Interpretation, is_settled: bo
     and that none of those facts may be stale.
     """
     kinds, by_form = _unexplained(found) & _unexplained(fullest), left_by_form(found.step)
-    if found.selection.probability_rules or set(found.selection.relations) - {found.step.follows}:
-        kinds &= BLATANT  # The repair would rest on facts that the author may not have meant.
+    others = set(found.selection.relations) - {found.step.follows}
+    if found.selection.probability_rules or others:
+        # The repair would rest on facts that the author may not have meant.
+        is_meant = others and all(_is_just_given(old, found.step) for old in others)
+        kinds &= BLATANT | ({"exponent"} if is_meant and is_settled else set())
     elif not is_settled:
         kinds &= SELDOM_EXPLAINED
     if found.step.sign.name == "eq" and not (found.selection.relations or found.step.is_between_equal_sides):
@@ -68,6 +72,10 @@ def telling_edits(found: Interpretation, fullest: Interpretation, is_settled: bo
     nearby = found.step.passage.nearby
     is_lost = "number" in kinds and not (cues.SAMENESS.search(nearby) or cues.ONE_TERM.search(nearby))
     return kinds | {"subscript"} if is_lost else kinds
+
+
+def _is_just_given(old: Known, step: ProseStep) -> bool:
+    return old.kind == "premise" and not old.is_example and old.passage.paragraph == step.passage.paragraph
 
 
 def _is_known_to_transpose(found: Interpretation) -> bool:
@@ -85,11 +93,7 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
     words = _without_what_was_read(words, found)
     stated = [sign for side in (step.left, step.right) for chain in side.chains for sign in chain.signs]
     if any(sign.name in FLIPPED for sign in (step.sign, *stated)):
-        is_guessed = step.reading.guesses and not cues.NAMED_INEQUALITY.search(passage.lead)
-        is_open = is_guessed or found.unread or step.context.unread or _has_strangers(found)
-        return (
-            frozenset() if is_open or any(cue.search(words) for cue in _ANY_FACT) else BLATANT | {"relation"}
-        )
+        return _unexplained_in_bound(found, words)
     if passage.later[len(passage.after) :].lstrip().startswith("?"):
         return frozenset()
     if _is_calculation(step):
@@ -99,7 +103,12 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
         is_exchanged = (
             cues.RESCALING.search(words) or step.shell or not found.is_near or _has_strangers(found)
         )
-        return frozenset({"sign"} if is_exchanged else {"sign", "exponent", "inverse"} - explained)
+        if is_exchanged:
+            return frozenset({"sign"})
+        is_additive = cues.ONLY_TERMS_LOST.search(words) and cues.ONLY_TERMS_LOST.search(step.own_words)
+        return frozenset(
+            {"sign", "exponent", "inverse", *["constant", "count"] * bool(is_additive)} - explained
+        )
     if step.shell or shared_operator(step.reading.goals[0]):
         return SELDOM_EXPLAINED - ({"sign"} if cues.SUBSTITUTION.search(words) else set())
     if step.evidence == STANDARD:
@@ -114,13 +123,29 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
     ) in ("", "norm")
     # By a defined name, a derivative may be the partial one or the total one.
     is_chain_rule = bool(found.selection.definitions) and has_derivative(sides(step)[1])
-    if has_values or is_valued or is_chain_rule or step.evidence == NEXT_ROW:
+    if has_values or is_valued or is_chain_rule or step.evidence in (NEXT_ROW, NAMED_DERIVATIVE):
         return BLATANT
     if step.is_between_equal_sides:
         return BLATANT.union(EXPLAINED_BY)
     is_faint = step.evidence in (LATER_LINK, USUAL_FORM)
     possible = SELDOM_EXPLAINED if is_faint or _is_partly_read(found) else BLATANT.union(EXPLAINED_BY)
     return possible.difference(explained, _explained_by_form(step, words))
+
+
+def _unexplained_in_bound(found: Interpretation, words: str) -> frozenset[str]:
+    """Any unstated range may make an inequality hold, but only equality makes the reverse of a law hold."""
+    step = found.step
+    if (
+        found.unread
+        or step.context.unread
+        or _has_strangers(found)
+        or any(cue.search(words) for cue in _ANY_FACT)
+    ):
+        return frozenset()
+    if not step.reading.guesses or cues.NAMED_INEQUALITY.search(step.passage.lead):
+        return BLATANT | {"relation", "direction"}
+    bounded = {old.key for old in found.declared if old.kind == "bound"}
+    return frozenset({"direction"} if all(each.name in bounded for each in step.guessed) else ())
 
 
 def _is_partly_read(found: Interpretation) -> bool:
@@ -255,6 +280,7 @@ def _has_name_beyond_definitions(found: Interpretation) -> bool:
 
 
 def _without_what_was_read(words: str, found: Interpretation) -> str:
+    words = cues.NO_SYMMETRY.sub("", words)
     meanings = [entry.meaning for entry in found.step.reading.scope.entries.values()]
     if any(isinstance(meaning, Symbol) and meaning.domain.values for meaning in meanings):
         words = re.sub(r"labels?|binary|signs?|indicators?", "", words)

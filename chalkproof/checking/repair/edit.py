@@ -13,11 +13,12 @@ from derive.terms import Span
 # A `constant` is a factor that is a number, and a `number` one that is a term. A `stray` name stands for one
 # that its side has elsewhere too, and a `symbol` for any other. A lost factor is a `count` if it is a size,
 # and a `scale` if it names another number. A `mirror` is the lost transpose of a matrix that has one
-# elsewhere.
+# elsewhere. A wrong `direction` is the `relation` that turns an inequality round.
 Kind = Literal[
     "sign", "constant", "factor", "exponent", "inverse", "transpose", "order", "index", "limit", "number",
     "symbol", "stray", "dropped", "extra", "function", "absolute", "brackets", "result", "relation",
-    "signs", "subscript", "variant", "covariance", "cross", "count", "mirror", "scale", "hypothesis",
+    "signs", "subscript", "variant", "covariance", "cross", "count", "mirror", "scale",
+    "direction", "hypothesis",
 ]  # fmt: skip
 Role = Literal["value", "exponent", "index", "limit"]
 # New text, or the span of old text to keep. What is kept can be shown in the author's own macros.
@@ -43,6 +44,11 @@ class Edit:
     cost: float
     focus: Span
     splices: tuple[Splice, ...]
+
+    @property
+    def is_of_the_sign(self) -> bool:
+        """Does it change the relation, and neither side?"""
+        return self.kind in ("relation", "direction")
 
 
 @dataclass(frozen=True, slots=True)

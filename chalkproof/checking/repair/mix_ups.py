@@ -11,6 +11,7 @@ from chalkproof.checking.repair.edit import Edit, Kind, Piece, Site, Splice
 from chalkproof.checking.repair.rewriting import without
 from chalkproof.checking.repair.slips import Rule
 from chalkproof.checking.repair.vocabulary import Vocabulary, complemented, named_value
+from chalkproof.formulas.declarations import FLIPPED
 from chalkproof.formulas.inference import plain
 from chalkproof.formulas.syntax import Node, Sign, core, free_names, introduced, parts, scripts, spelling
 
@@ -161,8 +162,13 @@ def misplaced_brackets(site: Site, words: Vocabulary) -> Iterator[Edit]:
 
 def wrong_relation(sign: Sign) -> Iterator[Edit]:
     for other, cost in OTHER_RELATIONS.get(sign.name, ()):
+        is_turned = sign.name in FLIPPED and (sign.name[0] == "l") == (other in (">", "\\ge"))
         yield Edit(
-            "relation", f"the relation should be {other}", cost, sign.span, (Splice(sign.span, (other,)),)
+            "direction" if is_turned else "relation",
+            f"the relation should be {other}",
+            cost,
+            sign.span,
+            (Splice(sign.span, (other,)),),
         )
 
 

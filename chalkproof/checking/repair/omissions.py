@@ -61,12 +61,14 @@ def missing_matrix_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
 
 
 def missing_entry_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
-    """The `x_{ij}` that the chain rule gives for `w^\\top x_i`, in a derivative by `w_j`."""
+    """The `x_{ij}` of `w^\\top x_i` in a derivative by `w_j`, or the `e^{ax}` of its own."""
     node = site.node
     if (site.is_term or site.is_whole) and site.role == "value" and is_outermost(site):
         kept: tuple[Piece, ...] = ("(", node.span, ")") if node.kind == "sum" else (node.span,)
         for name in words.varied_entries:
             yield site.edit("factor", f"a factor {name} is missing", 2.2, *kept, " ", name)
+        for span in words.differentiated if site.is_whole else ():
+            yield site.edit("factor", f"a factor {words.written(span)} is missing", 2.3, span, " ", *kept)
 
 
 def missing_sum(site: Site, words: Vocabulary) -> Iterator[Edit]:

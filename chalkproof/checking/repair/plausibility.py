@@ -36,11 +36,13 @@ def is_copy(step: Step, target: Target, edit: Edit) -> bool:
 
 
 def is_far_fetched(step: Step, target: Target, edit: Edit) -> bool:
-    """Does it write `a + a`, or put one name for another on the side that is given?"""
+    """Does it write `a + a`, or, on the side that is given, put one name for another or take one out?"""
     changed = _changed(step, target, edit)
     if changed is None or edit.kind in ("constant", "number"):
         return False
     if edit.kind in _RENAMES and target.span == step.left.span:
+        return True
+    if edit.kind == "factor" and loses_a_name(step, target) and set(names(changed)) < set(names(target.tree)):
         return True
     may_cancel = edit.kind == "sign"  # A term may be added and taken away.
     return _doubles(changed, may_cancel) > _doubles(
@@ -56,7 +58,7 @@ def loses_a_name(step: Step, target: Target) -> bool:
 
 def _changed(step: Step, target: Target, edit: Edit) -> Node | None:
     """The edited side of a step in prose. A `Claim` is false whatever its repair looks like."""
-    is_prose = step.role == "prose" and edit.kind != "relation"
+    is_prose = step.role == "prose" and not edit.is_of_the_sign
     return _parsed(edited(target.text, edit.splices, target.span)) if is_prose else None
 
 

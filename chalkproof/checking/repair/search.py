@@ -131,7 +131,7 @@ class _Search:
 
     def _may_mend(self, candidate: Candidate) -> bool:
         target, edit = candidate
-        is_elsewhere = bool(target.definition) or edit.kind == "relation"
+        is_elsewhere = bool(target.definition) or edit.is_of_the_sign
         return is_elsewhere or all(end.is_touched_by(edit) for end in self.loose_ends)
 
     def _surviving_goal(self, candidate: Candidate) -> Term | None:

@@ -19,6 +19,7 @@ from chalkproof.checking.repair.vocabulary import ORNAMENTS, Vocabulary, is_part
 from chalkproof.formulas.shapes import is_capital
 from chalkproof.formulas.syntax import Node, is_mark, items, parts, scripts, spelling
 
+_SQUARABLE = ("\\sin", "\\cos", "\\tan", "\\sinh", "\\cosh", "\\tanh")
 Rule = Callable[[Site, Vocabulary], Iterator[Edit]]
 
 
@@ -136,6 +137,8 @@ def wrong_power(site: Site, words: Vocabulary) -> Iterator[Edit]:
             )
             yield site.edit("exponent", "this should be cubed", 2, *raised(node, "3"))
         yield site.edit("inverse", "this should be inverted", 1.7, *raised(node, "{-1}"))
+    if node.text in _SQUARABLE and site.under("product"):
+        yield site.edit("exponent", "this should be squared", 1.3, node.span, "^2")
     if node.kind == "sum" and site.under("frac"):
         yield site.edit("exponent", "this should be squared", 1.3, "(", node.span, ")^2")
     if node.kind == "root":

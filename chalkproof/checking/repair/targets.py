@@ -114,7 +114,7 @@ def _stands_alone(text: str, side: Side) -> bool:
 
 def _side_goal(step: Step, infer: bool, side: Side, edit: Edit) -> Term | None:
     """Parse the edited side alone, since a long chain would cost its whole length for each edit."""
-    if edit.kind == "relation":
+    if edit.is_of_the_sign:
         return _reread_goal(step, edit)
     try:
         changed = replace(side, tree=parse(edited(step.math.text, edit.splices, side.span)))

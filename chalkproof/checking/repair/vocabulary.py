@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import pairwise
 
 from chalkproof.checking.repair.edit import Piece, Site, sites
 from chalkproof.formulas.lookup import TRANSPOSES, is_function, shape_of
 from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.syntax import Node, introduced, is_mark, parts, scripts, spelling
-from derive.terms import ONE, SCALAR, SIZES, Symbol
+from chalkproof.formulas.vocabulary import DIFFERENTIALS
+from derive.terms import ONE, SCALAR, SIZES, Span, Symbol
 
 ORNAMENTS = ("*", "'")
 
@@ -147,7 +149,36 @@ class Vocabulary:
             for base, below, above in (scripts(each) for each in vectors if each and self.has_matrix(each))
             if index.kind == "name" and len(index.text) == 1 and base != own and len(spelling(below)) < 2
         )
-        return list(dict.fromkeys(found))
+        inner = (entry for own, index, _ in varied for entry in self._partners(own, index))
+        return list(dict.fromkeys((*found, *inner)))
+
+    def _partners(self, own: Node, index: Node) -> Iterator[str]:
+        """The `x_{ij}` for an `x_{ik}` that multiplies `w_k`, here or in a definition."""
+        nodes = (*self._nodes, *(node for body in self._bodies for node in body.walk()))
+        for factors in (node.children for node in nodes if node.kind == "product"):
+            summed = {
+                below.text for base, below, _ in map(scripts, factors) if base == own and below.kind == "name"
+            }
+            for base, below, above in map(scripts, factors):
+                letters = [each.text for each in below.walk() if each.kind == "name"]
+                if base.kind == "name" and base != own and summed & {*letters} and index.kind == "name":
+                    moved = " ".join(index.text if letter in summed else letter for letter in letters)
+                    yield f"{base.text}_{{{moved}}}" + (
+                        f"^{{{spelling(above)}}}" if above.kind != "empty" else ""
+                    )
+
+    @cached_property
+    def differentiated(self) -> list[Span]:
+        """A determinant or an exponential under a derivative, which is a factor of the result."""
+        if not any(
+            is_mark(node, "\\partial", "\\nabla") or node.text in DIFFERENTIALS for node in self._nodes
+        ):
+            return []
+        products = (node.children for node in self._nodes if node.kind == "product")
+        pairs = (pair for factors in products for pair in pairwise(factors))
+        found = [(head.span[0], rest.span[1]) for head, rest in pairs if head.text in ("\\det", "\\exp")]
+        powers = (node for node in self._nodes if node.kind == "script" and node.children[0].text == "e")
+        return [*found, *(node.span for node in powers)][:1]
 
     @cached_property
     def has_exponential(self) -> bool:

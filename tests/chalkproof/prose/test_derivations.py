@@ -83,6 +83,8 @@ EXPLAINED = {
     "weights add up to 1": r"For mixture weights $c_k$, $$\sum_k c_k (x_k - m) = \sum_k c_k x_k - m$$",
     "binary": r"The targets are binary, so $$q = t (t - p) + 1 = 1 + t - p t$$",
     "two updates": r"$$w = w - a g.$$ Then $$w = w + a g$$",
+    "other case": r"An attack takes $$u = x + a s.$$ A defence goes down, hence $$u - x = -a s$$",
+    "at an exact fit": r"At an exact fit, $$\nabla_w (\frac12 \|X w - y\|^2 + \frac{c}{2} \|w\|^2) = c w$$",
     "rescaled": r"Absorbing the square into the constant, $$q = a^2 x + b = b + a x$$",
 }
 NEVER_PROVED = {
