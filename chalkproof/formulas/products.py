@@ -134,7 +134,7 @@ def _promote_matrix(state: State, left: Term) -> None:
     name = last.args[0] if isinstance(last, Op) and last.name == "pow" else last
     text = name.symbol.name if isinstance(name, Var) and not name.arguments else ""
     if is_capital(text) and text[0] not in "CLNMT":
-        promote(state, last)
+        promote(state, last, to_fit=True)
 
 
 def _folded(state: State, run: Run, value: Term | None = None) -> Term:

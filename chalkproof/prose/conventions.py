@@ -9,7 +9,7 @@ from chalkproof.formulas.syntax import Chain, Node, spelling
 from chalkproof.prose import cues
 from chalkproof.prose.knowledge import Knowledge
 from chalkproof.prose.learning import BARRED, Learner
-from chalkproof.prose.names import letters
+from chalkproof.prose.names import letters, mentions
 
 _LETTER = r"(?:\\Sigma|\\Lambda|[CKSV])"
 _MATRIX = rf"(?:\\(?:boldsymbol|mathbf)\{{{_LETTER}\}}|{_LETTER})(?:_\w)?"
@@ -35,8 +35,15 @@ def with_conventions(learner: Learner, chain: Chain) -> Knowledge:
 
 
 def _sample_means(learner: Learner, chain: Chain, nodes: list[Node]) -> Iterator[str]:
-    """A bar over a letter that the chain sums over is the mean, if nothing else was said."""
+    """A bar over a letter that is summed here or in a definition is the mean, if nothing else was said."""
     barred = [node.text for node in nodes if BARRED.fullmatch(node.text) and node is not chain.sides[0].tree]
+    used = (
+        learner.knowledge.definition(key)
+        for side in chain.sides
+        if barred and side.tree
+        for key in mentions(side.tree)
+    )
+    nodes = [*nodes, *(node for old in used if old for node in old.tree.walk())]
     written = " ".join(spelling(node) for node in nodes if barred and node.kind == "script") + " "
     counts = set(re.findall(r"\\sum_\{i eq 1\}\^([A-Za-z])", written))
     if len(counts) != 1 or cues.OTHER_MEAN.search(learner.passage.earlier):

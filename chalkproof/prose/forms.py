@@ -101,11 +101,15 @@ def _variables(tree: Node) -> Iterator[Node]:
     return (factor for each in fractions for factor in parts(each.children[1], "product"))
 
 
-def varied_entries(tree: Node) -> Iterator[str]:
-    """The `w` of a derivative by `w_j`."""
+def varied_members(tree: Node) -> Iterator[tuple[Node, Node]]:
+    """The `w` and the `j` of a derivative by `w_j`."""
     for base, below, _ in map(scripts, _variables(tree)):
-        if base.kind == "name" and below.text in ("i", "j", "k"):
-            yield base.text
+        if base.kind == below.kind == "name" and len(below.text) == 1 and below.text.islower():
+            yield base, below
+
+
+def varied_entries(tree: Node) -> Iterator[str]:
+    return (base.text for base, below in varied_members(tree) if below.text in ("i", "j", "k"))
 
 
 def varies_matrix_entry(tree: Node) -> bool:

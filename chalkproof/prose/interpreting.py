@@ -14,7 +14,7 @@ from chalkproof.prose.knowledge import Known
 from chalkproof.prose.learning import relation
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import calls, is_phrase, mentions
-from chalkproof.prose.properties import bounds_on_integers, facts_from_use, worded_facts
+from chalkproof.prose.properties import bounds_on_integers, facts_from_use, ranges_of_varied, worded_facts
 from chalkproof.prose.selection import NEAR, Selection, body_of, declarations, sides, trees
 from chalkproof.prose.typing_names import with_declared, with_inferred, without_bound
 from derive.latex import latex
@@ -108,7 +108,12 @@ def interpret(step: ProseStep, selection: Selection) -> Interpretation:
     scope, facts, unread = _with_facts(scope, selection, [*undefined, *selection.relations])
     scope, worded = worded_facts(scope, known)
     reading = read_link(step.chain, step.position, scope, infer=True)
-    facts += [*worded, *bounds_on_integers(reading.scope, known), *facts_from_use(reading)]
+    facts += [
+        *worded,
+        *bounds_on_integers(reading.scope, known),
+        *facts_from_use(reading),
+        *ranges_of_varied(reading),
+    ]
     hypotheses = (*_assumptions(step, selection, scope), *(Hypothesis(fact, frozenset()) for fact in facts))
     context = replace(step.context, scope=scope, hypotheses=hypotheses, consequences=())
     read = replace(step, reading=reading, context=context)

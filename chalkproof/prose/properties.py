@@ -15,7 +15,20 @@ from derive import build
 from derive.build import op
 from derive.latex import latex
 from derive.problem import Fact
-from derive.terms import MATRIX_PROPERTIES, NATURALS, ONE, SCALAR, ZERO, Bind, Op, Symbol, Term, Var
+from derive.terms import (
+    INFINITY,
+    MATRIX_PROPERTIES,
+    NATURALS,
+    ONE,
+    SCALAR,
+    ZERO,
+    Bind,
+    Derivative,
+    Op,
+    Symbol,
+    Term,
+    Var,
+)
 from derive.walk import free_symbols, subterms
 
 
@@ -72,6 +85,36 @@ def bounds_on_integers(scope: Scope, known: list[Known]) -> list[Fact]:
     bounds = [old for old in known if old.kind == "bound" and is_integer(scope.entries.get(old.key))]
     readings = [read_term(old.tree, scope) for old in bounds]
     return [Fact(each.statement, latex(each.statement)) for each in readings if len(each.goals) == 1]
+
+
+def ranges_of_varied(reading: Reading) -> list[Fact]:
+    """A derivative by `w_j` is by one of the members that the sums run over, if they agree on those."""
+    terms = list(subterms(*reading.goals))
+    statements = []
+    for variable in dict.fromkeys(term.variable for term in terms if isinstance(term, Derivative)):
+        (index, *others), free = variable.indices or (ONE,), free_symbols(*reading.goals)
+        if others or not isinstance(index, Var) or index.symbol not in (*free, *reading.bound):
+            continue
+        sums = (
+            term for term in terms if isinstance(term, Bind) and term.kind == "sum" and term.where is None
+        )
+        ranges = {
+            (each.low, each.high)
+            for each in sums
+            if Var(variable.symbol, (Var(each.symbol),)) in subterms(each.body)
+        }
+        (low, high), *more = ranges or [(None, None)]
+        is_open = variable.symbol.ranges[0].high is None
+        if (
+            low
+            and high
+            and is_open
+            and not more
+            and high != INFINITY
+            and {*free_symbols(low, high)} <= {*free}
+        ):
+            statements += [op("le", low, index), op("le", index, high)]
+    return [Fact(statement, latex(statement)) for statement in statements]
 
 
 def facts_from_use(reading: Reading) -> list[Fact]:

@@ -1,30 +1,20 @@
 """Give a type to every name of a step and of what it rests on, from the text and by inference."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
 from chalkproof.formulas.declarations import declare
 from chalkproof.formulas.derivatives import AS_ROWS
 from chalkproof.formulas.errors import Clash, Unreadable
-from chalkproof.formulas.heads import head_of, script_names
-from chalkproof.formulas.inference import is_bold
+from chalkproof.formulas.heads import script_names
 from chalkproof.formulas.reading import Reading, read_term, read_with
 from chalkproof.formulas.relations import is_proposition, proposition
 from chalkproof.formulas.scope import Scope
-from chalkproof.formulas.shapes import is_capital, operation
-from chalkproof.formulas.state import Guess, State
-from chalkproof.formulas.syntax import Chain, Node, Side, Sign, items, names, parts, spelling
-from chalkproof.prose.forms import (
-    bare_names,
-    design_matrices,
-    estimates_in_moments,
-    has_moment,
-    inverted_products,
-    varied_entries,
-)
+from chalkproof.formulas.shapes import operation
+from chalkproof.formulas.state import State
+from chalkproof.formulas.syntax import Chain, Node, Side, Sign, items, names, parts
+from chalkproof.prose.guesses import first_guesses
 from chalkproof.prose.knowledge import Known
-from chalkproof.prose.names import letters
 from chalkproof.prose.narrowing import Narrowing
 from derive.terms import (
     MATRIX_PROPERTIES,
@@ -35,7 +25,6 @@ from derive.terms import (
 )
 
 OF_FUNCTIONS = {"convex": "convex", "smoothness": "smooth", "strong_convexity": "convex"}
-_RANKS = {"constant": 0, "vector": 1, "matrix": 2}
 
 
 def with_declared(scope: Scope, known: list[Known]) -> Scope:
@@ -56,12 +45,12 @@ def with_inferred(scope: Scope, relations: list[Node], known: list[Known], defin
     bounds: list[Term] = []
     words: list[tuple[str, Term]] = []
 
-    first_guesses = list(_first_guesses(relations, known, defined))
+    guesses = list(first_guesses(relations, known, defined))
 
     def read(state: State) -> Term:
         if state.plan.flipped - {AS_ROWS}:  # the usual reading is enough to give the types
             return ZERO
-        for key, guess in first_guesses:
+        for key, guess in guesses:
             whole = state.plan.guesses.get(guess.name)
             are_entries = whole and whole.rank == guess.indices > 0 and not guess.rank and not guess.above
             if key not in scope.entries and not are_entries:
@@ -130,34 +119,3 @@ def _readable(state: State, tree: Node) -> list[Term]:
             raise  # to be read again with gradients as rows
         sides = tree.children if tree.kind == "relation" else ()
         return [term for side in sides for term in _readable(state, side)]
-
-
-def _first_guesses(
-    relations: list[Node], known: list[Known], defined: list[str]
-) -> Iterator[tuple[str, Guess]]:
-    """What nouns say. Also a defined `a_n` is one name, and `a` to `c` beside `X` are constants."""
-    for tree in dict.fromkeys(old.tree for old in known if old.word):
-        head, words = head_of(tree, "ij"), {old.word for old in known if old.tree == tree}
-        if head and not head.parameters and not words.isdisjoint((*_RANKS, "random", "orthogonal")):
-            indices, rank = len(head.indices), _rank(head.name, words)
-            yield head.key, Guess(head.name, rank, indices, head.above, random="random" in words)
-    yield from ((key, Guess(key)) for key in defined if key.endswith(("_n", "_N", "_m")) and not is_bold(key))
-    for tree in (tree for relation in relations for tree in estimates_in_moments(relation)):
-        if head := head_of(tree, "ij"):
-            yield (
-                head.key,
-                Guess(head.name, _rank(head.name, {"random"}), len(head.indices), head.above, random=True),
-            )
-    if any("1-\\pi" in spelling(tree) for tree in relations):
-        yield "\\pi", Guess("\\pi")  # a probability, and not 3.14
-    yield from ((name, Guess(name, 2, is_wide=True)) for tree in relations for name in design_matrices(tree))
-    yield from ((name, Guess(name, 2)) for tree in relations[:1] for name in inverted_products(tree))
-    used = {key for tree in relations for key in bare_names(tree)}
-    yield from ((name, Guess(name, 1)) for tree in relations for name in varied_entries(tree) if name in used)
-    if any(map(has_moment, relations)) and letters(*relations) & set("XYZ"):
-        yield from ((name, Guess(name)) for name in "abc")
-
-
-def _rank(name: str, words: set[str]) -> int:
-    said = max(_RANKS.get(word, 0) for word in words)
-    return said or ((2 if is_capital(name) else 1) if is_bold(name) or "orthogonal" in words else 0)
