@@ -109,11 +109,17 @@ def _spellings(state: State, name: str, below: Node) -> Iterator[str]:
 def _bold_spellings(state: State, name: str, below: Node) -> Iterator[str]:
     if below != EMPTY and name and state.plan.has_bold and not inference.is_bold(name):
         letters = [name, name.upper()] if state.plan.infer and index_lists(below, 2, 2) else [name]
-        for letter in letters:
-            inner = letter.rpartition("{")[2].rstrip("}")
-            for font in ("\\mathbf" if len(inner) == 1 else "\\boldsymbol", "\\vec"):
-                head, _, tail = letter.rpartition(inner)
-                yield f"{head}{font}{{{inner}}}{tail}"
+        yield from (bold for letter in letters for bold in in_bold(letter))
+
+
+def in_bold(name: str) -> list[str]:
+    """The ways to write it as a vector. The font goes inside an accent."""
+    inner = name.rpartition("{")[2].rstrip("}")
+    head, _, tail = name.rpartition(inner)
+    return [
+        f"{head}{font}{{{inner}}}{tail}"
+        for font in ("\\mathbf" if len(inner) == 1 else "\\boldsymbol", "\\vec")
+    ]
 
 
 Candidate = tuple[str, tuple[Node, ...], Node, Node]

@@ -89,6 +89,15 @@ class Chain:
     def span(self) -> Span:
         return self.sides[0].span[0], self.sides[-1].span[1]
 
+    def rewritten(self, change: Callable[[Node], Node]) -> Chain:
+        """With the tree of each side changed, also in the chains on the sides of an arrow."""
+
+        def changed(side: Side) -> Side:
+            inner = tuple(chain.rewritten(change) for chain in side.chains)
+            return replace(side, tree=side.tree and change(side.tree), chains=inner)
+
+        return replace(self, sides=tuple(map(changed, self.sides)))
+
 
 def joined(kind: str, children: list[Node] | tuple[Node, ...], text: str = "") -> Node:
     """A node that spans its children, or the only child itself."""

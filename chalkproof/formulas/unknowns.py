@@ -13,6 +13,7 @@ from chalkproof.formulas.inference import (
     is_random,
     keep_in_range,
     lower_indices,
+    plain,
 )
 from chalkproof.formulas.lookup import TRANSPOSES, transposed_bases
 from chalkproof.formulas.scope import family_key
@@ -37,6 +38,7 @@ from derive.terms import ONE, REALS, Symbol, Term, Var
 FUNCTION_LETTERS = re.compile(
     r"[fghpqFGLJPKH]|\\(ell|kappa|phi|varphi|psi|sigma|Phi|Pr|mathcal|mathbb|operatorname|text)\b"
 )
+_PARAMETERS = ("\\theta", "\\phi", "\\varphi", "\\psi", "\\lambda", "\\beta", "\\omega", "w")
 DERIVATIVE_SIGNS = (*DIFFERENTIALS, "\\partial", "\\nabla")
 
 
@@ -111,7 +113,12 @@ def unknown_call(state: State, head: Node, bracket: Node) -> Term:
     written = [side for leaf in leaves(inside) for side in parts(leaf, "relation")]
     lower = lower_indices(state, base.text, below)
     name = scripted(base.text, "" if lower else spelling(below), spelling(above))
-    labels = [label for script in (EMPTY if lower else below, above) for label in names(script)]
+    # Under a derivative by it, the parameter of `p_\theta(x)` is an argument too.
+    is_parametric = plain(below.text) in _PARAMETERS and below.text in state.plan.varied
+    written += [below] * is_parametric
+    labels = [
+        label for script in (EMPTY if lower or is_parametric else below, above) for label in names(script)
+    ]
     if state.in_expectation and _is_estimate(state, head, bracket):
         whole = spelling(Node("product", "", (head, bracket)))
         return replace(
@@ -123,7 +130,7 @@ def unknown_call(state: State, head: Node, bracket: Node) -> Term:
         arguments = tuple(state.term(node) for node in written)
     except Unreadable:
         return opaque(state, Node("product", "", (head, bracket), (head.span[0], bracket.span[1])))
-    is_probability = bool(PROBABILITY.match(name))
+    is_probability = bool(PROBABILITY.match(name)) or base.text == "\\pi" and inside.text == "\\mid"
     outline = [
         node.text
         for node in inside.walk()

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
-from chalkproof.formulas.statements import split
 from chalkproof.formulas.syntax import Chain, Node, spelling
 from chalkproof.prose import cues
 from chalkproof.prose.knowledge import Knowledge
 from chalkproof.prose.learning import BARRED, Learner
 from chalkproof.prose.names import letters, mentions
+from chalkproof.prose.upstream import upstream_loss
 
 _LETTER = r"(?:\\Sigma|\\Lambda|[CKSV])"
 _MATRIX = rf"(?:\\(?:boldsymbol|mathbf)\{{{_LETTER}\}}|{_LETTER})(?:_\w)?"
@@ -25,13 +24,15 @@ def with_conventions(learner: Learner, chain: Chain) -> Knowledge:
     """What is known so far, and what only this chain takes for granted."""
     nodes = [node for side in chain.sides if side.tree for node in side.tree.walk()]
     knowledge = learner.knowledge
-    for text in (*_sample_means(learner, chain, nodes), *_gaussian_sizes(knowledge, chain)):
-        stated = Learner(knowledge, replace(learner.math, text=text), learner.passage)
-        fact = split(text)[0]
-        if not stated.declaration(fact):
-            stated.chain(fact, ["definition"])
-        knowledge = stated.knowledge
-    return knowledge
+    implied = (
+        *_sample_means(learner, chain, nodes),
+        *_gaussian_sizes(knowledge, chain),
+        *upstream_loss(knowledge, chain, learner.passage),
+    )
+    aside = Learner(knowledge, learner.math, learner.passage)
+    for text in implied:
+        aside.state(text)
+    return aside.knowledge
 
 
 def _sample_means(learner: Learner, chain: Chain, nodes: list[Node]) -> Iterator[str]:

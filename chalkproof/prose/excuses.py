@@ -27,9 +27,9 @@ def excuses(found: Interpretation, example: Counterexample | None) -> Iterator[E
     """Why a step that fails may be as its author meant it, in whichever way it is read."""
     step = found.step
     assumptions = [each for each in unread_assumptions(step) if not _SETS_THE_SCENE.match(each)]
-    doubts = (*filter(None, [step.chain.doubt]), *assumptions)
-    if doubts and not step.is_between_equal_sides:
-        yield unread(doubts[0], frozenset({"sign", "constant"} if step.is_long_rearrangement else ()))
+    if (step.chain.doubt or assumptions) and not step.is_between_equal_sides:
+        is_aside = not step.chain.doubt and step.is_long_rearrangement
+        yield unread(step.chain.doubt or assumptions[0], frozenset({"sign", "constant"} if is_aside else ()))
     if said := step.passage.denial:
         yield Excuse(f'the text may not claim it ("{said[0]}")')
     if said := cues.OTHER_RULES.search(step.own_words):

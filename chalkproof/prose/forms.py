@@ -73,7 +73,9 @@ def differentiated_name(tree: Node) -> str | None:
         rest = [*parts(first.children[0], "product")[1:], *rest]
     elif not is_mark(core(first), "\\nabla", "\\partial"):
         rest = [first, *rest]
-    if not rest or len(rest) > 2 or core(rest[0]).kind != "name" or is_standard(core(rest[0]).text):
+    if not rest or len(rest) > 2 or core(rest[0]).kind != "name":
+        return None
+    if is_standard(core(rest[0]).text) and [each.text for each in rest] != ["E"]:
         return None
     is_bare = scripts(rest[0])[2].kind in ("empty", "mark", "group") or "'" in spelling(scripts(rest[0])[2])
     is_applied = len(rest) == 1 or is_call(*rest) and rest[1].kind == "group"
@@ -207,6 +209,16 @@ def has_form_of_identity(left: Node, right: Node) -> bool:
         return not any(node.kind == "sum" for node in left.walk())
     has_sum = any(node.kind == "sum" for side in (left, right) for node in side.walk())
     return len(named) > 1 and has_sum and not lonely(left, right)
+
+
+def written_parts(side: Node) -> list[str]:
+    return [node.text for node in side.walk() if not node.children or node.text == "-"]
+
+
+def is_erasure(left: Node, right: Node) -> bool:
+    """Nobody copies a line only to lose a part of it."""
+    remaining = iter(written_parts(left))
+    return all(part in remaining for part in written_parts(right))
 
 
 def multiplies_out(left: Node, right: Node) -> bool:

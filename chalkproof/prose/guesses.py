@@ -8,7 +8,7 @@ from chalkproof.formulas.inference import is_bold
 from chalkproof.formulas.scope import family_key
 from chalkproof.formulas.shapes import is_capital
 from chalkproof.formulas.state import Guess
-from chalkproof.formulas.syntax import EMPTY, Node, introduced, is_group, scripts, spelling
+from chalkproof.formulas.syntax import EMPTY, Node, introduced, is_group, names, scripts, spelling
 from chalkproof.prose.forms import (
     bare_names,
     design_matrices,
@@ -20,6 +20,7 @@ from chalkproof.prose.forms import (
 )
 from chalkproof.prose.knowledge import Known
 from chalkproof.prose.names import calls, letters
+from chalkproof.prose.upstream import LOSS
 
 _RANKS = {"constant": 0, "vector": 1, "matrix": 2}
 
@@ -48,6 +49,9 @@ def first_guesses(
     yield from ((name, Guess(name, 1)) for tree in relations for name in varied_entries(tree) if name in used)
     if any(map(has_moment, relations)) and letters(*relations) & set("XYZ"):
         yield from ((name, Guess(name)) for name in "abc")
+    if any(LOSS in names(tree) for tree in relations):
+        bare = {name for tree in relations for name in bare_names(tree)}
+        yield from ((name, Guess(name, 2)) for name in "AHUVWX" if name in bare)
     yield from _arguments_of_errors(relations, defined)
     scripted = [scripts(node) for tree in relations for node in tree.walk() if node.kind == "script"]
     yield from _examples_with_entries(scripted)

@@ -45,18 +45,7 @@ def with_upper_indices(chains: list[Chain]) -> list[Chain]:
             return replace(node, children=(base, below, Node("group", "()", (above,), above.span)))
         return None
 
-    def changed(chain: Chain) -> Chain:
-        sides = (
-            replace(
-                side,
-                tree=side.tree and rewritten(side.tree, bracketed),
-                chains=tuple(map(changed, side.chains)),
-            )
-            for side in chain.sides
-        )
-        return replace(chain, sides=tuple(sides))
-
-    return list(map(changed, chains))
+    return [chain.rewritten(lambda tree: rewritten(tree, bracketed)) for chain in chains]
 
 
 def _counter(node: Node) -> str:

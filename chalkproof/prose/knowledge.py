@@ -8,6 +8,7 @@ from typing import Literal
 
 from chalkproof.documents.model import Math
 from chalkproof.formulas.syntax import Node
+from chalkproof.prose.names import wholes
 from chalkproof.prose.passages import Passage
 
 Kind = Literal["type", "word", "bound", "definition", "premise", "result", "update", "unused"]
@@ -85,6 +86,13 @@ class Knowledge:
         return next(
             (old for old in reversed(self.items) if old.key == key and old.kind == "definition"), None
         )
+
+    def behind_entries(self, tree: Node) -> list[str]:
+        """The keys of the vectors with an entry in the tree that have a formula, and no list of entries."""
+        found = filter(None, map(self.definition, wholes(tree)))
+        return [
+            old.key for old in found if not any(node.kind in ("matrix", "list") for node in old.tree.walk())
+        ]
 
     def has_redefined(self, keys: Iterable[str]) -> bool:
         return any(old.is_changed for old in map(self.definition, keys) if old)

@@ -7,6 +7,7 @@ from chalkproof.documents.model import Math
 from chalkproof.formulas.declarations import FLIPPED, subjects
 from chalkproof.formulas.inference import plain
 from chalkproof.formulas.shapes import is_capital
+from chalkproof.formulas.statements import split
 from chalkproof.formulas.syntax import (
     EMPTY,
     Chain,
@@ -27,9 +28,10 @@ from chalkproof.prose.knowledge import Kind, Knowledge, Known
 from chalkproof.prose.names import is_constant, is_phrase, letters, mentions, subject, transposed_names
 from chalkproof.prose.passages import Passage
 from chalkproof.prose.roles import Role
-from chalkproof.prose.wording import constant_of, is_equated, is_reintroduced, words_on
+from chalkproof.prose.wording import constant_of, is_equated, is_named_sigmoid, is_reintroduced, words_on
 
 INDEX = Node("name", "i")
+_SIGMOIDS = ("\\sigma", "\\phi", "f", "g", "s", "S")
 _USED_SIGNS = {"eq", "define", "in", "colon", "to", "assign", "approx", "implies", "iff", *FLIPPED}
 BARRED = re.compile(r"\\(?:bar|overline)\{.+\}")
 _LETTER = re.compile(r"\\(?:mathbf|boldsymbol|vec)\{\\?\w+\}|\\[A-Za-z]+|[A-Za-z]")
@@ -54,6 +56,13 @@ class Learner:
 
     def __init__(self, knowledge: Knowledge, math: Math, passage: Passage) -> None:
         self.knowledge, self.math, self.passage = knowledge, math, passage
+
+    def state(self, text: str) -> None:
+        """Learn a type or a definition that the text implies, as if it had this formula."""
+        stated, fact = Learner(self.knowledge, replace(self.math, text=text), self.passage), split(text)[0]
+        if not stated.declaration(fact):
+            stated.chain(fact, ["definition"])
+        self.knowledge = stated.knowledge
 
     def declaration(self, chain: Chain) -> bool:
         """Learn from a chain that only says what its names are. Is it one?"""
@@ -87,6 +96,9 @@ class Learner:
         if word := constant_of(self.passage):
             function = Node("name", self.passage.function)
             self._add("word", function.text, function, (tree,), word=word)
+        name = parts(tree, "product")[0].text
+        if name in _SIGMOIDS and is_named_sigmoid(self.passage) and not self.knowledge.definition(name):
+            self.state(rf"{name}(u) = \frac{{1}}{{1 + e^{{-u}}}}")
         if is_equated(self.passage):
             self.update(tree)
         if is_reintroduced(self.passage):

@@ -7,10 +7,12 @@ from functools import lru_cache
 from chalkproof.formulas.reading import Reading, read_link
 from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.statements import split
-from chalkproof.formulas.syntax import Chain, Node
+from chalkproof.formulas.syntax import EMPTY, Chain, Node
 from chalkproof.notes.chains import shared_wrong_side
 from chalkproof.notes.model import Hypothesis, Step
+from chalkproof.prose.bare_words import may_have_words, with_words
 from chalkproof.prose.binding import Misbinding
+from chalkproof.prose.forms import is_erasure
 from chalkproof.prose.insides import Shell, without_shell
 from chalkproof.prose.iterates import with_upper_indices
 from chalkproof.prose.knowledge import Knowledge, Known
@@ -41,6 +43,12 @@ class ProseStep(Step):
     is_turned: bool = False
     shell: Shell | None = None
     misbinding: Misbinding | None = None
+
+    @property
+    def written_left(self) -> Node:
+        """Its left side, without the transpose that turning it adds."""
+        left = self.left.tree or EMPTY
+        return left.children[0].children[0] if self.is_turned else left
 
     @property
     def annotations(self) -> str:
@@ -89,7 +97,8 @@ class ProseStep(Step):
             for node in tree.walk()
         )
         is_long = min(counts) >= SHORTEST_SIDE and sum(counts) >= SHORTEST_STEP
-        return self.sign.name == "eq" and is_long and not has_bars and letters(trees[0]) == letters(trees[-1])
+        is_same = letters(trees[0]) == letters(trees[-1]) and not is_erasure(trees[0], trees[-1])
+        return self.sign.name == "eq" and is_long and is_same and not has_bars
 
     def assuming(self, statements: list[Term]) -> "ProseStep":
         added = (Hypothesis(Fact(each, latex(each)), frozenset()) for each in statements)
@@ -120,7 +129,12 @@ def all_chains(text: str) -> tuple[Chain, ...]:
     def unfolded(chain: Chain) -> list[Chain]:
         return [chain, *(each for side in chain.sides for inner in side.chains for each in unfolded(inner))]
 
-    return tuple(each for chain in with_upper_indices(split(text)) for each in unfolded(chain))
+    chains = (
+        [chain.rewritten(lambda tree: with_words(tree, text)) for chain in split(text)]
+        if may_have_words(text)
+        else split(text)
+    )
+    return tuple(each for chain in with_upper_indices(chains) for each in unfolded(chain))
 
 
 def continued(chain: Chain, earlier: Chain) -> Chain:

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from chalkproof.formulas.heads import head_of
 from chalkproof.formulas.indices import is_index_letter
-from chalkproof.formulas.inference import EXPECTATIONS, PROBABILITY, plain
-from chalkproof.formulas.lookup import TRANSPOSES, is_label
+from chalkproof.formulas.inference import EXPECTATIONS, PROBABILITY, is_bold, plain
+from chalkproof.formulas.lookup import TRANSPOSES, in_bold, is_label
 from chalkproof.formulas.shapes import is_capital
 from chalkproof.formulas.syntax import (
     EMPTY,
@@ -72,6 +72,12 @@ def mentions(tree: Node) -> Iterator[str]:
             yield from (
                 f"{spelling(head)} {spelling(core(rest))}" for head, rest in pairs if is_call(head, rest)
             )
+            logs = zip(node.children, node.children[1:], node.children[2:], strict=False)
+            yield from (
+                f"{log.text} {spelling(head)} {spelling(rest)}"
+                for log, head, rest in logs
+                if log.text in ("\\log", "\\ln") and is_call(head, rest)
+            )
             yield from (
                 f"\\Delta {core(rest).text}"
                 for rest in node.children[1:]
@@ -94,6 +100,30 @@ def mentions(tree: Node) -> Iterator[str]:
             if below != EMPTY and all(map(is_index_letter, names(below) or ["label"])):
                 yield scripted(base.text, "", label)
         pending += [script for script in (below, above) if script != EMPTY]
+
+
+def wholes(tree: Node) -> Iterator[str]:
+    """The key of each bold vector of which the tree may have an entry, in plain type."""
+    for base, below, above in map(scripts, tree.walk()):
+        if (
+            base.kind == "name"
+            and below.text in ("i", "j", "k")
+            and above == EMPTY
+            and not is_bold(base.text)
+        ):
+            yield from in_bold(base.text)
+
+
+def free_indices(tree: Node) -> set[str]:
+    """The usual letters in its subscripts and bracketed superscripts that no sum runs over."""
+    scripted = (scripts(node) for node in tree.walk() if core(node).kind == "name")
+    holders = (
+        each
+        for _, below, above in scripted
+        for each in (below, above)
+        if each is below or each.kind == "group"
+    )
+    return {name for holder in holders for name in names(holder) if is_index_letter(name)} & free_names(tree)
 
 
 def _label(above: Node) -> str:

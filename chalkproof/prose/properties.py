@@ -29,7 +29,7 @@ from derive.terms import (
     Term,
     Var,
 )
-from derive.walk import free_symbols, subterms
+from derive.walk import free_symbols, indexed_ranges, subterms
 
 
 def worded_facts(scope: Scope, known: list[Known]) -> tuple[Scope, list[Fact]]:
@@ -85,6 +85,21 @@ def bounds_on_integers(scope: Scope, known: list[Known]) -> list[Fact]:
     bounds = [old for old in known if old.kind == "bound" and is_integer(scope.entries.get(old.key))]
     readings = [read_term(old.tree, scope) for old in bounds]
     return [Fact(each.statement, latex(each.statement)) for each in readings if len(each.goals) == 1]
+
+
+def ranges_of_indices(reading: Reading) -> list[Fact]:
+    """Who uses a name that has no type as an index means one at which there is a member."""
+    integers = (each for each in free_symbols(*reading.goals) if each.domain.integer)
+    statements: list[Term] = []
+    for index in (
+        each
+        for each in integers
+        if each in guessed_in(reading.scope) or each not in reading.bound and each.domain.low is None
+    ):
+        for low, high in dict.fromkeys(indexed_ranges(reading.goals[0], index)):
+            if high is not None and low is not None and index not in free_symbols(low, high):
+                statements += [op("le", low, Var(index)), op("le", Var(index), high)]
+    return [Fact(statement, latex(statement)) for statement in statements]
 
 
 def ranges_of_varied(reading: Reading) -> list[Fact]:

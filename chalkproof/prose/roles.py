@@ -91,7 +91,12 @@ class Site:
 
     def behind(self, *trees: Node) -> set[str]:
         """The names in the definitions that these use."""
-        defined = (self.knowledge.definition(key) for tree in trees for key in mentions(tree))
+        entries = (
+            key for tree in filter(has_derivative, trees) for key in self.knowledge.behind_entries(tree)
+        )
+        defined = map(
+            self.knowledge.definition, (*(key for tree in trees for key in mentions(tree)), *entries)
+        )
         return {letter for old in defined if old for letter in old.letters}
 
     def defines(self, key: str) -> bool:

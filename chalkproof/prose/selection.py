@@ -75,7 +75,8 @@ def with_definitions(step: ProseStep, selection: Selection, reach: int) -> Selec
     visited: set[str] = set()
 
     def visit(tree: Node) -> None:
-        for key in dict.fromkeys((*mentions(tree), *_called_without_argument(step, tree))):
+        entries = step.knowledge.behind_entries(tree) if has_derivative(sides(step)[0]) else ()
+        for key in dict.fromkeys((*mentions(tree), *entries, *_called_without_argument(step, tree))):
             old = None if key in visited else step.knowledge.definition(key)
             visited.add(key)
             is_near = old and step.passage.distance(old.passage) <= reach
@@ -133,14 +134,16 @@ def with_relations(step: ProseStep, selection: Selection) -> Selection:
     usable = [old for old in dict.fromkeys([*before, *cited, *related]) if not _restates(step, old)]
     usable = [old for old in usable if old is step.follows or not _fixes_the_point(step, old)]
     values = [old for old in usable if old.is_example]
-    others = [old for old in usable if not old.is_example and _bears_on(old, used)]
+    others = [old for old in usable if not old.is_example and _bears_on(step, old, used)]
     chosen = replace(selection, relations=(*others[:MAX_RELATIONS], *values), with_assumptions=True)
     return with_definitions(step, chosen, NEAR)
 
 
-def _bears_on(old: Known, used: set[str]) -> bool:
+def _bears_on(step: ProseStep, old: Known, used: set[str]) -> bool:
     """An equation in an index alone is one case of it, and an inequality is its range."""
-    return bool(old.letters & used - _INDICES) or old.tree.text in FLIPPED and old.letters <= used
+    is_in_sentence = 0 <= step.passage.offset - old.passage.offset <= len(step.passage.before) + 2
+    is_range = old.tree.text in FLIPPED or old.tree.text == "ne" and is_in_sentence
+    return bool(old.letters & used - _INDICES) or is_range and old.letters <= used
 
 
 def _is_cited(step: ProseStep, old: Known) -> bool:

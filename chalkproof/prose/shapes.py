@@ -9,6 +9,7 @@ from chalkproof.prose.interpreting import Interpretation, interpret
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import is_standard, transposed_names
 from chalkproof.prose.selection import Selection, declarations, sides, trees
+from chalkproof.prose.upstream import is_upstream
 from derive.terms import ONE, SCALAR, Num, Shape
 
 IN_THIS_SECTION = Selection(reach=0)
@@ -83,8 +84,16 @@ def _clash(found: Interpretation) -> Clash | None:
         return None
     is_column = any(map(_transposes_gradient, nodes)) and not transposed_names(*involved)
     is_number = SCALAR in error.shapes and not has_derivative(sides(step)[1])
-    is_laid_out = is_between_sides and (is_number or _has_one_layout(step)) or is_column
+    is_laid_out = (
+        tries_both_layouts(found) or is_between_sides and (is_number or _has_one_layout(step)) or is_column
+    )
     return None if any(map(has_derivative, involved)) and not is_laid_out else error
+
+
+def tries_both_layouts(found: Interpretation) -> bool:
+    """In backpropagation each gradient that the step writes out is tried as a column and as a row."""
+    others = [old for old in found.selection.definitions if has_derivative(old.tree)]
+    return is_upstream(found.selection.definitions) and not others
 
 
 def _involved(step: ProseStep, error: Clash | None) -> list[Node]:

@@ -1,7 +1,7 @@
 """Steps whose form shows that they put in a special value, whatever words the text has for it."""
 
 from chalkproof.formulas.syntax import Node
-from chalkproof.prose.forms import has_antiderivative, has_derivative
+from chalkproof.prose.forms import has_antiderivative, has_derivative, is_erasure, written_parts
 from chalkproof.prose.kinds import ANY, Kinds
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.selection import sides
@@ -19,10 +19,8 @@ def left_by_form(step: ProseStep) -> Kinds:
     left, right = sides(step)
     if step.left.chains or has_derivative(left) and not has_derivative(right):
         return ANY
-    before, after = (
-        [node.text for node in side.walk() if not node.children or node.text == "-"] for side in (left, right)
-    )
-    if _is_erasure(before, after):
+    before, after = written_parts(left), written_parts(right)
+    if is_erasure(left, right):
         totals = [sum(token in _TOTALS for token in tokens) for tokens in (before, after)]
         return ANY - _LOST_PARTS - ({"count"} if totals[0] == totals[1] else set())
     if _has_vanishing_name(step):
@@ -35,12 +33,6 @@ def left_by_form(step: ProseStep) -> Kinds:
 
 def _bracketed_sums(side: Node) -> int:
     return sum(node.kind == "group" and node.children[0].kind == "sum" for node in side.walk())
-
-
-def _is_erasure(before: list[str], after: list[str]) -> bool:
-    """Nobody copies a line only to lose a part of it."""
-    remaining = iter(before)
-    return all(token in remaining for token in after)
 
 
 def _has_vanishing_name(step: ProseStep) -> bool:

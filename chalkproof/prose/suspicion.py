@@ -23,6 +23,7 @@ from chalkproof.prose.names import is_constant, is_phrase, letters, mentions, su
 from chalkproof.prose.roles import solves
 from chalkproof.prose.selection import sides, trees
 from chalkproof.prose.special_cases import left_by_form
+from chalkproof.prose.upstream import is_upstream
 from derive.latex import latex
 from derive.terms import ONE, Symbol, Var
 from derive.walk import children, free_symbols, subterms
@@ -123,6 +124,8 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
     ) in ("", "norm")
     # By a defined name, a derivative may be the partial one or the total one.
     is_chain_rule = bool(found.selection.definitions) and has_derivative(sides(step)[1])
+    if is_upstream(found.selection.definitions):  # Another path to the loss would add a term.
+        return (SELDOM_EXPLAINED | {"scale", "stray", "symbol", "transpose"}) - explained
     if has_values or is_valued or is_chain_rule or step.evidence in (NEXT_ROW, NAMED_DERIVATIVE):
         return BLATANT
     if step.is_between_equal_sides:

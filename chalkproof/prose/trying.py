@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from chalkproof.formulas.differentials import is_derivative
 from chalkproof.formulas.errors import Clash
 from chalkproof.formulas.inference import plain
-from chalkproof.formulas.syntax import EMPTY, Node, Side, is_group, spelling
+from chalkproof.formulas.syntax import EMPTY, Node, Side, core, is_group, is_mark, joined, rewritten, spelling
 from chalkproof.notes.likeness import likeness, shared_operator
 from chalkproof.prose import probability
 from chalkproof.prose.forms import has_derivative, has_moment
@@ -18,6 +19,7 @@ from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import letters, mentions
 from chalkproof.prose.narrowing import POSITIVE_BY_CONVENTION
 from chalkproof.prose.selection import NEAR, Selection, body_of, sides, with_definitions, with_relations
+from chalkproof.prose.shapes import tries_both_layouts
 from derive.outcome import Counterexample, Outcome
 from derive.problem import Problem
 from derive.terms import ONE, SCALAR, Derivative, Op, Term
@@ -75,6 +77,11 @@ def attempt(step: ProseStep, selection: Selection, decide: Decide) -> Tried:
                 )
             if outcome.verdict != "refuted":
                 return turned, other
+    for other_layout in _layouts(step) if may_be_layout and tries_both_layouts(found) else ():
+        turned = interpret(other_layout, found.selection)
+        other = _decided(turned, decide)
+        if other.verdict != "refuted" and not isinstance(turned.step.reading.error, Clash):
+            return found, Outcome("unchecked", "it may be meant with another layout of its derivatives")
     return found, outcome
 
 
@@ -146,12 +153,33 @@ def _ties(old: Known, variables: frozenset[str]) -> bool:
 
 
 def _transposed(step: ProseStep) -> ProseStep:
-    left, start = sides(step)[0], step.left.span[0]
-    tree = Node(
-        "script", "", (Node("group", "()", (left,), left.span), EMPTY, Node("mark", "\\top")), left.span
+    return replace(_with_side(step, step.left, _transpose(sides(step)[0])), is_turned=True)
+
+
+def _layouts(step: ProseStep) -> list[ProseStep]:
+    """The step with the derivative on its left transposed, those on its right, and both."""
+
+    def turned(node: Node) -> Node | None:
+        if node.kind == "product" and any(is_mark(core(factor), "\\nabla") for factor in node.children):
+            at = next(k for k, factor in enumerate(node.children) if is_mark(core(factor), "\\nabla"))
+            gradient = _transpose(joined("product", node.children[at : at + 2]))
+            return joined("product", [*node.children[:at], gradient, *node.children[at + 2 :]])
+        return _transpose(node) if node.kind == "frac" and is_derivative(node) else None
+
+    rows = _with_side(step, step.right, rewritten(sides(step)[1], turned))
+    return [_transposed(step), rows, _transposed(rows)]
+
+
+def _transpose(tree: Node) -> Node:
+    return Node(
+        "script", "", (Node("group", "()", (tree,), tree.span), EMPTY, Node("mark", "\\top")), tree.span
     )
-    changed = tuple(Side((start, start), tree) if side is step.left else side for side in step.chain.sides)
-    return replace(step, chain=replace(step.chain, sides=changed), is_turned=True)
+
+
+def _with_side(step: ProseStep, old: Side, tree: Node) -> ProseStep:
+    """The new side has no text, so no repair can reach it."""
+    changed = tuple(Side((old.span[0],) * 2, tree) if side is old else side for side in step.chain.sides)
+    return replace(step, chain=replace(step.chain, sides=changed))
 
 
 def _is_by_vector(goals: tuple[Term, ...]) -> bool:

@@ -53,6 +53,12 @@ _VERB = (
 _AFTER = re.compile(rf"({_OTHERS}*)\s*(?:,? which )?(?:{_VERB})({_RUN})")
 _DENOTED = re.compile(r"\b(?:denote by|write|writing)(?: § [^§]* and(?: by)?)? $")
 _NAMED = re.compile(rf" (?:for )?(?=the |an? )({_RUN})")
+_SIGMOID = (
+    r"the (?:usual |standard )?(?:logistic sigmoid|sigmoid(?!al)|logistic(?= func))(?: \(logistic\))?"
+    r"(?: activation)?(?: function)?"
+)
+_IS_SIGMOID = re.compile(rf" (?:is|be|denotes) {_SIGMOID}\s*(?:$|[,.;:)]|and\b)")
+_SIGMOID_FIRST = re.compile(rf"\b{_SIGMOID},? $")
 _REINTRODUCED = re.compile(r"\s*(?:is now|be|denotes?|stands for|is (?:an?|the|any))\b")
 _SIZED_NOUN = r"§[ -](?:(?!of |by |and |with )[\w-]+ ){0,3}(?:matrix|vector)"
 _LIES_IN = re.compile(r" (?:is|are|lies?) in §")
@@ -66,6 +72,10 @@ def words_on(passage: Passage) -> list[str]:
     runs = []
     before = _BEFORE.search(passage.before[-120:])
     is_for_another = before and "§" in before[0] and not before[1].strip().endswith(("s", "matrices"))
+    # In "§ symmetric, §" the adjective goes with the first.
+    is_for_another = (
+        is_for_another or before and before[1].endswith(", ") and passage.before.endswith(f"§ {before[0]}")
+    )
     if (
         before
         and not is_for_another
@@ -78,6 +88,12 @@ def words_on(passage: Passage) -> list[str]:
     if _DENOTED.search(passage.before[-120:]) and (named := _NAMED.match(passage.after)):
         runs.append(named[1])
     return list(dict.fromkeys(meaning for run in runs for meaning in _meanings(run)))
+
+
+def is_named_sigmoid(passage: Passage) -> bool:
+    """As in "the logistic function §" or "§ is the sigmoid"."""
+    is_said_after = _IS_SIGMOID.match(passage.after) and _LINKED.search(passage.before[-6:])
+    return bool(is_said_after or _SIGMOID_FIRST.search(passage.before))
 
 
 def membership_in_words(before: str, own: str, after: str, passage: Passage) -> str:

@@ -5,6 +5,15 @@ import pytest
 LAGRANGIAN = r"$$L(w, b) = \frac12 \|w\|^2 - \sum_{i=1}^m a_i [y^{(i)} (w^T x^{(i)} + b) - 1]$$ "
 OFFSET = r"For $w, x_n \in \mathbb{R}^D$, $$L = \frac12 w^T w - \sum_{n=1}^N a_n t_n (w^T x_n + w_0)$$ "
 PENALTY = r"For $A \in \mathbb{R}^{m \times n}$ take $P(x) = \frac{\rho}{2} \|Ax - b\|^2$. Then "
+LAYER = r"For $X \in \mathbb{R}^{n \times d}$ and $W \in \mathbb{R}^{d \times m}$ a layer gives $Y = XW$. So "
+DENSE = (
+    r"A layer gives $\mathbf{z} = \mathbf{W}^\top \mathbf{x}$. So "
+    r"$$\frac{\partial L}{\partial \mathbf{x}} = %s$$"
+)
+LEAST_SQUARES = (
+    r"With $h_\theta(x) = \theta^T x$ and $J(\theta) = "
+    r"\frac12 \sum_{i=1}^n (h_\theta(x^{(i)}) - y^{(i)})^2$, "
+)
 # A text with a gap, what is right there, and a slip.
 DERIVATIONS = {
     "definition solved for a name": (r"$$v = s - m^2.$$ Rearranging, $$s = v %s m^2$$", "+", "-"),
@@ -78,8 +87,110 @@ DERIVATIONS = {
         "",
         "2",
     ),
+    "inline expansion": (r"We expand $(a + c)^2 = a^2 + 2 c a + %s$, as before.", "c^2", "c"),
+    "type in a heading": ("## Steps $h > 0$\n\n" r"$$q = \sqrt{h^2} + h = %s h$$", "2", "3"),
+    "derivative in a condition": (
+        r"Take $f(x) = a x^2 + b x$. The condition involves $$\frac{df}{dx} = %s a x + b$$",
+        "2",
+        "3",
+    ),
+    "direction": (r"For $u > 0$, $$q = \ln u %s u - 1$$", r"\le", r"\ge"),
+    "squared function": (r"$$\frac{d}{dh} \tanh h = 1 - \tanh%s h$$", "^2", ""),
+    "outer factor": (
+        r"$$\frac{\partial \det(\mathbf{X})}{\partial \mathbf{X}} = %s \mathbf{X}^{-\top}$$",
+        r"\det(\mathbf{X})",
+        "",
+    ),
+    "inner factor": (
+        r"With $R = \frac12 \sum_{i=1}^N (\sum_{k=1}^p x_{ik} b_k)^2$, "
+        r"$$\frac{\partial R}{\partial b_j} = \sum_{i=1}^N (\sum_{k=1}^p x_{ik} b_k) %s$$",
+        "x_{ij}",
+        "",
+    ),
+    "sum from 0": (r"$$\frac{\partial}{\partial c_j} \sum_{i=0}^d c_i x_i = %s x_j$$", "", "2"),
+    "entry of an example": (
+        LEAST_SQUARES
+        + r"$$\frac{\partial J}{\partial \theta_j} = \sum_{i=1}^n (h_\theta(x^{(i)}) %s y^{(i)}) x_j^{(i)}$$",
+        "-",
+        "+",
+    ),
+    "rare index": (r"With $J = \sum_{c=1}^C y_c z_c$, $$\frac{\partial J}{\partial z_c} = %s y_c$$", "", "-"),
+    "last layer": (
+        r"With $C = \sum_j (a^L_j - y_j)^2$, $$\frac{\partial C}{\partial a^L_j} = %s (a^L_j - y_j)$$",
+        "2",
+        "3",
+    ),
+    "loss of one example": (
+        r"With $L = (b - y_i)^2$, $$\frac{\partial L}{\partial b} = 2 (b %s y_i)$$",
+        "-",
+        "+",
+    ),
+    "family in n": (
+        (
+            r"With $a_n = c x_n$ and $F = \sum_{n=1}^N a_n^2$, "
+            r"$$\frac{\partial F}{\partial c} = %s \sum_{n=1}^N a_n x_n$$"
+        ),
+        "2",
+        "",
+    ),
+    "entry of a defined vector": (
+        r"With $\mathbf{z} = 2 \mathbf{x}$, $$\frac{\partial z_i^2}{\partial x_i} = %s z_i$$",
+        "4",
+        "2",
+    ),
+    "sigmoid in words": (
+        r"For the logistic function $\sigma$, $$\frac{d}{dz} \log \sigma(z) = 1 %s \sigma(z)$$",
+        "-",
+        "+",
+    ),
+    "bare name": (r"With $RSS = (y - b)^2$, $$\frac{\partial RSS}{\partial b} = %s2 (y - b)$$", "-", ""),
+    "bare functions": (r"$$q = Var[aX + b] = %s Var[X]$$", "a^2", "a^3"),
+    "defined logarithm": (
+        r"With $\log p(D \mid c) = a \log c$, $$\frac{d}{dc} \log p(D \mid c) = %s\frac{a}{c}$$",
+        "",
+        "-",
+    ),
+    "parameter in a subscript": (
+        r"$$\nabla_\theta (f_\theta(x) - y)^2 = %s (f_\theta(x) - y) \nabla_\theta f_\theta(x)$$",
+        "2",
+        "3",
+    ),
+    "backpropagation": (
+        r"With $z = wx + b$, $$\frac{\partial L}{\partial w} = \frac{\partial L}{\partial z} %s$$",
+        "x",
+        "w",
+    ),
+    "backpropagation with matrices": (
+        LAYER + r"$$\frac{\partial L}{\partial W} = X%s \frac{\partial L}{\partial Y}$$",
+        "^T",
+        "",
+    ),
+    "backpropagation with a name": (
+        r"With $a = \tanh z$ and $\delta = \nabla_a L$, $$\nabla_z L = \delta (1 %s a^2)$$",
+        "-",
+        "+",
+    ),
+    "backpropagation through a batch": (
+        (
+            r"With $y_i = c x_i$, $$\frac{\partial L}{\partial c} "
+            r"= %s\sum_{i=1}^m \frac{\partial L}{\partial y_i} x_i$$"
+        ),
+        "",
+        "-",
+    ),
 }
 EXPLAINED = {
+    "gradients as rows": DENSE % r"\frac{\partial L}{\partial \mathbf{z}} \mathbf{W}^\top",
+    "second path": (
+        r"With $z = wx$, $$\frac{\partial L}{\partial "
+        r"x} = \frac{\partial L}{\partial z} (w + 1)$$"
+    ),
+    "row gradient of q": (
+        r"With $q(\mathbf{x}) = \mathbf{b}^T \mathbf{x}$, "
+        r"$$\nabla q(\mathbf{x}) = \mathbf{b}^T$$"
+    ),
+    "term that is zero": r"$$q = a b + a c - a d \quad \text{since $d$ is nil} = a (b + c + d)$$",
+    "range after a space": r"$$q = \frac{2 (y - 1)}{4} = \frac12 (y - 1) \;\;\; y \in (1, 2)$$",
     "weights add up to 1": r"For mixture weights $c_k$, $$\sum_k c_k (x_k - m) = \sum_k c_k x_k - m$$",
     "binary": r"The targets are binary, so $$q = t (t - p) + 1 = 1 + t - p t$$",
     "two updates": r"$$w = w - a g.$$ Then $$w = w + a g$$",
@@ -89,6 +200,10 @@ EXPLAINED = {
 }
 NEVER_PROVED = {
     "energy": r"The energy functional $E[u]$ is quadratic. Expanding, $$E[u + v] = E[u] + E[v]$$",
+    "adjective of the name before": (
+        r"With $A \in \mathbb{R}^{n \times n}$ symmetric, $B \in \mathbb{R}^{n \times n}$: "
+        r"$$q = B + B^\top = 2 B$$"
+    ),
     "Ito": r"For a Brownian motion $W$, the chain rule gives $$d(W^2) = 2 W \, dW$$",
     "spin": r"A spin $\sigma$ is up or down, so $$\mathbb{E}[|\sigma|] = \mathbb{E}[\sigma]$$",
     "signed sigma": r"For any real $\sigma$, $$q = \sqrt{\sigma^2} = \sigma$$",
