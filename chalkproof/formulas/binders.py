@@ -18,12 +18,14 @@ from chalkproof.formulas.syntax import (
     core,
     free_names,
     introduced,
+    is_group,
     is_mark,
     items,
     joined,
     names,
     parts,
     scripts,
+    spelling,
 )
 from chalkproof.formulas.unknowns import opaque
 from derive.terms import (
@@ -146,6 +148,10 @@ def _body(state: State, kind: BindKind, head: Node, rest: Factors) -> tuple[Node
             continue
         if is_operator or not state.choose(rest[stop].span, "a factor after the operator", "one under it"):
             return joined("product", rest[:stop]), rest[stop:]
+    is_prior = len(rest) > 3 and inference.PROBABILITY.match(spelling(rest[-2])) and is_group(rest[-1], "()")
+    if kind == "product" and state.plan.infer and is_prior and _uses(rest, own) and not _uses(rest[-2:], own):
+        state.doubts.append("a last probability that is free of the index is taken to follow the product")
+        return joined("product", rest[:-2]), rest[-2:]
     if (
         kind == "product"
         and _uses(rest[:1], own)

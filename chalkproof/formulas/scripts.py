@@ -6,7 +6,7 @@ from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.indices import index, index_lists
 from chalkproof.formulas.inference import is_integer
 from chalkproof.formulas.linear import gap
-from chalkproof.formulas.lookup import TRANSPOSES, shape_of
+from chalkproof.formulas.lookup import TRANSPOSES, is_function, shape_of
 from chalkproof.formulas.shapes import broadcast, entry_of, operation, promote, unify
 from chalkproof.formulas.state import State
 from chalkproof.formulas.syntax import EMPTY, Node, is_group, is_mark, spelling
@@ -77,7 +77,7 @@ def _is_transpose(state: State, value: Term, above: Node) -> bool:
     if text == "T":
         if entry := state.declared("T"):
             is_exponent = value.shape == SCALAR or is_square and is_integer(entry)
-            return not (is_exponent and shape_of(entry.meaning) == SCALAR)
+            return is_function(entry) or not (is_exponent and shape_of(entry.meaning) == SCALAR)
         return not (value.shape == SCALAR and _counts(state, "T"))
     if text == "t":
         return not is_square or value.shape != SCALAR and not state.declared("t") and not _counts(state, "t")

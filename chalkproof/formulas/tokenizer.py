@@ -123,6 +123,8 @@ class _Tokenizer:
             return self.sized(token)
         if text in words.SIDED_BARS:
             token.text, token.side = words.SIDED_BARS[text]
+            if text == "\\lvert" and "\\rvert" not in self.text:
+                token.side = ""  # It is the bar of a condition.
         elif text in words.FONTS or text in words.UPRIGHT:
             if self.peek() == "*":
                 self.take()

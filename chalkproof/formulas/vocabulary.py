@@ -39,7 +39,7 @@ ANNOTATED = _commands("underbrace overbrace underbracket overbracket")
 IGNORED = _commands(
     ", ; : ! > / displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag "
     "enspace thinspace medspace thickspace negthinspace space hfill allowbreak qedhere mathstrut strut hline "
-    "it small footnotesize scriptsize normalsize large Large tiny qed square blacksquare Box checkmark"
+    "it small footnotesize scriptsize normalsize large Large tiny qty qed square blacksquare Box checkmark"
 ) | {"~", "\\ ", "\\\n", "\\\t", "\\"}
 SIZES = {
     "\\left": "open",

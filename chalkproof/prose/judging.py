@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from chalkproof.checking.repair.edit import Found
+from chalkproof.checking.repair.edit import Found, edited
 from chalkproof.formulas.errors import Clash
 from chalkproof.formulas.reading import Reading
 from chalkproof.notes.model import Step
@@ -119,12 +119,19 @@ def _clashed(step: ProseStep, tried: list[Tried], find_repair: FindRepair) -> Ju
             continue
         is_gradient = has_derivative(sides(step)[0])
         repair = find_repair(clash.step, ("transpose", "order", *["factor", "scale"] * is_gradient))
-        if declared or repair:
+        if declared or repair and not _is_misread_when_mended(clash, repair):
             refuted = Outcome("refuted", str(clash.step.reading.error))
             return Judgement(
                 refuted, clash.step, DECLARED_HERE if declared else step.evidence, repair, clash.assumed
             )
     return None
+
+
+def _is_misread_when_mended(clash: Interpretation, repair: Found) -> bool:
+    """Some doubts show only in a reading that has a value."""
+    mended = clash.step.reread(edited(clash.step.math.text, repair.edit.splices))
+    doubts = misreadings(replace(clash, step=replace(clash.step, reading=mended)))
+    return not left_by(doubts)
 
 
 def _failed(tried: list[Tried], decide: Decide, find_repair: FindRepair) -> Judgement:

@@ -184,6 +184,8 @@ class Learner:
         if "#" not in key and scripts(head)[1].text in ("i", "j", "k") and not is_phrase(key):
             self._add("premise", key, relation(head, "eq", bodies[0]))  # every member has this value
             return
+        if head.kind == "product" and not is_constant(bodies[0]):  # `h(x) = x^2 - 1 = 0` holds at some `x`
+            bodies = [body for body in bodies if not is_constant(body)]
         if old := self.knowledge.definition(key):
             self.knowledge = self.knowledge.forgetting([key])
         new = self._add("definition", key, relation(head, "eq", *bodies), remarks)

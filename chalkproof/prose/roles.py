@@ -158,7 +158,8 @@ def _only_names(site: Site, position: int) -> bool:
     signs = [sign.name for side in (before, after) for chain in side.chains for sign in chain.signs]
     if before.tree is None or after.tree is None or not set(signs) <= {"eq", "ne", *FLIPPED}:
         return True
-    return not letters(after.tree) - set("ijk") <= letters(before.tree)
+    is_starred = any("*" in key for key in set(mentions(after.tree)) - set(mentions(before.tree)))
+    return is_starred or not letters(after.tree) - set("ijk") <= letters(before.tree)
 
 
 def _naming(site: Site, position: int, left: Node | None, right: Node | None) -> Role | None:

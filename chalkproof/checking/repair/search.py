@@ -145,7 +145,8 @@ class _Search:
             return None
         if not target.definition and not self._is_plausible(candidate):
             return None
-        return None if edit.kind in MAY_CANCEL and self.trial.has_cancelled(goal, target.span) else goal
+        may_cancel = edit.kind in MAY_CANCEL or edit.kind == "number" and self.step.role == "prose"
+        return None if may_cancel and self.trial.has_cancelled(goal, target.span) else goal
 
     def _is_plausible(self, candidate: Candidate) -> bool:
         if self.wrong_side and self.step.role == "prose":

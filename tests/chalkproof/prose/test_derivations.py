@@ -143,6 +143,11 @@ DERIVATIONS = {
         "-",
         "+",
     ),
+    "lvert as the bar of a condition": (
+        r"$$q = \log (p(x \lvert y)^2) = %s \log p(x \lvert y)$$",
+        "2",
+        "3",
+    ),
     "bare name": (r"With $RSS = (y - b)^2$, $$\frac{\partial RSS}{\partial b} = %s2 (y - b)$$", "-", ""),
     "bare functions": (r"$$q = Var[aX + b] = %s Var[X]$$", "a^2", "a^3"),
     "defined logarithm": (
@@ -180,6 +185,14 @@ DERIVATIONS = {
     ),
 }
 EXPLAINED = {
+    "gradient at a point": r"The circle is $h(x,y) = x^2 + y^2 - 1 = 0$. On its right, $\nabla h = (2, 0)$.",
+    "starred solution": r"$$5 - m = 4 \implies m^* = 1$$",
+    "T as a function and a transpose": (
+        r"With $T(y) = y$, $a(c) = e^c$ and $c = \log r$, $$q = \exp(y \log r - r) = \exp(c^T T(y) - a(c))$$"
+    ),
+    "prior after a product": (
+        r"$$q = \log \prod_{j=1}^m p(x_j \mid y) p(y) = \sum_{j=1}^m \log p(x_j \mid y) + \log p(y)$$"
+    ),
     "gradients as rows": DENSE % r"\frac{\partial L}{\partial \mathbf{z}} \mathbf{W}^\top",
     "second path": (
         r"With $z = wx$, $$\frac{\partial L}{\partial "
