@@ -214,9 +214,8 @@ class _Tokenizer:
 
     def environment(self, token: Token) -> Token:
         name = token.text.partition("{")[2].rstrip("*} ")
-        if name in ("aligned", "array", "gathered") and re.match(
-            r"\[[tbc]\]", self.text[self.at : self.at + 3]
-        ):
+        takes_option = name in ("aligned", "array", "gathered") or token.text.endswith("matrix*}")
+        if takes_option and re.match(r"\[[tbclr]\]", self.text[self.at : self.at + 3]):
             self.at += 3
         if name in ("array", "alignat", "alignedat", "subarray"):
             self.raw_argument()

@@ -20,6 +20,7 @@ ASSUMPTION_REACH = 500  # characters
 _SETS_THE_SCENE = re.compile(
     r"\W*(Now,? )?([Ss]uppose|[Aa]ssume)\W+(now )?(that )?we (have|want|wish|are given)"
 )
+_JOINING = re.compile(r"(?:\W|[Ss]uppose|[Aa]ssume|now|that|and|with|where)*")
 ROUNDING = Fraction(1, 10)
 
 
@@ -28,8 +29,11 @@ def excuses(found: Interpretation, example: Counterexample | None) -> Iterator[E
     step = found.step
     assumptions = [each for each in unread_assumptions(step) if not _SETS_THE_SCENE.match(each)]
     if (step.chain.doubt or assumptions) and not step.is_between_equal_sides:
-        is_aside = not step.chain.doubt and step.is_long_rearrangement
-        yield unread(step.chain.doubt or assumptions[0], frozenset({"sign", "constant"} if is_aside else ()))
+        # A remark may say that a term is zero, and then its sign is a matter of taste.
+        leaves = {"constant"} if step.chain.doubt else {"sign", "constant"}
+        yield unread(
+            step.chain.doubt or assumptions[0], frozenset(leaves if step.is_long_rearrangement else ())
+        )
     if said := step.passage.denial:
         yield Excuse(f'the text may not claim it ("{said[0]}")')
     if said := cues.OTHER_RULES.search(step.own_words):
@@ -163,7 +167,15 @@ def unread_assumptions(step: ProseStep) -> list[str]:
         is_close = sentence.place.source is place.source and len(between) < ASSUMPTION_REACH
         return is_close and (not named or not named.isdisjoint(own))
 
-    return [each.markdown for each in step.context.unread if each.keyword == "Assume" and bears_on(each)]
+    assumed = (each for each in step.context.unread if each.keyword == "Assume")
+    return [each.markdown for each in assumed if bears_on(each) and not _only_gives_types(each, step)]
+
+
+def _only_gives_types(sentence: Sentence, step: ProseStep) -> bool:
+    """What is no keyword sentence for want of a `Let` may still have been read whole as prose."""
+    typed = {old.math for old in step.knowledge.items if old.kind in ("type", "bound")}
+    words = re.sub(r"\$[^$]*\$", " ", sentence.markdown)
+    return bool(sentence.formulas) and typed.issuperset(sentence.formulas) and bool(_JOINING.fullmatch(words))
 
 
 def _is_rounded(step: ProseStep, example: Counterexample) -> bool:

@@ -20,6 +20,7 @@ from chalkproof.formulas.syntax import (
     spelling,
 )
 from chalkproof.prose.names import is_call, is_standard, letters, lonely, subject
+from derive.terms import Span
 
 HAVE_FORMULAS = (
     "\\tanh",
@@ -209,6 +210,24 @@ def has_form_of_identity(left: Node, right: Node) -> bool:
         return not any(node.kind == "sum" for node in left.walk())
     has_sum = any(node.kind == "sum" for side in (left, right) for node in side.walk())
     return len(named) > 1 and has_sum and not lonely(left, right)
+
+
+def acted_on(side: Node) -> Iterator[Span]:
+    """Where its scripts and the operands of its functions, means and derivatives stand."""
+    for node in side.walk():
+        if node.kind == "script":
+            yield from (script.span for script in node.children[1:] if script != EMPTY)
+        if _is_derivative(node) and node.kind == "frac" or is_group(node, "<>"):
+            yield node.span
+        for head, operand in pairwise(node.children) if node.kind == "product" else ():
+            if (
+                _is_derivative(core(head))
+                or core(head).text == "\\int"
+                or EXPECTATIONS.fullmatch(core(head).text)
+            ):
+                yield operand.span[0], node.span[1]
+            elif core(head).kind == "name" and core(operand).kind == "group":
+                yield operand.span
 
 
 def written_parts(side: Node) -> list[str]:

@@ -10,7 +10,7 @@ from chalkproof.formulas.reading import Reading
 from chalkproof.notes.model import Step
 from chalkproof.prose.evidence import FOLLOWS, NEXT_ROW
 from chalkproof.prose.excuses import excuses, stale_facts
-from chalkproof.prose.forms import has_derivative
+from chalkproof.prose.forms import acted_on, has_derivative
 from chalkproof.prose.granted import if_labels, if_positive, if_scale_is_idle, if_symmetric
 from chalkproof.prose.hints import hint_for_failure, hint_for_reading
 from chalkproof.prose.interpreting import Interpretation
@@ -162,10 +162,17 @@ def _failed(tried: list[Tried], decide: Decide, find_repair: FindRepair) -> Judg
             reason = "it may be meant for positive numbers, symmetric matrices or labels"
             hint = f"say so, in a sentence such as `Assume ${latex(usual[-1])}$`"
             break
-        if repair := _telling_repair(found.step, kinds, decide, find_repair):
+        spares_calls = any(doubt.is_about_calls for doubt in doubts[found])
+        repair = _telling_repair(found.step, kinds, decide, find_repair)
+        if repair and not (spares_calls and _edits_a_call(found.step, repair)):
             return Judgement(failure, found.step, found.step.evidence, repair, found.assumed)
         kinds &= BLATANT
-        if kinds and symmetric and (repair := find_repair(found.step.assuming(symmetric), kinds)):
+        if (
+            kinds
+            and symmetric
+            and not spares_calls
+            and (repair := find_repair(found.step.assuming(symmetric), kinds))
+        ):
             assumed = (*found.assumed, *(f"${latex(fact)}$, for the repair" for fact in symmetric))
             return Judgement(failure, found.step, found.step.evidence, repair, assumed)
     reason = reason or "no small edit that would show a slip makes it hold"
@@ -177,6 +184,17 @@ def _telling_repair(step: ProseStep, kinds: Kinds, decide: Decide, find_repair: 
     repair = find_repair(step, kinds) if kinds else None
     facts = if_scale_is_idle(step) if repair and repair.kind == "scale" else ()
     return repair if all(_fails(step.assuming(each), decide) for each in facts) else None
+
+
+def _edits_a_call(step: ProseStep, repair: Found) -> bool:
+    return any(
+        start < splice.span[1]
+        and splice.span[0] < end
+        and not (splice.span[0] <= start and end <= splice.span[1])
+        for side in sides(step)
+        for start, end in acted_on(side)
+        for splice in repair.edit.splices
+    )
 
 
 def _ends(failures: list[Tried]) -> list[Tried]:

@@ -14,10 +14,19 @@ SELDOM_EXPLAINED = BLATANT | {"exponent", "inverse", "function"}
 
 
 class Excuse(NamedTuple):
-    """Why a step that fails may be right. It is still suspect if an edit that this `leaves` mends it."""
+    """Why a step that fails may be right. It is still suspect if an edit that this `leaves` mends it.
+
+    One that `is_about_calls` leaves no edit of what a function or a derivative acts on.
+    """
 
     reason: str
     leaves: Kinds = frozenset()
+    is_about_calls: bool = False
+
+
+def about_calls(reason: str) -> Excuse:
+    """Unknown quantities that cancel after an edit outside them would do so whatever they are."""
+    return Excuse(reason, frozenset({"sign", "constant"}), is_about_calls=True)
 
 
 def left_by(excuses: Iterable[Excuse]) -> Kinds:

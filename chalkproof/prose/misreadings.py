@@ -14,7 +14,7 @@ from chalkproof.prose import cues
 from chalkproof.prose.forms import has_derivative, has_moment, inverted_products
 from chalkproof.prose.hints import NOT_RANDOM
 from chalkproof.prose.interpreting import Interpretation
-from chalkproof.prose.kinds import BLATANT, SELDOM_EXPLAINED, Excuse, Kinds, unread
+from chalkproof.prose.kinds import BLATANT, SELDOM_EXPLAINED, Excuse, Kinds, about_calls, unread
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import called_names, calls, letters, transposed_names
 from chalkproof.prose.selection import sides
@@ -22,6 +22,7 @@ from derive.terms import SCALAR, Derivative, Op, Symbol
 from derive.walk import free_symbols, subterms
 
 _VAGUE_MOMENT = re.compile(r"\\left\[(E|\\math\w+\{E\}|\\operatorname\{(Var|Cov)\})")
+_DOUBTFUL_GUESS = "the type of one of its names is a doubtful guess"
 _OPERATOR_LETTERS = ("d", "D", "E", "\\delta", "\\Delta")
 # No choice of another meaning for these would turn a sign or a number.
 _SLIGHT_DOUBTS = (
@@ -52,13 +53,15 @@ def misreadings(found: Interpretation) -> Iterator[Excuse]:
             yield Excuse(NOT_RANDOM, BLATANT if step.is_long_rearrangement else frozenset())
     if unknown := _telling_unknowns(step):
         is_moment = _VAGUE_MOMENT.match(unknown[0])
-        yield Excuse(NOT_RANDOM if is_moment else "nothing says how its names depend on each other")
+        yield about_calls(NOT_RANDOM if is_moment else "nothing says how its names depend on each other")
     if _may_commute(found):
         yield Excuse("its capitals may be numbers", SELDOM_EXPLAINED)
     if _may_be_complex(step):
         yield Excuse("one of its letters may be the imaginary unit")
     if _has_doubtful_guess(step):
-        yield Excuse("the type of one of its names is a doubtful guess")
+        yield Excuse(_DOUBTFUL_GUESS)
+    elif _loses_a_function(step):
+        yield about_calls(_DOUBTFUL_GUESS)
 
 
 def foreign_notation(step: ProseStep) -> str:
@@ -114,12 +117,9 @@ def _telling_unknowns(step: ProseStep) -> list[str]:
 
 
 def _has_doubtful_guess(step: ProseStep) -> bool:
-    """A function, operator or determinant taken for a number, or an unknown function that disappears."""
+    """A function, operator or determinant taken for a number."""
     entries, (left, right) = step.reading.scope.entries, sides(step)
     bars = [term for term in subterms(*step.reading.goals) if isinstance(term, Op) and term.name == "abs"]
-    first, *others = step.symbols_by_side
-    explained = free_symbols(*(each.fact.statement for each in step.context.hypotheses))
-    vanishing = {each for each in first.difference(*others, explained) if _stem(each) in letters(left)}
     # Calls that both sides just carry along are as good as numbers.
     is_carried = step.is_long_rearrangement and set(calls(left)) == set(calls(right))
     called = set() if is_carried else called_names(left, right)
@@ -131,7 +131,6 @@ def _has_doubtful_guess(step: ProseStep) -> bool:
     return any(
         plain(symbol.name) in ("\\mathrm{d}", "I")
         and not symbol.arguments
-        or (symbol.arguments and symbol in vanishing)
         or (
             is_capital(symbol.name)
             and symbol.shape == SCALAR
@@ -140,6 +139,14 @@ def _has_doubtful_guess(step: ProseStep) -> bool:
         )
         for symbol in step.guessed
     )
+
+
+def _loses_a_function(step: ProseStep) -> bool:
+    """An unknown function that only the left side has may have a formula that was not read."""
+    first, *others = step.symbols_by_side
+    explained = free_symbols(*(each.fact.statement for each in step.context.hypotheses))
+    vanishing = first.difference(*others, explained).intersection(step.guessed)
+    return any(each.arguments and _stem(each) in letters(sides(step)[0]) for each in vanishing)
 
 
 def _stem(symbol: Symbol) -> str:

@@ -116,8 +116,9 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
         # Activations come in scaled and shifted variants.
         is_density = "\\mathcal{N}" in names(sides(step)[0])
         return SELDOM_EXPLAINED - {"function", "count"} if is_density else frozenset({"sign"})
+    powers = frozenset() if found.selection.relations else {"exponent"} - explained
     if _has_strangers(found) or not found.is_near:
-        return BLATANT
+        return BLATANT | (powers if found.is_near and not found.selection.definitions else set())
     has_values = any(old.is_example for old in found.selection.relations)  # a factor 0 or 1 mends too much
     is_valued = is_constant(sides(step)[1]) != is_constant(sides(step)[0]) and operator_of(
         sides(step)[0]
@@ -126,8 +127,10 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
     is_chain_rule = bool(found.selection.definitions) and has_derivative(sides(step)[1])
     if is_upstream(found.selection.definitions):  # Another path to the loss would add a term.
         return (SELDOM_EXPLAINED | {"scale", "stray", "symbol", "transpose"}) - explained
-    if has_values or is_valued or is_chain_rule or step.evidence in (NEXT_ROW, NAMED_DERIVATIVE):
+    if has_values or is_valued or is_chain_rule or step.evidence == NAMED_DERIVATIVE:
         return BLATANT
+    if step.evidence == NEXT_ROW:
+        return BLATANT | {"exponent"} - explained
     if step.is_between_equal_sides:
         return BLATANT.union(EXPLAINED_BY)
     is_faint = step.evidence in (LATER_LINK, USUAL_FORM)

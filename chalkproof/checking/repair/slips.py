@@ -125,7 +125,10 @@ def wrong_power(site: Site, words: Vocabulary) -> Iterator[Edit]:
     base, _, above = scripts(node)
     if above.kind != "empty" and base.kind != "mark" and not is_part_of_name(above):
         if not words.is_transpose(above):
-            kind: Kind = "inverse" if spelling(above) == "-1" else "exponent"
+            # A letter up there may also be a label.
+            kind: Kind = (
+                "inverse" if spelling(above) == "-1" else "stray" if above.kind == "name" else "exponent"
+            )
             yield site.edit(kind, "this power should not be here", 1.2, without_superscript(node, words))
         elif is_capital(base.text):
             bare = without_superscript(node, words)
