@@ -83,6 +83,7 @@ HESITATION = _any_of(
 RESCALING = _any_of(
     r"absorb\w*|soak\w*|fold\w+ in\w*|rescal\w+|in units of|keep\w* the (?:letter|name|symbol)|renam\w+",
     r"relabel\w*|surrogate|instead(?! of)|stop[-_ ]?grad\w*|detach\w*|held fixed",
+    r"(?:moved?|put|goes|merged?) (?:\w+ ){0,3}(?:in)?to the (?:step|learning)",
 )
 # Or terms and factors may have been left out on purpose.
 LOOSENESS = _any_of(
@@ -147,7 +148,7 @@ UNIT_SIZE = _any_of(
     r"(?<!hidden )(?<!output )(?<!linear )(?<!each )(?<!one )(?<!recurrent )(?<!single )"
     r"unit(?! (?:computes|feeds|has|is|with))",
     r"orthonormal\w*|normali[sz]ed|standardi[sz]ed|standard normal|whiten\w*",
-    r"(?:length|norm|is|are|equals?|always) (?:one|1)",
+    r"(?:length|norm|is|are|equals?|always) (?:one|1)|(?:constant|bias|dummy) (?:input|feature)|default",
 )
 # Some number is 0 or 1, or else -1 or 1.
 TWO_VALUES = _any_of(
@@ -199,6 +200,14 @@ NAMED_INEQUALITY = _any_of(r"cauchy\W+schwar\w+|triangle inequality|am\W+gm|youn
 GENERALITY = _any_of(r"in general|(?:any|all|arbitrary|two) (?:\w+ )?random variables|always|correlated")
 # The step is drawn from a statement that has no formula in it.
 FROM_WORDS = re.compile(r"^[^§]{20,}, (?:so|hence|thus)\W*$")
+# A name may reach the loss in more than one way, or its gradient may be changed on purpose.
+OTHER_PATHS = _any_of(
+    r"penalt\w+|decay|regulari[sz]\w+|tied|shar(?:ed|ing)|skip|residual|recurren\w+|branch\w*|fan\w* out",
+    r"reversal|straight-through|multiplier|clip\w*|loss scal\w+",
+)
+# The formula of such a heading is what the section argues about, and no fact.
+DISPUTED = re.compile(r"\?|\b(?:why|what|beyond|without|not|unless|versus|vs|if|when|is|does)\b")
+CONTRADICTION = _any_of(r"absurd\w*|contradict\w+|impossible|forc(?:es?|ing)|reverse")
 # Notation that has rules of its own here.
 ENERGY = re.compile(r"(?<!free )(?<!mean )(?<!average )(?<!expected )\b(?:energy|functional)(?: function)? §")
 STOCHASTIC_CALCULUS = _any_of(r"it[oôō]|brownian|wiener|stochastic (?:differential|calculus)|sdes?")

@@ -22,6 +22,7 @@ from chalkproof.prose.knowledge import Known
 from chalkproof.prose.names import calls, letters
 from chalkproof.prose.upstream import LOSS
 
+_WEIGHTS = (*"AHUVWX", "\\Theta")
 _RANKS = {"constant": 0, "vector": 1, "matrix": 2}
 
 
@@ -50,12 +51,21 @@ def first_guesses(
     if any(map(has_moment, relations)) and letters(*relations) & set("XYZ"):
         yield from ((name, Guess(name)) for name in "abc")
     if any(LOSS in names(tree) for tree in relations):
-        bare = {name for tree in relations for name in bare_names(tree)}
-        yield from ((name, Guess(name, 2)) for name in "AHUVWX" if name in bare)
+        yield from _weight_matrices(relations)
     yield from _arguments_of_errors(relations, defined)
     scripted = [scripts(node) for tree in relations for node in tree.walk() if node.kind == "script"]
     yield from _examples_with_entries(scripted)
     yield from _families_with_rare_index(relations, scripted)
+
+
+def _weight_matrices(relations: list[Node]) -> Iterator[tuple[str, Guess]]:
+    """In backpropagation a capital that is no entry is a matrix, or a lost transpose would not show."""
+    products = (node for tree in relations for node in tree.walk() if node.kind == "product")
+    for factor in (factor for node in products for factor in node.children):
+        base, below, _ = scripts(factor)
+        head = head_of(factor, ("l", "\\ell")) if base.text in _WEIGHTS and len(names(below)) < 2 else None
+        if head and below.text not in ("i", "j", "k"):
+            yield head.key, Guess(head.name, 2, len(head.indices), head.above)
 
 
 def _arguments_of_errors(relations: list[Node], defined: list[str]) -> Iterator[tuple[str, Guess]]:

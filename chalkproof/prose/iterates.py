@@ -70,7 +70,9 @@ def _is_member(node: Node, nodes: list[Node], chains: list[Chain]) -> bool:
     name, counter = core(node).text, _counter(node)
     is_shifted = any(_counter(each) == counter and scripts(each)[2].kind == "sum" for each in nodes)
     if counter == "L":  # the last layer
-        return plain(name) == "\\delta" or plain(name) in "az" and scripts(node)[1].text in ("i", "j", "k")
+        return (
+            plain(name) == "\\delta" or plain(name) in ("a", "z") and scripts(node)[1].text in ("i", "j", "k")
+        )
     if counter == "t" and not is_shifted and not any(counter in introduced(each) for each in nodes):
         return False  # It may be a transpose.
     if is_bold(name) and (counter in _LAYERS or not is_capital(name)):

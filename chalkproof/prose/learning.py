@@ -31,7 +31,6 @@ from chalkproof.prose.roles import Role
 from chalkproof.prose.wording import constant_of, is_equated, is_named_sigmoid, is_reintroduced, words_on
 
 INDEX = Node("name", "i")
-_SIGMOIDS = ("\\sigma", "\\phi", "f", "g", "s", "S")
 _USED_SIGNS = {"eq", "define", "in", "colon", "to", "assign", "approx", "implies", "iff", *FLIPPED}
 BARRED = re.compile(r"\\(?:bar|overline)\{.+\}")
 _LETTER = re.compile(r"\\(?:mathbf|boldsymbol|vec)\{\\?\w+\}|\\[A-Za-z]+|[A-Za-z]")
@@ -97,7 +96,7 @@ class Learner:
             function = Node("name", self.passage.function)
             self._add("word", function.text, function, (tree,), word=word)
         name = parts(tree, "product")[0].text
-        if name in _SIGMOIDS and is_named_sigmoid(self.passage) and not self.knowledge.definition(name):
+        if name == "\\sigma" and is_named_sigmoid(self.passage) and not self.knowledge.definition(name):
             self.state(rf"{name}(u) = \frac{{1}}{{1 + e^{{-u}}}}")
         if is_equated(self.passage):
             self.update(tree)

@@ -111,7 +111,8 @@ class _Walk:
     def read(self, loose: Loose, passage: Passage) -> None:
         self._yield_to_keywords(loose.context.scope)
         learner = Learner(self.knowledge, loose.math, passage)
-        if loose.math.error:
+        is_heading = loose.paragraph is loose.section.heading
+        if loose.math.error or is_heading and cues.DISPUTED.search(loose.section.title.lower()):
             return
         if self.previous and not _is_just_before(self.previous.passage, passage):
             self.previous = None
@@ -140,7 +141,7 @@ class _Walk:
             roles = [role(site, position) for position in range(len(chain.signs))]
             if self._is_covered(chain, arrows, loose.math):
                 roles[0] = "premise" if roles[0] == "step" else roles[0]
-            if loose.paragraph is loose.section.heading:  # It may say what its names are, and claims nothing.
+            if is_heading:  # It may say what its names are, and claims nothing.
                 roles = ["nothing" if each == "step" else each for each in roles]
             self._collect(loose, site, number, roles)
             if chain not in arrows:

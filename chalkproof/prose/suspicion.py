@@ -129,7 +129,7 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
         return (SELDOM_EXPLAINED | {"scale", "stray", "symbol", "transpose"}) - explained
     if has_values or is_valued or is_chain_rule or step.evidence == NAMED_DERIVATIVE:
         return BLATANT
-    if step.evidence == NEXT_ROW:
+    if step.evidence == NEXT_ROW or step.follows and step.follows.kind == "update":
         return BLATANT | {"exponent"} - explained
     if step.is_between_equal_sides:
         return BLATANT.union(EXPLAINED_BY)
@@ -145,7 +145,7 @@ def _unexplained_in_bound(found: Interpretation, words: str) -> frozenset[str]:
         found.unread
         or step.context.unread
         or _has_strangers(found)
-        or any(cue.search(words) for cue in _ANY_FACT)
+        or any(cue.search(words) for cue in (*_ANY_FACT, cues.CONTRADICTION))
     ):
         return frozenset()
     if not step.reading.guesses or cues.NAMED_INEQUALITY.search(step.passage.lead):

@@ -7,13 +7,15 @@ some function of `z`.
 from collections.abc import Iterable, Iterator
 
 from chalkproof.formulas.differentials import is_derivative
+from chalkproof.formulas.indices import is_index_letter
 from chalkproof.formulas.syntax import EMPTY, Chain, Node, core, is_mark, parts, scripts, spelling
-from chalkproof.prose.forms import differentiated_name
+from chalkproof.prose import cues
+from chalkproof.prose.forms import differentiated_name, has_derivative
 from chalkproof.prose.knowledge import Knowledge, Known
 from chalkproof.prose.names import letters, mentions, subject
 from chalkproof.prose.passages import Passage
 
-LOSS = "\\mathrm{F}"
+LOSS = "\\operatorname{downstream}"
 _REACH = 1  # sections or frames
 
 
@@ -40,8 +42,17 @@ def upstream_loss(knowledge: Knowledge, chain: Chain, passage: Passage) -> Itera
     last = [
         by for by in outputs if not any(_letter(by) in used for each, used in outputs.items() if each != by)
     ]
-    if last and all(_letter(variable) in outputs[by] for by in last):
-        yield f"{spelling(loss)} = {LOSS}({', '.join(map(_whole, last))})"
+    if not last or not all(_letter(variable) in outputs[by] for by in last):
+        return
+    on_the_way = {_letter(by) for by in outputs}.union(*outputs.values())
+    has_other_path = any(
+        _letter(variable) in letters(old.tree.children[-1])
+        and _letter(old.tree.children[0]) not in on_the_way
+        for old in knowledge.items
+        if old.kind == "definition" and passage.distance(old.passage) == 0 and not has_derivative(old.tree)
+    )
+    if not (has_other_path or cues.OTHER_PATHS.search(passage.earlier + passage.later)):
+        yield f"{spelling(loss)} = {LOSS}({', '.join(_whole(by) for by in last)})"
 
 
 def is_upstream(definitions: Iterable[Known]) -> bool:
@@ -63,11 +74,11 @@ def _gradients(tree: Node) -> Iterator[tuple[Node, Node]]:
 
 
 def _letter(variable: Node) -> str:
-    return min(letters(core(variable)), default="")
+    return min(letters(core(parts(variable, "product")[0])), default="")
 
 
 def _whole(variable: Node) -> str:
     """A loss that has `a_j` depends on all the members."""
     _, below, above = scripts(variable)
-    is_member = below.text in ("i", "j", "k") and above == EMPTY
+    is_member = is_index_letter(below.text) and above == EMPTY
     return f"[{spelling(variable)}]_{below.text}" if is_member else spelling(variable)

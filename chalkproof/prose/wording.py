@@ -58,7 +58,7 @@ _SIGMOID = (
     r"(?: activation)?(?: function)?"
 )
 _IS_SIGMOID = re.compile(rf" (?:is|be|denotes) {_SIGMOID}\s*(?:$|[,.;:)]|and\b)")
-_SIGMOID_FIRST = re.compile(rf"\b{_SIGMOID},? $")
+_SIGMOID_FIRST = re.compile(rf"\b{_SIGMOID} $")
 _REINTRODUCED = re.compile(r"\s*(?:is now|be|denotes?|stands for|is (?:an?|the|any))\b")
 _SIZED_NOUN = r"§[ -](?:(?!of |by |and |with )[\w-]+ ){0,3}(?:matrix|vector)"
 _LIES_IN = re.compile(r" (?:is|are|lies?) in §")
@@ -93,7 +93,8 @@ def words_on(passage: Passage) -> list[str]:
 def is_named_sigmoid(passage: Passage) -> bool:
     """As in "the logistic function §" or "§ is the sigmoid"."""
     is_said_after = _IS_SIGMOID.match(passage.after) and _LINKED.search(passage.before[-6:])
-    return bool(is_said_after or _SIGMOID_FIRST.search(passage.before))
+    has_parameter = re.search("gain|steep|slope|temperature", passage.before + passage.after)
+    return bool(is_said_after or _SIGMOID_FIRST.search(passage.before)) and not has_parameter
 
 
 def membership_in_words(before: str, own: str, after: str, passage: Passage) -> str:

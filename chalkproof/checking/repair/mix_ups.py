@@ -187,7 +187,9 @@ def wrong_result(result: Node, value: str) -> Iterator[Edit]:
 def last_number(side: Node) -> Node | None:
     """The term `+ 14` at the end of a polynomial."""
     last = parts(side, "sum")[-1]
-    return last if side.kind == "sum" and last.text in "+-" and last.children[0].text.isdecimal() else None
+    return (
+        last if side.kind == "sum" and last.text in ("+", "-") and last.children[0].text.isdecimal() else None
+    )
 
 
 def wrong_last_number(side: Node, left: str, right: str) -> Iterator[Edit]:

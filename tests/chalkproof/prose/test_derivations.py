@@ -193,6 +193,12 @@ EXPLAINED = {
     "prior after a product": (
         r"$$q = \log \prod_{j=1}^m p(x_j \mid y) p(y) = \sum_{j=1}^m \log p(x_j \mid y) + \log p(y)$$"
     ),
+    "gradient reversal": (
+        r"A reversal has $y = x$, but "
+        r"$$\frac{\partial L}{\partial x} = -\frac{\partial L}{\partial y}$$"
+    ),
+    "contradiction": r"For $a > 0$ and $b > 0$ we would get $$(a + b)^2 \le a^2 + b^2,$$ which is absurd.",
+    "first step": r"It repeats $$w = w - h g.$$ From the origin we get $$w = -h g$$",
     "gradients as rows": DENSE % r"\frac{\partial L}{\partial \mathbf{z}} \mathbf{W}^\top",
     "second path": (
         r"With $z = wx$, $$\frac{\partial L}{\partial "
@@ -217,6 +223,15 @@ NEVER_PROVED = {
         r"With $A \in \mathbb{R}^{n \times n}$ symmetric, $B \in \mathbb{R}^{n \times n}$: "
         r"$$q = B + B^\top = 2 B$$"
     ),
+    "path around a layer": (
+        r"With $z = wx$ and $y = z + x$, we get "
+        r"$$\frac{\partial L}{\partial x} = w \frac{\partial L}{\partial z}$$"
+    ),
+    "weights of a layer": (
+        r"With $z_2 = W_2 a_1$, we get "
+        r"$$\frac{\partial L}{\partial a_1} = W_2 \frac{\partial L}{\partial z_2}$$"
+    ),
+    "question in a heading": "## What if $x > 0$?\n\n" r"$$q = |x| + x = x + x$$",
     "Ito": r"For a Brownian motion $W$, the chain rule gives $$d(W^2) = 2 W \, dW$$",
     "spin": r"A spin $\sigma$ is up or down, so $$\mathbb{E}[|\sigma|] = \mathbb{E}[\sigma]$$",
     "signed sigma": r"For any real $\sigma$, $$q = \sqrt{\sigma^2} = \sigma$$",
