@@ -55,6 +55,7 @@ def if_scale_is_idle(step: ProseStep) -> Iterator[list[Term]]:
     is_two_valued = cues.TWO_VALUES.search(step.words_around)
     for symbol in _numbers(free_symbols(*step.reading.goals)) if is_two_valued else ():
         yield from ([_squares_to(symbol, is_one)] for is_one in (True, False) if _may_be_label(symbol))
+    yield from ([op("eq", Var(each), ONE)] for each in _numbers(step.guessed) if each.name == "x_0")  # a bias
     for symbol in weight_families(step):
         index = Symbol("i", domain=range_domain(symbol.ranges[0]))
         total = op("eq", Bind("sum", index, Var(symbol, (Var(index),)), *symbol.ranges[0]), ONE)

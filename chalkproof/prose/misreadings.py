@@ -8,7 +8,7 @@ from chalkproof.formulas.increments import INCREMENT
 from chalkproof.formulas.inference import plain
 from chalkproof.formulas.lookup import is_function
 from chalkproof.formulas.shapes import is_capital
-from chalkproof.formulas.syntax import names
+from chalkproof.formulas.syntax import names, scripts
 from chalkproof.notes.likeness import shared_operator
 from chalkproof.prose import cues
 from chalkproof.prose.forms import has_derivative, has_moment, inverted_products
@@ -65,7 +65,7 @@ def misreadings(found: Interpretation) -> Iterator[Excuse]:
 
 
 def foreign_notation(step: ProseStep) -> str:
-    """Why the words show that it was read by the wrong rules, so that not even a proof would count."""
+    """Why the text shows that it was read by the wrong rules, so that not even a proof would count."""
     words = step.words_around
     has_mean = any(isinstance(term, Op) and term.name == "expect" for term in subterms(*step.reading.goals))
     if has_mean and "E" in letters(*sides(step)) and cues.ENERGY.search(words):
@@ -73,7 +73,21 @@ def foreign_notation(step: ProseStep) -> str:
     has_increment = any(key.startswith(INCREMENT) for key in step.reading.uses)
     if has_increment and cues.STOCHASTIC_CALCULUS.search(words):
         return "the differentials of stochastic calculus are not read"
-    return ""
+    return "its index may lie past the end of the sum" if _is_past_the_end(step) else ""
+
+
+def _is_past_the_end(step: ProseStep) -> bool:
+    """Does its sentence say `j > n` of the limit of a sum, over whose range a free index is taken to run?"""
+    limits = {
+        above for side in sides(step) for base, _, above in map(scripts, side.walk()) if base.text == "\\sum"
+    }
+    said = (
+        old.tree for old in step.knowledge.items if limits and old.is_relation and step.is_in_sentence(old)
+    )
+    return any(
+        tree.text == "gt" and tree.children[0].text in ("i", "j", "k") and tree.children[1] in limits
+        for tree in said
+    )
 
 
 def _left_by_doubt(doubt: str, step: ProseStep) -> Kinds:

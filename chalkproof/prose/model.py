@@ -100,6 +100,11 @@ class ProseStep(Step):
         is_same = letters(trees[0]) == letters(trees[-1]) and not is_erasure(trees[0], trees[-1])
         return self.sign.name == "eq" and is_long and is_same and not has_bars
 
+    def is_in_sentence(self, old: Known) -> bool:
+        """Was it said in the words that lead up to the step?"""
+        distance = self.passage.offset - old.passage.offset
+        return old.passage.region == self.passage.region and 0 <= distance <= len(self.passage.before) + 2
+
     def assuming(self, statements: list[Term]) -> "ProseStep":
         added = (Hypothesis(Fact(each, latex(each)), frozenset()) for each in statements)
         return replace(self, context=replace(self.context, hypotheses=(*self.context.hypotheses, *added)))

@@ -141,8 +141,7 @@ def with_relations(step: ProseStep, selection: Selection) -> Selection:
 
 def _bears_on(step: ProseStep, old: Known, used: set[str]) -> bool:
     """An equation in an index alone is one case of it, and an inequality is its range."""
-    is_in_sentence = 0 <= step.passage.offset - old.passage.offset <= len(step.passage.before) + 2
-    is_range = old.tree.text in FLIPPED or old.tree.text == "ne" and is_in_sentence
+    is_range = old.tree.text in FLIPPED or old.tree.text == "ne" and step.is_in_sentence(old)
     return bool(old.letters & used - _INDICES) or is_range and old.letters <= used
 
 

@@ -232,6 +232,7 @@ NEVER_PROVED = {
         r"$$\frac{\partial L}{\partial a_1} = W_2 \frac{\partial L}{\partial z_2}$$"
     ),
     "question in a heading": "## What if $x > 0$?\n\n" r"$$q = |x| + x = x + x$$",
+    "index past the end": r"For $j > t$, $$\frac{\partial}{\partial w_j} \sum_{k=1}^t w_k x_k = x_j$$",
     "Ito": r"For a Brownian motion $W$, the chain rule gives $$d(W^2) = 2 W \, dW$$",
     "spin": r"A spin $\sigma$ is up or down, so $$\mathbb{E}[|\sigma|] = \mathbb{E}[\sigma]$$",
     "signed sigma": r"For any real $\sigma$, $$q = \sqrt{\sigma^2} = \sigma$$",
