@@ -223,7 +223,19 @@ def _limits(state: State, variable: Variable, others: list[Variable]) -> tuple[T
     highs = [high, *(other.high for other in others), extent and extent.high]
     low, high = (next((end for end in ends if end), None) for ends in (lows, highs))
     if state.plan.infer:
-        return low or ONE, high or state.size(("range", symbol.name))
+        # A sum over what has no end runs as far as another with the same letter.
+        key = ("range", symbol.name)
+        is_new, shared = key not in state.plan.unknown_sizes, state.size(key)
+        if high and not variable.high and is_new:
+            state.plan.solved[shared] = high
+        elif (
+            high
+            and not variable.high
+            and state.is_unknown(shared)
+            and shared == state.plan.unknown_sizes[key]
+        ):
+            unify(state, [(shared, high)])
+        return low or ONE, high or shared
     if low is None:
         raise Unreadable(f"nothing shows over what range ${symbol.name}$ runs")
     if not (high or variable.low):

@@ -160,10 +160,12 @@ def _operand(state: State, name: str, rest: Factors) -> tuple[Node, Node | None,
     if is_group(core(rest[0]), "()", "[]", "{}") and not _goes_past_bracket(state, name, rest):
         return core(rest[0]).children[0], rest[0], rest[1:]
     stop = next((k for k in range(1, len(rest)) if _ends_operand(name, rest, k)), len(rest))
+    if name == "log" and state.plan.infer and _is_weighted_policy(rest[:stop]):
+        stop = 2
     if name == "log" and (position := _sum_beside(rest[:stop])):
-        is_its_count = state.plan.infer and position == 1 and rest[0] == scripts(rest[1])[2]
+        is_of_a_name = state.plan.infer and position == 1 and rest[0].kind == "name"
         readings = ("the sum inside the logarithm", "the sum beside it")
-        is_factor = is_its_count or state.choose(rest[position].span, *readings)
+        is_factor = is_of_a_name or state.choose(rest[position].span, *readings)
         stop = position if is_factor else stop
     ends = ("\\cdot", "\\times", "/") if name == "det" else ("\\cdot", "\\times")
     if name not in moments.NAMES and any(is_mark(node, *ends) for node in rest[1:stop]):
@@ -171,6 +173,12 @@ def _operand(state: State, name: str, rest: Factors) -> tuple[Node, Node | None,
     elif name not in (*moments.NAMES, "trace") and _may_end_at_stroke(rest[:stop]):
         state.doubts.append(f"`{name}` with no brackets is taken to reach past a stroke of division")
     return joined("product", rest[:stop]), None, rest[stop:]
+
+
+def _is_weighted_policy(operand: Factors) -> bool:
+    r"""The return in `\log \pi(a) R(a)` weighs the logarithm."""
+    is_policy = len(operand) > 2 and core(operand[0]).text == "\\pi" and is_group(operand[1], "()")
+    return is_policy and core(operand[2]).text in ("R", "Q", "A", "G", "r", "\\hat{A}")
 
 
 def _may_end_at_stroke(operand: Factors) -> bool:

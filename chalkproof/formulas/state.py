@@ -120,6 +120,11 @@ class Plan:
             for part in below.children
         )
         inside.update(below.text for base, below in scripted if base.text in vectors and len(below.text) == 1)
+        families = {
+            key.removesuffix("_#") for key in (*self.scope.entries, *self.guesses) if key.endswith("_#")
+        }
+        indices = (below.text for base, below in scripted if base.text in {*families, "\\sum"} - vectors)
+        inside.update(letter for letter in indices if letter in ("a", "b", "c"))
         written = Counter(node.text for node in self.nodes if node.kind == "name")
         return {name for name, count in written.items() if inside[name] == count}
 

@@ -119,6 +119,8 @@ def joined_pairs(tokens: list[Token]) -> list[Token]:
         previous = joined[-1].text if joined else ""
         if (previous, token.text) in PAIRS:
             joined[-1] = Token("symbol", PAIRS[previous, token.text], joined[-1].start, token.end)
+        elif previous == "|" and token.text in ("+", "-") and _followed_by(tokens, position, ")"):
+            joined.append(replace(token, kind="name", text=f"\\operatorname{{{token.text}}}"))  # a class
         elif previous == "\\{" and token.kind == "environment" and not _followed_by(tokens, position, "\\}"):
             joined[-1] = replace(token, text="cases", start=joined[-1].start)
         else:

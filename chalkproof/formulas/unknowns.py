@@ -130,7 +130,9 @@ def unknown_call(state: State, head: Node, bracket: Node) -> Term:
         arguments = tuple(state.term(node) for node in written)
     except Unreadable:
         return opaque(state, Node("product", "", (head, bracket), (head.span[0], bracket.span[1])))
-    is_probability = bool(PROBABILITY.match(name)) or base.text == "\\pi" and inside.text == "\\mid"
+    is_probability = (
+        bool(PROBABILITY.match(name)) or base.text == "\\pi" and (inside.text == "\\mid" or is_parametric)
+    )
     outline = [
         node.text
         for node in inside.walk()

@@ -8,7 +8,7 @@ from chalkproof.formulas.syntax import Node, core, is_group, joined
 from chalkproof.formulas.tokens import word_of
 
 _QUANTITIES = re.compile(
-    r"(?<![A-Za-z])(?:R?MSE|MAE|[RTE]SS|SS[ERT]|NLL|ELBO|[Ll]oss|Cost|[Ee]rror|net|[TF][PN])(?![A-Za-z])"
+    r"R?MSE|MAE|[RTE]SS|SS[ERT]|N?LL|logL|KL|BCE|ELBO|[Ll]oss|Cost|[Ee]rror|net|[TF][PN]"
 )
 # These may come straight after a factor, as in `ylog(p)`.
 _FUNCTIONS = re.compile(r"(?:log|ln|exp|tanh|sin|cos|det|[Vv]ar|[Cc]ov|[Tt]r|diag|ReLU|sigmoid|softmax)$")
@@ -58,6 +58,8 @@ def _as_word(run: list[Node], following: Node | None, text: str) -> list[Node]:
     # One pair such as `TP` may be two matrices.
     if len(run) < 2 or not word or _COUNTS.fullmatch(written) and len({*_COUNTS.findall(text)}) < 2:
         return run
+    if written == "LL" and re.search(r"L ?\^", text):
+        return run  # a Cholesky factor and its transpose
     if word.start() > 1 or word.start() and len(word[0]) < 3:
         return run  # the end of some other word
     start = run[word.start()].span[0]

@@ -9,11 +9,11 @@ def _any_of(*lines: str) -> re.Pattern[str]:
 
 _CALCULATE = (
     r"(?:now )?(?:differentiate|expand|multiply (?:\w+ )?out|rewrite|rearrange|simplify|take the de"
-    r"|(?:add|sum) (?:up|the|all|over)|collect|complete the|unroll|integrate)"
+    r"|(?:add|sum) (?:up|the|all|over)|collect|regroup|complete the|unroll|integrate)"
 )
 # The formula restricts its variables: it is a premise, a constraint or an equation to be solved.
 CONDITION = _any_of(
-    rf"(?:(?<!even )if|when)(?! we {_CALCULATE})",
+    rf"(?:(?<!even )if|when)(?! (?:we|you) {_CALCULATE})",
     r"iff|whenever|unless|provided|such that|so that|s\.?t\.?|subject to|(?:for|at) which|only (?:for|at)",
     r"assum\w+|suppos\w+|requir\w+|constrain\w+|conditions?|satisf\w+|fulfil\w*|obeys?|impos\w+|demand\w*",
     r"solves?|solutions? (?:of|to)|hypothesis|equations?(?=\W*$)|to make|would like",

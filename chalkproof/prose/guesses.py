@@ -93,9 +93,10 @@ def _is_example(above: Node) -> bool:
 def _families_with_rare_index(
     relations: list[Node], scripted: list[tuple[Node, Node, Node]]
 ) -> Iterator[tuple[str, Guess]]:
-    """The `z_c` of a derivative is one of the `z` that a sum runs over, although `c` is a rare index."""
+    """A `z_c` is one of the `z` that a sum runs over, in a derivative or if the sum has such an index too."""
     rare = {below.text for _, below in varied_members(relations[0]) if not is_index_letter(below.text)}
-    bound = {name for tree in relations if rare for node in tree.walk() for name in introduced(node)}
+    bound = {name for tree in relations for node in tree.walk() for name in introduced(node)}
+    rare |= {"a", "b", "c"} if bound & {"a", "b", "c"} else set()
     summed = {base.text for base, below, _ in scripted if base.kind == "name" and below.text in bound}
     for base, below, _ in scripted:
         if below.text in rare and base.text in summed:

@@ -17,6 +17,7 @@ from chalkproof.prose.names import calls, free_indices, is_phrase, mentions
 from chalkproof.prose.properties import (
     bounds_on_integers,
     facts_from_use,
+    nonempty_sum,
     ranges_of_indices,
     ranges_of_varied,
     worded_facts,
@@ -125,6 +126,7 @@ def interpret(step: ProseStep, selection: Selection) -> Interpretation:
         *facts_from_use(reading),
         *ranges_of_varied(reading),
         *ranges_of_indices(reading),
+        *nonempty_sum(reading),
     ]
     hypotheses = (*_assumptions(step, selection, scope), *(Hypothesis(fact, frozenset()) for fact in facts))
     context = replace(step.context, scope=scope, hypotheses=hypotheses, consequences=())

@@ -160,6 +160,13 @@ class Learner:
             return self._fixed_point(first, bodies) if self.math.display else latest
         if first and key and roles[0] == "definition":
             self.definition(key, first, bodies, chain.conditions)
+            if (
+                signs[equal:] == ["in"]
+                and (space := trees[-1])
+                and "\\mathbb{R}" in spelling(space)
+                and is_bare(first)
+            ):
+                self._membership(relation(first, "in", space), chain.conditions)
             return latest or self.knowledge.definition(key)
         if first and bodies and roles[0] == "step":
             old = self.knowledge.definition(key or "")

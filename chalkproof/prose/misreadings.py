@@ -37,8 +37,8 @@ _SLIGHT_DOUBTS = (
 def misreadings(found: Interpretation) -> Iterator[Excuse]:
     """Why the failure may lie in how the step was read."""
     step = found.step
-    bounded = {old.key for old in found.declared if old.kind == "bound"}
-    if any(_is_operator(name, step, bounded) for name in _OPERATOR_LETTERS):
+    described = {old.key for old in found.declared}
+    if any(_is_operator(name, step, described) for name in _OPERATOR_LETTERS):
         yield Excuse("one of its letters may be an operator")
     is_inside = any(map(shared_operator, step.reading.goals))  # where the range plays no part
     for doubt in step.reading.doubts:
@@ -167,12 +167,12 @@ def _stem(symbol: Symbol) -> str:
     return plain(re.split(r"[_^']", symbol.name)[0])
 
 
-def _is_operator(name: str, step: ProseStep, bounded: set[str]) -> bool:
+def _is_operator(name: str, step: ProseStep, described: set[str]) -> bool:
     """Was it taken for a value, but has a factor after it wherever it stands, as in `d(AB) = dA B + A dB`?"""
     entry = step.reading.scope.entries.get(name)
     if entry is None or not entry.guess:
         return False
-    if isinstance(entry.meaning, Symbol) and (entry.meaning.arguments or name in bounded):
+    if isinstance(entry.meaning, Symbol) and (entry.meaning.arguments or name in described):
         return False
     nodes = [node for side in step.chain.sides if side.tree for node in side.tree.walk()]
     leading = [factor for node in nodes if node.kind == "product" for factor in node.children[:-1]]

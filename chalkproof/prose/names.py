@@ -123,7 +123,9 @@ def free_indices(tree: Node) -> set[str]:
         for each in (below, above)
         if each is below or each.kind == "group"
     )
-    return {name for holder in holders for name in names(holder) if is_index_letter(name)} & free_names(tree)
+    tabulated = {below.text for base, below, _ in map(scripts, tree.walk()) if is_group(base, "[]")}
+    written = {name for holder in holders for name in names(holder) if is_index_letter(name)}
+    return written & free_names(tree) - tabulated
 
 
 def _label(above: Node) -> str:

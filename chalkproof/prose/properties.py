@@ -29,7 +29,7 @@ from derive.terms import (
     Term,
     Var,
 )
-from derive.walk import free_symbols, indexed_ranges, subterms
+from derive.walk import children, free_symbols, indexed_ranges, subterms
 
 
 def worded_facts(scope: Scope, known: list[Known]) -> tuple[Scope, list[Fact]]:
@@ -100,6 +100,20 @@ def ranges_of_indices(reading: Reading) -> list[Fact]:
             if high is not None and low is not None and index not in free_symbols(low, high):
                 statements += [op("le", low, Var(index)), op("le", Var(index), high)]
     return [Fact(statement, latex(statement)) for statement in statements]
+
+
+def nonempty_sum(reading: Reading) -> list[Fact]:
+    """Who works out a sum from one name that has no type to another means one with a term in it."""
+    left = next((side for goal in reading.goals for side in children(goal)), None)
+    if not (
+        isinstance(left, Bind)
+        and left.kind == "sum"
+        and isinstance(left.low, Var)
+        and isinstance(left.high, Var)
+    ):
+        return []
+    statement = op("le", left.low, left.high)
+    return [Fact(statement, latex(statement))] * (left.high.symbol in guessed_in(reading.scope))
 
 
 def ranges_of_varied(reading: Reading) -> list[Fact]:

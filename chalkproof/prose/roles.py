@@ -6,7 +6,8 @@ from typing import Literal
 
 from chalkproof.formulas.declarations import FLIPPED
 from chalkproof.formulas.inference import plain
-from chalkproof.formulas.syntax import EMPTY, Chain, Node, core, parts, spelling
+from chalkproof.formulas.shapes import is_capital
+from chalkproof.formulas.syntax import EMPTY, Chain, Node, core, parts, scripts, spelling
 from chalkproof.notes.model import Context
 from chalkproof.prose import cues
 from chalkproof.prose.forms import (
@@ -169,7 +170,7 @@ def _naming(site: Site, position: int, left: Node | None, right: Node | None) ->
         key = None
     if key and left and _is_log_of_defined(site, left):
         key = None
-    if key and left and right and position == 0 and spelling(left) in mentions(right):
+    if key and left and right and position == 0 and _has_itself(left, right):
         return "premise" if site.is_condition else "update"
     if key and (position == 0 or not site.defines(key)) and not _is_derived_name(site, key, position):
         return "definition" if position == 0 else "premise"
@@ -179,6 +180,13 @@ def _naming(site: Site, position: int, left: Node | None, right: Node | None) ->
         if is_new and not site.follows(position) and not _is_result(site, left, right):
             return "premise"
     return None
+
+
+def _has_itself(name: Node, formula: Node) -> bool:
+    """The `Q` of `Q = X W_Q` is a label."""
+    labels = sum(below == name for base, below, _ in map(scripts, formula.walk()) if base.kind == "name")
+    is_label = is_capital(name.text) and 0 < labels == sum(node == name for node in formula.walk())
+    return spelling(name) in mentions(formula) and not is_label
 
 
 def _is_log_of_defined(site: Site, left: Node) -> bool:

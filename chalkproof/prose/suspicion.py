@@ -130,7 +130,7 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
     if has_values or is_valued or is_chain_rule or step.evidence == NAMED_DERIVATIVE:
         return BLATANT
     if step.evidence == NEXT_ROW or step.follows and step.follows.kind == "update":
-        return BLATANT | {"exponent"} - explained
+        return BLATANT | {"exponent", "inverse"} - explained
     if step.is_between_equal_sides:
         return BLATANT.union(EXPLAINED_BY)
     is_faint = step.evidence in (LATER_LINK, USUAL_FORM)

@@ -51,7 +51,10 @@ def upstream_loss(knowledge: Knowledge, chain: Chain, passage: Passage) -> Itera
         for old in knowledge.items
         if old.kind == "definition" and passage.distance(old.passage) == 0 and not has_derivative(old.tree)
     )
-    if not (has_other_path or cues.OTHER_PATHS.search(passage.earlier + passage.later)):
+    words = passage.earlier + passage.later
+    if all(_whole(by) != spelling(by) for by in last):
+        words = words.replace("shar", "")  # by the members, which are all taken
+    if not (has_other_path or cues.OTHER_PATHS.search(words)):
         yield f"{spelling(loss)} = {LOSS}({', '.join(_whole(by) for by in last)})"
 
 
@@ -67,6 +70,13 @@ def _gradients(tree: Node) -> Iterator[tuple[Node, Node]]:
             if len(top) == len(bottom) == 2 and top[0].kind != "script" and top[1].kind == "name":
                 yield top[1], bottom[1]
         factors = node.children if node.kind == "product" else ()
+        if (
+            len(factors) == 5
+            and is_mark(factors[0], "\\partial")
+            and is_mark(factors[2], "/")
+            and factors[1].kind == "name"
+        ):
+            yield factors[1], factors[4]
         for nabla, operand in zip(factors, factors[1:], strict=False):
             base, below, above = scripts(nabla)
             if is_mark(base, "\\nabla") and core(below).kind == operand.kind == "name" and above == EMPTY:

@@ -57,7 +57,7 @@ _SIGMOID = (
     r"the (?:usual |standard )?(?:logistic sigmoid|sigmoid(?!al)|logistic(?= func))(?: \(logistic\))?"
     r"(?: activation)?(?: function)?"
 )
-_IS_SIGMOID = re.compile(rf" (?:is|be|denotes) {_SIGMOID}\s*(?:$|[,.;:)]|and\b)")
+_IS_SIGMOID = re.compile(rf" (?:(?:is|be|being|denotes|denoting) )?{_SIGMOID}\s*(?:$|[,.;:)]|and\b)")
 _SIGMOID_FIRST = re.compile(rf"\b{_SIGMOID} $")
 _REINTRODUCED = re.compile(r"\s*(?:is now|be|denotes?|stands for|is (?:an?|the|any))\b")
 _SIZED_NOUN = r"§[ -](?:(?!of |by |and |with )[\w-]+ ){0,3}(?:matrix|vector)"

@@ -38,7 +38,7 @@ def wrong_way_round(site: Site, words: Vocabulary) -> Iterator[Edit]:
     node = site.node
     if node.kind == "frac":
         top, bottom = (part.span for part in node.children)
-        yield site.edit("order", "the fraction is upside down", 1.5, "\\frac{", bottom, "}{", top, "}")
+        yield site.edit("inverse", "the fraction is upside down", 1.5, "\\frac{", bottom, "}{", top, "}")
     if node.kind != "sum":
         return
     first, second, *rest = node.children

@@ -48,7 +48,7 @@ def side_targets(step: Step) -> list[Target]:
         if side.tree and 0 < side.span[1] - side.span[0] <= MAX_CHARACTERS
     }
     # Inference costs more, and is needed only for notation that the scope cannot record.
-    infer = step.role == "prose" and not _only_goal(read_link(step.chain, step.position, step.reading.scope))
+    infer = step.role == "prose" and not _is_read_plainly(step)
     words = Vocabulary(text, trees.values(), step.reading.scope, step.reading.uses, step.premises)
     return [
         Target(
@@ -63,6 +63,11 @@ def side_targets(step: Step) -> list[Target]:
         for side, handicap in ((step.left, LEFT_HANDICAP), (step.right, 0))
         if side.span in trees
     ]
+
+
+def _is_read_plainly(step: Step) -> bool:
+    plain = read_link(step.chain, step.position, step.reading.scope)
+    return _only_goal(plain) is not None and set(plain.doubts) <= set(step.reading.doubts)
 
 
 def definition_targets(step: Step) -> list[Target]:

@@ -54,9 +54,11 @@ class Vocabulary:
         return found
 
     def _is_member(self, name: Node) -> bool:
-        """Does a sum of the formula run over its index?"""
+        """Does the formula have its index?"""
         _, below, above = scripts(name)
-        return (above.children[0] if above.kind == "group" else below).text in self.bound
+        return (
+            above.children[0] if above.kind == "group" else below
+        ).text in self.bound | self.indices.keys()
 
     @cached_property
     def scalars(self) -> dict[str, Piece]:

@@ -148,6 +148,47 @@ DERIVATIONS = {
         "2",
         "3",
     ),
+    "sums over one letter": (
+        r"For $t_j \in (0,1)$, $$q = \sum_j (x_j + 1) t_j = \sum_j x_j t_j %s \sum_j t_j$$",
+        "+",
+        "-",
+    ),
+    "actions as indices": (
+        (
+            r"With $p_a = \frac{e^{c f_a}}{\sum_b e^{c f_b}}$, "
+            r"$$\frac{d}{dc} \log p_a = f_a %s \sum_b p_b f_b$$"
+        ),
+        "-",
+        "+",
+    ),
+    "first term of a sum": (r"$$\sum_{k=t}^T g^{k-t} r_k = r_t + %s \sum_{k=t+1}^T g^{k-t-1} r_k$$", "g", ""),
+    "logarithm before a sum": (
+        (
+            r"$$q = \sum_{i=1}^n (x_i \log c - c) "
+            r"= \log c \sum_{i=1}^n x_i - %s c$$"
+        ),
+        "n",
+        "",
+    ),
+    "policy gradient": (
+        (
+            r"$$q = R(a) \nabla_\theta \pi_\theta(a) = "
+            r"%s\pi_\theta(a) \nabla_\theta \log \pi_\theta(a) R(a)$$"
+        ),
+        "",
+        "-",
+    ),
+    "label that is the defined name": (r"With $Q = 2 W_Q$, expanding gives $$Q + Q = %s W_Q$$", "4", "2"),
+    "plus as a class": (r"$$P(w \mid +) = \frac{3 + 1}{12 + 8} = \frac{%s}{20}$$", "4", "3"),
+    "type after a definition": (
+        LAYER
+        + (
+            r"with $G = \partial L / \partial Y \in \mathbb{R}^{n \times m}$, "
+            r"$$\frac{\partial L}{\partial W} = X%s G$$"
+        ),
+        "^T",
+        "",
+    ),
     "bare name": (r"With $RSS = (y - b)^2$, $$\frac{\partial RSS}{\partial b} = %s2 (y - b)$$", "-", ""),
     "bare functions": (r"$$q = Var[aX + b] = %s Var[X]$$", "a^2", "a^3"),
     "defined logarithm": (
