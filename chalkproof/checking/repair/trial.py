@@ -62,7 +62,10 @@ class Trial:
 
     def is_proved(self, goal: Term, may_divide: bool) -> bool:
         """An edit must not make a step hold by leaving it undefined wherever it would fail."""
-        verdict = decide(replace(self.problem, goal=goal), self.is_patient).verdict
+        problem = replace(self.problem, goal=goal)
+        if not has_limit(goal) and search(problem, "quick").undefined and not self._mends_a_failure(goal):
+            return False  # before the prover, which is slowest on such goals
+        verdict = decide(problem, self.is_patient).verdict
         if verdict != "conditional":
             return verdict == "proved"
         return (may_divide or not self._was_always_defined) and self._mends_a_failure(goal)
