@@ -37,7 +37,10 @@ INLINE = rf"""
 _INLINE = re.compile(INLINE, re.VERBOSE)
 _DISPLAY_END = re.compile(r"\$\$|\n(?:\#{1,6}[ ]|```)")
 _TRAILING_LABEL = re.compile(r"[ \t]*(?:\{#([\w:.-]+)[^}\n]*\}|\(([A-Za-z][\w:.-]*)\)(?=[ \t]*(?:\n|\Z)))")
-_MARKUP = re.compile(r"</?[A-Za-z][^<>\n]*>|\]\([^()\s]*\)|(?<!\\)[*`\[]|(?<![^\W_])_+|_+(?![^\W_])|\\(?=\W)")
+_MARKUP = re.compile(
+    r"\{% *(?:end)?(?:m|math|raw) *%\}|"
+    r"</?[A-Za-z][^<>\n]*>|\]\([^()\s]*\)|(?<!\\)[*`\[]|(?<![^\W_])_+|_+(?![^\W_])|\\(?=\W)"
+)
 _LINE_MARKS = re.compile(r"(?m)(?:\A|(?<=\n))[ \t]*(?:>[ \t]*)*(?:(?:[-+*]|\d{1,3}[.)])[ \t]+)?")
 _ESCAPES = r"\\(?=[_*])|&(?:lt|gt|amp|nbsp);|\\\\(?=\\\\)"
 _QUOTE_MARKS = r"(?<=\n)[ \t]*(?:>[ \t]?)+"

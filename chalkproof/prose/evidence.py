@@ -4,14 +4,8 @@ from chalkproof.formulas.syntax import Node, is_group, parts
 from chalkproof.prose import cues
 from chalkproof.prose.forms import has_form_of_identity, is_bare, is_closed, is_zero, operator_of
 from chalkproof.prose.names import is_constant, letters, mentions, subject
-from chalkproof.prose.roles import (
-    CLOSED_OPERATORS,
-    IMPLICATIONS,
-    Site,
-    is_solving,
-    solves,
-    works_out_derivative,
-)
+from chalkproof.prose.roles import CLOSED_OPERATORS, IMPLICATIONS, is_solving, works_out_derivative
+from chalkproof.prose.site import Site, solves
 
 FOLLOWS = "the text says that it follows from the equation before"
 NEXT_ROW = "it stands as a new form of the row before"

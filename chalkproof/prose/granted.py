@@ -51,11 +51,12 @@ def if_labels(step: ProseStep) -> list[Term]:
 
 
 def if_scale_is_idle(step: ProseStep) -> Iterator[list[Term]]:
-    """Facts by which a named factor may go: it has two values, or is one of weights that add up to 1."""
+    """Facts by which a named factor may go: it has two values, is 1, or is one of weights with sum 1."""
     is_two_valued = cues.TWO_VALUES.search(step.words_around)
     for symbol in _numbers(free_symbols(*step.reading.goals)) if is_two_valued else ():
         yield from ([_squares_to(symbol, is_one)] for is_one in (True, False) if _may_be_label(symbol))
-    yield from ([op("eq", Var(each), ONE)] for each in _numbers(step.guessed) if each.name == "x_0")  # a bias
+    for bias_input in (each for each in _numbers(step.guessed) if each.name == "x_0"):
+        yield [op("eq", Var(bias_input), ONE)]
     for symbol in weight_families(step):
         index = Symbol("i", domain=range_domain(symbol.ranges[0]))
         total = op("eq", Bind("sum", index, Var(symbol, (Var(index),)), *symbol.ranges[0]), ONE)

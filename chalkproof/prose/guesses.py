@@ -76,7 +76,7 @@ def _arguments_of_errors(relations: list[Node], defined: list[str]) -> Iterator[
             yield from ((name, Guess(name, _rank(name, {"constant"}))) for name in named)
 
 
-def _examples_with_entries(scripted: list[tuple[Node, Node, Node]]) -> Iterator[tuple[str, Guess]]:
+def _examples_with_entries(scripted: list[tuple[Node, ...]]) -> Iterator[tuple[str, Guess]]:
     """Beside `x_j^{(i)}`, the `x^{(i)}` is a vector."""
     examples = [
         (base, below) for base, below, above in scripted if base.kind == "name" and _is_example(above)
@@ -91,7 +91,7 @@ def _is_example(above: Node) -> bool:
 
 
 def _families_with_rare_index(
-    relations: list[Node], scripted: list[tuple[Node, Node, Node]]
+    relations: list[Node], scripted: list[tuple[Node, ...]]
 ) -> Iterator[tuple[str, Guess]]:
     """A `z_c` is one of the `z` that a sum runs over, in a derivative or if the sum has such an index too."""
     rare = {below.text for _, below in varied_members(relations[0]) if not is_index_letter(below.text)}

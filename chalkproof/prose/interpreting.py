@@ -2,33 +2,26 @@
 
 from dataclasses import dataclass, replace
 
-from chalkproof.formulas.definitions import define
-from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.reading import read_link, read_term
-from chalkproof.formulas.scope import Entry, Scope
-from chalkproof.formulas.syntax import EMPTY, Node, introduced, names, parts, scripts, spelling
+from chalkproof.formulas.scope import Scope
+from chalkproof.formulas.syntax import Node, spelling
 from chalkproof.notes.model import Hypothesis, Sentence
 from chalkproof.prose import probability
-from chalkproof.prose.forms import differentiated_name, has_derivative
+from chalkproof.prose.defining import as_family, with_defined, with_fixed_indices, with_phrases
 from chalkproof.prose.knowledge import Known
 from chalkproof.prose.learning import relation
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.names import calls, free_indices, is_phrase, mentions
 from chalkproof.prose.properties import (
     bounds_on_integers,
     facts_from_use,
-    nonempty_sum,
-    ranges_of_indices,
-    ranges_of_varied,
     worded_facts,
 )
-from chalkproof.prose.selection import NEAR, Selection, body_of, declarations, sides, trees
+from chalkproof.prose.ranges import implied_ranges
+from chalkproof.prose.selection import NEAR, Selection, body_of, declarations, sides
 from chalkproof.prose.typing_names import with_declared, with_inferred, without_bound
 from derive.latex import latex
 from derive.problem import Fact
-from derive.terms import SIZES, Symbol
 
-_FIXED = "is one fixed index"
 _IS_NUMBER = " is a number"
 
 
@@ -109,14 +102,13 @@ def _written(definition: Known, selection: Selection) -> str:
 def interpret(step: ProseStep, selection: Selection) -> Interpretation:
     known = declarations(step, selection)
     scope = with_declared(_keyword_scope(step, selection), known)
-    scope, named = _with_phrases(scope, selection, _differentiated_phrase(step, selection))
+    scope, named = with_phrases(scope, step, selection)
     if selection.probability_rules:
         scope = replace(scope, phrases=probability.phrases(step))
     jointly = _jointly(step, selection)
-    summed = {name for tree in jointly for node in tree.walk() for name in introduced(node)}
-    named = [_as_family(old, summed) for old in named]
-    scope = with_inferred(_with_fixed_indices(scope, step, named), jointly, known, [old.key for old in named])
-    scope, undefined = _with_definitions(scope, selection, named)
+    named = [as_family(old, jointly) for old in named]
+    scope = with_inferred(with_fixed_indices(scope, step, named), jointly, known, [old.key for old in named])
+    scope, undefined = with_defined(scope, selection, named)
     scope, facts, unread = _with_facts(scope, selection, [*undefined, *selection.relations])
     scope, worded = worded_facts(scope, known)
     reading = read_link(step.chain, step.position, scope, infer=True)
@@ -124,9 +116,7 @@ def interpret(step: ProseStep, selection: Selection) -> Interpretation:
         *worded,
         *bounds_on_integers(reading.scope, known),
         *facts_from_use(reading),
-        *ranges_of_varied(reading),
-        *ranges_of_indices(reading),
-        *nonempty_sum(reading),
+        *implied_ranges(reading),
     ]
     hypotheses = (*_assumptions(step, selection, scope), *(Hypothesis(fact, frozenset()) for fact in facts))
     context = replace(step.context, scope=scope, hypotheses=hypotheses, consequences=())
@@ -148,42 +138,6 @@ def _jointly(step: ProseStep, selection: Selection) -> list[Node]:
     return found
 
 
-def _differentiated_phrase(step: ProseStep, selection: Selection) -> Known | None:
-    """The definition of `P(w)`, if the step is its derivative and has no `P` of anything else."""
-    name = differentiated_name(step.written_left)
-    own = [old for old in selection.definitions if is_phrase(old.key) and old.key.startswith(f"{name} (")]
-    called = {each for each in calls(*trees(step, selection)) if each[0].text == name}
-    is_plain = all(argument.kind == "name" for _, arguments in called for argument in arguments)
-    return own[0] if own and len(called) == 1 and is_plain else None
-
-
-def _with_phrases(scope: Scope, selection: Selection, function: Known | None) -> tuple[Scope, list[Known]]:
-    """Let each phrase stand for its formula, unless that is circular. Give the other definitions."""
-    phrases, others = {}, []
-    for number, old in enumerate(selection.definitions):
-        factors, body = parts(old.tree.children[0], "product"), body_of(old, selection)
-        later = {each.key for each in selection.definitions[number:]}
-        if old is function:
-            others.append(replace(old, key=factors[0].text))
-        elif is_phrase(old.key) and later.isdisjoint(mentions(body)):
-            if len(factors) == 2:
-                phrases[factors[0], factors[1]] = body
-            else:  # It is the logarithm that has a formula.
-                phrases.setdefault((factors[1], factors[2]), _exponential(body))
-        else:
-            others.append(old)
-    return replace(scope, phrases=phrases), others
-
-
-def _exponential(power: Node) -> Node:
-    return Node(
-        "product",
-        "",
-        (Node("name", "\\exp", (), power.span), Node("group", "()", (power,), power.span)),
-        power.span,
-    )
-
-
 def _keyword_scope(step: ProseStep, selection: Selection) -> Scope:
     """What keyword sentences declared, but for what is out of the selection's reach."""
     scope, start = step.context.scope, step.section.place
@@ -195,52 +149,6 @@ def _keyword_scope(step: ProseStep, selection: Selection) -> Scope:
     far = {key for key, entry in scope.entries.items() if is_far(entry.origin)}
     needed = {used for key, entry in scope.entries.items() if key not in far for used in entry.uses}
     return scope.without(*(far - needed)) if far else scope
-
-
-def _as_family(definition: Known, summed: set[str]) -> Known:
-    """The `n` of a defined `a_n` is a label, unless a sum runs over it."""
-    base, below, _ = scripts(definition.tree.children[0])
-    is_family = (
-        below.text in summed & free_indices(definition.tree.children[-1]) and "#" not in definition.key
-    )
-    return replace(definition, key=f"{base.text}#") if is_family else definition
-
-
-def _with_fixed_indices(scope: Scope, step: ProseStep, definitions: list[Known]) -> Scope:
-    """A derivative of a loss that is defined for example `i` is taken at that one `i`."""
-    own = set().union(*map(free_indices, sides(step))) if has_derivative(sides(step)[0]) else set()
-    for old in definitions if own else ():
-        head, body = old.tree.children[0], old.tree.children[-1]
-        for name in sorted(own & free_indices(body) - set(names(head)) - scope.entries.keys()):
-            scope = scope.adding(name, Entry(Symbol(name, domain=SIZES), guess=f"${name}$ {_FIXED}"))
-    return scope
-
-
-def _with_definitions(scope: Scope, selection: Selection, known: list[Known]) -> tuple[Scope, list[Known]]:
-    """Define what can be defined. The rest can still serve as equations."""
-    undefined = [old for old in known if is_phrase(old.key)]
-    for old in (old for old in known if old not in undefined):
-        head = old.tree.children[0]
-        if _is_one_layer(head, scope):
-            head = Node("name", spelling(head), (), head.span)
-        elif spelling(head) == old.key and scripts(head)[1].kind == "name" and scripts(head)[2].text != "2":
-            head = Node("name", old.key, (), head.span)  # its subscript is a label, although it is a letter
-        try:
-            scope = define(head, body_of(old, selection), scope, infer=True)
-        except Unreadable:
-            undefined.append(old)
-    return scope, undefined
-
-
-def _is_one_layer(head: Node, scope: Scope) -> bool:
-    """Is it `z^{(l)}` at a fixed `l`?"""
-    _, below, above = scripts(head)
-    entries = [scope.entries.get(name) for name in names(above)]
-    return (
-        above.kind == "group"
-        and below == EMPTY
-        and any(each and each.guess.endswith(_FIXED) for each in entries)
-    )
 
 
 def _with_facts(

@@ -16,20 +16,18 @@ from derive.build import op
 from derive.latex import latex
 from derive.problem import Fact
 from derive.terms import (
-    INFINITY,
     MATRIX_PROPERTIES,
     NATURALS,
     ONE,
     SCALAR,
     ZERO,
     Bind,
-    Derivative,
     Op,
     Symbol,
     Term,
     Var,
 )
-from derive.walk import children, free_symbols, indexed_ranges, subterms
+from derive.walk import free_symbols, subterms
 
 
 def worded_facts(scope: Scope, known: list[Known]) -> tuple[Scope, list[Fact]]:
@@ -85,65 +83,6 @@ def bounds_on_integers(scope: Scope, known: list[Known]) -> list[Fact]:
     bounds = [old for old in known if old.kind == "bound" and is_integer(scope.entries.get(old.key))]
     readings = [read_term(old.tree, scope) for old in bounds]
     return [Fact(each.statement, latex(each.statement)) for each in readings if len(each.goals) == 1]
-
-
-def ranges_of_indices(reading: Reading) -> list[Fact]:
-    """Who uses a name that has no type as an index means one at which there is a member."""
-    integers = (each for each in free_symbols(*reading.goals) if each.domain.integer)
-    statements: list[Term] = []
-    for index in (
-        each
-        for each in integers
-        if each in guessed_in(reading.scope) or each not in reading.bound and each.domain.low is None
-    ):
-        for low, high in dict.fromkeys(indexed_ranges(reading.goals[0], index)):
-            if high is not None and low is not None and index not in free_symbols(low, high):
-                statements += [op("le", low, Var(index)), op("le", Var(index), high)]
-    return [Fact(statement, latex(statement)) for statement in statements]
-
-
-def nonempty_sum(reading: Reading) -> list[Fact]:
-    """Who works out a sum from one name that has no type to another means one with a term in it."""
-    left = next((side for goal in reading.goals for side in children(goal)), None)
-    if not (
-        isinstance(left, Bind)
-        and left.kind == "sum"
-        and isinstance(left.low, Var)
-        and isinstance(left.high, Var)
-    ):
-        return []
-    statement = op("le", left.low, left.high)
-    return [Fact(statement, latex(statement))] * (left.high.symbol in guessed_in(reading.scope))
-
-
-def ranges_of_varied(reading: Reading) -> list[Fact]:
-    """A derivative by `w_j` is by one of the members that the sums run over, if they agree on those."""
-    terms = list(subterms(*reading.goals))
-    statements = []
-    for variable in dict.fromkeys(term.variable for term in terms if isinstance(term, Derivative)):
-        (index, *others), free = variable.indices or (ONE,), free_symbols(*reading.goals)
-        if others or not isinstance(index, Var) or index.symbol not in (*free, *reading.bound):
-            continue
-        sums = (
-            term for term in terms if isinstance(term, Bind) and term.kind == "sum" and term.where is None
-        )
-        ranges = {
-            (each.low, each.high)
-            for each in sums
-            if Var(variable.symbol, (Var(each.symbol),)) in subterms(each.body)
-        }
-        (low, high), *more = ranges or [(None, None)]
-        is_open = variable.symbol.ranges[0].high is None
-        if (
-            low
-            and high
-            and is_open
-            and not more
-            and high != INFINITY
-            and {*free_symbols(low, high)} <= {*free}
-        ):
-            statements += [op("le", low, index), op("le", index, high)]
-    return [Fact(statement, latex(statement)) for statement in statements]
 
 
 def facts_from_use(reading: Reading) -> list[Fact]:

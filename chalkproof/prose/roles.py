@@ -1,14 +1,11 @@
 """Tell a step from a definition, an update or a premise."""
 
 import re
-from dataclasses import dataclass
 from typing import Literal
 
 from chalkproof.formulas.declarations import FLIPPED
-from chalkproof.formulas.inference import plain
 from chalkproof.formulas.shapes import is_capital
 from chalkproof.formulas.syntax import EMPTY, Chain, Node, core, parts, scripts, spelling
-from chalkproof.notes.model import Context
 from chalkproof.prose import cues
 from chalkproof.prose.forms import (
     differentiated_name,
@@ -18,103 +15,13 @@ from chalkproof.prose.forms import (
     multiplies_out,
     operator_of,
 )
-from chalkproof.prose.knowledge import Knowledge, Known
-from chalkproof.prose.names import arity, is_constant, is_phrase, known_as, letters, lonely, mentions, subject
-from chalkproof.prose.passages import Passage
-from derive.terms import Definition
+from chalkproof.prose.names import arity, is_constant, letters, lonely, mentions, subject
+from chalkproof.prose.site import Site, solves
 
 Role = Literal["step", "definition", "update", "premise", "nothing"]
 IMPLICATIONS = ("implies", "implied_by", "iff")
 _DEFINING_LABEL = re.compile(r"def|Delta|triangle|:")
 CLOSED_OPERATORS = ("derivative", "limit", "integral")
-
-
-@dataclass(frozen=True, slots=True)
-class Site:
-    """A chain among its neighbours.
-
-    `previous` is the equation just before it. `is_first` says that no chain comes before it in its formula,
-    `is_new_row` that it starts a row, and `is_derived` that it stands after an arrow.
-    """
-
-    chain: Chain
-    passage: Passage
-    knowledge: Knowledge
-    context: Context
-    display: bool
-    previous: Known | None
-    is_first: bool
-    is_new_row: bool
-    is_derived: bool
-
-    @property
-    def lead(self) -> str:
-        return f"{self.passage.lead} {self.chain.lead.lower()}"
-
-    @property
-    def is_condition(self) -> bool:
-        """After "setting it to zero" or "solve" only the first equation is given, and the others follow."""
-        if self.is_derived or self._goes_on_from_previous or not cues.is_condition(self.lead):
-            return False
-        return self.is_first or bool(cues.REQUIREMENT.search(self.lead))
-
-    @property
-    def is_consequence(self) -> bool:
-        is_said = cues.CONSEQUENCE.search(self.lead) or cues.REWRITING.search(self.lead)
-        return self.is_derived or self._goes_on_from_previous or bool(is_said)
-
-    @property
-    def _goes_on_from_previous(self) -> bool:
-        """Between two displays, a bare "so that" draws a conclusion."""
-        return self.display and self.previous is not None and self.lead.strip(" ,") == "so that"
-
-    def follows(self, position: int) -> Known | None:
-        """The equation before, if this link is a new form of it."""
-        trees = [side.tree for side in self.chain.sides[:2] if side.tree]
-        if position or self.previous is None or len(trees) < 2 or self.is_condition:
-            return None
-        if self.previous.kind == "update" and not solves(self.previous, *trees):
-            return None
-        own = letters(*trees)
-        shared = own & self.previous.letters
-        is_said = self.is_consequence or not self.is_first and self.is_new_row
-        new = [letter for letter in own - shared - set("ijkI") if not self.knows(letter)]
-        return self.previous if is_said and shared and len(new) <= self.is_consequence else None
-
-    def knows(self, letter: str) -> bool:
-        """Does a definition, an adjective or a relation in force say anything of this name?"""
-        heads = [old.tree.children[0] for old in self.knowledge.items if old.kind == "definition"]
-        heads += [constant for old in self.knowledge.items if old.word for constant in old.remarks]
-        related = (old.letters for old in self.knowledge.relations_at(self.passage))
-        assumed = (key for hypothesis in self.context.hypotheses for key in hypothesis.uses)
-        keys = {plain(re.split(r"[_^]", key)[0]) for key in (*assumed, *self.keyword_definitions)}
-        return letter in keys.union(letters(*heads), *related)
-
-    def behind(self, *trees: Node) -> set[str]:
-        """The names in the definitions that these use."""
-        entries = (
-            key for tree in filter(has_derivative, trees) for key in self.knowledge.behind_entries(tree)
-        )
-        defined = map(
-            self.knowledge.definition, (*(key for tree in trees for key in mentions(tree)), *entries)
-        )
-        return {letter for old in defined if old for letter in old.letters}
-
-    def defines(self, key: str) -> bool:
-        keys = {key, key.partition(" ")[0]} if is_phrase(key) else {key}
-        return any(self.knowledge.definition(each) or each in self.keyword_definitions for each in keys)
-
-    @property
-    def keyword_definitions(self) -> list[str]:
-        entries = self.context.scope.entries
-        return [known_as(key) for key, entry in entries.items() if isinstance(entry.meaning, Definition)]
-
-
-def solves(equation: Known, left: Node, right: Node) -> bool:
-    """Is an update solved for its own name, or a definition for a name in its formula?"""
-    if equation.kind == "update":
-        return left == equation.tree.children[0] and spelling(left) not in mentions(right)
-    return subject(left, right) in equation.mentions - {equation.key} and equation.key in mentions(right)
 
 
 def role(site: Site, position: int) -> Role:

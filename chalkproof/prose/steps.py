@@ -19,8 +19,9 @@ from chalkproof.prose.learning import Learner, relation
 from chalkproof.prose.model import ProseStep, all_chains, continued
 from chalkproof.prose.names import known_as
 from chalkproof.prose.passages import Passage, passages
-from chalkproof.prose.roles import IMPLICATIONS, Role, Site, role
+from chalkproof.prose.roles import IMPLICATIONS, Role, role
 from chalkproof.prose.shapes import declared_clash
+from chalkproof.prose.site import Site
 from chalkproof.prose.wording import membership_in_words
 
 ZERO = Node("number", "0")

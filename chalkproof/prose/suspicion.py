@@ -5,23 +5,21 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from chalkproof.formulas.declarations import FLIPPED
-from chalkproof.formulas.inference import is_integer, plain
 from chalkproof.formulas.shapes import is_capital
-from chalkproof.formulas.syntax import Node, core, free_names, is_group, names, parts
+from chalkproof.formulas.syntax import Node, core, is_group, names, parts
 from chalkproof.formulas.vocabulary import FUNCTION_COMMANDS
 from chalkproof.notes.likeness import shared_operator
 from chalkproof.prose import cues
 from chalkproof.prose.evidence import LATER_LINK, NAMED_DERIVATIVE, NEXT_ROW, STANDARD, USUAL_FORM
-from chalkproof.prose.excuses import unread_assumptions
-from chalkproof.prose.forms import differentiated_name, has_derivative, has_moment, operator_of
+from chalkproof.prose.forms import differentiated_name, has_derivative, operator_of
+from chalkproof.prose.gaps import has_strangers, is_partly_read
 from chalkproof.prose.granted import weight_families
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.kinds import BLATANT, SELDOM_EXPLAINED
 from chalkproof.prose.knowledge import Known
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import is_constant, is_phrase, letters, mentions, subject
-from chalkproof.prose.roles import solves
-from chalkproof.prose.selection import sides, trees
+from chalkproof.prose.selection import sides
 from chalkproof.prose.special_cases import left_by_form
 from chalkproof.prose.upstream import is_upstream
 from derive.latex import latex
@@ -48,7 +46,6 @@ EXPLAINED_BY = {
     **dict.fromkeys(("dropped", "extra", "cross", "absolute"), _ANY_FACT),
 }
 _PROBABILITIES = {"p", "q", "P", "Q", "\\pi"}
-_BRACED_FACT = re.compile(r"brace.*?[_^]\{\s*(?:[=<>]|\\[lg]e)", re.DOTALL)
 
 
 def telling_edits(found: Interpretation, fullest: Interpretation, is_settled: bool) -> frozenset[str]:
@@ -101,9 +98,7 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
         return BLATANT | {"result"}
     explained = {kind for kind, facts in EXPLAINED_BY.items() if any(cue.search(words) for cue in facts)}
     if cues.LOOSENESS.search(step.own_words) or has_lost_constants:
-        is_exchanged = (
-            cues.RESCALING.search(words) or step.shell or not found.is_near or _has_strangers(found)
-        )
+        is_exchanged = cues.RESCALING.search(words) or step.shell or not found.is_near or has_strangers(found)
         if is_exchanged:
             return frozenset({"sign"})
         is_additive = cues.ONLY_TERMS_LOST.search(words) and cues.ONLY_TERMS_LOST.search(step.own_words)
@@ -117,7 +112,7 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
         is_density = "\\mathcal{N}" in names(sides(step)[0])
         return SELDOM_EXPLAINED - {"function", "count"} if is_density else frozenset({"sign"})
     powers = frozenset() if found.selection.relations else {"exponent"} - explained
-    if _has_strangers(found) or not found.is_near:
+    if has_strangers(found) or not found.is_near:
         return BLATANT | (powers if found.is_near and not found.selection.definitions else set())
     has_values = any(old.is_example for old in found.selection.relations)  # a factor 0 or 1 mends too much
     is_valued = is_constant(sides(step)[1]) != is_constant(sides(step)[0]) and operator_of(
@@ -134,7 +129,7 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
     if step.is_between_equal_sides:
         return BLATANT.union(EXPLAINED_BY)
     is_faint = step.evidence in (LATER_LINK, USUAL_FORM)
-    possible = SELDOM_EXPLAINED if is_faint or _is_partly_read(found) else BLATANT.union(EXPLAINED_BY)
+    possible = SELDOM_EXPLAINED if is_faint or is_partly_read(found) else BLATANT.union(EXPLAINED_BY)
     return possible.difference(explained, _explained_by_form(step, words))
 
 
@@ -144,7 +139,7 @@ def _unexplained_in_bound(found: Interpretation, words: str) -> frozenset[str]:
     if (
         found.unread
         or step.context.unread
-        or _has_strangers(found)
+        or has_strangers(found)
         or any(cue.search(words) for cue in (*_ANY_FACT, cues.CONTRADICTION))
     ):
         return frozenset()
@@ -152,18 +147,6 @@ def _unexplained_in_bound(found: Interpretation, words: str) -> frozenset[str]:
         return BLATANT | {"relation", "direction"}
     bounded = {old.key for old in found.declared if old.kind == "bound"}
     return frozenset({"direction"} if all(each.name in bounded for each in step.guessed) else ())
-
-
-def _is_partly_read(found: Interpretation) -> bool:
-    step = found.step
-    is_said = (
-        _BRACED_FACT.search(step.math.text)
-        or found.unread
-        or unread_assumptions(step)
-        or _has_unused_relation(step)
-        or re.search(r"[a-z]{3,} +[a-z]{3,}", step.sign.label)
-    )
-    return bool(is_said) or _has_unused_definition(found) or _has_vague_function(step)
 
 
 def _is_calculation(step: ProseStep) -> bool:
@@ -218,71 +201,6 @@ def _weights(node: Node) -> list[str]:
     factors = parts(node, "product")
     firsts = [core(after) for before, after in pairwise(factors[:-1]) if core(before).text == "\\sum"]
     return [first.text for first in firsts if first.kind == "name" and first.text not in FUNCTION_COMMANDS]
-
-
-def _has_vague_function(step: ProseStep) -> bool:
-    """Was a letter taken for both a function and a value?"""
-    entries = step.reading.scope.entries
-    meanings = [entries[key].meaning for key in step.reading.uses if key in entries]
-    symbols = [each for each in meanings if isinstance(each, Symbol)]
-    functions = {symbol.name for symbol in symbols if symbol.arguments}
-    return any(symbol.name in functions for symbol in symbols if not symbol.arguments)
-
-
-def _has_unused_relation(step: ProseStep) -> bool:
-    """Was something said of its names just before, of which no use could be made?"""
-    own, passage = letters(*sides(step)), step.passage
-    unused = (old for old in step.knowledge.items if old.kind == "unused" and old.math is not step.math)
-    return any(
-        old.passage.region == passage.region
-        and passage.paragraph - old.passage.paragraph < 2
-        and own & old.letters
-        for old in unused
-    )
-
-
-def _has_unused_definition(found: Interpretation) -> bool:
-    """A name that disappears may have been given a value in a form that was not matched to it."""
-    unused = [old for old in found.step.knowledge.items if old not in found.selection.definitions]
-    heads = [old.tree.children[0] for old in unused if old.kind == "definition" or old.is_example]
-    named = letters(*(core(parts(head, "product")[0]) for head in heads))
-    left, right = sides(found.step)
-    return not named.isdisjoint(letters(left) - letters(right))
-
-
-def _has_strangers(found: Interpretation) -> bool:
-    """Is there a name that comes from somewhere that was not read, and that an edit must not just remove?
-
-    That is one that only the right side has, a mean with no formula, or an estimate with none beside names
-    that have one.
-    """
-    left, right, *given = trees(found.step, found.selection)
-    entries = found.step.reading.scope.entries
-    explained = letters(*given) | {plain(key) for key, entry in entries.items() if is_integer(entry)}
-    one_sided = letters(right) & set(map(plain, free_names(right))) - letters(left) - set("dijk")
-    if all(each.name != "\\delta" for each in free_symbols(*found.step.reading.goals)):
-        one_sided.discard("\\delta")  # It was read as Kronecker's.
-    estimates = {
-        name
-        for name in letters(left, right)
-        if given and name.startswith("\\hat") or name.startswith("\\bar")
-    }
-    return not one_sided | estimates <= explained or _has_name_beyond_definitions(found)
-
-
-def _has_name_beyond_definitions(found: Interpretation) -> bool:
-    """A side with a name that the definition on the other side lacks may use a later, fuller definition."""
-    step = found.step
-    if step.follows and solves(step.follows, *sides(step)):
-        return False
-    left, *others = step.symbols_by_side
-    recurrences = (
-        () if found.selection.relations else (each.fact.statement for each in step.context.hypotheses)
-    )
-    lacking = set().union(*others).difference(left, free_symbols(*recurrences))
-    if not any(has_derivative(side) or has_moment(side) for side in sides(step)):
-        lacking |= {each for each in left.difference(*others) if each.name in mentions(sides(step)[0])}
-    return bool(found.selection.definitions) and any(not each.domain.integer for each in lacking)
 
 
 def _without_what_was_read(words: str, found: Interpretation) -> str:

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from chalkproof.formulas.differentials import is_derivative
 from chalkproof.formulas.errors import Clash
 from chalkproof.formulas.inference import plain
-from chalkproof.formulas.syntax import EMPTY, Node, Side, core, is_group, is_mark, joined, rewritten, spelling
+from chalkproof.formulas.syntax import is_group, spelling
 from chalkproof.notes.likeness import likeness, shared_operator
 from chalkproof.prose import probability
 from chalkproof.prose.forms import has_derivative, has_moment
@@ -14,6 +13,7 @@ from chalkproof.prose.hints import NOT_RANDOM
 from chalkproof.prose.insides import without_shell
 from chalkproof.prose.interpreting import Interpretation, interpret
 from chalkproof.prose.knowledge import Known
+from chalkproof.prose.layouts import is_by_vector, other_layouts, with_left_turned
 from chalkproof.prose.misreadings import foreign_notation
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import letters, mentions
@@ -22,7 +22,7 @@ from chalkproof.prose.selection import NEAR, Selection, body_of, sides, with_def
 from chalkproof.prose.shapes import tries_both_layouts
 from derive.outcome import Counterexample, Outcome
 from derive.problem import Problem
-from derive.terms import ONE, SCALAR, Derivative, Op, Term
+from derive.terms import Op, Term
 from derive.walk import free_symbols, subterms
 
 Decide = Callable[[Problem], Outcome]
@@ -68,8 +68,8 @@ def attempt(step: ProseStep, selection: Selection, decide: Decide) -> Tried:
     outcome = _decided(found, decide)
     may_be_layout = outcome.verdict == "refuted" or isinstance(found.step.reading.error, Clash)
     if may_be_layout and has_derivative(sides(step)[0]) and not has_derivative(sides(step)[1]):
-        turned = interpret(_transposed(step), found.selection)
-        if _is_by_vector(turned.step.reading.goals):
+        turned = interpret(with_left_turned(step), found.selection)
+        if is_by_vector(turned.step.reading.goals):
             other = _decided(turned, decide)
             if other.verdict != "refuted":
                 return turned, replace(
@@ -77,7 +77,7 @@ def attempt(step: ProseStep, selection: Selection, decide: Decide) -> Tried:
                 )
             if outcome.verdict != "refuted":
                 return turned, other
-    for other_layout in _layouts(step) if may_be_layout and tries_both_layouts(found) else ():
+    for other_layout in other_layouts(step) if may_be_layout and tries_both_layouts(found) else ():
         turned = interpret(other_layout, found.selection)
         other = _decided(turned, decide)
         if other.verdict != "refuted" and not isinstance(turned.step.reading.error, Clash):
@@ -150,41 +150,6 @@ def _ties(old: Known, variables: frozenset[str]) -> bool:
         )
     is_space = old.kind == "type" and "\\mathbb{R}" in spelling(old.tree)
     return not is_space and old.word not in ("vector", "matrix") and not old.letters.isdisjoint(variables)
-
-
-def _transposed(step: ProseStep) -> ProseStep:
-    return replace(_with_side(step, step.left, _transpose(sides(step)[0])), is_turned=True)
-
-
-def _layouts(step: ProseStep) -> list[ProseStep]:
-    """The step with the derivative on its left transposed, those on its right, and both."""
-
-    def turned(node: Node) -> Node | None:
-        if node.kind == "product" and any(is_mark(core(factor), "\\nabla") for factor in node.children):
-            at = next(k for k, factor in enumerate(node.children) if is_mark(core(factor), "\\nabla"))
-            gradient = _transpose(joined("product", node.children[at : at + 2]))
-            return joined("product", [*node.children[:at], gradient, *node.children[at + 2 :]])
-        return _transpose(node) if node.kind == "frac" and is_derivative(node) else None
-
-    rows = _with_side(step, step.right, rewritten(sides(step)[1], turned))
-    return [_transposed(step), rows, _transposed(rows)]
-
-
-def _transpose(tree: Node) -> Node:
-    return Node(
-        "script", "", (Node("group", "()", (tree,), tree.span), EMPTY, Node("mark", "\\top")), tree.span
-    )
-
-
-def _with_side(step: ProseStep, old: Side, tree: Node) -> ProseStep:
-    """The new side has no text, so no repair can reach it."""
-    changed = tuple(Side((old.span[0],) * 2, tree) if side is old else side for side in step.chain.sides)
-    return replace(step, chain=replace(step.chain, sides=changed))
-
-
-def _is_by_vector(goals: tuple[Term, ...]) -> bool:
-    derivatives = [term for term in subterms(*goals) if isinstance(term, Derivative)]
-    return any(each.variable.shape != SCALAR and each.variable.shape.columns == ONE for each in derivatives)
 
 
 def _decided(found: Interpretation, decide: Decide) -> Outcome:
