@@ -18,7 +18,7 @@ from chalkproof.formulas.scripts import rewrapped
 from chalkproof.formulas.shapes import entry_of, fresh_indices, is_capital, operation, promote
 from chalkproof.formulas.standard import indicator
 from chalkproof.formulas.state import Reader, State
-from chalkproof.formulas.syntax import Node, core, is_group, is_mark, items
+from chalkproof.formulas.syntax import EMPTY, Node, core, is_group, is_mark, items, parts
 from chalkproof.formulas.vocabulary import BIG_OPERATORS, INFIX_MARKS
 from derive import build
 from derive.terms import ONE, SCALAR, Bind, Num, Op, Span, Term, Var
@@ -35,6 +35,8 @@ def product(state: State, factors: Factors, atom: Reader) -> Term:
             raise Unreadable("words inside a formula are not understood", factor.span)
     if any(map(_is_mixed_number, factors, factors[1:])):
         state.doubts.append("a whole number before a fraction is taken for a factor")
+    if state.plan.infer and any(map(_is_bare_negative_power, factors[1:])):
+        state.doubts.append("the power of a negative number with no brackets is taken before its sign")
     runs: list[Run] = [[]]
     marks: list[Node] = []
     while factors:
@@ -53,6 +55,11 @@ def product(state: State, factors: Factors, atom: Reader) -> Term:
     for mark, run in zip(marks, runs[1:], strict=True):
         value = _combined(state, value, mark, run)
     return value
+
+
+def _is_bare_negative_power(factor: Node) -> bool:
+    signed = factor.children[0] if factor.kind == "signed" else EMPTY
+    return any(each.kind == "script" and core(each).kind == "number" for each in parts(signed, "product"))
 
 
 def _is_mixed_number(whole: Node, part: Node) -> bool:

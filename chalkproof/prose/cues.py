@@ -148,7 +148,7 @@ UNIT_SIZE = _any_of(
     r"(?<!hidden )(?<!output )(?<!linear )(?<!each )(?<!one )(?<!recurrent )(?<!single )"
     r"unit(?! (?:computes|feeds|has|is|with))",
     r"orthonormal\w*|normali[sz]ed|standardi[sz]ed|standard normal|whiten\w*",
-    r"(?:length|norm|is|are|equals?|always) (?:one|1)|default",
+    r"(?:length|norm|is|are|equals?|always) (?:one|1)|at the default",
 )
 # Some number is 0 or 1, or else -1 or 1.
 TWO_VALUES = _any_of(

@@ -66,7 +66,8 @@ def with_fixed_indices(scope: Scope, step: ProseStep, definitions: list[Known]) 
     own = set().union(*map(free_indices, sides(step))) if has_derivative(sides(step)[0]) else set()
     for old in definitions if own else ():
         head, body = old.tree.children[0], old.tree.children[-1]
-        for name in sorted(own & free_indices(body) - set(names(head)) - scope.entries.keys()):
+        summed = {name for tree in (body, *sides(step)) for node in tree.walk() for name in introduced(node)}
+        for name in sorted(own & free_indices(body) - {*names(head), *summed, *scope.entries}):
             scope = scope.adding(name, Entry(Symbol(name, domain=SIZES), guess=f"${name}$ {_FIXED}"))
     return scope
 

@@ -8,11 +8,11 @@ from chalkproof.formulas.syntax import names, parts, spelling
 from chalkproof.notes.model import Sentence
 from chalkproof.prose import cues
 from chalkproof.prose.evidence import is_variant
-from chalkproof.prose.forms import HAVE_FORMULAS, is_zero, varies_matrix_entry
+from chalkproof.prose.forms import HAVE_FORMULAS, has_derivative, is_zero, varies_matrix_entry
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.kinds import Excuse, unread
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.names import calls, is_constant, letters, subject
+from chalkproof.prose.names import calls, is_constant, letters, mentions, subject
 from chalkproof.prose.selection import body_of, sides
 from derive.outcome import Counterexample
 
@@ -75,6 +75,8 @@ def stale_facts(found: Interpretation) -> Iterator[Excuse]:
         yield Excuse("it may be another case of an earlier formula")
     if any(old.is_one_case for old in selection.definitions):
         yield Excuse("a name in it was defined for several cases")
+    if _carries_an_old_name(found):
+        yield Excuse("a name that both sides have was defined in another section")
     if _uses_a_variant(found):
         yield Excuse("the text has its own formula for a standard function")
     if _uses_another_formula(found):
@@ -83,6 +85,18 @@ def stale_facts(found: Interpretation) -> Iterator[Excuse]:
         yield Excuse("one of its functions may keep its name after a change of variable")
     if _is_worked_out_again(found):
         yield Excuse("it was worked out in an earlier section, and may have changed", frozenset({"sign"}))
+
+
+def _carries_an_old_name(found: Interpretation) -> bool:
+    """In `Var(X + Y) = ...` the `Y` is any variable, and not the one of an earlier example."""
+    step = found.step
+    left, right = (set(mentions(side)) for side in sides(step))
+    return not any(map(has_derivative, sides(step))) and any(
+        old.key in left & right
+        and old.tree.children[0].kind == "name"
+        and old.passage.region != step.passage.region
+        for old in found.selection.definitions
+    )
 
 
 def _is_worked_out_again(found: Interpretation) -> bool:

@@ -128,7 +128,18 @@ def _clashed(step: ProseStep, tried: list[Tried], find_repair: FindRepair) -> Ju
 
 
 def _is_misread_when_mended(clash: Interpretation, repair: Found) -> bool:
-    """Some doubts show only in a reading that has a value."""
+    """Some doubts show only in a reading that has a value. No edit of one side mends a clash in the other."""
+    error, other = (
+        clash.step.reading.error,
+        clash.step.left if repair.span == clash.step.right.span else clash.step.right,
+    )
+    if (
+        isinstance(error, Clash)
+        and error.span
+        and other.span[0] <= error.span[0]
+        and error.span[1] <= other.span[1]
+    ):
+        return True
     mended = clash.step.reread(edited(clash.step.math.text, repair.edit.splices))
     doubts = misreadings(replace(clash, step=replace(clash.step, reading=mended)))
     return not left_by(doubts)

@@ -150,6 +150,9 @@ class Learner:
         signs = [sign.name for sign in chain.signs]
         equal = next((at for at, sign in enumerate(signs) if sign not in ("eq", "define")), len(signs))
         first, bodies = trees[0], [tree for tree in trees[1 : equal + 1] if tree]
+        space = trees[-1] if signs[equal:] == ["in"] else None
+        if first and space and (first.kind == "name" or is_bare(first)) and "\\mathbb{R}" in spelling(space):
+            self._membership(relation(first, "in", space), chain.conditions)
         latest = None
         for role, left, sign, right in zip(roles, trees, signs, trees[1:], strict=False):
             if role == "premise" and left and right:
@@ -160,13 +163,6 @@ class Learner:
             return self._fixed_point(first, bodies) if self.math.display else latest
         if first and key and roles[0] == "definition":
             self.definition(key, first, bodies, chain.conditions)
-            if (
-                signs[equal:] == ["in"]
-                and (space := trees[-1])
-                and "\\mathbb{R}" in spelling(space)
-                and is_bare(first)
-            ):
-                self._membership(relation(first, "in", space), chain.conditions)
             return latest or self.knowledge.definition(key)
         if first and bodies and roles[0] == "step":
             old = self.knowledge.definition(key or "")
@@ -190,7 +186,10 @@ class Learner:
         if "#" not in key and scripts(head)[1].text in ("i", "j", "k") and not is_phrase(key):
             self._add("premise", key, relation(head, "eq", bodies[0]))  # every member has this value
             return
-        if head.kind == "product" and not is_constant(bodies[0]):  # `h(x) = x^2 - 1 = 0` holds at some `x`
+        arguments = letters(*parts(head, "product")[1:])
+        if (
+            len(key) == 1 and key.islower() and arguments & letters(bodies[0])
+        ):  # `h(x) = x^2 - 1 = 0` holds at some `x`
             bodies = [body for body in bodies if not is_constant(body)]
         if old := self.knowledge.definition(key):
             self.knowledge = self.knowledge.forgetting([key])

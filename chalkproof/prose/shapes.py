@@ -3,6 +3,7 @@
 from chalkproof.formulas.errors import Clash
 from chalkproof.formulas.lookup import TRANSPOSES
 from chalkproof.formulas.syntax import Node, core, is_group, is_mark, items, parts, scripts, spelling
+from chalkproof.formulas.vocabulary import IDENTITIES
 from chalkproof.prose import cues
 from chalkproof.prose.forms import has_derivative
 from chalkproof.prose.interpreting import Interpretation, interpret
@@ -67,7 +68,8 @@ def _clash(found: Interpretation) -> Clash | None:
         return None
     if cues.RESHAPING.search(step.passage.earlier + step.passage.later) or step.passage.denial:
         return None
-    if any(old.is_changed for old in found.declared):
+    has_own_i = any(old.kind == "type" and old.key in IDENTITIES for old in step.knowledge.items)
+    if has_own_i or any(old.is_changed for old in found.declared):
         return None
     nodes = [node for side in sides(step) for node in side.walk()]
     involved = _involved(step, error)

@@ -18,7 +18,7 @@ from chalkproof.prose.knowledge import Knowledge, Known
 from chalkproof.prose.learning import Learner, relation
 from chalkproof.prose.model import ProseStep, all_chains, continued
 from chalkproof.prose.names import known_as
-from chalkproof.prose.passages import Passage, passages
+from chalkproof.prose.passages import INLINE, Passage, passages
 from chalkproof.prose.roles import IMPLICATIONS, Role, role
 from chalkproof.prose.shapes import declared_clash
 from chalkproof.prose.site import Site
@@ -108,6 +108,7 @@ class _Walk:
         self.scope = Scope()
         self.previous: Known | None = None
         self.last_chain: Chain | None = None
+        self.last_written: Chain | None = None
 
     def read(self, loose: Loose, passage: Passage) -> None:
         self._yield_to_keywords(loose.context.scope)
@@ -120,11 +121,15 @@ class _Walk:
         chains = all_chains(loose.math.text)
         arrows = [chain for chain in chains if chain.signs and chain.signs[0].name in IMPLICATIONS]
         is_first = True
+        # A display that starts with its sign may go on from the inline formula just before it.
+        begun = self.last_written if passage.lead.rstrip(" :").endswith(INLINE) else self.last_chain
+        self.last_written = chains[-1] if chains else None
         for number, chain in enumerate(chains):
             if chain not in arrows and learner.declaration(chain) or not chain.signs:
                 continue
-            if self.last_chain and loose.math.display and _goes_on(chain, chains[:number], loose.math):
-                chain = continued(chain, self.last_chain)
+            earlier = self.last_chain if number else begun
+            if earlier and loose.math.display and _goes_on(chain, chains[:number], loose.math):
+                chain = continued(chain, earlier)
             self._imply_zero(learner, chain, passage)
             is_derived = any(chain in side.chains for arrow in arrows for side in arrow.sides[1:])
             is_new_row = bool(_ROW_START.search(loose.math.text[: chain.span[0]][-40:]))

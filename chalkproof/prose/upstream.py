@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from chalkproof.formulas.differentials import is_derivative
 from chalkproof.formulas.indices import is_index_letter
-from chalkproof.formulas.syntax import EMPTY, Chain, Node, core, is_mark, parts, scripts, spelling
+from chalkproof.formulas.syntax import EMPTY, Chain, Node, core, is_mark, names, parts, scripts, spelling
 from chalkproof.prose import cues
 from chalkproof.prose.forms import differentiated_name, has_derivative
 from chalkproof.prose.knowledge import Knowledge, Known
@@ -42,6 +42,8 @@ def upstream_loss(knowledge: Knowledge, chain: Chain, passage: Passage) -> Itera
     last = [
         by for by in outputs if not any(_letter(by) in used for each, used in outputs.items() if each != by)
     ]
+    if any(names(scripts(by)[1]) and scripts(by)[2] != EMPTY for by in last):
+        return  # one unit of one layer, whose members make no vector
     if not last or not all(_letter(variable) in outputs[by] for by in last):
         return
     on_the_way = {_letter(by) for by in outputs}.union(*outputs.values())

@@ -57,6 +57,8 @@ def _without(value: Any, size: tuple[int, int], place: int) -> Any:
     if type(value) is Distribution:
         return replace(value, values=[_without(one, size, place) for one in value.values])
     if type(value) is not Matrix:
+        if size != (1, 1):  # as `n - k` does when `k` is lowered
+            raise Unknown("a size grew")
         return value
     rows = [i for i in range(value.rows) if i != place or value.rows == size[0]][: size[0]]
     columns = [j for j in range(value.columns) if j != place or value.columns == size[1]][: size[1]]

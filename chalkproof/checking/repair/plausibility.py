@@ -42,7 +42,11 @@ def is_far_fetched(step: Step, target: Target, edit: Edit) -> bool:
         return False
     if edit.kind in _RENAMES and target.span == step.left.span:
         return True
-    if edit.kind == "factor" and loses_a_name(step, target) and set(names(changed)) < set(names(target.tree)):
+    if (
+        edit.kind == "factor"
+        and _loses_a_name(step, target)
+        and set(names(changed)) < set(names(target.tree))
+    ):
         return True
     may_cancel = edit.kind == "sign"  # A term may be added and taken away.
     return _doubles(changed, may_cancel) > _doubles(
@@ -50,7 +54,7 @@ def is_far_fetched(step: Step, target: Target, edit: Edit) -> bool:
     )
 
 
-def loses_a_name(step: Step, target: Target) -> bool:
+def _loses_a_name(step: Step, target: Target) -> bool:
     """Is it a left side in prose with a name that the right one lacks, perhaps because it is 0 or 1 here?"""
     is_given = step.role == "prose" and target.span == step.left.span
     return is_given and not set(names(target.tree)) <= set(names(step.right.tree or target.tree))

@@ -18,10 +18,11 @@ from chalkproof.checking.repair.mix_ups import (
     wrong_relation,
     wrong_result,
 )
-from chalkproof.checking.repair.plausibility import echo, is_copy, is_far_fetched, loses_a_name
+from chalkproof.checking.repair.plausibility import echo, is_copy, is_far_fetched
 from chalkproof.checking.repair.slips import COMMON, Rule
 from chalkproof.checking.repair.targets import Target, definition_targets, link_goal, side_targets
 from chalkproof.checking.repair.trial import Trial
+from chalkproof.formulas.inference import plain
 from chalkproof.notes.chains import shared_wrong_side
 from chalkproof.notes.model import Step
 from derive.decide import decide
@@ -145,7 +146,9 @@ class _Search:
             return None
         if not target.definition and not self._is_plausible(candidate):
             return None
-        may_cancel = edit.kind in MAY_CANCEL or edit.kind == "number" and self.step.role == "prose"
+        other = self.step.right if target.span == self.step.left.span else self.step.left
+        is_zero = other.tree is not None and plain(other.tree.text) == "0"
+        may_cancel = edit.kind in MAY_CANCEL or self.step.role == "prose" and not is_zero
         return None if may_cancel and self.trial.has_cancelled(goal, target.span) else goal
 
     def _is_plausible(self, candidate: Candidate) -> bool:
@@ -226,12 +229,11 @@ def _worked_out(step: Step, sides: list[Target]) -> list[Candidate]:
 def _repeated(step: Step, candidates: list[Candidate]) -> list[Candidate]:
     """The same edit at several places where the same text stands on a side, or wherever it can be made."""
     alike: dict[tuple[object, ...], list[Candidate]] = defaultdict(list)
-    targets = {target.span: target for target, _ in candidates}
-    losing = {span for span, target in targets.items() if loses_a_name(step, target)}
     for candidate in candidates:
         target, edit = candidate
-        if edit.kind != "sign" and target.span in losing:
-            continue  # With several edits almost any name can be made to cancel.
+        is_free = edit.kind in ("extra", "dropped") or edit.kind != "sign" and target.span == step.left.span
+        if is_free and step.role == "prose":
+            continue  # With several such edits almost anything can be made to cancel.
         alike[
             target.span, edit.kind, edit.description, "".join(target.text[slice(*edit.focus)].split())
         ].append(candidate)

@@ -261,7 +261,7 @@ def _is_idle(site: Site, number: str) -> bool:
     if site.role == "exponent" and site.under("script"):
         return True
     return (site.role != "index" and site.under("product")) or (
-        number == "0" and site.under("frac", "signed")
+        number == "0" and site.under("frac", "signed", "sum")
     )
 
 

@@ -189,6 +189,11 @@ DERIVATIONS = {
         "^T",
         "",
     ),
+    "display that goes on from an inline formula": (
+        "$$p = a + 1$$\n\nSo $2 (a + 1)$\n\n$$= 2 a + %s$$",
+        "2",
+        "1",
+    ),
     "bare name": (r"With $RSS = (y - b)^2$, $$\frac{\partial RSS}{\partial b} = %s2 (y - b)$$", "-", ""),
     "bare functions": (r"$$q = Var[aX + b] = %s Var[X]$$", "a^2", "a^3"),
     "defined logarithm": (
@@ -240,6 +245,14 @@ EXPLAINED = {
     ),
     "contradiction": r"For $a > 0$ and $b > 0$ we would get $$(a + b)^2 \le a^2 + b^2,$$ which is absurd.",
     "first step": r"It repeats $$w = w - h g.$$ From the origin we get $$w = -h g$$",
+    "name of an earlier section": "Take $Y = X - E[X]$.\n\n## Sums\n\n$$Var(X + Y) = Var(X) + Var(Y)$$",
+    "repair that leaves 0 = 0": r"So $$x = y.$$ With $f = 0$, $$q = |x - z| + |z - y| = f + f$$",
+    "repair with 0 as a term": r"$$q = \frac{a}{t} = \frac{1 - a}{1 - t}$$",
+    "two repairs of what is given": r"With no offset, $$q = E[(X - E[X])(X - E[X])] = E[X X]$$",
+    "negative base with no brackets": r"$$q = 6 \times -2^2 = 24$$",
+    "matrix called I": (
+        r"With $I = [a, b] \in \mathbb{R}^{N \times K}$ and $P \in \mathbb{R}^{N \times K}$, $$G = I - P$$"
+    ),
     "gradients as rows": DENSE % r"\frac{\partial L}{\partial \mathbf{z}} \mathbf{W}^\top",
     "second path": (
         r"With $z = wx$, $$\frac{\partial L}{\partial "
