@@ -58,8 +58,8 @@ def _as_word(run: list[Node], following: Node | None, text: str) -> list[Node]:
     # One pair such as `TP` may be two matrices.
     if len(run) < 2 or not word or _COUNTS.fullmatch(written) and len({*_COUNTS.findall(text)}) < 2:
         return run
-    if written == "LL" and re.search(r"L ?\^", text):
-        return run  # a Cholesky factor and its transpose
+    if written in ("KL", "LL") and re.search(rf"(?<![A-Za-z\\])[{written}](?![A-Za-z])|L ?\^", text):
+        return run  # two names that also stand alone, or a Cholesky factor and its transpose
     if word.start() > 1 or word.start() and len(word[0]) < 3:
         return run  # the end of some other word
     start = run[word.start()].span[0]

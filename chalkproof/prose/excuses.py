@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from fractions import Fraction
 
 from chalkproof.formulas.syntax import names, parts, spelling
 from chalkproof.notes.model import Sentence
@@ -13,6 +12,7 @@ from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.kinds import Excuse, unread
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import calls, is_constant, letters, mentions, subject
+from chalkproof.prose.rounding import has_long_decimal, is_rounded
 from chalkproof.prose.selection import body_of, sides
 from derive.outcome import Counterexample
 
@@ -21,7 +21,6 @@ _SETS_THE_SCENE = re.compile(
     r"\W*(Now,? )?([Ss]uppose|[Aa]ssume)\W+(now )?(that )?we (have|want|wish|are given)"
 )
 _JOINING = re.compile(r"(?:\W|[Ss]uppose|[Aa]ssume|now|that|and|with|where)*")
-ROUNDING = Fraction(1, 10)
 
 
 def excuses(found: Interpretation, example: Counterexample | None) -> Iterator[Excuse]:
@@ -45,8 +44,10 @@ def excuses(found: Interpretation, example: Counterexample | None) -> Iterator[E
         yield Excuse("its sides may be in different units")
     if cues.GENERIC_CONSTANT.search(step.passage.earlier + step.passage.after):
         yield Excuse("a constant in it may change from place to place")
-    if example and _is_rounded(step, example):
+    if example and is_rounded(step, example):
         yield Excuse("it may be rounded", frozenset({"sign"}))
+    elif example and has_long_decimal(step):
+        yield Excuse("it may be rounded", frozenset({"sign", "constant"}))
     logarithms = [bool(re.search(r"\\log(?!_)", spelling(side))) for side in sides(step)]
     is_worked_out = not all(logarithms) or any(
         "." in node.text for side in sides(step) for node in side.walk() if node.kind == "number"
@@ -190,23 +191,3 @@ def _only_gives_types(sentence: Sentence, step: ProseStep) -> bool:
     typed = {old.math for old in step.knowledge.items if old.kind in ("type", "bound")}
     words = re.sub(r"\$[^$]*\$", " ", sentence.markdown)
     return bool(sentence.formulas) and typed.issuperset(sentence.formulas) and bool(_JOINING.fullmatch(words))
-
-
-def _is_rounded(step: ProseStep, example: Counterexample) -> bool:
-    """Is a side a bare number close to the other, or does a decimal stand beside names?"""
-    numbers = [node.text for side in sides(step) for node in side.walk() if node.kind == "number"]
-    has_decimal = any("." in number for number in numbers)
-    if not all(map(is_constant, sides(step))):
-        return has_decimal and any(len(number.partition(".")[2]) > 1 for number in numbers)
-    try:
-        left, right = Fraction(example.left), Fraction(example.right)
-    except ValueError:  # a vector or a matrix
-        return has_decimal
-    gap = abs(left - right)
-    is_close = gap <= ROUNDING * abs(left)
-    if not has_decimal:
-        return right.denominator == 1 and (gap < 1 or is_close and right % 100 == 0)
-    result = [sides(step)[1].text] if "." in sides(step)[1].text else numbers
-    return is_close or gap < Fraction(
-        1, 10 ** min(len(each.partition(".")[2]) for each in result if "." in each)
-    )

@@ -129,6 +129,8 @@ class Learner:
                     [key] * self._is_from_elsewhere(key), ("word", "bound")
                 )
                 self._type(key, tree, remarks, item)
+            elif is_zero(items(tree.children[1])[0]):  # An index from 0 may run past what it indexes.
+                self._add("unused", key, tree, about=item)
         self._words(named, words_on(self.passage))
         return True
 

@@ -4,13 +4,11 @@ import re
 from collections.abc import Iterator
 
 from chalkproof.formulas import doubts
-from chalkproof.formulas.increments import INCREMENT
 from chalkproof.formulas.inference import plain
 from chalkproof.formulas.lookup import is_function
 from chalkproof.formulas.shapes import is_capital
-from chalkproof.formulas.syntax import names, scripts
+from chalkproof.formulas.syntax import names
 from chalkproof.notes.likeness import shared_operator
-from chalkproof.prose import cues
 from chalkproof.prose.forms import has_derivative, has_moment, inverted_products
 from chalkproof.prose.hints import NOT_RANDOM
 from chalkproof.prose.interpreting import Interpretation
@@ -62,32 +60,6 @@ def misreadings(found: Interpretation) -> Iterator[Excuse]:
         yield Excuse(_DOUBTFUL_GUESS)
     elif _loses_a_function(step):
         yield about_calls(_DOUBTFUL_GUESS)
-
-
-def foreign_notation(step: ProseStep) -> str:
-    """Why the text shows that it was read by the wrong rules, so that not even a proof would count."""
-    words = step.words_around
-    has_mean = any(isinstance(term, Op) and term.name == "expect" for term in subterms(*step.reading.goals))
-    if has_mean and "E" in letters(*sides(step)) and cues.ENERGY.search(words):
-        return "its `E` may be an energy, and not a mean"
-    has_increment = any(key.startswith(INCREMENT) for key in step.reading.uses)
-    if has_increment and cues.STOCHASTIC_CALCULUS.search(words):
-        return "the differentials of stochastic calculus are not read"
-    return "its index may lie past the end of the sum" if _is_past_the_end(step) else ""
-
-
-def _is_past_the_end(step: ProseStep) -> bool:
-    """Does its sentence say `j > n` of the limit of a sum, over whose range a free index is taken to run?"""
-    limits = {
-        above for side in sides(step) for base, _, above in map(scripts, side.walk()) if base.text == "\\sum"
-    }
-    said = (
-        old.tree for old in step.knowledge.items if limits and old.is_relation and step.is_in_sentence(old)
-    )
-    return any(
-        tree.text == "gt" and tree.children[0].text in ("i", "j", "k") and tree.children[1] in limits
-        for tree in said
-    )
 
 
 def _left_by_doubt(doubt: str, step: ProseStep) -> Kinds:

@@ -7,7 +7,7 @@ from chalkproof.prose.model import guessed_in
 from derive.build import op
 from derive.latex import latex
 from derive.problem import Fact
-from derive.terms import INFINITY, Bind, Derivative, Symbol, Term, Var
+from derive.terms import INFINITY, ONE, ZERO, Bind, Derivative, Symbol, Term, Var
 from derive.walk import children, free_symbols, indexed_ranges, subterms
 
 
@@ -37,7 +37,7 @@ def _of_varied_members(reading: Reading) -> Iterator[tuple[Term, Term]]:
             continue
         ranges = {(each.low, each.high) for each in sums if _runs_over(each, variable.symbol)}
         (index,), (low, high) = variable.indices, ranges.pop() if len(ranges) == 1 else (None, None)
-        if low and high and high != INFINITY and isinstance(index, Var):
+        if low and high and low in (ZERO, ONE) and high != INFINITY and isinstance(index, Var):
             is_free = {*free_symbols(low, index, high)} <= {*free_symbols(*reading.goals), *reading.bound}
             yield from ((low, index), (index, high)) * is_free
 

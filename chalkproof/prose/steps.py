@@ -18,7 +18,7 @@ from chalkproof.prose.knowledge import Knowledge, Known
 from chalkproof.prose.learning import Learner, relation
 from chalkproof.prose.model import ProseStep, all_chains, continued
 from chalkproof.prose.names import known_as
-from chalkproof.prose.passages import INLINE, Passage, passages
+from chalkproof.prose.passages import Passage, passages
 from chalkproof.prose.roles import IMPLICATIONS, Role, role
 from chalkproof.prose.shapes import declared_clash
 from chalkproof.prose.site import Site
@@ -27,6 +27,7 @@ from chalkproof.prose.wording import membership_in_words
 ZERO = Node("number", "0")
 _ROW_START = re.compile(r"\\\\(?:\[[^\]]*\])?[\s&]*$")
 _ONLY_LAYOUT = re.compile(r"(?:[\s&{}]|\\[,;:!\\]|\\q?quad|\\begin\{\w+\})*")
+_BEGUN_INLINE = re.compile(r"\W*(?:so|then|thus|hence|therefore|and|now)?,? ?§\W*")
 _NAME = re.compile(r"[^=<>+|,(-]{1,40}")
 NOT_YET_READ = Reading((), Scope())
 
@@ -122,7 +123,7 @@ class _Walk:
         arrows = [chain for chain in chains if chain.signs and chain.signs[0].name in IMPLICATIONS]
         is_first = True
         # A display that starts with its sign may go on from the inline formula just before it.
-        begun = self.last_written if passage.lead.rstrip(" :").endswith(INLINE) else self.last_chain
+        begun = self.last_written if _BEGUN_INLINE.fullmatch(passage.lead) else self.last_chain
         self.last_written = chains[-1] if chains else None
         for number, chain in enumerate(chains):
             if chain not in arrows and learner.declaration(chain) or not chain.signs:

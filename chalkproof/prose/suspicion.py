@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from chalkproof.formulas.declarations import FLIPPED
 from chalkproof.formulas.shapes import is_capital
-from chalkproof.formulas.syntax import Node, core, is_group, names, parts
+from chalkproof.formulas.syntax import EMPTY, Node, core, is_group, names, parts, scripts
 from chalkproof.formulas.vocabulary import FUNCTION_COMMANDS
 from chalkproof.notes.likeness import shared_operator
 from chalkproof.prose import cues
@@ -183,6 +183,17 @@ def _explained_by_form(step: ProseStep, words: str) -> Iterator[str]:
     if not cues.GENERALITY.search(words) and not cues.REWRITING.search(step.passage.lead):
         yield "cross"  # Orthogonality has too many names.
     sums = [sum(node.text == "\\sum" for node in side.walk()) for side in sides(step)]
+    if (
+        len(
+            {
+                scripts(node)[2] == EMPTY
+                for node in nodes
+                if node.kind == "script" and core(node).text == "\\sum"
+            }
+        )
+        > 1
+    ):
+        yield from ("index", "limit", "extra", "dropped")  # The sum with no limits may run over other terms.
     if sums[0] > sums[1]:
         yield "stray"  # A sum that is gone may have a name for its total.
     if differentiated_name(sides(step)[0]) in letters(sides(step)[1]):

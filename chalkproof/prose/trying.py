@@ -14,10 +14,10 @@ from chalkproof.prose.insides import without_shell
 from chalkproof.prose.interpreting import Interpretation, interpret
 from chalkproof.prose.knowledge import Known
 from chalkproof.prose.layouts import is_by_vector, other_layouts, with_left_turned
-from chalkproof.prose.misreadings import foreign_notation
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import letters, mentions
 from chalkproof.prose.narrowing import POSITIVE_BY_CONVENTION
+from chalkproof.prose.overruled import overruled_convention
 from chalkproof.prose.selection import NEAR, Selection, body_of, sides, with_definitions, with_relations
 from chalkproof.prose.shapes import tries_both_layouts
 from derive.outcome import Counterexample, Outcome
@@ -162,7 +162,7 @@ def _decided(found: Interpretation, decide: Decide) -> Outcome:
         return Outcome("unchecked", f"it has two readings: {'; '.join(reading.descriptions)}")
     if any(_is_mean_of_constant(term) for term in subterms(*reading.goals)):
         return Outcome("unchecked", NOT_RANDOM)
-    if reason := foreign_notation(found.step):
+    if reason := overruled_convention(found.step):
         return Outcome("unchecked", reason)
     return decide(found.step.problems[0])
 

@@ -128,7 +128,13 @@ def wrong_function(site: Site, words: Vocabulary) -> Iterator[Edit]:
                 yield Edit("function", f"this {factor.text} should not be here", 2.2, factor.span, gone)
     if site.role == "value" and node.kind == "product" and core(node.children[0]).text == "\\sum":
         yield site.edit("function", "a logarithm is missing", 2.4, "\\log ", node.span)
-    is_scalar = words.is_operand(node) and not words.has_matrix(node) and node.kind != "matrix"
+    is_argument = node.kind == "group" and any(
+        core(head).kind == "name" and not words.is_operand(head) and operand is node
+        for head, operand in pairwise(site.parent.node.children if site.parent else ())
+    )
+    is_scalar = (
+        words.is_operand(node) and not words.has_matrix(node) and node.kind != "matrix" and not is_argument
+    )
     if (
         site.role == "value" and site.is_factor and is_scalar and spelling(node).strip("()") != "1"
     ):  # log 1 only erases a term

@@ -194,6 +194,16 @@ DERIVATIONS = {
         "2",
         "1",
     ),
+    "matrix of decimals": (
+        r"$$q = %s \begin{bmatrix} 0.25 \\ 1.5 \end{bmatrix} = \begin{bmatrix} 0.5 \\ 3 \end{bmatrix}$$",
+        "2",
+        "3",
+    ),
+    "display after a factor in words": (
+        "$$p = w (a + 1) - a - 1$$\n\nFactoring out $a + 1$:\n\n$$= (w %s 1)(a + 1)$$",
+        "-",
+        "+",
+    ),
     "bare name": (r"With $RSS = (y - b)^2$, $$\frac{\partial RSS}{\partial b} = %s2 (y - b)$$", "-", ""),
     "bare functions": (r"$$q = Var[aX + b] = %s Var[X]$$", "a^2", "a^3"),
     "defined logarithm": (
@@ -253,6 +263,11 @@ EXPLAINED = {
     "matrix called I": (
         r"With $I = [a, b] \in \mathbb{R}^{N \times K}$ and $P \in \mathbb{R}^{N \times K}$, $$G = I - P$$"
     ),
+    "rounded matrix": (
+        r"$$q = \frac13 \begin{bmatrix} 1 \\ 2 \end{bmatrix} "
+        r"= \begin{bmatrix} 0.33 \\ 0.67 \end{bmatrix}$$"
+    ),
+    "sum over the others": r"$$\sum_{i=1}^n x_i = x_1 + \sum_i x_i$$",
     "gradients as rows": DENSE % r"\frac{\partial L}{\partial \mathbf{z}} \mathbf{W}^\top",
     "second path": (
         r"With $z = wx$, $$\frac{\partial L}{\partial "
@@ -287,6 +302,8 @@ NEVER_PROVED = {
     ),
     "question in a heading": "## What if $x > 0$?\n\n" r"$$q = |x| + x = x + x$$",
     "index past the end": r"For $j > t$, $$\frac{\partial}{\partial w_j} \sum_{k=1}^t w_k x_k = x_j$$",
+    "index from 0": r"For $j = 0, \dots, d$, $$\frac{\partial}{\partial w_j} \sum_{k=1}^d w_k^2 = 2 w_j$$",
+    "loss with no formula": r"$$\nabla_w (L + c \|w\|^2) = 2 c w$$",
     "Ito": r"For a Brownian motion $W$, the chain rule gives $$d(W^2) = 2 W \, dW$$",
     "spin": r"A spin $\sigma$ is up or down, so $$\mathbb{E}[|\sigma|] = \mathbb{E}[\sigma]$$",
     "signed sigma": r"For any real $\sigma$, $$q = \sqrt{\sigma^2} = \sigma$$",
