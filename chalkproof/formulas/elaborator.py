@@ -17,6 +17,7 @@ from chalkproof.formulas.shapes import fresh_indices, matched, operation
 from chalkproof.formulas.state import State
 from chalkproof.formulas.syntax import (
     Node,
+    bound_names,
     core,
     free_names,
     introduced,
@@ -241,7 +242,7 @@ def _is_free_elsewhere(state: State, operator: Node, shared: set[str]) -> bool:
 
 def _free_in_terms(node: Node) -> set[str]:
     """The free names, apart from those that any big operator in the node introduces."""
-    return free_names(node) - {name for part in node.walk() for name in introduced(part)}
+    return free_names(node) - bound_names(node)
 
 
 def _with_integrand(first: Node, position: int, later: tuple[Node, ...]) -> tuple[Node, tuple[Node, ...]]:

@@ -152,6 +152,10 @@ def _is_primed(node: Node) -> bool:
     return base.kind == "name" and below == EMPTY and above.kind == "mark" and not above.text.strip("'")
 
 
+def bound_names(*trees: Node) -> set[str]:
+    return {name for tree in trees for node in tree.walk() for name in introduced(node)}
+
+
 def introduced(factor: Node) -> list[str]:
     """The names that a big operator may bind: `i` and `j` in a sum over `i < j`, but not `n` in `i = n`."""
     base, below, _ = scripts(factor)

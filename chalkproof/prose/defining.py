@@ -5,7 +5,7 @@ from dataclasses import replace
 from chalkproof.formulas.definitions import define
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.scope import Entry, Scope
-from chalkproof.formulas.syntax import EMPTY, Node, introduced, names, parts, scripts, spelling
+from chalkproof.formulas.syntax import EMPTY, Node, bound_names, names, parts, scripts, spelling
 from chalkproof.prose.forms import differentiated_name, has_derivative
 from chalkproof.prose.knowledge import Known
 from chalkproof.prose.model import ProseStep
@@ -20,9 +20,11 @@ def _differentiated_phrase(step: ProseStep, selection: Selection) -> Known | Non
     """The definition of `P(w)`, if the step is its derivative and has no `P` of anything else."""
     name = differentiated_name(step.written_left)
     own = [old for old in selection.definitions if is_phrase(old.key) and old.key.startswith(f"{name} (")]
+    if not own:
+        return None
     called = {each for each in calls(*trees(step, selection)) if each[0].text == name}
     is_plain = all(argument.kind == "name" for _, arguments in called for argument in arguments)
-    return own[0] if own and len(called) == 1 and is_plain else None
+    return own[0] if len(called) == 1 and is_plain else None
 
 
 def with_phrases(scope: Scope, step: ProseStep, selection: Selection) -> tuple[Scope, list[Known]]:
@@ -57,7 +59,7 @@ def as_family(definition: Known, jointly: list[Node]) -> Known:
     base, below, _ = scripts(definition.tree.children[0])
     if "#" in definition.key or below.text not in free_indices(definition.tree.children[-1]):
         return definition
-    is_summed = any(below.text in introduced(node) for tree in jointly for node in tree.walk())
+    is_summed = below.text in bound_names(*jointly)
     return replace(definition, key=f"{base.text}#") if is_summed else definition
 
 
@@ -66,7 +68,7 @@ def with_fixed_indices(scope: Scope, step: ProseStep, definitions: list[Known]) 
     own = set().union(*map(free_indices, sides(step))) if has_derivative(sides(step)[0]) else set()
     for old in definitions if own else ():
         head, body = old.tree.children[0], old.tree.children[-1]
-        summed = {name for tree in (body, *sides(step)) for node in tree.walk() for name in introduced(node)}
+        summed = bound_names(body, *sides(step))
         for name in sorted(own & free_indices(body) - {*names(head), *summed, *scope.entries}):
             scope = scope.adding(name, Entry(Symbol(name, domain=SIZES), guess=f"${name}$ {_FIXED}"))
     return scope

@@ -230,6 +230,12 @@ def acted_on(side: Node) -> Iterator[Span]:
                 yield operand.span
 
 
+def sum_limits(*trees: Node) -> list[tuple[Node, ...]]:
+    """What stands below and above each sum that has a script."""
+    scripted = (node for tree in trees for node in tree.walk() if node.kind == "script")
+    return [scripts(node)[1:] for node in scripted if core(node).text == "\\sum"]
+
+
 def written_parts(side: Node) -> list[str]:
     return [node.text for node in side.walk() if not node.children or node.text == "-"]
 

@@ -8,7 +8,7 @@ from chalkproof.formulas.inference import is_bold
 from chalkproof.formulas.scope import family_key
 from chalkproof.formulas.shapes import is_capital
 from chalkproof.formulas.state import Guess
-from chalkproof.formulas.syntax import EMPTY, Node, introduced, is_group, names, scripts, spelling
+from chalkproof.formulas.syntax import EMPTY, Node, bound_names, is_group, names, scripts, spelling
 from chalkproof.prose.forms import (
     bare_names,
     design_matrices,
@@ -95,7 +95,7 @@ def _families_with_rare_index(
 ) -> Iterator[tuple[str, Guess]]:
     """A `z_c` is one of the `z` that a sum runs over, in a derivative or if the sum has such an index too."""
     rare = {below.text for _, below in varied_members(relations[0]) if not is_index_letter(below.text)}
-    bound = {name for tree in relations for node in tree.walk() for name in introduced(node)}
+    bound = bound_names(*relations)
     rare |= {"a", "b", "c"} if bound & {"a", "b", "c"} else set()
     summed = {base.text for base, below, _ in scripted if base.kind == "name" and below.text in bound}
     for base, below, _ in scripted:

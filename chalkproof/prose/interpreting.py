@@ -11,11 +11,7 @@ from chalkproof.prose.defining import as_family, with_defined, with_fixed_indice
 from chalkproof.prose.knowledge import Known
 from chalkproof.prose.learning import relation
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.properties import (
-    bounds_on_integers,
-    facts_from_use,
-    worded_facts,
-)
+from chalkproof.prose.properties import bounds_on_integers, facts_from_use, worded_facts
 from chalkproof.prose.ranges import implied_ranges
 from chalkproof.prose.selection import NEAR, Selection, body_of, declarations, sides
 from chalkproof.prose.typing_names import with_declared, with_inferred, without_bound

@@ -3,8 +3,9 @@
 import re
 
 from chalkproof.formulas.increments import INCREMENT
-from chalkproof.formulas.syntax import core, scripts, spelling
+from chalkproof.formulas.syntax import spelling
 from chalkproof.prose import cues
+from chalkproof.prose.forms import sum_limits
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import free_indices, letters
 from chalkproof.prose.selection import sides
@@ -41,12 +42,7 @@ def _has_constant_loss(step: ProseStep) -> bool:
 
 def _has_outlying_index(step: ProseStep) -> bool:
     """Does its sentence put a free index past the end of a sum, or at 0 before the start of one?"""
-    sums = [
-        scripts(node)[1:]
-        for side in sides(step)
-        for node in side.walk()
-        if node.kind == "script" and core(node).text == "\\sum"
-    ]
+    sums = sum_limits(*sides(step))
     said = [
         old.math.text
         for old in step.knowledge.items

@@ -15,18 +15,7 @@ from derive import build
 from derive.build import op
 from derive.latex import latex
 from derive.problem import Fact
-from derive.terms import (
-    MATRIX_PROPERTIES,
-    NATURALS,
-    ONE,
-    SCALAR,
-    ZERO,
-    Bind,
-    Op,
-    Symbol,
-    Term,
-    Var,
-)
+from derive.terms import MATRIX_PROPERTIES, NATURALS, ONE, SCALAR, ZERO, Bind, Op, Symbol, Term, Var
 from derive.walk import free_symbols, subterms
 
 

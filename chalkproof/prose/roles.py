@@ -219,6 +219,6 @@ def _is_unknown_rate(site: Site, left: Node) -> bool:
 def _is_shown(site: Site) -> bool:
     """Inline, only a chain or an expansion is checked."""
     first, last = site.chain.sides[0].tree, site.chain.sides[-1].tree
-    if site.display or len(site.chain.signs) > 1 or first is None or last is None:
-        return site.display or len(site.chain.signs) > 1
-    return bool(operator_of(first)) or multiplies_out(first, last)
+    if site.display or len(site.chain.signs) > 1:
+        return True
+    return first is not None and last is not None and bool(operator_of(first) or multiplies_out(first, last))

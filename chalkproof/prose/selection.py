@@ -73,9 +73,10 @@ def declarations(step: ProseStep, selection: Selection) -> list[Known]:
 def with_definitions(step: ProseStep, selection: Selection, reach: int) -> Selection:
     found: dict[Known, None] = {}
     visited: set[str] = set()
+    is_derivative = has_derivative(sides(step)[0])
 
     def visit(tree: Node) -> None:
-        entries = step.knowledge.behind_entries(tree) if has_derivative(sides(step)[0]) else ()
+        entries = step.knowledge.behind_entries(tree) if is_derivative else ()
         for key in dict.fromkeys((*mentions(tree), *entries, *_called_without_argument(step, tree))):
             old = None if key in visited else step.knowledge.definition(key)
             visited.add(key)

@@ -7,9 +7,7 @@ from chalkproof.formulas.inference import plain
 from chalkproof.formulas.syntax import Chain, Node, spelling
 from chalkproof.notes.model import Context
 from chalkproof.prose import cues
-from chalkproof.prose.forms import (
-    has_derivative,
-)
+from chalkproof.prose.forms import has_derivative
 from chalkproof.prose.knowledge import Knowledge, Known
 from chalkproof.prose.names import is_phrase, known_as, letters, mentions, subject
 from chalkproof.prose.passages import Passage

@@ -6,12 +6,12 @@ from itertools import pairwise
 
 from chalkproof.formulas.declarations import FLIPPED
 from chalkproof.formulas.shapes import is_capital
-from chalkproof.formulas.syntax import EMPTY, Node, core, is_group, names, parts, scripts
+from chalkproof.formulas.syntax import EMPTY, Node, core, is_group, names, parts
 from chalkproof.formulas.vocabulary import FUNCTION_COMMANDS
 from chalkproof.notes.likeness import shared_operator
 from chalkproof.prose import cues
 from chalkproof.prose.evidence import LATER_LINK, NAMED_DERIVATIVE, NEXT_ROW, STANDARD, USUAL_FORM
-from chalkproof.prose.forms import differentiated_name, has_derivative, operator_of
+from chalkproof.prose.forms import differentiated_name, has_derivative, operator_of, sum_limits
 from chalkproof.prose.gaps import has_strangers, is_partly_read
 from chalkproof.prose.granted import weight_families
 from chalkproof.prose.interpreting import Interpretation
@@ -183,16 +183,7 @@ def _explained_by_form(step: ProseStep, words: str) -> Iterator[str]:
     if not cues.GENERALITY.search(words) and not cues.REWRITING.search(step.passage.lead):
         yield "cross"  # Orthogonality has too many names.
     sums = [sum(node.text == "\\sum" for node in side.walk()) for side in sides(step)]
-    if (
-        len(
-            {
-                scripts(node)[2] == EMPTY
-                for node in nodes
-                if node.kind == "script" and core(node).text == "\\sum"
-            }
-        )
-        > 1
-    ):
+    if len({above == EMPTY for _, above in sum_limits(*sides(step))}) > 1:
         yield from ("index", "limit", "extra", "dropped")  # The sum with no limits may run over other terms.
     if sums[0] > sums[1]:
         yield "stray"  # A sum that is gone may have a name for its total.

@@ -5,6 +5,7 @@ some function of `z`.
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from chalkproof.formulas.differentials import is_derivative
 from chalkproof.formulas.indices import is_index_letter
@@ -79,7 +80,7 @@ def _gradients(tree: Node) -> Iterator[tuple[Node, Node]]:
             and factors[1].kind == "name"
         ):
             yield factors[1], factors[4]
-        for nabla, operand in zip(factors, factors[1:], strict=False):
+        for nabla, operand in pairwise(factors):
             base, below, above = scripts(nabla)
             if is_mark(base, "\\nabla") and core(below).kind == operand.kind == "name" and above == EMPTY:
                 yield operand, below

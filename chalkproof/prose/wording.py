@@ -83,16 +83,21 @@ def words_on(passage: Passage) -> list[str]:
         and not before[0].endswith(("of ", "probability is "))
     ):
         runs.append(before[1])
-    if (after := _AFTER.match(passage.after)) and _LINKED.search(passage.before[-6:]):
+    if (after := _AFTER.match(passage.after)) and _is_subject(passage):
         runs.append(after[2])
     if _DENOTED.search(passage.before[-120:]) and (named := _NAMED.match(passage.after)):
         runs.append(named[1])
     return list(dict.fromkeys(meaning for run in runs for meaning in _meanings(run)))
 
 
+def _is_subject(passage: Passage) -> bool:
+    """In "the rank of § is positive", the words after the formula are not about it."""
+    return bool(_LINKED.search(passage.before[-6:]))
+
+
 def is_named_sigmoid(passage: Passage) -> bool:
     """As in "the logistic function §" or "§ is the sigmoid"."""
-    is_said_after = _IS_SIGMOID.match(passage.after) and _LINKED.search(passage.before[-6:])
+    is_said_after = _IS_SIGMOID.match(passage.after) and _is_subject(passage)
     has_parameter = re.search("gain|steep|slope|temperature", passage.before + passage.after)
     return bool(is_said_after or _SIGMOID_FIRST.search(passage.before)) and not has_parameter
 
@@ -102,7 +107,7 @@ def membership_in_words(before: str, own: str, after: str, passage: Passage) -> 
 
     `own` is the text of the formula, and `before` and `after` those of its neighbours.
     """
-    if _LINKED.search(passage.before[-6:]):
+    if _is_subject(passage):
         if _LIES_IN.match(passage.after) and after.lstrip().startswith("\\math"):
             return f"{own} \\in {after}"
         if _HAS_SIZE.match(passage.after) and after.count("\\times") == 1:
@@ -135,4 +140,4 @@ def is_equated(passage: Passage) -> bool:
 
 def is_reintroduced(passage: Passage) -> bool:
     """As in "now § is the potential": the name may no longer mean what it did."""
-    return bool(_REINTRODUCED.match(passage.after) and _LINKED.search(passage.before[-6:]))
+    return bool(_REINTRODUCED.match(passage.after) and _is_subject(passage))

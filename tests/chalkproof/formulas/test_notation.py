@@ -266,5 +266,6 @@ def test_an_approximation_is_read_and_asserts_nothing(text, scope):
 
 
 def test_errors_survive_the_way_back_from_a_worker():
-    for error in (Unreadable("why", (1, 2)), Undeclared("v", (1, 2)), Clash("shape", (1, 2), guessed=True)):
+    clash = Clash("shape", (1, 2), place="a sum", guessed=True, broadcast=True)
+    for error in (Unreadable("why", (1, 2)), Undeclared("v", (1, 2)), clash):
         assert vars(pickle.loads(pickle.dumps(error))) == vars(error)
