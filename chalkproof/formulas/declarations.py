@@ -210,6 +210,17 @@ def with_constants(adjectives: Adjectives, scope: Scope) -> tuple[dict[str, Term
     return with_sizes(read, written, scope, POSITIVE) if adjectives.constants else ({}, scope, set())
 
 
+def described_function(old: Symbol, adjectives: Adjectives, constants: Mapping[str, Term]) -> Symbol:
+    """A function that is also as convex and as smooth as these words say."""
+    return replace(
+        old,
+        properties=old.properties | adjectives.properties,
+        smoothness=constants.get("smoothness", old.smoothness),
+        strong_convexity=constants.get("strong_convexity", old.strong_convexity),
+        regularity=max(old.regularity, adjectives.regularity),
+    )
+
+
 def keys_of(scope: Scope, terms: Sequence[Term]) -> set[str]:
     symbols = free_symbols(*terms)
     return {key for key, entry in scope.entries.items() if entry.meaning in symbols} if symbols else set()

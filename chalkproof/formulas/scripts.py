@@ -7,7 +7,7 @@ from chalkproof.formulas.indices import index, index_lists
 from chalkproof.formulas.inference import is_integer
 from chalkproof.formulas.linear import gap
 from chalkproof.formulas.lookup import TRANSPOSES, is_function, shape_of
-from chalkproof.formulas.shapes import broadcast, entry_of, operation, promote, unify
+from chalkproof.formulas.shapes import broadcast, entry_of, is_capital, operation, promote, unify
 from chalkproof.formulas.state import State
 from chalkproof.formulas.syntax import EMPTY, Node, is_group, is_mark, spelling
 from derive import build
@@ -107,11 +107,11 @@ def raised(state: State, value: Term, above: Node, span: Span) -> Term:
         if value.shape == SCALAR:
             promote(state, value)
         return build.op("transpose", value, span=span)
-    if value.shape == SCALAR and spelling(above) == "-\\top":
-        promote(state, value, matrix=True)
-    is_negative = above.kind == "signed" and above.text == "-" and value.shape != SCALAR
-    if is_negative and _is_transpose(state, value, above.children[0]):
-        return build.op("transpose", operation(state, "inverse", value, span=span), span=span)
+    if above.kind == "signed" and above.text == "-" and _is_transpose(state, value, above.children[0]):
+        if value.shape == SCALAR and value != Const("e") and not _is_letter_on_number(value, above):
+            promote(state, value, matrix=True)
+        if value.shape != SCALAR:
+            return build.op("transpose", operation(state, "inverse", value, span=span), span=span)
     if above.kind == "mark" and not above.text.strip("'"):
         return _primed(state, value, len(above.text), span)
     power = state.term(above)
@@ -120,6 +120,11 @@ def raised(state: State, value: Term, above: Node, span: Span) -> Term:
     if value.shape != SCALAR:
         return _matrix_power(state, value, power, span)
     return operation(state, "pow", value, power, span=span)
+
+
+def _is_letter_on_number(value: Term, above: Node) -> bool:
+    """In `a^{-T}` the `T` is likelier a time."""
+    return above.children[0].kind == "name" and not any(is_capital(each.name) for each in free_symbols(value))
 
 
 def _matrix_power(state: State, value: Term, power: Term, span: Span) -> Term:

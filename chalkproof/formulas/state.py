@@ -12,13 +12,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import NamedTuple, NoReturn
 
 from chalkproof.formulas.scope import Entry, Scope
 from chalkproof.formulas.syntax import Node, core, free_names, is_mark, names, scripts
 from chalkproof.formulas.vocabulary import DIFFERENTIALS, IDENTITIES, INDEX_LETTERS, ONES, ZEROS
 from derive.terms import ONE, REALS, SIZES, Definition, Domain, Range, Span, Symbol, Term, Var
+from derive.walk import declaration_terms
 
 INTEGERS = Domain(integer=True)
 SIZED = (*IDENTITIES, *ONES, *ZEROS, "1", "0")
@@ -171,6 +172,13 @@ class Plan:
         return found
 
     @cached_property
+    def earlier_sizes(self) -> set[str]:
+        """The names of the sizes that earlier readings have put in the scope."""
+        symbols = (entry.meaning for entry in self.scope.entries.values() if entry.guess)
+        sizes = (size for each in symbols if isinstance(each, Symbol) for size in declaration_terms(each))
+        return {size.symbol.name for size in sizes if isinstance(size, Var)}
+
+    @cached_property
     def free(self) -> set[str]:
         return {name for root in self.roots for name in free_names(root)}
 
@@ -260,7 +268,9 @@ class State:
         """The size that use has fixed for this key, or an unknown one."""
         unknown = self.plan.unknown_sizes
         if key not in unknown:
-            unknown[key] = Var(Symbol(f"d_{{{len(unknown) + 1}}}", domain=SIZES))
+            taken = self.plan.earlier_sizes | {size.symbol.name for size in unknown.values()}
+            name = next(name for number in count(1) if (name := f"d_{{{number}}}") not in taken)
+            unknown[key] = Var(Symbol(name, domain=SIZES))
             self.plan.may_be_one.update([unknown[key]] if may_be_one else [])
         size: Term = unknown[key]
         while size in self.plan.solved:

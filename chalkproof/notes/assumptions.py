@@ -10,6 +10,7 @@ from chalkproof.formulas.declarations import (
     PLAIN,
     Adjectives,
     declared,
+    described_function,
     index_ranges,
     keys_of,
     subjects,
@@ -143,14 +144,7 @@ def _amend_functions(draft: Draft, adjectives: Adjectives, subject: Node) -> boo
     for key in keys:
         old = draft.scope.entries[key].meaning
         assert isinstance(old, Symbol)
-        new = replace(
-            old,
-            properties=old.properties | adjectives.properties,
-            smoothness=constants.get("smoothness", old.smoothness),
-            strong_convexity=constants.get("strong_convexity", old.strong_convexity),
-            regularity=max(old.regularity, adjectives.regularity),
-        )
-        draft.move_to(draft.scope.amended(old, new))
+        draft.move_to(draft.scope.amended(old, described_function(old, adjectives, constants)))
         draft.amended += [(key, old)] if draft.sentence.keyword == "Assume" else []
     return True
 

@@ -213,6 +213,10 @@ ENERGY = re.compile(r"(?<!free )(?<!mean )(?<!average )(?<!expected )\b(?:energy
 STOCHASTIC_CALCULUS = _any_of(r"it[oôō]|brownian|wiener|stochastic (?:differential|calculus)|sdes?")
 # A bar may stand for something other than the plain mean of all the members.
 OTHER_MEAN = _any_of(r"weighted|running|moving|batch\w*|subs(?:et|ample)\w*|population|within|group\w*")
+# The sums of a formula run over different terms.
+OWN_RANGE = _any_of(
+    r"(?:first|second|last|other|left|right)(?:-hand)? sum (?:runs|ranges|goes|is taken|is) over"
+)
 LAYOUT = _any_of(r"layout|rows?|convention|jacobian")
 # Shapes that seem to clash may be meant to fit.
 RESHAPING = _any_of(

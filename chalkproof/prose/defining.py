@@ -19,7 +19,7 @@ _FIXED = "is one fixed index"
 def _differentiated_phrase(step: ProseStep, selection: Selection) -> Known | None:
     """The definition of `P(w)`, if the step is its derivative and has no `P` of anything else."""
     name = differentiated_name(step.written_left)
-    own = [old for old in selection.definitions if is_phrase(old.key) and old.key.startswith(f"{name} (")]
+    own = [old for old in step.knowledge.phrases_of(name) if old in selection.definitions]
     if not own:
         return None
     called = {each for each in calls(*trees(step, selection)) if each[0].text == name}

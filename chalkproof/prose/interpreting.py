@@ -85,6 +85,8 @@ def _is_adjective(old: Known) -> bool:
         "covariance",
         "probability",
         "signed",
+        "normaliser",
+        "from_zero",
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from chalkproof.checking.repair.edit import Found, edited
+from chalkproof.checking.repair.edit import NAMED_FACTORS, Found, edited
 from chalkproof.formulas.errors import Clash
 from chalkproof.formulas.reading import Reading
 from chalkproof.notes.model import Step
@@ -118,7 +118,7 @@ def _clashed(step: ProseStep, tried: list[Tried], find_repair: FindRepair) -> Ju
         if not declared and (any(doubts) or not clash.is_near):
             continue
         is_gradient = has_derivative(sides(step)[0])
-        repair = find_repair(clash.step, ("transpose", "order", *["factor", "scale"] * is_gradient))
+        repair = find_repair(clash.step, ("transpose", "order", *NAMED_FACTORS * is_gradient))
         if declared or repair and not _is_misread_when_mended(clash, repair):
             refuted = Outcome("refuted", str(clash.step.reading.error))
             return Judgement(

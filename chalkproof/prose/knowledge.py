@@ -87,6 +87,11 @@ class Knowledge:
             (old for old in reversed(self.items) if old.key == key and old.kind == "definition"), None
         )
 
+    def phrases_of(self, name: str | None) -> list[Known]:
+        """The definitions of `P(x)`, `P(y)` and so on, for the name `P`."""
+        defined = (old for old in self.items if name and old.kind == "definition")
+        return [old for old in defined if old.key.startswith(f"{name} (")]
+
     def behind_entries(self, tree: Node) -> list[str]:
         """The keys of the vectors with an entry in the tree that have a formula, and no list of entries."""
         found = filter(None, map(self.definition, wholes(tree)))

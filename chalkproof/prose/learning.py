@@ -142,6 +142,8 @@ class Learner:
             self.knowledge = self.knowledge.adding(replace(new, is_changed=True))
 
     def _words(self, named: tuple[Node, ...], words: list[str]) -> None:
+        if len(named) > 1 and is_zero(scripts(named[0])[1]) and named != tuple(_members(named)):
+            words = [*words, "from_zero"]
         for item in _members(named) if words else ():
             for word in words if not is_constant(item) else ():
                 self._add("word", subject(item, item) or spelling(item), item, about=item, word=word)

@@ -95,9 +95,7 @@ class Narrowing:
                 changed = replace(now, domain=new.domain, properties=new.properties, random=new.random)
                 scope = scope.amended(now, changed)
                 guess = entry.guess and ", and ".join([entry.guess, *self.notes.get(old, ())])
-                scope = replace(
-                    scope, entries={**scope.entries, key: replace(scope.entries[key], guess=guess)}
-                )
+                scope = scope.changing(key, guess=guess)
         return scope
 
     def _now(self, symbol: Symbol) -> Symbol:

@@ -3,15 +3,16 @@
 import re
 
 from chalkproof.formulas.increments import INCREMENT
-from chalkproof.formulas.syntax import spelling
+from chalkproof.formulas.inference import plain
 from chalkproof.prose import cues
-from chalkproof.prose.forms import sum_limits
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.names import free_indices, letters
+from chalkproof.prose.names import letters
+from chalkproof.prose.ranges import has_outlying_index, has_wider_sum
 from chalkproof.prose.selection import sides
 from derive.terms import Derivative, Op, Var
-from derive.walk import children, subterms
+from derive.walk import children, free_symbols, subterms
 
+_DATA = ("x", "y", "z")
 _LOSSES = re.compile(r"[LJ]|\\ell|\\mathcal\{L\}|\\operatorname\{(?:[Ll]oss|[Cc]ost|RSS|SSE|MSE|NLL)\}")
 
 
@@ -25,7 +26,11 @@ def overruled_convention(step: ProseStep) -> str:
         return "the differentials of stochastic calculus are not read"
     if _has_constant_loss(step):
         return "nothing says how its loss depends on the variable"
-    return "its index may lie outside the range of the sum" if _has_outlying_index(step) else ""
+    if _has_constant_normaliser(step):
+        return "nothing says how its normaliser depends on the variable"
+    if has_outlying_index(step):
+        return "its index may lie outside the range of the sum"
+    return "its sum with no limits may run over other terms" if has_wider_sum(step) else ""
 
 
 def _has_constant_loss(step: ProseStep) -> bool:
@@ -40,18 +45,14 @@ def _has_constant_loss(step: ProseStep) -> bool:
     return any(_LOSSES.fullmatch(symbol.name) and symbol in step.guessed for symbol in bare)
 
 
-def _has_outlying_index(step: ProseStep) -> bool:
-    """Does its sentence put a free index past the end of a sum, or at 0 before the start of one?"""
-    sums = sum_limits(*sides(step))
-    said = [
-        old.math.text
-        for old in step.knowledge.items
-        if sums and step.is_in_sentence(old) and old.math is not step.math
-    ]
-    indices = set().union(*map(free_indices, sides(step))) if said else ()
-    ends = [re.escape(spelling(above)) for _, above in sums if above.kind == "name"]
-    from_zero = [r"(?:=|\\geq?|\\in *\\\{) *0"] * all(spelling(below).endswith("eq 1") for below, _ in sums)
-    outside = "|".join([*from_zero, *(rf"> *{end}" for end in ends)])
-    return bool(outside) and any(
-        re.match(rf" *{re.escape(index)} *(?:{outside})", text) for index in indices for text in said
+def _has_constant_normaliser(step: ProseStep) -> bool:
+    """A normaliser is free of the variable of its density, but varies with the parameters."""
+    named = {old.key for old in step.knowledge.items if old.word == "normaliser"}
+    derivatives = (term for term in subterms(*step.reading.goals) if named and isinstance(term, Derivative))
+    return any(
+        symbol.name in named and not symbol.arguments
+        for term in derivatives
+        if plain(term.variable.symbol.name) not in _DATA
+        for symbol in free_symbols(term.body)
+        if symbol is not term.variable.symbol
     )

@@ -3,12 +3,20 @@
 from collections.abc import Iterator
 
 from chalkproof.formulas.reading import Reading
-from chalkproof.prose.model import guessed_in
+from chalkproof.formulas.syntax import EMPTY, Node, is_group, items, names
+from chalkproof.prose import cues
+from chalkproof.prose.forms import is_zero, sum_limits, varied_members
+from chalkproof.prose.model import ProseStep, guessed_in
+from chalkproof.prose.names import free_indices, letters
+from chalkproof.prose.selection import sides
 from derive.build import op
 from derive.latex import latex
 from derive.problem import Fact
 from derive.terms import INFINITY, ONE, ZERO, Bind, Derivative, Symbol, Term, Var
 from derive.walk import children, free_symbols, indexed_ranges, subterms
+
+# A sum up to one of these stops at some point of a sequence, and not at its end.
+_TIMES = ("t", "s", "i", "j", "\\tau")
 
 
 def implied_ranges(reading: Reading) -> list[Fact]:
@@ -51,3 +59,46 @@ def _of_first_sum(reading: Reading) -> Iterator[tuple[Term, Term]]:
     match children(reading.goals[0]):
         case (Bind("sum", _, _, Var() as low, Var() as high), *_) if high.symbol in guessed_in(reading.scope):
             yield low, high
+
+
+def has_outlying_index(step: ProseStep) -> bool:
+    """May a free index lie past the end of a sum, or at 0 before the start of one?"""
+    sums = sum_limits(*sides(step))
+    times = {above.text for _, above in sums if above.text in _TIMES}
+    varied = {below.text for _, below in varied_members(sides(step)[0])} - times if times else set()
+    if varied and not varied <= _related_to(times, step):
+        return True
+    said = [old for old in step.knowledge.items if sums and step.is_in_sentence(old)]
+    indices = set().union(*map(free_indices, sides(step))) if said else set()
+    for tree in (old.tree for old in said if old.tree.kind == "relation" and old.math is not step.math):
+        (index, bound, *_), sign = tree.children, tree.text.split()[0]
+        is_past = sign == "gt" and bound in (above for _, above in sums)
+        is_before = sign in ("eq", "ge", "in") and is_zero(_first_of(bound)) and _start_at_one(sums)
+        if index.text in indices and (is_past or is_before):
+            return True
+    return False
+
+
+def _related_to(limits: set[str], step: ProseStep) -> set[str]:
+    """The names that its sentence or its formula sets beside one of these, as in `1 <= j <= t`."""
+    trees = (*(old.tree for old in step.knowledge.items if step.is_in_sentence(old)), *step.chain.conditions)
+    return {name for tree in trees if limits.intersection(names(tree)) for name in names(tree)}
+
+
+def has_wider_sum(step: ProseStep) -> bool:
+    """Beside a sum with limits, does the text give one with none a range or a first member of its own?"""
+    sums = sum_limits(*sides(step))
+    limited = [(below, above) for below, above in sums if above != EMPTY]
+    if not limited or len(limited) == len(sums):
+        return False
+    used = letters(*sides(step))
+    is_from_zero = any(old.word == "from_zero" and old.letters & used for old in step.knowledge.items)
+    return is_from_zero and _start_at_one(limited) or bool(cues.OWN_RANGE.search(step.own_words))
+
+
+def _start_at_one(sums: list[tuple[Node, ...]]) -> bool:
+    return all(below.text == "eq" and below.children[-1].text == "1" for below, _ in sums)
+
+
+def _first_of(values: Node) -> Node:
+    return items(values.children[0] if is_group(values, "{}") else values)[0]

@@ -93,8 +93,7 @@ def with_definitions(step: ProseStep, selection: Selection, reach: int) -> Selec
 def _called_without_argument(step: ProseStep, tree: Node) -> list[str]:
     """The key of the one `P(x)` that is defined, for a derivative of a bare `P`."""
     name = differentiated_name(tree) if tree is step.left.tree and not any(calls(tree)) else None
-    defined = (old.key for old in step.knowledge.items if name and old.kind == "definition")
-    keys = [key for key in defined if key.startswith(f"{name} (")]
+    keys = [old.key for old in step.knowledge.phrases_of(name)]
     return keys if len(keys) == 1 else []
 
 

@@ -66,23 +66,30 @@ def attempt(step: ProseStep, selection: Selection, decide: Decide) -> Tried:
         if not nearer.step.reading.error or isinstance(found.step.reading.error, Clash):
             found = nearer
     outcome = _decided(found, decide)
-    may_be_layout = outcome.verdict == "refuted" or isinstance(found.step.reading.error, Clash)
-    if may_be_layout and has_derivative(sides(step)[0]) and not has_derivative(sides(step)[1]):
-        turned = interpret(with_left_turned(step), found.selection)
-        if is_by_vector(turned.step.reading.goals):
-            other = _decided(turned, decide)
-            if other.verdict != "refuted":
-                return turned, replace(
-                    other, reason=f"{other.reason}, with the derivative laid out transposed"
-                )
-            if outcome.verdict != "refuted":
-                return turned, other
-    for other_layout in other_layouts(step) if may_be_layout and tries_both_layouts(found) else ():
-        turned = interpret(other_layout, found.selection)
-        other = _decided(turned, decide)
-        if other.verdict != "refuted" and not isinstance(turned.step.reading.error, Clash):
-            return found, Outcome("unchecked", "it may be meant with another layout of its derivatives")
+    if outcome.verdict != "refuted" and not isinstance(found.step.reading.error, Clash):
+        return found, outcome
+    if turned := _as_a_row(step, found, outcome, decide):
+        return turned
+    layouts = other_layouts(step) if tries_both_layouts(found) else ()
+    if not all(_fails_or_clashes(interpret(each, found.selection), decide) for each in layouts):
+        return found, Outcome("unchecked", "it may be meant with another layout of its derivatives")
     return found, outcome
+
+
+def _as_a_row(step: ProseStep, found: Interpretation, outcome: Outcome, decide: Decide) -> Tried | None:
+    """A lone derivative on the left may be laid out either way, so a proof with it transposed counts."""
+    left, right = map(has_derivative, sides(step))
+    turned = interpret(with_left_turned(step), found.selection) if left and not right else None
+    if turned is None or not is_by_vector(turned.step.reading.goals):
+        return None
+    other = _decided(turned, decide)
+    if other.verdict != "refuted":
+        return turned, replace(other, reason=f"{other.reason}, with the derivative laid out transposed")
+    return None if outcome.verdict == "refuted" else (turned, other)
+
+
+def _fails_or_clashes(found: Interpretation, decide: Decide) -> bool:
+    return isinstance(found.step.reading.error, Clash) or _decided(found, decide).verdict == "refuted"
 
 
 def with_needs_met(step: ProseStep, found: Interpretation, outcome: Outcome, decide: Decide) -> Tried:

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from chalkproof.formulas.declarations import declare
+from chalkproof.formulas.declarations import Adjectives, declare, described_function
 from chalkproof.formulas.derivatives import AS_ROWS
 from chalkproof.formulas.errors import Clash, Unreadable
 from chalkproof.formulas.heads import script_names
@@ -89,18 +89,14 @@ def _with_convexity(scope: Scope, known: list[Known]) -> Scope:
         constants = [read_term(node, scope) for node in old.remarks]
         if not all(each.goals and each.goals[0].shape == SCALAR for each in constants):
             continue
+        adjectives = Adjectives(frozenset({OF_FUNCTIONS[old.word]}))
+        values = {old.word: constants[0].goals[0]} if constants else {}
         for key, entry in scope.entries.items():
             symbol = entry.meaning
             is_named = isinstance(symbol, Symbol) and symbol.name == old.key and symbol.shape == SCALAR
             if isinstance(symbol, Symbol) and is_named and len(symbol.arguments) == 1:
-                new = replace(symbol, properties=symbol.properties | {OF_FUNCTIONS[old.word]})
-                if old.word == "smoothness":
-                    new = replace(new, smoothness=constants[0].goals[0])
-                elif old.word == "strong_convexity":
-                    new = replace(new, strong_convexity=constants[0].goals[0])
-                scope = scope.amended(symbol, new)
-                uses = entry.uses.union(*(each.uses for each in constants))
-                scope = replace(scope, entries={**scope.entries, key: replace(scope.entries[key], uses=uses)})
+                scope = scope.amended(symbol, described_function(symbol, adjectives, values))
+                scope = scope.changing(key, uses=entry.uses.union(*(each.uses for each in constants)))
     return scope
 
 

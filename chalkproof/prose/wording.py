@@ -33,6 +33,9 @@ MEANINGS = {
     r"(?:mutually |statistically )?independent(?! of)|i\.i\.d\.?|iid": ("independent", "random"),
     r"uncorrelated": ("uncorrelated", "random"),
     r"zero[ -]mean|mean zero": ("centred", "random"),
+    r"(?:log[ -])?(?:partition function|normali[sz](?:er|(?:ing|ation) (?:constant|factor|term)))": (
+        "normaliser",
+    ),
     r"convex(?! (?:set|comb|hull))": ("convex",),
 }
 _PATTERNS = [(re.compile(pattern), said) for pattern, said in MEANINGS.items()]

@@ -20,6 +20,7 @@ Kind = Literal[
     "signs", "subscript", "variant", "covariance", "cross", "count", "mirror", "scale",
     "direction", "hypothesis",
 ]  # fmt: skip
+NAMED_FACTORS = ("factor", "scale", "count")
 Role = Literal["value", "exponent", "index", "limit"]
 # New text, or the span of old text to keep. What is kept can be shown in the author's own macros.
 Piece = str | Span

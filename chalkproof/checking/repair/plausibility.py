@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from chalkproof.checking.repair.edit import Edit, edited
+from chalkproof.checking.repair.edit import NAMED_FACTORS, Edit, edited
 from chalkproof.checking.repair.targets import Target
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.parser import parse
@@ -12,7 +12,7 @@ from chalkproof.notes.model import Step
 
 _TOKEN = re.compile(r"\\[A-Za-z]+|[^\s{}&\\]")
 _LAYOUT = ("\\left", "\\right", "\\cdot", "\\limits")
-_ADD_OR_REMOVE = ("constant", "factor", "scale", "dropped", "extra", "cross")
+_ADD_OR_REMOVE = (*NAMED_FACTORS, "constant", "dropped", "extra", "cross")
 # On the left, these would only say that two names are equal, as they may well be.
 _RENAMES = ("symbol", "stray", "index")
 RUN = 4  # tokens

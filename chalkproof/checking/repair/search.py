@@ -7,7 +7,7 @@ from functools import cache
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from chalkproof.checking.repair.edit import Edit, Found, edited, sites
+from chalkproof.checking.repair.edit import NAMED_FACTORS, Edit, Found, edited, sites
 from chalkproof.checking.repair.hypotheses import missing_hypothesis
 from chalkproof.checking.repair.loose_ends import loose_ends
 from chalkproof.checking.repair.mix_ups import (
@@ -39,15 +39,13 @@ MAX_SIGNS_TO_PAIR = 10
 NEIGHBOUR_WEIGHT = 1.5
 # What an edit of an inequality loses if another one leaves less room between the sides.
 LOOSENESS_WEIGHT = 0.5
-MAY_DIVIDE = ("factor", "scale", "count", "exponent", "inverse", "order", "function", "stray")
-MAY_CANCEL = ("symbol", "stray", "variant", "dropped", "cross", "factor", "scale", "count")
+MAY_DIVIDE = (*NAMED_FACTORS, "exponent", "inverse", "order", "function", "stray")
+MAY_CANCEL = (*NAMED_FACTORS, "symbol", "stray", "variant", "dropped", "cross")
 REPEATED_ANYWHERE = (
+    *NAMED_FACTORS,
     "sign",
     "number",
     "constant",
-    "factor",
-    "scale",
-    "count",
     "exponent",
     "inverse",
     "transpose",
