@@ -210,7 +210,8 @@ def _goes_past_bracket(state: State, name: str, rest: Factors) -> bool:
         return False
     inside, outside = f"a power inside `{name}`", f"a power of the value of `{name}`"
     if name == "trace" and above.kind == "number":
-        return state.choose(rest[0].span, outside, inside)
+        is_one_name = core(rest[0]).children[0].kind == "name"  # whose power would need no bracket
+        return not is_one_name and state.choose(rest[0].span, outside, inside)
     return name == "trace" or not state.choose(rest[0].span, inside, outside, above.kind != "number")
 
 

@@ -23,7 +23,7 @@ from derive.evaluator.matrices import (
 )
 from derive.evaluator.objects import Distribution, Family, Member
 from derive.evaluator.patterns import orthonormal, patterned, rotation, square
-from derive.evaluator.plans import PATTERNS, SHARES, Pattern, Plan
+from derive.evaluator.plans import SHARES, Pattern, Plan
 from derive.evaluator.scalars import NOUGHT, UNIT, Scalar, Unknown, count, rational
 from derive.evaluator.spans import integer_ends
 from derive.terms import REALS, SCALAR, Domain, Symbol
@@ -56,7 +56,7 @@ class Drawer:
         """A value that the declaration certainly admits."""
         if pattern is None:
             special = self.plan.special and self.rng.random() < self.plan.special
-            pattern = self.rng.choice(PATTERNS) if special else "free"
+            pattern = self.rng.choice(self.plan.patterns) if special else "free"
             if symbol.random and symbol.ranges and self.rng.random() < 0.6:
                 pattern = "alike"
             if symbol.arguments and symbol in self.hints.constrained:

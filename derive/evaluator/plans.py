@@ -38,6 +38,7 @@ class Plan:
     notable: bool = False  # whether to draw the constants of the formulas too
     solver: bool = False
     period: int = 1  # of the tail of a sequence
+    patterns: tuple[Pattern, ...] = PATTERNS
 
 
 SCHEDULE = (
@@ -74,6 +75,8 @@ SOLVING = (
     *(Plan(1, largest, SMALL, solver=True) for largest in (2, 3, 3, 4)),
     Plan(2, 2, SMALL, solver=True, rules="none", period=2),
 )
+# A bound that holds only for small sizes most often fails first where all entries are equal.
+LARGE_SIZES = tuple(Plan(size, size, (fmpq(1),), 1.0, patterns=("constant",)) for size in (6, 12, 24, 120))
 SHRINKING = (
     *(Plan(1, 1, numbers) for numbers in (TINY, SMALL, POSITIVE, GENERIC)),
     Plan(1, 1, SMALL, rules="none"),

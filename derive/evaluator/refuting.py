@@ -9,7 +9,7 @@ from derive.evaluator.certainty import certified
 from derive.evaluator.climbing import climb
 from derive.evaluator.goals import Failure, describe, failures, is_wholly_defined
 from derive.evaluator.machine import Meter
-from derive.evaluator.plans import SCHEDULE, SOLVING
+from derive.evaluator.plans import LARGE_SIZES, SCHEDULE, SOLVING
 from derive.evaluator.points import Demand, Point
 from derive.evaluator.setting import Setting
 from derive.evaluator.shrinking import shrink
@@ -36,6 +36,15 @@ def _aimed_points(setting: Setting, failure: Failure, aiming: int, solving: int)
                 point = Trial(setting, plan, seed, meter).run(4 if thin else 0)
                 work -= min(meter.used, TRIAL_WORK) + 100
                 yield from [point] if point else []
+
+
+def _large_points(setting: Setting, failure: Failure, work: int) -> Iterator[Point]:
+    is_bound = isinstance(failure.conclusion, Op) and failure.conclusion.name in ("le", "lt", "ge", "gt")
+    for plan in LARGE_SIZES if is_bound and setting.hints.sizes else ():
+        meter = Meter(TRIAL_WORK)
+        point = Trial(setting, plan, 0, meter).run(0) if work > 0 else None
+        work -= meter.used
+        yield from [point] if point else []
 
 
 def _is_elusive(setting: Setting, failure: Failure) -> bool:
@@ -93,7 +102,8 @@ def refute(hypotheses: tuple[Term, ...], goal: Term, budget: Budget) -> Countere
     for failure in ways:
         setting = Setting((*hypotheses, *failure.premises), failure.target)
         aimed = _aimed_points(setting, failure, budget.aiming // len(ways), budget.solving // len(ways))
-        for point in chain(aimed, _climbed(setting, failure, hypotheses, budget.climbing // len(ways))):
+        climbed = _climbed(setting, failure, hypotheses, budget.climbing // len(ways))
+        for point in chain(aimed, climbed, _large_points(setting, failure, budget.climbing)):
             if found := _counterexample(setting, failure, point):
                 return found
     return None
