@@ -1,7 +1,7 @@
 """Load the files of a project, and none outside it."""
 
 from collections.abc import Sequence
-from os.path import realpath
+from os.path import exists, realpath
 from pathlib import Path
 
 from chalkproof.documents.model import Document, Message, Place, Source
@@ -64,12 +64,17 @@ class Project:
 
     def include(self, names: list[str], place: Place, optional: bool = False) -> Source | None:
         """The file that has one of these names, or else None and a message. Call `leave` after reading it."""
-        # A build may run in a folder above the file's own, or have that folder on TeX's search path.
-        if path := self.find(names, place) or (None if optional else self.nearest(names)):
+        if path := self.find(names, place) or (None if optional else self._elsewhere(names)):
             return self._enter(path, place, optional)
         is_inside = self.holds(place.path.parent / names[0])
         fault = "was not found" if is_inside else f"is outside the project {self.root}"
         return None if optional else self._refuse(f"the included file {names[0]} {fault}", place)
+
+    def _elsewhere(self, names: list[str]) -> Path | None:
+        """A build may run in a folder above the file's own, and a full path may be of another machine."""
+        moved = (Path(name).parts for name in names if Path(name).is_absolute() and not exists(name))
+        tails = [str(Path(*parts[start:])) for parts in moved for start in range(1, len(parts))]
+        return self.nearest(names) or self.nearest(tails)
 
     def _enter(self, path: Path, place: Place, optional: bool) -> Source | None:
         self.includes += 1

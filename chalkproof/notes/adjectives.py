@@ -27,6 +27,7 @@ OF_EACH = {
     "full_columns": ("full column rank|linearly independent columns", r"x^\top x \succ 0"),
     "full_rows": ("full row rank|linearly independent rows", r"x x^\top \succ 0"),
     "full_rank": ("full[- ]rank", r"\det x \ne 0"),
+    "positive_determinant": ("positive determinant", r"\det x > 0"),
     "orthonormal_columns": ("orthonormal columns", r"x^\top x = I"),
     "orthonormal_rows": ("orthonormal rows", r"x x^\top = I"),
     "projection": ("orthogonal project(?:ion|or)", r"x x = x \land x^\top = x"),

@@ -81,7 +81,8 @@ HESITATION = _any_of(
 )
 # A name or a side may have been exchanged for another, which leaves only a wrong sign unexplained.
 RESCALING = _any_of(
-    r"absorb\w*|soak\w*|fold\w+ in\w*|rescal\w+|in units of|keep\w* the (?:letter|name|symbol)|renam\w+",
+    r"absorb\w*|soak\w*|fold\w+ in\w*|in units of|keep\w* the (?:letter|name|symbol)|renam\w+",
+    r"rescal\w+(?![^,.]{0,60}\b(?:changes|multiplies|scales|affects)\b)",
     r"relabel\w*|surrogate|instead(?! of)|stop[-_ ]?grad\w*|detach\w*|held fixed",
     r"(?:moved?|put|goes|merged?) (?:\w+ ){0,3}(?:in)?to the (?:step|learning)",
 )
@@ -139,7 +140,8 @@ RENAMING = _any_of(
 )
 # Words for facts on which a step may rest without a formula for them.
 SYMMETRY = _any_of(
-    r"\w*symmetric|symmetry|hessian|covariance|precision|kernel|gram|diagonal|commut\w+|project\w+",
+    r"\w*symmetric|symmetry|hessian|covariance|precision|kernel|gram|commut\w+|project\w+",
+    r"diagonal(?! (?:of|entr|elem|term))",
     r"own transpose|self-adjoint|hermitian|laplacian|undirected|(?:semi-?)?definite",
 )
 TIED_ENTRIES = _any_of(r"symmetr\w+|undirected|tied|(?:boltzmann|hopfield|ising) (?:machine|net|model)\w*")

@@ -2,7 +2,14 @@
 
 from chalkproof.formulas.syntax import Node, is_group, parts
 from chalkproof.prose import cues
-from chalkproof.prose.forms import has_form_of_identity, is_bare, is_closed, is_zero, operator_of
+from chalkproof.prose.forms import (
+    has_form_of_identity,
+    is_bare,
+    is_closed,
+    is_zero,
+    opens_product,
+    operator_of,
+)
 from chalkproof.prose.names import is_constant, letters, mentions, subject
 from chalkproof.prose.roles import CLOSED_OPERATORS, IMPLICATIONS, is_solving, works_out_derivative
 from chalkproof.prose.site import Site, solves
@@ -62,6 +69,8 @@ def evidence(site: Site, position: int) -> str:
         return "the text puts it forward as an identity"
     if not site.display or site.is_condition:
         return ""
+    if opens_product(left, right):
+        return "its left side is the inverse or transpose of a product, and is being worked out"
     if _puts_in_definition(site, left, right):
         return "its left side has a name that was just defined, and is being worked out"
     return USUAL_FORM if has_form_of_identity(left, right) else ""

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from chalkproof.formulas.functions import builtin
 from chalkproof.formulas.inference import EXPECTATIONS, plain
+from chalkproof.formulas.lookup import TRANSPOSES
 from chalkproof.formulas.syntax import (
     EMPTY,
     Node,
@@ -250,6 +251,18 @@ def multiplies_out(left: Node, right: Node) -> bool:
     """A sum in brackets on the left, and a sum of the same names on the right."""
     has_bracket = any(is_group(node, "()") and node.children[0].kind == "sum" for node in left.walk())
     return has_bracket and right.kind == "sum" and has_form_of_identity(left, right)
+
+
+def opens_product(left: Node, right: Node) -> bool:
+    """The inverse or transpose of a product on the left, and the same names with none on the right."""
+    has_one = [any(map(_is_turned_product, side.walk())) for side in (left, right)]
+    return has_one == [True, False] and letters(left) == letters(right) and not lonely(left, right)
+
+
+def _is_turned_product(node: Node) -> bool:
+    base, _, above = scripts(node)
+    is_product = is_group(base, "()") and base.children[0].kind == "product"
+    return is_product and spelling(above) in ("-1", *TRANSPOSES)
 
 
 def is_closed(side: Node) -> bool:

@@ -19,7 +19,7 @@ from chalkproof.prose.forms import (
     varied_members,
 )
 from chalkproof.prose.knowledge import Known
-from chalkproof.prose.names import calls, letters
+from chalkproof.prose.names import PI, calls, has_pi_as_name, letters
 from chalkproof.prose.upstream import LOSS
 
 _WEIGHTS = (*"AHUVWX", "\\Theta")
@@ -42,8 +42,8 @@ def first_guesses(
                 head.key,
                 Guess(head.name, _rank(head.name, {"random"}), len(head.indices), head.above, random=True),
             )
-    if any("1-\\pi" in spelling(tree) for tree in relations):
-        yield "\\pi", Guess("\\pi")  # a probability, and not 3.14
+    if any(map(has_pi_as_name, relations)):
+        yield PI, Guess(PI)
     yield from ((name, Guess(name, 2, is_wide=True)) for tree in relations for name in design_matrices(tree))
     yield from ((name, Guess(name, 2)) for tree in relations[:1] for name in inverted_products(tree))
     used = {key for tree in relations for key in bare_names(tree)}

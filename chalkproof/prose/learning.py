@@ -25,7 +25,7 @@ from chalkproof.prose import cues
 from chalkproof.prose.evidence import is_variant
 from chalkproof.prose.forms import has_derivative, is_bare, is_zero
 from chalkproof.prose.knowledge import Kind, Knowledge, Known
-from chalkproof.prose.names import is_constant, is_phrase, letters, mentions, subject, transposed_names
+from chalkproof.prose.names import PI, is_constant, is_phrase, letters, mentions, subject, transposed_names
 from chalkproof.prose.passages import Passage
 from chalkproof.prose.roles import Role
 from chalkproof.prose.wording import constant_of, is_equated, is_named_sigmoid, is_reintroduced, words_on
@@ -245,7 +245,7 @@ class Learner:
         word: str = "",
         is_example: bool = False,
     ) -> Known:
-        named = frozenset(letters(tree if about is None else core(about)))
+        named = frozenset(letters(tree) if about is None else letters(core(about)) or {about.text} & {PI})
         used = frozenset(mentions(tree))
         new = Known(kind, key, tree, self.math, self.passage, named, used, remarks, word, is_example)
         self.knowledge = self.knowledge.adding(new)

@@ -25,11 +25,12 @@ from chalkproof.formulas.syntax import (
     scripts,
     spelling,
 )
-from chalkproof.formulas.vocabulary import FUNCTION_COMMANDS
+from chalkproof.formulas.vocabulary import FUNCTION_COMMANDS, IDENTITIES
 
 _STANDARD = re.compile(
     r"[eI]|\\(pi|infty|Gamma|(mathrm|mathbf|mathbb)\{[deI01]\}|operatorname\{(tr|Tr|trace|diag|sign|sgn|erf)\})"
 )
+PI = "\\pi"
 _SQUARED = ("\\sigma", "\\hat{\\sigma}", "s", "R", "r", "\\chi")
 
 
@@ -38,10 +39,10 @@ def is_standard(name: str) -> bool:
 
 
 def letters(*trees: Node) -> set[str]:
-    """The author's own names, without scripts or bold type. A transpose's `T` and a norm's `F` are none."""
+    """The author's own names, without scripts or bold type. The scripts of `A^T`, `|A|_F`, `I_n` are none."""
     nodes = [node for tree in trees for node in tree.walk()]
-    marks = {id(parts(node.children[2], "product")[-1]) for node in nodes if _is_transposed(node)}
-    marks |= {id(node.children[1]) for node in nodes if _is_frobenius_norm(node)}
+    marks = {id(_last_superscript(node)) for node in nodes if _is_transposed(node)}
+    marks |= {id(node.children[1]) for node in nodes if _is_frobenius_norm(node) or _is_sized_identity(node)}
     written = {node.text for node in nodes if node.kind == "name" and id(node) not in marks}
     return {plain(name) for name in written if not is_standard(name) or name == "E"}
 
@@ -51,9 +52,25 @@ def _is_frobenius_norm(node: Node) -> bool:
     return is_group(base, "\\Vert") and below.text == "F"
 
 
+def _is_sized_identity(node: Node) -> bool:
+    base, below, _ = scripts(node)
+    return base.text in IDENTITIES and below.text in ("n", "m", "d", "p", "N", "M", "D", "K")
+
+
 def _is_transposed(node: Node) -> bool:
+    return scripts(node)[0].kind != "mark" and _last_superscript(node).text in TRANSPOSES
+
+
+def _last_superscript(node: Node) -> Node:
+    """On a capital, also the `T` of `-T`."""
     base, _, above = scripts(node)
-    return base.kind != "mark" and parts(above, "product")[-1].text in TRANSPOSES
+    is_inverted = above.kind == "signed" and any(map(is_capital, names(base)))
+    return parts(above.children[0] if is_inverted else above, "product")[-1]
+
+
+def has_pi_as_name(tree: Node) -> bool:
+    """Beside its complement it is a probability, and not 3.14."""
+    return PI in names(tree) and f"1-{PI}" in spelling(tree)
 
 
 def is_constant(tree: Node) -> bool:

@@ -9,7 +9,7 @@ from chalkproof.prose.evidence import STANDARD
 from chalkproof.prose.forms import differentiated_name, has_derivative, is_standard_call, varied_names
 from chalkproof.prose.knowledge import Known
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.names import calls, letters, mentions
+from chalkproof.prose.names import PI, calls, has_pi_as_name, letters, mentions
 
 MAX_DEFINITIONS = 10
 MAX_RELATIONS = 4
@@ -58,7 +58,8 @@ def trees(step: ProseStep, selection: Selection) -> list[Node]:
 
 def declarations(step: ProseStep, selection: Selection) -> list[Known]:
     """The types, bounds and words that speak of a name in the selection. A bound lasts for its section."""
-    used = letters(*trees(step, selection))
+    written = trees(step, selection)
+    used = letters(*written) | ({PI} if any(map(has_pi_as_name, written)) else set())
     found = []
     for old in step.knowledge.items:
         distance = step.passage.distance(old.passage)

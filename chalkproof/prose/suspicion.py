@@ -11,7 +11,7 @@ from chalkproof.formulas.vocabulary import FUNCTION_COMMANDS
 from chalkproof.notes.likeness import shared_operator
 from chalkproof.prose import cues
 from chalkproof.prose.evidence import LATER_LINK, NAMED_DERIVATIVE, NEXT_ROW, STANDARD, USUAL_FORM
-from chalkproof.prose.forms import differentiated_name, has_derivative, operator_of, sum_limits
+from chalkproof.prose.forms import differentiated_name, has_derivative, operator_of, sum_limits, varied_names
 from chalkproof.prose.gaps import has_strangers, is_partly_read
 from chalkproof.prose.granted import weight_families
 from chalkproof.prose.interpreting import Interpretation
@@ -167,7 +167,8 @@ def _explained_by_form(step: ProseStep, words: str) -> Iterator[str]:
         yield from EXPLAINED_BY.keys() - {"exponent", "inverse", "transpose", "index", "limit"}
     if any(is_group(node, "||") for node in nodes):
         yield "absolute"  # the bars were opened for one sign, and not forgotten
-    weights = {weight for node in nodes for weight in _weights(node)}
+    # Weights that a derivative varies one at a time keep no sum.
+    weights = {weight for node in nodes for weight in _weights(node)} - varied_names(sides(step)[0])
     if weights & _PROBABILITIES or weights and cues.WEIGHTING.search(words):
         yield from ("factor", "brackets", "dropped", "extra")  # the weights add up to 1
     if weights & _PROBABILITIES - {each.name for each in weight_families(step)}:

@@ -5,7 +5,14 @@ import re
 from chalkproof.notes.adjectives import CONSTANTS, OF_EACH
 from chalkproof.prose.passages import Passage
 
-_OF_MATRICES = ("full_rows", "orthonormal_columns", "orthonormal_rows", "idempotent", "skew")
+_OF_MATRICES = (
+    "full_rows",
+    "orthonormal_columns",
+    "orthonormal_rows",
+    "idempotent",
+    "skew",
+    "positive_determinant",
+)
 # Each word that is read, and what it says. A noun gives a type, and an adjective a property.
 MEANINGS = {
     r"random (?:variable|quantity)s?": ("random",),
@@ -23,7 +30,7 @@ MEANINGS = {
     r"diagonal(?! (?:entr|elem|of))": ("matrix", "diagonal"),
     r"full[ -](?:column[ -])?rank(?: design)?|(?:linearly )?independent columns": ("matrix", "full_columns"),
     **{OF_EACH[name][0]: ("matrix", name) for name in _OF_MATRICES},
-    r"positive(?! (?:class|ex|label|sample))": ("positive",),
+    r"positive(?! (?:class|det|ex|label|sample))": ("positive",),
     r"spins?|(?:any|every|all|arbitrary) reals?": ("signed",),
     r"non-?negative": ("nonnegative",),
     r"probabilit(?:y|ies)": ("probability",),
@@ -44,13 +51,14 @@ _FILLER = (
     r"an?|the|two|both|all|any|each|strictly|also|real|square|fixed|column|valued|functions?|numbers?|and"
     r"|differentiable|smooth|§-smooth|continuously|twice"
     r"|normal|step(?: size)?|learning rate|parameters?|reals|weights?|eigenvalues?"
+    r"|covariances?|precisions?|hessians?|(?:cholesky )?factors?|gram|preconditioners?|variances?"
 )
 _RUN = rf"(?:(?:{_WORD}|{_FILLER})\b[ ,-]*)+"
 _OTHERS = r"(?:\s*(?:,|and|, and)\s*§|,? and (?:the|its|their) (?:\w+ ){1,3}§(?= are))"
 _BEFORE = re.compile(rf"(?<![\w-])(?<!not )({_RUN})(?:of |be |is |by |§\s*(?:,|and|, and)\s*)*$")
 _VERB = (
     r"(?:is|are|be|has|have|denotes?) "
-    r"|(?:of|with) (?=full|linearly|independent col|orthonormal|unit|zero|mean z)"
+    r"|(?:of|with) (?=full|linearly|independent col|orthonormal|unit|zero|mean z|(?:a )?positive det)"
     r"|(?=sum|add|positive[ -](?:semi-?)?definite|(?:symmetric|invertible)\s*(?:[.,:]|and |$))"
 )
 _AFTER = re.compile(rf"({_OTHERS}*)\s*(?:,? which )?(?:{_VERB})({_RUN})")

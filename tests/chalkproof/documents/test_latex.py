@@ -106,6 +106,11 @@ def test_includes_stay_inside_the_project(read, tmp_path):
     assert ["outside the project" in message.text for message in document.messages] == [True] * 3
 
 
+def test_a_full_path_of_another_machine_is_found_by_its_end(formulas):
+    header = {"style/head.tex": r"\newcommand{\grad}{\nabla}"}
+    assert formulas(r"\input{/no/such/course/style/head}$\grad f$", "week/n.tex", header) == [r"\nabla f"]
+
+
 @pytest.mark.parametrize(
     ("fault", "message"),
     [

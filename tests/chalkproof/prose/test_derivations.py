@@ -239,6 +239,45 @@ DERIVATIONS = {
         "",
         "-",
     ),
+    "diagonal of a product": (
+        r"For $U, V \in \mathbb{R}^{n \times n}$, add up the diagonal of $UV$: "
+        r"$$\sum_i (UV)_{ii} = \sum_{i,j} U_{ij} V_{%s}$$",
+        "ji",
+        "ij",
+    ),
+    "varied weight": (
+        r"For $q_k > 0$, $$\frac{\partial}{\partial q_j} \sum_{k=1}^K q_k \log q_k = \log q_j %s$$",
+        "+ 1",
+        "",
+    ),
+    "sized identities": (
+        r"For $U \in \mathbb{R}^{n \times m}$, $$U (U^T U + c I_m) = (U U^T %s c I_n) U$$",
+        "+",
+        "-",
+    ),
+    "inverse of a product": (
+        r"For an invertible factor $R \in \mathbb{R}^{n \times n}$, $$u^T (R^T R)^{-1} u = u^T %s u$$",
+        "R^{-1} R^{-T}",
+        "R^{-T} R^{-1}",
+    ),
+    "inverse transpose": (r"$$q = (U V)^{-T} = %s$$", "U^{-T} V^{-T}", "V^{-T} U^{-T}"),
+    "pi as a share": (
+        r"For $\pi \in (0, 1)$ and $c > 0$, "
+        r"$$\frac{d}{d\pi} \log(\pi c + 1 - \pi) = \frac{c %s 1}{\pi c + 1 - \pi}$$",
+        "-",
+        "+",
+    ),
+    "rescaling as a subject": (
+        r"Rescaling $X$ by $c$ changes the spread: $$q = Var(c X) = c%s Var(X)$$",
+        "^2",
+        "",
+    ),
+    "positive determinant": (
+        r"For $U \in \mathbb{R}^{n \times n}$ with positive determinant, "
+        r"$$\nabla_U \log \det U = %s U^{-T}$$",
+        "",
+        "-",
+    ),
 }
 EXPLAINED = {
     "gradient at a point": r"The circle is $h(x,y) = x^2 + y^2 - 1 = 0$. On its right, $\nabla h = (2, 0)$.",
