@@ -166,6 +166,10 @@ def _patterns(anchor: Term, earlier: Term | None) -> Iterator[Pattern]:
     """If an earlier term has the same build, just the slots in which it differs can move."""
     slots = _slots(anchor)
     indices = {id(index) for part in subterms(anchor) for index in _indices(part)}
+    if earlier is None:  # With no last term, every term must fit, which leaves no doubt about an exponent.
+        indices |= {
+            id(part.args[1]) for part in subterms(anchor) if isinstance(part, Op) and part.name == "pow"
+        }
     is_symbolic = any(not isinstance(slot, Num) for slot in slots)
     options = [_steps(slot, id(slot) in indices or not is_symbolic) for slot in slots]
     if earlier and _build(earlier) == _build(anchor) and len(others := _slots(earlier)) == len(slots):

@@ -9,7 +9,6 @@ from chalkproof.formulas.differentials import is_derivative
 from chalkproof.formulas.dots import dotted, geometric
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.indices import demand_integer
-from chalkproof.formulas.inference import plain
 from chalkproof.formulas.linear import fraction
 from chalkproof.formulas.products import product
 from chalkproof.formulas.scripts import rewrapped
@@ -210,10 +209,8 @@ def _takes_all(state: State, operator: Node, later: tuple[Node, ...]) -> bool:
     marks = ("\\argmin", "\\argmax")
     if not is_mark(core(operator), *marks) or any(is_mark(n, *marks) for term in later for n in term.walk()):
         return False
-    variables = set(map(plain, introduced(operator)))
-    if state.plan.infer and variables.intersection(map(plain, free_names(later[-1]))):
-        return True
-    return not state.choose(operator.span, "the later terms in the objective", "them added to the point")
+    readings = ("the later terms in the objective", "them added to the point")
+    return state.plan.infer or not state.choose(operator.span, *readings)
 
 
 def _reaches(state: State, operator: Node, shared: set[str]) -> bool:

@@ -160,7 +160,7 @@ def _operand(state: State, name: str, rest: Factors) -> tuple[Node, Node | None,
     if is_group(core(rest[0]), "()", "[]", "{}") and not _goes_past_bracket(state, name, rest):
         return core(rest[0]).children[0], rest[0], rest[1:]
     stop = next((k for k in range(1, len(rest)) if _ends_operand(name, rest, k)), len(rest))
-    if name == "log" and state.plan.infer and _is_weighted_policy(rest[:stop]):
+    if name == "log" and state.plan.infer and _is_weighted_policy(state, rest[:stop]):
         stop = 2
     if name == "log" and (position := _sum_beside(rest[:stop])):
         is_of_a_name = state.plan.infer and position == 1 and rest[0].kind == "name"
@@ -175,9 +175,11 @@ def _operand(state: State, name: str, rest: Factors) -> tuple[Node, Node | None,
     return joined("product", rest[:stop]), None, rest[stop:]
 
 
-def _is_weighted_policy(operand: Factors) -> bool:
+def _is_weighted_policy(state: State, operand: Factors) -> bool:
     r"""The return in `\log \pi(a) R(a)` weighs the logarithm."""
-    is_policy = len(operand) > 2 and core(operand[0]).text == "\\pi" and is_group(operand[1], "()")
+    base, below, _ = scripts(operand[0])
+    is_model = base.text == "p" and below.text in state.plan.varied
+    is_policy = len(operand) > 2 and (base.text == "\\pi" or is_model) and is_group(operand[1], "()")
     return is_policy and core(operand[2]).text in ("R", "Q", "A", "G", "r", "\\hat{A}")
 
 

@@ -21,7 +21,7 @@ def is_index_letter(name: str) -> bool:
 def index_lists(script: Node, least: int, most: int) -> list[tuple[Node, ...]]:
     """The ways to take a script as so many indices: `ij` is two where two fit, and `12` where two must."""
     listed, factors = items(script), parts(script, "product")
-    if is_mark(script, "\\min", "\\max") or script.kind == "list" and script.text == "\\mid":
+    if is_mark(script, "\\min", "\\max", "*", "\\star") or script.kind == "list" and script.text == "\\mid":
         return []
     ways = [listed]
     if len(factors) > 1 and all(_is_single(factor) for factor in factors):

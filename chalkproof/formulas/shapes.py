@@ -183,7 +183,7 @@ def _carriers(term: Term) -> list[Symbol]:
             return [symbol for arg in args for symbol in _carriers(arg)]
         case Op("div" | "transpose", args):
             return _carriers(args[0])
-        case Op("pow", (base, power)) if gap(power, ZERO) == -1:
+        case Op("pow", (base, power)) if gap(power, ZERO) in (-1, 2):
             return [symbol for symbol in _carriers(base) if is_capital(symbol.name)]
         case At(Derivative(Var(), variable), point, value) if variable.symbol is point:
             return _carriers(value)  # a gradient has the shape of the point

@@ -12,6 +12,7 @@ from chalkproof.formulas.tokens import (
     infix_fraction,
     joined_pairs,
     typed_greek,
+    with_angle_brackets,
     word_of,
 )
 
@@ -74,7 +75,7 @@ class _Tokenizer:
         self.depth -= 1
         if font:
             tokens[styled_from:] = in_font(font, tokens[styled_from:])
-        return joined_pairs(infix_fraction(tokens))
+        return with_angle_brackets(joined_pairs(infix_fraction(tokens)))
 
     def argument(self) -> list[Token]:
         token = self.take(one_digit=True)

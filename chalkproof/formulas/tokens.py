@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise
 
 from chalkproof.formulas import vocabulary as words
 
@@ -130,6 +131,27 @@ def joined_pairs(tokens: list[Token]) -> list[Token]:
 
 def _followed_by(tokens: list[Token], position: int, text: str) -> bool:
     return position + 1 < len(tokens) and tokens[position + 1].text == text
+
+
+def with_angle_brackets(tokens: list[Token]) -> list[Token]:
+    """In `2<x, y>` the signs are brackets: one comma is between them, and one of them lacks an operand."""
+    signs = [at for at, token in enumerate(tokens) if token.text in words.RELATIONS]
+    for start, end in pairwise(signs):
+        if (tokens[start].text, tokens[end].text) != ("<", ">") or not _is_pair(tokens[start + 1 : end]):
+            continue
+        before = tokens[start - 1].text if start else "="
+        after = tokens[end + 1].text if end + 1 < len(tokens) else "="
+        is_bare = before in (*words.RELATIONS, *words.OPENING, "+", "-") or after in (*words.RELATIONS, "^")
+        is_scaled = tokens[start - 1].kind == "number" and start > 1 and tokens[start - 2].text in ("+", "-")
+        if is_bare or is_scaled and after in ("+", "-"):
+            tokens[start].text, tokens[end].text = "\\langle", "\\rangle"
+    return tokens
+
+
+def _is_pair(tokens: list[Token]) -> bool:
+    depths = accumulate((token.text in words.OPENING) - (token.text in words.CLOSING) for token in tokens)
+    outside = [token.text for token, depth in zip(tokens, depths, strict=True) if depth <= 0]
+    return outside.count(",") == 1 and "," not in (outside[0], outside[-1]) and LAYOUT.isdisjoint(outside)
 
 
 def with_double_bars(tokens: list[Token]) -> list[Token]:

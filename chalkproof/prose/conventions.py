@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from chalkproof.formulas.syntax import Chain, Node, spelling
+from chalkproof.formulas.syntax import Chain, Node, is_mark, spelling
 from chalkproof.prose import cues
 from chalkproof.prose.knowledge import Knowledge
 from chalkproof.prose.learning import BARRED, Learner
@@ -18,6 +18,7 @@ _NORMALISER = re.compile(
     r"(?:\}| |\\cdot|\\root\{|\\frac\{1\}\{)*"
     rf"(?:\|({_MATRIX})\||\\det \(?({_MATRIX})\)?)(?:\}}|\^\{{-?(?:1 / 2|\\frac\{{1\}}\{{2\}})\}})"
 )
+_SLOPE = re.compile(r"(?<![\w\\{])([fgh]|\\(?:phi|varphi|sigma|psi))' \(")
 
 
 def with_conventions(learner: Learner, chain: Chain) -> Knowledge:
@@ -27,6 +28,7 @@ def with_conventions(learner: Learner, chain: Chain) -> Knowledge:
     implied = (
         *_sample_means(learner, chain, nodes),
         *_gaussian_sizes(knowledge, chain),
+        *_activations(knowledge, nodes),
         *upstream_loss(knowledge, chain, learner.passage),
     )
     aside = Learner(knowledge, learner.math, learner.passage)
@@ -54,6 +56,20 @@ def _sample_means(learner: Learner, chain: Chain, nodes: list[Node]) -> Iterator
         letter, count = key[key.index("{") + 1 : -1], min(counts)
         if key not in explained and f"{key}_" not in written and f"{letter}_i " in written:
             yield rf"{key} = \frac{{1}}{{{count}}} \sum_{{i=1}}^{count} {letter}_i"
+
+
+def _activations(knowledge: Knowledge, nodes: list[Node]) -> Iterator[str]:
+    """A function whose derivative multiplies entry by entry acts on each entry."""
+    products = (
+        spelling(node) for node in nodes if node.kind == "product" and any(map(_is_odot, node.children))
+    )
+    known = {old.key for old in knowledge.items if old.kind in ("type", "definition")}
+    for name in sorted({name for text in products for name in _SLOPE.findall(text)} - known):
+        yield rf"{name}: \mathbb{{R}} \to \mathbb{{R}}"
+
+
+def _is_odot(node: Node) -> bool:
+    return is_mark(node, "\\odot")
 
 
 def _gaussian_sizes(knowledge: Knowledge, chain: Chain) -> Iterator[str]:

@@ -61,12 +61,14 @@ _DENIAL = _any_of(
     r"mistakes?|mistaken\w*|wrong|incorrect|erroneous|tempt\w+|fallac\w+",
     r"(?<!thus )false(?! (?:pos|neg|alarm|disc|accept|reject))",
     r"(?:not|n't|never) (?:\w+ ){0,2}(?:true|hold|holds|satisfy|obey|valid|correct|right|the case)",
+    r"(?:of you|students?|beginners) (?:\w+ )?(?:wrote|write|claim\w*)|los[et] (?:the |a )?marks?",
     r"misconception|typo|faulty|flawed|buggy|classmate",
     r"(?:spot|find|is|where is) the (?:error|slip|bug|flaw)|disprove|pitfall|which of",
     r"is (?:it|this|that) (?:true|right|correct)|what about",
 )
 QUIZ = _any_of(
-    r"quiz|self-test|which (?:one|of the(?:se| following))|true or false|multiple[ -]choice|select all"
+    r"quiz|self-test|which (?:one|of the(?:se| following))|true or false|multiple[ -]choice|select all",
+    r"clicker|poll|exactly one (?:of these|line|statement|formula)|(?:seen on|from) (?:[\w']+ ){0,3}exams",
 )
 # It is a classifier that errs here, and not the formula.
 _MISCLASSIFICATION = _any_of(

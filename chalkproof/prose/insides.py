@@ -1,4 +1,4 @@
-"""Take one integral, mean or optimum off both sides of an equation, if what is inside decides it.
+"""Take one integral, mean or optimum off both sides of a relation, if what is inside decides it.
 
 The operator need not be one that can be read: its range may be any set, and its measure anything.
 """
@@ -21,7 +21,7 @@ from chalkproof.formulas.syntax import (
     scripts,
 )
 from chalkproof.formulas.vocabulary import DIFFERENTIALS
-from chalkproof.prose.forms import has_derivative
+from chalkproof.prose.forms import has_derivative, varied_names
 from chalkproof.prose.names import letters
 
 Noun = Literal["integral", "mean", "optimum"]
@@ -30,23 +30,40 @@ _COUNTS = frozenset("mnN")
 
 
 class Shell(NamedTuple):
-    """`around` is what is written around the inside, and `variables` are the names that it binds."""
+    """`around` is what is written around the inside, and `variables` are the names that it binds.
+
+    It `has_derivative` if one was moved inside.
+    """
 
     noun: Noun
     around: tuple[Node, ...]
     variables: frozenset[str]
+    has_derivative: bool = False
 
 
 def without_shell(chain: Chain, position: int) -> tuple[Chain, Shell] | None:
     """The chain with the insides for the sides of one link, if every term has the same operator."""
     pair = chain.sides[position : position + 2]
     opened = [_optimum(side.tree) or _linear(side.tree) for side in pair if side.tree]
-    if chain.signs[position].name != "eq" or len(opened) < 2 or opened[0] is None or opened[1] is None:
+    if len(opened) < 2 or opened[0] is None or opened[1] is None:
         return None
     (left, shell), (right, other) = opened[0], opened[1]
     inner = (replace(pair[0], tree=left), replace(pair[1], tree=right))
     sides = (*chain.sides[:position], *inner, *chain.sides[position + 2 :])
-    return (replace(chain, sides=sides), shell) if shell == other else None
+    if shell.around != other.around or not _keeps(shell, chain.signs[position].name):
+        return None
+    return replace(chain, sides=sides), other if other.has_derivative else shell
+
+
+def _keeps(shell: Shell, sign: str) -> bool:
+    """An optimiser keeps no order, and nor does an integral whose limits may be the wrong way round."""
+    if sign not in ("le", "ge"):
+        return sign == "eq"
+    base, below, above = scripts(shell.around[0])
+    if shell.noun != "integral":
+        return not is_mark(base, "\\argmin", "\\argmax")
+    is_rising = above == EMPTY or (below.text, above.text) == ("0", "1") or above.text == "\\infty"
+    return is_rising and len(shell.around) == 3
 
 
 def _optimum(side: Node) -> tuple[Node, Shell] | None:
@@ -78,14 +95,26 @@ def _integral(factors: tuple[Node, ...]) -> tuple[Node, Shell] | None:
     is_measure = len(measure) == 2 * len(ends) or len(measure) == 3 and is_group(measure[2], "()")
     variables = frozenset(plain(name) for node in measure for name in names(node)) - {*DIFFERENTIALS}
     around = (*factors[signs[0] : signs[-1] + 1], *measure)
-    if not (body and is_measure) or not _are_factors(outside):
+    is_derivative = len(outside) == 1 and _is_slope_within(outside[0], around)
+    if not (body and is_measure and (is_derivative or _are_factors(outside))):
         return None
-    inside, pulled_out = joined("product", body), letters(*outside)
+    inside, pulled_out = (
+        joined("product", body),
+        letters(*outside) - {"d"} if is_derivative else letters(*outside),
+    )
     # Under a measure such as `dP`, any name may vary.
     if pulled_out & variables or pulled_out and variables.isdisjoint(letters(inside)):
         return None
     bracket = Node("group", "()", (inside,), inside.span)
-    return _times(outside, bracket), Shell("integral", around, variables)
+    opened = joined("product", [*outside, bracket]) if is_derivative else _times(outside, bracket)
+    return opened, Shell("integral", around, variables, is_derivative)
+
+
+def _is_slope_within(operator: Node, around: tuple[Node, ...]) -> bool:
+    """Is it the bare sign of a derivative, by a name on which the range and the measure do not depend?"""
+    varied = varied_names(operator)
+    is_bare = operator.kind != "frac" or operator.children[0].kind != "product"
+    return bool(varied) and is_bare and varied.isdisjoint(letters(*around))
 
 
 def _mean(factors: tuple[Node, ...]) -> tuple[Node, Shell] | None:

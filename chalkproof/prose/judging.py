@@ -20,6 +20,7 @@ from chalkproof.prose.model import ProseStep
 from chalkproof.prose.selection import sides
 from chalkproof.prose.shapes import declared_clash, inferred_clash
 from chalkproof.prose.suspicion import telling_edits
+from chalkproof.prose.totals import WRITTEN_OUT, with_means_written_out
 from chalkproof.prose.trying import (
     Decide,
     Tried,
@@ -59,14 +60,29 @@ class Judgement:
 
 
 def judge_prose(step: ProseStep, decide: Decide, find_repair: FindRepair) -> Judgement:
-    judged = _by_its_value(step, decide, find_repair)
-    if judged.outcome.verdict in ("unchecked", "tested") and (inner := inside_its_operator(step)):
-        judged = _by_its_inside(inner, decide, find_repair) or judged
+    judged = _by_value_or_inside(step, decide, find_repair)
+    if judged.outcome.verdict == "unchecked":
+        judged = _by_its_totals(step, decide, find_repair) or judged
     slip = step.misbinding
     if slip is None or judged.evidence or judged.outcome.verdict != "unchecked":
         return judged
     clash = Reading.failed(Clash(slip.reason, slip.operator.span), step.reading.scope)
     return Judgement(Outcome("refuted", slip.reason), replace(step, reading=clash), MISBOUND)
+
+
+def _by_value_or_inside(step: ProseStep, decide: Decide, find_repair: FindRepair) -> Judgement:
+    judged = _by_its_value(step, decide, find_repair)
+    inner = inside_its_operator(step) if judged.outcome.verdict in ("unchecked", "tested") else None
+    return inner and _by_its_inside(inner, decide, find_repair) or judged
+
+
+def _by_its_totals(step: ProseStep, decide: Decide, find_repair: FindRepair) -> Judgement | None:
+    written_out = with_means_written_out(step.chain, step.position)
+    if written_out == step.chain:
+        return None
+    judged = _by_value_or_inside(replace(step, chain=written_out, is_written_out=True), decide, find_repair)
+    is_settled = judged.outcome.verdict != "unchecked"
+    return replace(judged, assumed=(*judged.assumed, WRITTEN_OUT)) if is_settled else None
 
 
 def _by_its_value(step: ProseStep, decide: Decide, find_repair: FindRepair) -> Judgement:
@@ -95,16 +111,19 @@ def _by_its_value(step: ProseStep, decide: Decide, find_repair: FindRepair) -> J
 
 
 def _by_its_inside(step: ProseStep, decide: Decide, find_repair: FindRepair) -> Judgement | None:
-    """Equal insides prove a step. Unequal ones tell against it only under an integral."""
+    """The same relation between the insides proves a step. Only unequal integrands tell against one."""
     assert step.shell
     noun = step.shell.noun
-    judged = _by_its_value(step, decide, find_repair if noun == "integral" else lambda *_: None)
+    judged = _by_its_value(
+        step, decide, find_repair if noun == "integral" and step.sign.name == "eq" else lambda *_: None
+    )
     outcome = judged.outcome
     if judged.repair and outcome.counterexample:
         return replace(judged, outcome=differing_inside(outcome.counterexample))
     if outcome.verdict not in ("proved", "conditional"):
         return None
     needs = (*outcome.needs, *([] if noun == "mean" else [rf"\text{{the {noun} to exist}}"]))
+    needs += (r"\text{the derivative and the integral to commute}",) * step.shell.has_derivative
     reason = f"needs {', '.join(needs)}" if needs else outcome.reason
     outcome = replace(outcome, verdict="conditional" if needs else "proved", reason=reason, needs=needs)
     return replace(judged, outcome=outcome, assumed=(*judged.assumed, f"only what is inside the {noun}"))

@@ -18,6 +18,7 @@ from chalkproof.prose.iterates import with_upper_indices
 from chalkproof.prose.knowledge import Knowledge, Known
 from chalkproof.prose.names import letters
 from chalkproof.prose.passages import INLINE, Passage
+from chalkproof.prose.totals import with_means_written_out
 from derive.latex import latex
 from derive.problem import Fact
 from derive.terms import Symbol, Term
@@ -33,7 +34,7 @@ class ProseStep(Step):
     """`evidence` says why it is plainly meant to hold, if it is, and `follows` is the equation before it.
 
     It `is_turned` if its left side is a derivative that is read in the other layout. It has a `shell` if
-    that operator was taken off its sides.
+    that operator was taken off its sides, and `is_written_out` if its means became sums or integrals.
     """
 
     passage: Passage = field(kw_only=True)
@@ -42,6 +43,7 @@ class ProseStep(Step):
     follows: Known | None = None
     is_turned: bool = False
     shell: Shell | None = None
+    is_written_out: bool = False
     misbinding: Misbinding | None = None
 
     @property
@@ -117,6 +119,7 @@ class ProseStep(Step):
         pairs = zip(self.chain.sides, edited.sides, strict=True)
         kept = tuple(new if old.span[0] < old.span[1] else old for old, new in pairs)  # no edit reaches those
         edited = replace(edited, sides=kept)
+        edited = with_means_written_out(edited, self.position) if self.is_written_out else edited
         if self.shell and (opened := without_shell(edited, self.position)):
             edited = opened[0]
         return read_link(edited, self.position, self.reading.scope, infer=True)

@@ -5,6 +5,7 @@ variable which the step sums or integrates out becomes that sum. What is left is
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from chalkproof.formulas.inference import PROBABILITY, plain
 from chalkproof.formulas.syntax import EMPTY, Node, core, is_group, joined, names, parts, scripts, spelling
 from chalkproof.prose import cues
 from chalkproof.prose.model import ProseStep
+from chalkproof.prose.totals import Total, totals_in
 
 RULES = "the product rule and the sum rule hold for its probabilities"
 ONE = Node("number", "1")
@@ -27,20 +29,14 @@ class Joint(NamedTuple):
         return self._replace(variables=tuple(sorted(dict.fromkeys(variables), key=_order)))
 
 
-class Total(NamedTuple):
-    """A sum or an integral over every value of a name. `closing` is its differential."""
-
-    name: Node
-    opening: Node
-    closing: tuple[Node, ...] = ()
-
-
 def phrases(step: ProseStep) -> dict[tuple[Node, Node], Node]:
     """Nothing if the rules have nothing to say, or if the probabilities may not be of one distribution."""
     nodes = [node for side in (step.left, step.right) if side.tree for node in side.tree.walk()]
     ratios = {call: ratio for node in nodes for call, ratio in _calls(node)}
+    if len({bracket for _, bracket in ratios}) == len(ratios):
+        ratios = {call: (_of_one_family(top), _of_one_family(given)) for call, (top, given) in ratios.items()}
     joints = list(dict.fromkeys(joint for ratio in ratios.values() for joint in ratio))
-    totals = [total for node in nodes for total in _totals(node)]
+    totals = [total for node in nodes for total in totals_in(node)]
     if not totals and not any(given.variables for _, given in ratios.values()):
         return {}
     if cues.TRANSITION.search(step.passage.nearby) or any(map(_names_states, joints)):
@@ -75,6 +71,12 @@ def _calls(node: Node) -> Iterator[tuple[tuple[Node, Node], tuple[Joint, Joint]]
                 yield (head, bracket), (family.over(*groups[""], *given), family.over(*given))
 
 
+def _of_one_family(joint: Joint) -> Joint:
+    """Authors write `P` for a class and `p` for a density of one joint distribution."""
+    is_plain = joint.head.kind == "name" and joint.head.text != "q"
+    return joint._replace(head=replace(joint.head, text="p")) if is_plain else joint
+
+
 def _is_named_for_all(head: Node) -> bool:
     """The `p_X` of one variable has no joint, and the `p_\\theta` of a model has."""
     return not any(plain(name).isupper() for name in names(scripts(head)[1]))
@@ -98,34 +100,6 @@ def _names_states(joint: Joint) -> bool:
         is_index_letter(each) or each.isdecimal() for each in bare if each not in ("y", "z", "a", "b", "t")
     )
     return len(set(bare)) < len(bare) or is_unnamed and len(bare) > 1
-
-
-def _totals(node: Node) -> Iterator[Total]:
-    factors = node.children if node.kind == "product" else ()
-    for position, factor in enumerate(factors):
-        base, below, above = scripts(factor)
-        name, *space = parts(below, "relation")
-        has_differential = len(factors) > position + 3 and factors[-2].text in ("d", "\\mathrm{d}")
-        if above != EMPTY:
-            continue
-        if base.text == "\\sum" and (not space or below.text == "in" and _is_space_of(name, space[0])):
-            yield Total(name, factor)
-        elif (
-            base.text == "\\int" and has_differential and (below == EMPTY or _is_space_of(factors[-1], below))
-        ):
-            yield Total(factors[-1], factor, factors[-2:])
-
-
-def _is_space_of(name: Node, space: Node) -> bool:
-    """Only the set that has the variable's own letter is taken to hold all its values."""
-    letter, written = plain(core(name).text), spelling(space).replace(" ", "")
-    capital = letter.upper() if len(letter) == 1 else "\\" + letter[1:].capitalize()
-    return (
-        written in (f"\\mathcal{{{capital}}}", letter)
-        or "Val" in written
-        or letter != letter[:1]
-        and written == capital
-    )
 
 
 def _runs_over(total: Total, variable: Node, rest: list[Node], joint: Joint) -> bool:

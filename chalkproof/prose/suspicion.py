@@ -105,7 +105,9 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
         return frozenset(
             {"sign", "exponent", "inverse", *["constant", "count"] * bool(is_additive)} - explained
         )
-    if step.shell or shared_operator(step.reading.goals[0]):
+    if shared_operator(step.reading.goals[0]) == "optimiser":
+        return frozenset({"sign", "optimiser"})  # A weight or a power in an objective is a matter of taste.
+    if step.shell or step.is_written_out or shared_operator(step.reading.goals[0]):
         return SELDOM_EXPLAINED - ({"sign"} if cues.SUBSTITUTION.search(words) else set())
     if step.evidence == STANDARD:
         # Activations come in scaled and shifted variants.

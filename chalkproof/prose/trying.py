@@ -27,6 +27,7 @@ from derive.walk import free_symbols, subterms
 
 Decide = Callable[[Problem], Outcome]
 ANYWHERE = 1_000_000
+RANKED_DIFFERENTLY = "the two objectives prefer different points"
 Tried = tuple[Interpretation, Outcome]
 
 
@@ -45,7 +46,7 @@ def selections(step: ProseStep) -> Iterator[Selection]:
     yield from ladder
     richest = ladder[-1] if ladder else near
     related = with_relations(step, richest)
-    if (related.relations or step.context.hypotheses) and not step.shell:
+    if (related.relations or step.context.hypotheses) and not (step.shell or step.is_written_out):
         yield (richest := related)
     far = with_definitions(step, richest, ANYWHERE)
     if far != richest:
@@ -116,21 +117,24 @@ def with_letters_reused(step: ProseStep, first: Interpretation, decide: Decide) 
 
 
 def with_integrands_compared(step: ProseStep, outcome: Outcome, decide: Decide) -> Outcome:
-    """Between integrals or series over the same range, a counterexample to what is inside them will do."""
+    """Between integrals, series or optimisers over one range, a counterexample to their insides will do."""
     if outcome.verdict != "unchecked" or len(step.reading.goals) != 1 or step.sign.name != "eq":
         return outcome
     (goal,) = step.reading.goals
-    if shared_operator(goal) not in ("integral", "sum"):
+    if (kind := shared_operator(goal)) not in ("integral", "sum", "optimiser"):
         return outcome
     example = decide(replace(step.problems[0], goal=likeness(goal))).counterexample
-    return outcome if example is None else differing_inside(example)
+    return outcome if example is None else differing_inside(example, kind)
 
 
-def differing_inside(example: Counterexample) -> Outcome:
+def differing_inside(example: Counterexample, kind: str = "integral") -> Outcome:
     example = replace(example, left="", right="")  # They are not the values of the sides.
-    return Outcome(
-        "refuted", "what is integrated or summed differs between the sides", counterexample=example
+    reason = (
+        RANKED_DIFFERENTLY
+        if kind == "optimiser"
+        else "what is integrated or summed differs between the sides"
     )
+    return Outcome("refuted", reason, counterexample=example)
 
 
 def inside_its_operator(step: ProseStep) -> ProseStep | None:

@@ -18,7 +18,7 @@ Kind = Literal[
     "sign", "constant", "factor", "exponent", "inverse", "transpose", "order", "index", "limit", "number",
     "symbol", "stray", "dropped", "extra", "function", "absolute", "brackets", "result", "relation",
     "signs", "subscript", "variant", "covariance", "cross", "count", "mirror", "scale",
-    "direction", "hypothesis",
+    "direction", "optimiser", "hypothesis",
 ]  # fmt: skip
 NAMED_FACTORS = ("factor", "scale", "count")
 Role = Literal["value", "exponent", "index", "limit"]

@@ -13,7 +13,17 @@ from chalkproof.checking.repair.slips import Rule
 from chalkproof.checking.repair.vocabulary import Vocabulary, complemented, named_value
 from chalkproof.formulas.declarations import FLIPPED
 from chalkproof.formulas.inference import plain
-from chalkproof.formulas.syntax import Node, Sign, core, free_names, introduced, parts, scripts, spelling
+from chalkproof.formulas.syntax import (
+    Node,
+    Sign,
+    core,
+    free_names,
+    introduced,
+    is_mark,
+    parts,
+    scripts,
+    spelling,
+)
 
 CONFUSED = (
     ("\\min", "\\max"),
@@ -21,7 +31,6 @@ CONFUSED = (
     ("\\sinh", "\\cosh"),
     ("\\exp", "\\log"),
     ("\\sum", "\\prod"),
-    ("\\operatorname{argmin}", "\\operatorname{argmax}"),
 )
 _ACCENT = re.compile(r"\\(?:hat|bar|tilde|overline)\b")
 _EXACT = re.compile(r"-?\d{1,30}([/.]\d{1,30})?")
@@ -144,6 +153,14 @@ def wrong_function(site: Site, words: Vocabulary) -> Iterator[Edit]:
         yield site.edit("absolute", "an absolute value is missing", 2.4, "|", node.span, "|")
 
 
+def wrong_optimiser(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    if is_mark(site.node, "\\argmin", "\\argmax"):
+        other = "\\arg\\max" if site.node.text == "\\argmin" else "\\arg\\min"
+        yield Edit(
+            "optimiser", f"this should be {other}", 1.05, site.node.span, (Splice(site.node.span, (other,)),)
+        )
+
+
 def extra_term(site: Site, words: Vocabulary) -> Iterator[Edit]:
     node = site.node
     if node.kind == "sum":
@@ -222,6 +239,7 @@ RARE: tuple[Rule, ...] = (
     wrong_callee,
     wrong_bound_index,
     wrong_function,
+    wrong_optimiser,
     extra_term,
     omissions.dropped_term,
     omissions.dropped_cross_term,

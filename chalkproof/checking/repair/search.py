@@ -39,7 +39,7 @@ MAX_SIGNS_TO_PAIR = 10
 NEIGHBOUR_WEIGHT = 1.5
 # What an edit of an inequality loses if another one leaves less room between the sides.
 LOOSENESS_WEIGHT = 0.5
-MAY_DIVIDE = (*NAMED_FACTORS, "exponent", "inverse", "order", "function", "stray")
+MAY_DIVIDE = (*NAMED_FACTORS, "exponent", "inverse", "order", "function", "optimiser", "stray")
 MAY_CANCEL = (*NAMED_FACTORS, "symbol", "stray", "variant", "dropped", "cross")
 REPEATED_ANYWHERE = (
     *NAMED_FACTORS,

@@ -278,6 +278,22 @@ DERIVATIONS = {
         "",
         "-",
     ),
+    "mean as a sum": (
+        r"$$\sum_u q(u) \log \frac{q(u)}{p(u)} = \mathbb{E}_{u \sim q}[\log q(u) %s \log p(u)]$$",
+        "-",
+        "+",
+    ),
+    "mean of a named variable": (r"$$q = E[c Y - 1] = \sum_y (c y %s 1) P(Y = y)$$", "-", "+"),
+    "sum over a pair": (r"$$q = \sum_{u,v} p(u, v) \log p(u) = %s\sum_u p(u) \log p(u)$$", "", "-"),
+    "angle brackets typed as signs": (r"$$q = \|u - v\|^2 = <u, u> %s 2<u, v> + <v, v>$$", "-", "+"),
+    "optimum with a low star": (r"$$\|x_{k+1} - x_k\|^2 = \|(x_{k+1} - x_*) %s (x_k - x_*)\|^2$$", "-", "+"),
+    "squared matrix beside I": (r"$$q = U U^T - \eta U D^2 U^T = U (I %s \eta D^2) U^T$$", "-", "+"),
+    "entrywise slope": (
+        r"With $\mathbf{h} = g(\mathbf{u})$, $$\frac{\partial L}{\partial \mathbf{u}} = "
+        r"%s\frac{\partial L}{\partial \mathbf{h}} \odot g'(\mathbf{u})$$",
+        "",
+        "-",
+    ),
 }
 EXPLAINED = {
     "gradient at a point": r"The circle is $h(x,y) = x^2 + y^2 - 1 = 0$. On its right, $\nabla h = (2, 0)$.",
@@ -324,6 +340,35 @@ EXPLAINED = {
     "other case": r"An attack takes $$u = x + a s.$$ A defence goes down, hence $$u - x = -a s$$",
     "at an exact fit": r"At an exact fit, $$\nabla_w (\frac12 \|X w - y\|^2 + \frac{c}{2} \|w\|^2) = c w$$",
     "rescaled": r"Absorbing the square into the constant, $$q = a^2 x + b = b + a x$$",
+    "weight in an objective": r"$$u = \arg\min_w (f(w) + c w^2) = \arg\min_w (2 f(w) + c w^2)$$",
+    "poll": r"A poll before we start. $$(U V)^{-1} = U^{-1} V^{-1}$$",
+    "what students write": r"Students often write $$(U V)^T = U^T V^T$$",
+}
+# As in `DERIVATIONS`, but the right formula holds only where an optimiser, integral or series exists.
+IF_IT_EXISTS = {
+    "largest for smallest": (
+        r"$$u = \arg\max_w \prod_{i=1}^n p(x_i \mid w) = \arg\%s_w -\sum_{i=1}^n \log p(x_i \mid w)$$",
+        "min",
+        "max",
+    ),
+    "constant in an objective": (r"$$u = \arg\max_w -f(w) + c = \arg\%s_w f(w)$$", "min", "max"),
+    "class and density": (r"$$u = \arg\max_c P(c \mid x) = \arg\max_c %s p(x \mid c) P(c)$$", "", "-"),
+    "mean as an integral": (
+        r"$$u = \int q(\mathbf{z}) \log \frac{p(\mathbf{z})}{q(\mathbf{z})} d\mathbf{z} = "
+        r"E_{q(\mathbf{z})}[\log p(\mathbf{z}) %s \log q(\mathbf{z})]$$",
+        "-",
+        "+",
+    ),
+    "derivative under an integral": (
+        r"$$u = \nabla_w \int p_w(x) f(x) \, dx = %s\int f(x) \nabla_w p_w(x) \, dx$$",
+        "",
+        "-",
+    ),
+    "discounted rewards": (
+        r"$$u = r_1 + c r_2 + c^2 r_3 + \dots = %s\sum_{k=0}^\infty c^k r_{k+1}$$",
+        "",
+        "-",
+    ),
 }
 NEVER_PROVED = {
     "energy": r"The energy functional $E[u]$ is quadratic. Expanding, $$E[u + v] = E[u] + E[v]$$",
@@ -351,12 +396,26 @@ NEVER_PROVED = {
     "spin": r"A spin $\sigma$ is up or down, so $$\mathbb{E}[|\sigma|] = \mathbb{E}[\sigma]$$",
     "signed sigma": r"For any real $\sigma$, $$q = \sqrt{\sigma^2} = \sigma$$",
     "random count": r"Both $N$ and the size $X$ are random variables. So $$E[N X] = N E[X]$$",
+    "mean under another law": r"$$q = E_{u \sim p}[f(u)] = \sum_u r(u) f(u)$$",
+    "mean of two variables": r"$$q = E[X Y] = \sum_x x Y P(X = x)$$",
+    "limits in any order": r"$$q = \int_a^b 2 f(x) \, dx \le \int_a^b (1 + f(x)^2) \, dx$$",
+    "moving limit": r"$$q = \frac{d}{dt} \int_0^t f(x, t) \, dx = \int_0^t \frac{d}{dt} f(x, t) \, dx$$",
 }
 
 
 @pytest.mark.parametrize(("text", "right", "slip"), DERIVATIONS.values(), ids=DERIVATIONS)
 def test_the_right_formula_is_proved_and_the_slip_is_suspect(text, right, slip, verdicts):
     assert (verdicts(text % right)[-1:], verdicts(text % slip)[-1:]) == (["proved"], ["suspect"])
+
+
+@pytest.mark.parametrize(("text", "right", "slip"), IF_IT_EXISTS.values(), ids=IF_IT_EXISTS)
+def test_the_right_formula_is_conditional_and_the_slip_is_suspect(text, right, slip, verdicts):
+    assert (verdicts(text % right), verdicts(text % slip)) == (["conditional"], ["suspect"])
+
+
+def test_a_bound_between_the_insides_is_one_between_means_and_optima(verdicts):
+    assert verdicts(r"$$u = E_t[2 a b] \le E_t[a^2 + b^2]$$") == ["proved"]
+    assert verdicts(r"$$u = \sup_{h \in H} f(h) \le \sup_{h \in H} |f(h)|$$") == ["conditional"]
 
 
 @pytest.mark.parametrize("text", EXPLAINED.values(), ids=EXPLAINED)
