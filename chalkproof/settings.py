@@ -74,11 +74,11 @@ KINDS: dict[str, Kind] = {
 }
 
 
-def load_settings(start: Path) -> Settings:
+def load_settings(start: Path, named: Path | None = None) -> Settings:
     """The nearest settings at or above a file or folder.
 
     The search ends at the top of a git repository. With no settings the root is that top, or else the working
-    directory if it holds `start`, or else the folder of `start`.
+    directory if it holds `start`, or else the folder that the call `named`, or else that of `start`.
     """
     start = start.resolve()
     first = start if start.is_dir() else start.parent
@@ -88,7 +88,10 @@ def load_settings(start: Path) -> Settings:
         if (folder / ".git").exists():
             return Settings(folder)
     here = Path.cwd()
-    return Settings(here if first.is_relative_to(here) and here != here.parent else first)
+    holders = (here, *([named.resolve()] if named else []))
+    return Settings(
+        next((each for each in holders if first.is_relative_to(each) and each != each.parent), first)
+    )
 
 
 def _settings_in(folder: Path) -> Settings | None:

@@ -26,7 +26,7 @@ def find_notes(paths: Sequence[Path]) -> dict[Path, Settings]:
     for path in paths:
         for file in filter(is_notes, files_in(path)) if path.is_dir() else [path]:
             offered += 1
-            settings = settings_of(file.parent)
+            settings = settings_of(file.parent, None if file is path else path)
             if not is_excluded(file, settings):
                 found.setdefault(file.resolve(), (file, settings))
     if not offered:

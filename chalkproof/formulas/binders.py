@@ -148,7 +148,8 @@ def _body(state: State, kind: BindKind, head: Node, rest: Factors) -> tuple[Node
             continue
         if is_operator or not state.choose(rest[stop].span, "a factor after the operator", "one under it"):
             return joined("product", rest[:stop]), rest[stop:]
-    is_prior = len(rest) > 3 and inference.PROBABILITY.match(spelling(rest[-2])) and is_group(rest[-1], "()")
+    ends_in_call = len(rest) > 3 and is_group(rest[-1], "()") and core(rest[-2]).kind == "name"
+    is_prior = ends_in_call and any(inference.PROBABILITY.match(spelling(rest[at])) for at in (0, -2))
     if kind == "product" and state.plan.infer and is_prior and _uses(rest, own) and not _uses(rest[-2:], own):
         state.doubts.append("a last probability that is free of the index is taken to follow the product")
         return joined("product", rest[:-2]), rest[-2:]

@@ -69,6 +69,7 @@ def crossed(node: Node) -> list[Node]:
 def _shape(state: State, above: Node) -> Shape:
     if above == EMPTY:
         return SCALAR
+    above = above.children[0] if is_group(above, "()") else above
     written = items(above) if above.kind == "list" else crossed(above)
     if len(written) > 2:
         raise Unreadable("an array with more than two indices is not read", above.span)

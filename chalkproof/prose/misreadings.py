@@ -7,9 +7,9 @@ from chalkproof.formulas import doubts
 from chalkproof.formulas.inference import plain
 from chalkproof.formulas.lookup import is_function
 from chalkproof.formulas.shapes import is_capital
-from chalkproof.formulas.syntax import names
+from chalkproof.formulas.syntax import bound_names, names, scripts
 from chalkproof.notes.likeness import shared_operator
-from chalkproof.prose.forms import has_derivative, has_moment, inverted_products
+from chalkproof.prose.forms import has_derivative, has_moment, inverted_products, varied_members
 from chalkproof.prose.hints import NOT_RANDOM
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.kinds import BLATANT, SELDOM_EXPLAINED, Excuse, Kinds, about_calls, unread
@@ -54,6 +54,10 @@ def misreadings(found: Interpretation) -> Iterator[Excuse]:
         yield about_calls(NOT_RANDOM if is_moment else "nothing says how its names depend on each other")
     if _may_commute(found):
         yield Excuse("its capitals may be numbers", SELDOM_EXPLAINED)
+    if _binds_its_variable(step):
+        yield Excuse("one letter is the index of its variable and that of a sum")
+    if _has_both_brackets(step):
+        yield Excuse("its round and its square superscripts may mean different things")
     if _may_be_complex(step):
         yield Excuse("one of its letters may be the imaginary unit")
     if _has_doubtful_guess(step):
@@ -66,6 +70,18 @@ def _left_by_doubt(doubt: str, step: ProseStep) -> Kinds:
     if doubt == doubts.ADDED_TO_EACH_ENTRY and has_derivative(sides(step)[0]):
         return frozenset({"factor"})  # The number may be a term that has lost its vector.
     return BLATANT | {"exponent"} if doubt in _SLIGHT_DOUBTS else frozenset()
+
+
+def _binds_its_variable(step: ProseStep) -> bool:
+    """As in the derivative by `x_k` of a sum over `k`."""
+    left = sides(step)[0]
+    return any(below.text in bound_names(left) for _, below in varied_members(left))
+
+
+def _has_both_brackets(step: ProseStep) -> bool:
+    scripted = (scripts(node) for side in sides(step) for node in side.walk())
+    kinds = {(base.text, above.text) for base, _, above in scripted if base.kind == "name"}
+    return any((name, "()") in kinds for name, brackets in kinds if brackets == "[]")
 
 
 def _may_be_complex(step: ProseStep) -> bool:

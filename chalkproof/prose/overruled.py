@@ -26,6 +26,8 @@ def overruled_convention(step: ProseStep) -> str:
         return "the differentials of stochastic calculus are not read"
     if _has_constant_loss(step):
         return "nothing says how its loss depends on the variable"
+    if _chains_members(step):
+        return "nothing says how the members of its family depend on each other"
     if _has_constant_normaliser(step):
         return "nothing says how its normaliser depends on the variable"
     if has_outlying_index(step):
@@ -43,6 +45,17 @@ def _has_constant_loss(step: ProseStep) -> bool:
         term.symbol for term in terms if isinstance(term, Var) and not term.arguments and not term.indices
     )
     return any(_LOSSES.fullmatch(symbol.name) and symbol in step.guessed for symbol in bare)
+
+
+def _chains_members(step: ProseStep) -> bool:
+    """Has it the chain rule through `x_1, x_2, ...`, which would count as independent?"""
+    derivatives = (term for term in subterms(*step.reading.goals) if isinstance(term, Derivative))
+    own = [
+        term
+        for term in derivatives
+        if isinstance(term.body, Var) and term.body.symbol is term.variable.symbol
+    ]
+    return len({term.variable for term in own if term.body != term.variable}) > 1
 
 
 def _has_constant_normaliser(step: ProseStep) -> bool:

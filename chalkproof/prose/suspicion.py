@@ -117,9 +117,9 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
     if has_strangers(found) or not found.is_near:
         return BLATANT | (powers if found.is_near and not found.selection.definitions else set())
     has_values = any(old.is_example for old in found.selection.relations)  # a factor 0 or 1 mends too much
-    is_valued = is_constant(sides(step)[1]) != is_constant(sides(step)[0]) and operator_of(
-        sides(step)[0]
-    ) in ("", "norm")
+    left, right = sides(step)
+    may_have_value = operator_of(left) in ("", "norm") or differentiated_name(left) is not None
+    is_valued = may_have_value and is_constant(left) != is_constant(right)
     # By a defined name, a derivative may be the partial one or the total one.
     is_chain_rule = bool(found.selection.definitions) and has_derivative(sides(step)[1])
     if is_upstream(found.selection.definitions):  # Another path to the loss would add a term.

@@ -2,19 +2,20 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 
 from chalkproof.checking.repair.edit import NAMED_FACTORS, Edit, edited
 from chalkproof.checking.repair.targets import Target
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.parser import parse
-from chalkproof.formulas.syntax import Node, names, parts, scripts
+from chalkproof.formulas.syntax import Node, is_group, names, parts, scripts
 from chalkproof.notes.model import Step
 
 _TOKEN = re.compile(r"\\[A-Za-z]+|[^\s{}&\\]")
 _LAYOUT = ("\\left", "\\right", "\\cdot", "\\limits")
 _ADD_OR_REMOVE = (*NAMED_FACTORS, "constant", "dropped", "extra", "cross")
-# On the left, these would only say that two names are equal, as they may well be.
-_RENAMES = ("symbol", "stray", "index")
+# On the left, these would only say that two names are equal, or that a term is 0, as may well be.
+_NOT_OF_THE_GIVEN = ("symbol", "stray", "index", "extra")
 RUN = 4  # tokens
 
 
@@ -29,18 +30,22 @@ def is_copy(step: Step, target: Target, edit: Edit) -> bool:
     written = (target.text[slice(*side.span)] for side in step.chain.sides if side.span != target.span)
     others = list(filter(None, map(_parsed, written)))
     return (
-        changed in others
+        _plainly(changed) in map(_plainly, others)
         or edit.kind in _ADD_OR_REMOVE
         and any(_terms(changed, "+") == _terms(each, "+") for each in others)
     )
 
 
 def is_far_fetched(step: Step, target: Target, edit: Edit) -> bool:
-    """Does it write `a + a`, or, on the side that is given, put one name for another or take one out?"""
+    """Does it write `a + a` or `a / a`, or, on the side that is given, change a name or take a part out?"""
     changed = _changed(step, target, edit)
-    if changed is None or edit.kind in ("constant", "number"):
+    if changed is None:
         return False
-    if edit.kind in _RENAMES and target.span == step.left.span:
+    if _idle_fractions(changed) > _idle_fractions(target.tree):
+        return True
+    if edit.kind in ("constant", "number"):
+        return False
+    if edit.kind in _NOT_OF_THE_GIVEN and target.span == step.left.span:
         return True
     if (
         edit.kind == "factor"
@@ -87,6 +92,18 @@ def _doubles(side: Node, may_cancel: bool) -> int:
     sums = [_terms(node, "+" if may_cancel else "+-") for node in nodes if node.kind == "sum"]
     products = [Counter(filter(_is_entry, node.children)) for node in nodes if node.kind == "product"]
     return sum(count - 1 for counts in sums + products for node, count in counts.items() if names(node))
+
+
+def _idle_fractions(side: Node) -> int:
+    """The fractions, derivatives too, that have the same above and below."""
+    return sum(node.kind == "frac" and node.children[0] == node.children[1] for node in side.walk())
+
+
+def _plainly(tree: Node) -> Node:
+    """Without a pair of brackets that fills another."""
+    is_doubled = tree.kind == "group" and is_group(tree.children[0], "()")
+    inside = tree.children[0].children if is_doubled else tree.children
+    return replace(tree, children=tuple(map(_plainly, inside)))
 
 
 def _is_entry(node: Node) -> bool:

@@ -109,9 +109,8 @@ class _Search:
         premise = {"implies": step.left, "implied_by": step.right}.get(step.sign.name)
         if premise is None or side.span != premise.span:
             return True
-        return (
-            premise is step.left and step.position > 0 and not self.link_holds(side.text, step.position - 1)
-        )
+        before = link_goal(step, side.text, step.position - 1) if premise is step.left else None
+        return before is not None and not self.trial.holds(before)
 
     def best(self, candidates: Iterable[Candidate]) -> Found | None:
         allowed = [each for each in candidates if self.allows(each.edit.kind) and self._may_mend(each)]

@@ -31,14 +31,17 @@ def wrong_sign(site: Site, words: Vocabulary) -> Iterator[Edit]:
         description = f"the sign should be {OPPOSITE[node.text]}"
         yield Edit("sign", description, 1, node.span, (flipped(node, leading=_leads(site)),))
     elif site.is_term and not site.under("signed") and _is_number_like(site, words):
-        yield site.edit("sign", "a minus sign is missing", 1.1, "-", node.span)
+        cost = 1.7 if site.under("frac") else 1.1  # The sign of the whole fraction comes first.
+        yield site.edit("sign", "a minus sign is missing", cost, "-", node.span)
 
 
 def wrong_way_round(site: Site, words: Vocabulary) -> Iterator[Edit]:
     node = site.node
     if node.kind == "frac":
         top, bottom = (part.span for part in node.children)
-        yield site.edit("inverse", "the fraction is upside down", 1.5, "\\frac{", bottom, "}{", top, "}")
+        is_reciprocal = node.children[0].text == "1" and node.children[1].kind in ("number", "name")
+        turned: tuple[Piece, ...] = (bottom, " ") if is_reciprocal else ("\\frac{", bottom, "}{", top, "}")
+        yield site.edit("inverse", "the fraction is upside down", 1.5, *turned)
     if node.kind != "sum":
         return
     first, second, *rest = node.children
@@ -84,7 +87,7 @@ def missing_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
         number for number in words.numbers if number.isdecimal() and len(number) < 3 and int(number) > 2
     ]
     for number, cost in (("2", 1.25), *((number, 1.8) for number in others[:3])):
-        for factor in (number, f"\\frac{{1}}{{{number}}}"):
+        for factor in (number, *[f"\\frac{{1}}{{{number}}}"] * (not site.under("frac"))):
             yield site.edit(
                 "constant", f"a factor {factor} is missing", cost + 0.5 * whole_sum, factor, " ", *kept
             )
@@ -166,7 +169,7 @@ def wrong_transpose(site: Site, words: Vocabulary) -> Iterator[Edit]:
         yield site.edit("transpose", description, 1, *transposed(node, words))
     elif words.is_transpose(last) or is_mark(above, "'"):
         yield Edit("transpose", description, 1, node.span, (Splice(last.span, ()),))
-    elif above.text == "-" and words.is_transpose(above.children[0]):
+    elif above.kind == "signed" and above.text == "-" and words.is_transpose(above.children[0]):
         yield Edit("transpose", description, 1, node.span, (Splice(above.children[0].span, ("1",)),))
     else:
         kind: Kind = "mirror" if spelling(node) in words.transposed else "transpose"

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from chalkproof.checking.discovery import find_notes
+
 LET = "Let $a, b \\in \\mathbb{R}$.\n"
 TRUE = "Claim:\n$$(a + b)^2 = a^2 + 2ab + b^2$$\n"
 FALSE = "Claim:\n$$(a - b)^2 = a^2 + 2ab + b^2$$\n"
@@ -175,3 +177,9 @@ def test_a_finding_in_a_notebook_names_its_cell(check):
     answer = check({"notes.ipynb": json.dumps({"cells": cells}, indent=1)})
     assert answer.out.splitlines()[0].endswith("(in cell 2)")
     assert check({}, *JSON).steps[0]["cell"] == 2
+
+
+def test_a_folder_that_is_named_is_the_project_of_all_its_notes(tmp_path):
+    (tmp_path / "week1").mkdir()
+    (tmp_path / "week1/notes.tex").write_text(r"\input{../macros}")
+    assert [settings.root for settings in find_notes([tmp_path]).values()] == [tmp_path.resolve()]

@@ -33,6 +33,11 @@ def patched(check, files, name="notes.md"):
             r"\sum_{i=1}^N (u_i + c) = \sum_{i=1}^N u_i + c",
             r"\sum_{i=1}^N (u_i + c) = \sum_{i=1}^N u_i + N c",
         ),
+        (
+            r"\frac{d}{da} \frac{b}{\eta + a^2} = \frac{2ab}{(\eta + a^2)^2}",
+            r"\frac{d}{da} \frac{b}{\eta + a^2} = -\frac{2ab}{(\eta + a^2)^2}",
+        ),
+        (r"(a + a) b = \frac{1}{2} a b", r"(a + a) b = 2  a b"),
         (r"\|\eta u\|^2 = \eta \|u\|^2", r"\|\eta u\|^2 = \eta^2 \|u\|^2"),
         (r"\nabla_u (v^T A u) = A v", r"\nabla_u (v^T A u) = A^T v"),
         (r"\nabla_u (y^\top X u) = X y", r"\nabla_u (y^\top X u) = X^\top y"),

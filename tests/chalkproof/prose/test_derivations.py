@@ -294,6 +294,12 @@ DERIVATIONS = {
         "",
         "-",
     ),
+    "minus as a label": (
+        r"$$q = \mathbf{w}^T (\mathbf{x}^+ - \mathbf{x}^-) = "
+        r"\mathbf{w}^T \mathbf{x}^+ %s \mathbf{w}^T \mathbf{x}^-$$",
+        "-",
+        "+",
+    ),
 }
 EXPLAINED = {
     "gradient at a point": r"The circle is $h(x,y) = x^2 + y^2 - 1 = 0$. On its right, $\nabla h = (2, 0)$.",
@@ -343,6 +349,19 @@ EXPLAINED = {
     "weight in an objective": r"$$u = \arg\min_w (f(w) + c w^2) = \arg\min_w (2 f(w) + c w^2)$$",
     "poll": r"A poll before we start. $$(U V)^{-1} = U^{-1} V^{-1}$$",
     "what students write": r"Students often write $$(U V)^T = U^T V^T$$",
+    "size in brackets": (
+        r"Let $U$ be an $(n \times k)$ matrix and $C$ a $(k \times k)$ matrix. "
+        r"$$q = U C U^T + U C U^T = 2 U C U^T$$"
+    ),
+    "slope at a point": r"Take $y = x^2 / 2 + 3$. There, $\frac{dy}{dx} = 1$.",
+    "moments with one value": r"Both are lost, as $\mathbb{E}[u - m] = \mathbb{E}[(u - m)^3] = 0$.",
+    "inner product that is 0": r"$$q = \frac{(u - v)^T u}{(u - v)^T s} = \frac{u^T u}{u^T s - v^T s}$$",
+    "index of the variable reused": (
+        r"$$q = \frac{\partial}{\partial u_k} \sum_{k=1}^n c_k u_k = "
+        r"\sum_{k=1}^n \frac{\partial}{\partial u_k} c_k u_k$$"
+    ),
+    "row in square brackets": r"$$q = \vec e^{[n]} U^T \vec e^{(n)} = (U \vec e^{(n)})^T \vec e^{(n)}$$",
+    "prior with its own letter": r"$$\ln \prod_t P(x_t) \xi(w) = \sum_t \ln P(x_t) + \ln \xi(w)$$",
 }
 # As in `DERIVATIONS`, but the right formula holds only where an optimiser, integral or series exists.
 IF_IT_EXISTS = {
@@ -400,6 +419,10 @@ NEVER_PROVED = {
     "mean of two variables": r"$$q = E[X Y] = \sum_x x Y P(X = x)$$",
     "limits in any order": r"$$q = \int_a^b 2 f(x) \, dx \le \int_a^b (1 + f(x)^2) \, dx$$",
     "moving limit": r"$$q = \frac{d}{dt} \int_0^t f(x, t) \, dx = \int_0^t \frac{d}{dt} f(x, t) \, dx$$",
+    "chain through a family": (
+        r"For $h_t \in \mathbb{R}$, $$\frac{\partial h_3}{\partial h_1} = "
+        r"\frac{\partial h_3}{\partial h_2} \frac{\partial h_1}{\partial h_2}$$"
+    ),
 }
 
 
