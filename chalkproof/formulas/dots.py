@@ -11,7 +11,7 @@ from functools import lru_cache, reduce
 from itertools import pairwise, product, takewhile
 from math import ceil, factorial, prod
 
-from chalkproof.formulas.errors import Unreadable
+from chalkproof.formulas.errors import Irregular, Unreadable
 from chalkproof.formulas.linear import Linear, combined, fraction, linear, ordered, written
 from chalkproof.formulas.shapes import entry_of
 from chalkproof.formulas.state import INTEGERS
@@ -158,7 +158,7 @@ def _progression(terms: Sequence[Term | None], span: Span) -> Progression:
         if (run := _finite(pattern, head, tail) if tail else _endless(pattern, head))
     ]
     if not found:
-        raise Unreadable("the pattern of the terms around the dots is not understood", span)
+        raise Irregular("the pattern of the terms around the dots is not understood", span)
     return min(found, key=lambda run: len(run.before) + len(run.after))
 
 

@@ -49,3 +49,7 @@ class Clash(Unreadable):
     ) -> None:
         super().__init__(message, span)
         self.place, self.shapes, self.guessed, self.broadcast = place, shapes, guessed, broadcast
+
+
+class Irregular(Unreadable):
+    """The terms around some dots follow no pattern."""

@@ -68,7 +68,8 @@ _DENIAL = _any_of(
 )
 QUIZ = _any_of(
     r"quiz|self-test|which (?:one|of the(?:se| following))|true or false|multiple[ -]choice|select all",
-    r"clicker|poll|exactly one (?:of these|line|statement|formula)|(?:seen on|from) (?:[\w']+ ){0,3}exams",
+    r"clicker|(?:warm-up|quick|class) poll|exactly one (?:of these|line|statement|formula)",
+    r"(?:seen on|from) (?:[\w']+ ){0,3}exams",
 )
 # It is a classifier that errs here, and not the formula.
 _MISCLASSIFICATION = _any_of(

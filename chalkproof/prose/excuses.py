@@ -29,7 +29,7 @@ def excuses(found: Interpretation, example: Counterexample | None) -> Iterator[E
     assumptions = [each for each in unread_assumptions(step) if not _SETS_THE_SCENE.match(each)]
     if (step.chain.doubt or assumptions) and not step.is_between_equal_sides:
         # A remark may say that a term is zero, and then its sign is a matter of taste.
-        leaves = {"constant"} if step.chain.doubt else {"sign", "constant"}
+        leaves = {"constant"} if step.chain.doubt else {"sign", "constant", "number", "power"}
         yield unread(
             step.chain.doubt or assumptions[0], frozenset(leaves if step.is_long_rearrangement else ())
         )

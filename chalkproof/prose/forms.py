@@ -185,7 +185,7 @@ _OPERATORS = {
     "\\int": "integral",
     "\\lim": "limit",
     "\\det": "determinant",
-    "\\operatorname{tr}": "trace",
+    **{f"\\operatorname{{{word}}}": "trace" for word in ("tr", "Tr", "trace")},
     **dict.fromkeys(("\\log", "\\ln"), "logarithm"),
 }
 

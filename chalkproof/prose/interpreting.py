@@ -126,6 +126,11 @@ def _jointly(step: ProseStep, selection: Selection) -> list[Node]:
     """All that shows how the step's names are used."""
     left, right = sides(step)
     found = [left, right] if step.left.chains else [relation(left, step.sign.name, right)]
+    found = (
+        [side for side in (left, right) if side is not selection.distrusted]
+        if selection.distrusted
+        else found
+    )
     neighbours = step.chain.sides[max(0, step.position - 1) : step.position + 3]
     found += [side.tree for side in neighbours if side.tree and side not in (step.left, step.right)]
     found += [old.tree for old in selection.relations]

@@ -1,24 +1,23 @@
 """The verdict on a step that no `Claim` vouches for."""
 
-from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
-from itertools import chain
+from dataclasses import replace
 
-from chalkproof.checking.repair.edit import NAMED_FACTORS, Found, edited
+from chalkproof.checking.repair.edit import Found
 from chalkproof.formulas.errors import Clash
 from chalkproof.formulas.reading import Reading
-from chalkproof.notes.model import Step
 from chalkproof.prose.evidence import FOLLOWS, NEXT_ROW
 from chalkproof.prose.excuses import excuses, stale_facts
-from chalkproof.prose.forms import acted_on, has_derivative
+from chalkproof.prose.forms import acted_on
 from chalkproof.prose.granted import if_labels, if_positive, if_scale_is_idle, if_symmetric
 from chalkproof.prose.hints import hint_for_failure, hint_for_reading
 from chalkproof.prose.interpreting import Interpretation
+from chalkproof.prose.judgement import FindRepair, Judgement
 from chalkproof.prose.kinds import BLATANT, Excuse, Kinds, left_by
+from chalkproof.prose.malformed import judge_malformed
 from chalkproof.prose.misreadings import misreadings
 from chalkproof.prose.model import ProseStep
+from chalkproof.prose.names import mentions
 from chalkproof.prose.selection import sides
-from chalkproof.prose.shapes import declared_clash, inferred_clash
 from chalkproof.prose.suspicion import telling_edits
 from chalkproof.prose.totals import WRITTEN_OUT, with_means_written_out
 from chalkproof.prose.trying import (
@@ -35,28 +34,10 @@ from chalkproof.prose.trying import (
 from derive.latex import latex
 from derive.outcome import Outcome
 
-DECLARED_HERE = "the shapes were declared in this section"
 MISBOUND = "as it is written, all its terms are the same"
 STALE = Excuse("what it rests on may have a new meaning")
 # So few points that meet earlier equations are likely to be zeros, at which anything holds.
 FEW_CASES = 8
-FindRepair = Callable[[Step, Collection[str]], Found | None]
-
-
-@dataclass(frozen=True, slots=True)
-class Judgement:
-    """A step is suspect if there is `evidence`, and only then is its outcome `refuted`.
-
-    `step` is the step as it was finally read, `assumed` what was inferred for that, and `hint` the sentence
-    that would settle an unchecked one.
-    """
-
-    outcome: Outcome
-    step: Step
-    evidence: str = ""
-    repair: Found | None = None
-    assumed: tuple[str, ...] = ()
-    hint: str = ""
 
 
 def judge_prose(step: ProseStep, decide: Decide, find_repair: FindRepair) -> Judgement:
@@ -100,9 +81,8 @@ def _by_its_value(step: ProseStep, decide: Decide, find_repair: FindRepair) -> J
         tried.append((found, outcome))
     if reused := with_letters_reused(step, tried[0][0], decide):
         return Judgement(reused[1], reused[0].step, assumed=reused[0].assumed)
-    has_clashed = any(isinstance(found.step.reading.error, Clash) for found, _ in tried)
-    if has_clashed and (misshapen := _clashed(step, tried, find_repair)):
-        return misshapen
+    if malformed := judge_malformed(step, [found for found, _ in tried], find_repair):
+        return malformed
     compared = [(found, with_integrands_compared(found.step, outcome, decide)) for found, outcome in tried]
     if any(outcome.verdict == "refuted" for _, outcome in compared):
         return _failed(compared, decide, find_repair)
@@ -129,41 +109,6 @@ def _by_its_inside(step: ProseStep, decide: Decide, find_repair: FindRepair) -> 
     return replace(judged, outcome=outcome, assumed=(*judged.assumed, f"only what is inside the {noun}"))
 
 
-def _clashed(step: ProseStep, tried: list[Tried], find_repair: FindRepair) -> Judgement | None:
-    """Declared shapes that clash are evidence enough. Inferred ones also need an identity and its repair."""
-    declared = declared_clash(step)
-    for clash in [declared] if declared else filter(inferred_clash, (found for found, _ in tried)):
-        doubts = chain(excuses(clash, None), stale_facts(clash), misreadings(clash))
-        if not declared and (any(doubts) or not clash.is_near):
-            continue
-        is_gradient = has_derivative(sides(step)[0])
-        repair = find_repair(clash.step, ("transpose", "order", *NAMED_FACTORS * is_gradient))
-        if declared or repair and not _is_misread_when_mended(clash, repair):
-            refuted = Outcome("refuted", str(clash.step.reading.error))
-            return Judgement(
-                refuted, clash.step, DECLARED_HERE if declared else step.evidence, repair, clash.assumed
-            )
-    return None
-
-
-def _is_misread_when_mended(clash: Interpretation, repair: Found) -> bool:
-    """Some doubts show only in a reading that has a value. No edit of one side mends a clash in the other."""
-    error, other = (
-        clash.step.reading.error,
-        clash.step.left if repair.span == clash.step.right.span else clash.step.right,
-    )
-    if (
-        isinstance(error, Clash)
-        and error.span
-        and other.span[0] <= error.span[0]
-        and error.span[1] <= other.span[1]
-    ):
-        return True
-    mended = clash.step.reread(edited(clash.step.math.text, repair.edit.splices))
-    doubts = misreadings(replace(clash, step=replace(clash.step, reading=mended)))
-    return not left_by(doubts)
-
-
 def _failed(tried: list[Tried], decide: Decide, find_repair: FindRepair) -> Judgement:
     """Only what cannot be stale may count against a step, once all that bears on it is weighed."""
     failures = [pair for pair in tried if pair[1].verdict == "refuted"]
@@ -172,7 +117,8 @@ def _failed(tried: list[Tried], decide: Decide, find_repair: FindRepair) -> Judg
     fullest, outcome = (in_context or current or failures)[-1]
     general = list(excuses(fullest, outcome.counterexample)) if current else [STALE]
     hopeful = [pair for pair in current if _has_its_premise(pair[0])] if left_by(general) else []
-    if fullest.selection.definitions:  # The rules of probability are tried without them.
+    own = {key for side in sides(fullest.step) for key in mentions(side)}
+    if any(old.key in own for old in fullest.selection.definitions):  # The rules of probability have none.
         hopeful = [pair for pair in hopeful if not pair[0].selection.probability_rules]
     stale = {found: list(stale_facts(found)) for found in (fullest, *(found for found, _ in hopeful))}
     doubts = {found: [*stale[found], *misreadings(found)] for found, _ in hopeful}

@@ -8,7 +8,7 @@ from chalkproof.checking.repair.edit import Kind
 Kinds = frozenset[str]
 ANY: Kinds = frozenset(get_args(Kind))
 # A fact stated in words can remove a term, a power or a transpose. It seldom turns a sign or a number.
-BLATANT: Kinds = frozenset({"sign", "number", "constant", "count"})
+BLATANT: Kinds = frozenset({"sign", "number", "constant", "count", "power"})
 # These stay evidence beside a formula that was not read, since few facts would explain them.
 SELDOM_EXPLAINED = BLATANT | {"exponent", "inverse", "function"}
 

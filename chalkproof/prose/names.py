@@ -75,7 +75,9 @@ def has_pi_as_name(tree: Node) -> bool:
 
 def is_constant(tree: Node) -> bool:
     is_indexed_pi = (base.text == "\\pi" and below != EMPTY for base, below, _ in map(scripts, tree.walk()))
-    return all(map(is_standard, free_names(tree))) and not any(is_indexed_pi)
+    named = free_names(tree)
+    named -= {"T"} if "T" in named and "T" not in letters(tree) else set()  # a transpose
+    return all(map(is_standard, named)) and not any(is_indexed_pi)
 
 
 def mentions(tree: Node) -> Iterator[str]:

@@ -34,6 +34,7 @@ class Selection:
     """`definitions` come after those that they use. `reach` is how many sections back types are taken from.
 
     With `latest`, a name stands for the last formula that was derived for it, not the one that defined it.
+    No type is inferred from the side that is `distrusted`.
     """
 
     definitions: tuple[Known, ...] = ()
@@ -42,6 +43,7 @@ class Selection:
     reach: int | None = None
     latest: bool = False
     probability_rules: bool = False
+    distrusted: Node | None = None
 
 
 def sides(step: ProseStep) -> list[Node]:

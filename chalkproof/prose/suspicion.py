@@ -54,7 +54,12 @@ def telling_edits(found: Interpretation, fullest: Interpretation, is_settled: bo
     `fullest` is the reading with the most facts, and `is_settled` says that every reading was decided
     and that none of those facts may be stale.
     """
-    kinds, by_form = _unexplained(found) & _unexplained(fullest), left_by_form(found.step)
+    # Far names that came in only with other equations say nothing against a long step that needs none.
+    is_alone = found.step.is_long_rearrangement and not (
+        found.selection.definitions or found.selection.relations
+    )
+    kinds = _unexplained(found) & (_unexplained(fullest) | (SELDOM_EXPLAINED if is_alone else set()))
+    by_form = left_by_form(found.step)
     others = set(found.selection.relations) - {found.step.follows}
     if found.selection.probability_rules or others:
         # The repair would rest on facts that the author may not have meant.
@@ -103,7 +108,7 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
             return frozenset({"sign"})
         is_additive = cues.ONLY_TERMS_LOST.search(words) and cues.ONLY_TERMS_LOST.search(step.own_words)
         return frozenset(
-            {"sign", "exponent", "inverse", *["constant", "count"] * bool(is_additive)} - explained
+            {"sign", "exponent", "inverse", "power", *["constant", "count"] * bool(is_additive)} - explained
         )
     if shared_operator(step.reading.goals[0]) == "optimiser":
         return frozenset({"sign", "optimiser"})  # A weight or a power in an objective is a matter of taste.

@@ -45,7 +45,7 @@ def is_far_fetched(step: Step, target: Target, edit: Edit) -> bool:
         return True
     if edit.kind in ("constant", "number"):
         return False
-    if edit.kind in _NOT_OF_THE_GIVEN and target.span == step.left.span:
+    if edit.kind in _NOT_OF_THE_GIVEN and target.span == step.left.span and step.reading.goals:
         return True
     if (
         edit.kind == "factor"
@@ -117,7 +117,7 @@ def echo(step: Step, target: Target, edit: Edit) -> int:
     seen = set().union(*map(_runs, around))
     old, new = _runs(text[slice(*target.span)]), _runs(edited(text, edit.splices, target.span))
     gain = len(new & seen) - len(old & seen)
-    return (gain > 0) - (gain < 0)
+    return (gain > 1) - (gain < -1)
 
 
 def _runs(text: str) -> set[tuple[str, ...]]:

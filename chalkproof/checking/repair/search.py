@@ -39,7 +39,7 @@ MAX_SIGNS_TO_PAIR = 10
 NEIGHBOUR_WEIGHT = 1.5
 # What an edit of an inequality loses if another one leaves less room between the sides.
 LOOSENESS_WEIGHT = 0.5
-MAY_DIVIDE = (*NAMED_FACTORS, "exponent", "inverse", "order", "function", "optimiser", "stray")
+MAY_DIVIDE = (*NAMED_FACTORS, "exponent", "inverse", "power", "order", "function", "optimiser", "stray")
 MAY_CANCEL = (*NAMED_FACTORS, "symbol", "stray", "variant", "dropped", "cross")
 REPEATED_ANYWHERE = (
     *NAMED_FACTORS,
@@ -48,6 +48,7 @@ REPEATED_ANYWHERE = (
     "constant",
     "exponent",
     "inverse",
+    "power",
     "transpose",
     "mirror",
 )
@@ -107,7 +108,7 @@ class _Search:
         if step.role == "prose" and side.span == step.left.span and self._is_worked_out_rightly(side):
             return False
         premise = {"implies": step.left, "implied_by": step.right}.get(step.sign.name)
-        if premise is None or side.span != premise.span:
+        if premise is None or side.span != premise.span or not step.reading.goals:
             return True
         before = link_goal(step, side.text, step.position - 1) if premise is step.left else None
         return before is not None and not self.trial.holds(before)
@@ -144,7 +145,9 @@ class _Search:
         if not target.definition and not self._is_plausible(candidate):
             return None
         other = self.step.right if target.span == self.step.left.span else self.step.left
-        is_zero = other.tree is not None and plain(other.tree.text) == "0"
+        is_zero = any(
+            side.tree and plain(side.tree.text) == "0" for side in (other, self.step.chain.sides[-1])
+        )
         may_cancel = edit.kind in MAY_CANCEL or self.step.role == "prose" and not is_zero
         return None if may_cancel and self.trial.has_cancelled(goal, target.span) else goal
 
@@ -152,7 +155,7 @@ class _Search:
         if self.wrong_side and self.step.role == "prose":
             return True
         if is_copy(self.step, *candidate):
-            self.is_deliberate = self.step.role == "prose"
+            self.is_deliberate = self.step.role == "prose" and bool(self.step.reading.goals)
             return False
         return not is_far_fetched(self.step, *candidate)
 

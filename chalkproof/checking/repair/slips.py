@@ -15,9 +15,21 @@ from chalkproof.checking.repair.rewriting import (
     without,
     without_superscript,
 )
-from chalkproof.checking.repair.vocabulary import ORNAMENTS, Vocabulary, is_part_of_name
+from chalkproof.checking.repair.vocabulary import ORNAMENTS, Vocabulary, is_outermost, is_part_of_name
 from chalkproof.formulas.shapes import is_capital
-from chalkproof.formulas.syntax import Node, is_mark, items, parts, scripts, spelling
+from chalkproof.formulas.syntax import (
+    EMPTY,
+    Node,
+    core,
+    is_group,
+    is_mark,
+    items,
+    names,
+    parts,
+    scripts,
+    spelling,
+)
+from chalkproof.formulas.vocabulary import IDENTITIES
 
 _SQUARABLE = ("\\sin", "\\cos", "\\tan", "\\sinh", "\\cosh", "\\tanh")
 Rule = Callable[[Site, Vocabulary], Iterator[Edit]]
@@ -31,7 +43,7 @@ def wrong_sign(site: Site, words: Vocabulary) -> Iterator[Edit]:
         description = f"the sign should be {OPPOSITE[node.text]}"
         yield Edit("sign", description, 1, node.span, (flipped(node, leading=_leads(site)),))
     elif site.is_term and not site.under("signed") and _is_number_like(site, words):
-        cost = 1.7 if site.under("frac") else 1.1  # The sign of the whole fraction comes first.
+        cost = 1.1 if is_outermost(site) else 1.6  # The sign of a whole term comes before one inside it.
         yield site.edit("sign", "a minus sign is missing", cost, "-", node.span)
 
 
@@ -70,9 +82,16 @@ def wrong_number(site: Site, words: Vocabulary) -> Iterator[Edit]:
             yield site.edit(
                 "number" if kind == "exponent" else kind,
                 f"this should be {other}",
-                1.15 if site.role != "value" else 1.2,
+                _number_cost(site, other),
                 other,
             )
+
+
+def _number_cost(site: Site, new: str) -> float:
+    """Nearly every power in a course is a square."""
+    if site.role == "exponent" and site.under("script") and site.node.text == "3" and new == "2":
+        return 0.5
+    return 1.2 if site.role == "value" else 1.15 if site.role != "exponent" or new in "12" else 1.3
 
 
 def missing_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
@@ -89,7 +108,12 @@ def missing_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
     for number, cost in (("2", 1.25), *((number, 1.8) for number in others[:3])):
         for factor in (number, *[f"\\frac{{1}}{{{number}}}"] * (not site.under("frac"))):
             yield site.edit(
-                "constant", f"a factor {factor} is missing", cost + 0.5 * whole_sum, factor, " ", *kept
+                "constant",
+                f"a factor {factor} is missing",
+                cost + 0.5 * (whole_sum or not is_outermost(site)),
+                factor,
+                " ",
+                *kept,
             )
 
 
@@ -132,17 +156,18 @@ def wrong_power(site: Site, words: Vocabulary) -> Iterator[Edit]:
             kind: Kind = (
                 "inverse" if spelling(above) == "-1" else "stray" if above.kind == "name" else "exponent"
             )
+            kind = "power" if kind != "stray" and _is_seldom_one(base) else kind
             yield site.edit(kind, "this power should not be here", 1.2, without_superscript(node, words))
         elif is_capital(base.text):
             bare = without_superscript(node, words)
             yield site.edit("inverse", "this should be inverted", 1.7, "(", bare, "^{-1})^", words.transpose)
     elif site.is_factor and words.is_operand(node) and node.kind != "number":
+        kinds: tuple[Kind, Kind] = ("power", "power") if _is_seldom_one(node) else ("exponent", "inverse")
         if node.kind != "root":
-            yield site.edit(
-                "exponent", "this should be squared", 1.4 if node.kind == "frac" else 1.2, *raised(node, "2")
-            )
+            cost = 1.4 if node.kind == "frac" else 1.2
+            yield site.edit(kinds[0], "this should be squared", cost, *raised(node, "2"))
             yield site.edit("exponent", "this should be cubed", 2, *raised(node, "3"))
-        yield site.edit("inverse", "this should be inverted", 1.7, *raised(node, "{-1}"))
+        yield site.edit(kinds[1], "this should be inverted", 1.7, *raised(node, "{-1}"))
     if node.text in _SQUARABLE and site.under("product"):
         yield site.edit("exponent", "this should be squared", 1.3, node.span, "^2")
     if node.kind == "sum" and site.under("frac"):
@@ -231,6 +256,13 @@ def wrong_index(site: Site, words: Vocabulary) -> Iterator[Edit]:
     if kind == "index" and len(pair) == 2:
         swap = (Splice(pair[0].span, (pair[1].span,)), Splice(pair[1].span, (pair[0].span,)))
         yield Edit("index", "these indices are the wrong way round", 1.3, node.span, swap)
+
+
+def _is_seldom_one(factor: Node) -> bool:
+    """Is it a bracket or norm around several named terms, or around a negative number?"""
+    inside = core(factor).children[0] if is_group(core(factor), "()", "[]", "\\Vert") else EMPTY
+    named = [term for term in parts(inside, "sum") if names(term) and term.text not in IDENTITIES]
+    return len(named) > 1 or inside.kind == "signed" and inside.children[0].kind == "number"
 
 
 def _kind_of(factor: Node) -> Kind:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from chalkproof.checking.repair.edit import Piece, Site, sites
 from chalkproof.formulas.lookup import TRANSPOSES, is_function, shape_of
 from chalkproof.formulas.scope import Scope
-from chalkproof.formulas.syntax import Node, introduced, is_mark, parts, scripts, spelling
+from chalkproof.formulas.syntax import Node, introduced, is_mark, parts, scripted, scripts, spelling
 from chalkproof.formulas.vocabulary import DIFFERENTIALS
 from derive.terms import ONE, SCALAR, SIZES, Span, Symbol
 
@@ -29,7 +29,7 @@ class Vocabulary:
         uses: Iterable[str],
         premises: Iterable[Node] = (),
     ) -> None:
-        self.text = text
+        self.text, self._entries = text, scope.entries
         self._meanings = {_base(key): entry.meaning for key, entry in scope.entries.items()}
         self._functions = {_base(key): is_function(entry) for key, entry in scope.entries.items()}
         self._sites = [site for tree in trees for site in sites(tree, text)]
@@ -230,6 +230,8 @@ class Vocabulary:
     def has_matrix(self, node: Node) -> bool:
         """Is a vector or a matrix written in it, other than by one of its entries?"""
         base, below, _ = scripts(node)
+        if base.kind == "name" and (labelled := self._entries.get(scripted(base.text, spelling(below)))):
+            return shape_of(labelled.meaning) != SCALAR
         meaning = self._meanings.get(base.text) if base.kind == "name" else None
         if meaning is None:
             return any(map(self.has_matrix, (base,) if base is not node else node.children))

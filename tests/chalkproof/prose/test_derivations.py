@@ -300,6 +300,14 @@ DERIVATIONS = {
         "-",
         "+",
     ),
+    "index among dots": (r"$$q = c_1 u_1 + c_2 u_%s + \dots + c_n u_n = \sum_{i=1}^n c_i u_i$$", "2", "1"),
+    "sign among dots": (r"$$\sum_{i=1}^n c_i u_i = c_1 u_1 + c_2 u_2 + \dots %s c_n u_n$$", "+", "-"),
+    "transpose of a labelled vector": (
+        r"$$q = (\mathbf{w}^T \mathbf{H} \mathbf{w}_0)^T = \mathbf{w}_0%s \mathbf{H}^T \mathbf{w}$$",
+        "^T",
+        "",
+    ),
+    "square of a difference": (r"For labels $y$, $$q = y^2 - 2 y m + m^2 = (y - m)%s$$", "^2", ""),
 }
 EXPLAINED = {
     "gradient at a point": r"The circle is $h(x,y) = x^2 + y^2 - 1 = 0$. On its right, $\nabla h = (2, 0)$.",
@@ -347,7 +355,7 @@ EXPLAINED = {
     "at an exact fit": r"At an exact fit, $$\nabla_w (\frac12 \|X w - y\|^2 + \frac{c}{2} \|w\|^2) = c w$$",
     "rescaled": r"Absorbing the square into the constant, $$q = a^2 x + b = b + a x$$",
     "weight in an objective": r"$$u = \arg\min_w (f(w) + c w^2) = \arg\min_w (2 f(w) + c w^2)$$",
-    "poll": r"A poll before we start. $$(U V)^{-1} = U^{-1} V^{-1}$$",
+    "poll": r"A quick poll before we start. $$(U V)^{-1} = U^{-1} V^{-1}$$",
     "what students write": r"Students often write $$(U V)^T = U^T V^T$$",
     "size in brackets": (
         r"Let $U$ be an $(n \times k)$ matrix and $C$ a $(k \times k)$ matrix. "
@@ -362,6 +370,7 @@ EXPLAINED = {
     ),
     "row in square brackets": r"$$q = \vec e^{[n]} U^T \vec e^{(n)} = (U \vec e^{(n)})^T \vec e^{(n)}$$",
     "prior with its own letter": r"$$\ln \prod_t P(x_t) \xi(w) = \sum_t \ln P(x_t) + \ln \xi(w)$$",
+    "factors turned among dots": r"$$q = c_0 u_0 + c_1 u_1 + \dots + u_n c_n = \sum_{i=0}^n c_i u_i$$",
 }
 # As in `DERIVATIONS`, but the right formula holds only where an optimiser, integral or series exists.
 IF_IT_EXISTS = {
