@@ -80,7 +80,9 @@ def _by_its_value(step: ProseStep, decide: Decide, find_repair: FindRepair) -> J
             return Judgement(outcome, found.step, assumed=found.assumed)
         tried.append((found, outcome))
     if reused := with_letters_reused(step, tried[0][0], decide):
-        return Judgement(reused[1], reused[0].step, assumed=reused[0].assumed)
+        if reused[1].verdict != "refuted":
+            return Judgement(reused[1], reused[0].step, assumed=reused[0].assumed)
+        tried.insert(0, reused)
     if malformed := judge_malformed(step, [found for found, _ in tried], find_repair):
         return malformed
     compared = [(found, with_integrands_compared(found.step, outcome, decide)) for found, outcome in tried]

@@ -85,8 +85,10 @@ def _has_both_brackets(step: ProseStep) -> bool:
 
 
 def _may_be_complex(step: ProseStep) -> bool:
-    """A letter that stands alone as an argument, as in `P(j)`, names a case."""
+    """A letter that stands alone as an argument or on a member, as in `P(j)` and `x_i^j`, names a case."""
     arguments = {each.text for _, given in calls(*sides(step)) for each in given}
+    scripted = (scripts(node) for side in sides(step) for node in side.walk())
+    arguments |= {above.text for _, below, above in scripted if below.kind == "name"}
     numbers = {each.name for each in free_symbols(*step.reading.goals) if not each.domain.integer}
     return bool(numbers & {"i", "j"} - arguments)
 

@@ -104,13 +104,18 @@ def with_needs_met(step: ProseStep, found: Interpretation, outcome: Outcome, dec
 
 
 def with_letters_reused(step: ProseStep, first: Interpretation, decide: Decide) -> Tried | None:
-    """A derivative or mean that holds without the definitions may use their letters for something else."""
+    """A derivative or mean that holds without the definitions may use their letters for something else.
+
+    So may a mean that fails without them, if they are from another section.
+    """
     is_read = not first.step.reading.error
     if not first.selection.definitions or is_read and not _hides_variables(step):
         return None
     found, outcome = attempt(step, Selection(), decide)
     if outcome.verdict in ("refuted", "unchecked"):
-        return None
+        is_old = all(step.passage.distance(old.passage) for old in first.selection.definitions)
+        is_mean = is_read and not any(map(has_derivative, sides(step)))
+        return (found, outcome) if outcome.verdict == "refuted" and is_old and is_mean else None
     if is_read and not all(step.passage.distance(old.passage) for old in first.selection.definitions):
         outcome = Outcome("unchecked", "it holds only if its letters no longer mean what was just defined")
     return found, outcome

@@ -293,7 +293,7 @@ def _multiplies(site: Site) -> bool:
 
 def _is_idle(site: Site, number: str) -> bool:
     """Would nobody write this 0 or 1 here? Taking the factor or the power out is another edit."""
-    if site.role == "exponent" and site.under("script"):
+    if site.role == "exponent" and site.under("script") or site.is_base:
         return True
     return (site.role != "index" and site.under("product")) or (
         number == "0" and site.under("frac", "signed", "sum")
