@@ -73,7 +73,7 @@ class Project:
     def _elsewhere(self, names: list[str]) -> Path | None:
         """A build may run in a folder above the file's own, and a full path may be of another machine."""
         moved = (Path(name).parts for name in names if Path(name).is_absolute() and not exists(name))
-        tails = [str(Path(*parts[start:])) for parts in moved for start in range(1, len(parts))]
+        tails = [str(Path(*parts[start:])) for parts in moved for start in range(1, len(parts) - 1)]
         return self.nearest(names) or self.nearest(tails)
 
     def _enter(self, path: Path, place: Place, optional: bool) -> Source | None:

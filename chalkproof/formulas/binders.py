@@ -135,6 +135,10 @@ def _is_out_of_reach(state: State, head: Node, body: Node) -> bool:
     return is_over_set and sum(node.children[-len(whole) :] == whole for node in state.plan.nodes) > 1
 
 
+def _is_prior(head: Node) -> bool:
+    return bool(inference.PROBABILITY.match(spelling(head))) or core(head).text == "\\pi"
+
+
 def _body(state: State, kind: BindKind, head: Node, rest: Factors) -> tuple[Node, Factors]:
     """All the factors, except that a product or an extremum ends before a part that is free of its index."""
     if not rest:
@@ -149,16 +153,12 @@ def _body(state: State, kind: BindKind, head: Node, rest: Factors) -> tuple[Node
         if is_operator or not state.choose(rest[stop].span, "a factor after the operator", "one under it"):
             return joined("product", rest[:stop]), rest[stop:]
     ends_in_call = len(rest) > 3 and is_group(rest[-1], "()") and core(rest[-2]).kind == "name"
-    is_prior = ends_in_call and any(inference.PROBABILITY.match(spelling(rest[at])) for at in (0, -2))
-    if kind == "product" and state.plan.infer and is_prior and _uses(rest, own) and not _uses(rest[-2:], own):
+    ends_in_free_call = state.plan.infer and ends_in_call and _uses(rest, own) and not _uses(rest[-2:], own)
+    if kind == "product" and ends_in_free_call and _is_prior(rest[-2]):
         state.doubts.append("a last probability that is free of the index is taken to follow the product")
         return joined("product", rest[:-2]), rest[-2:]
-    if (
-        kind == "product"
-        and _uses(rest[:1], own)
-        and not _uses(rest[-1:], own)
-        and core(rest[-1]).kind == "name"
-    ):
+    ends_in_free_name = _uses(rest[:1], own) and not _uses(rest[-1:], own) and core(rest[-1]).kind == "name"
+    if kind == "product" and (ends_in_free_call or ends_in_free_name):
         state.doubts.append("a last factor that is free of the index is taken to be under the product")
     return joined("product", rest), ()
 

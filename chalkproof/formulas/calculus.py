@@ -31,6 +31,8 @@ from derive.build import infinite_sign
 from derive.terms import INFINITY, NATURALS, REALS, SCALAR, At, Bind, Symbol, Term, Var
 
 _MEASURES = ("\\mu", "\\nu", "\\lambda", "\\pi", "\\mathbb{P}", *"PQFVAS")
+# Functions and processes, against which an integral is one of Stieltjes or Ito.
+INTEGRATORS = (*"fgFGBW",)
 UNIT = Node("number", "1")
 
 
@@ -124,11 +126,13 @@ def integral(state: State, head: Node, rest: Factors) -> tuple[Term, Factors]:
         and above == EMPTY
         or bool(entry and above == EMPTY and shape_of(entry.meaning) != SCALAR)
     )
-    is_measure = name in _MEASURES and name not in names(body) and EMPTY in (below, above)
+    is_path = not entry and scripts(rest[position + 1])[0].text in INTEGRATORS
+    is_absent = name not in spelling(body) if is_path else name not in names(body)
+    is_measure = is_absent and (is_path and body != UNIT or name in _MEASURES and EMPTY in (below, above))
     if (is_wide or is_measure) and state.plan.infer:
         position += bool(rest[position + 2 :]) and is_measure and is_group(rest[position + 2], "()")
         return opaque(state, joined("product", (head, *rest[: position + 2]))), rest[position + 2 :]
-    if is_wide:
+    if is_wide or is_measure and is_path:
         raise Unreadable("only an integral over a number is read", span)
     symbol = bound_symbol(state, name, body)
     with state.binding({name: symbol}):

@@ -10,6 +10,7 @@ from chalkproof.formulas.calls import Factors
 from chalkproof.formulas.doubts import CONDITIONAL_LAW, WHOLE_MEASURE
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.events import indicator_of, is_event
+from chalkproof.formulas.indices import is_index_letter
 from chalkproof.formulas.laws import LAWS
 from chalkproof.formulas.means import laws_of, moment_under_laws
 from chalkproof.formulas.scripts import rewrapped
@@ -40,10 +41,12 @@ def moment(state: State, name: str, head: Node, operand: Node, span: Span) -> Te
     whole = Node("product", "", (head, Node("group", "[]", (operand,))), span)
     below, hidden = scripts(head)[1], len(state.hidden)
     operand, condition = _parted(operand)
-    if state.plan.infer and not (
-        (below == EMPTY or inference.has_one_measure(state)) and _is_plain(state, condition)
-    ):
+    is_moving = _has_moving_law(state, head)
+    has_own_measure = is_moving or below != EMPTY and not inference.has_one_measure(state)
+    if state.plan.infer and (has_own_measure or not _is_plain(state, condition)):
         return unknowns.opaque(state, whole)
+    if is_moving:
+        raise Unreadable("a mean is not read if the distribution in its subscript varies", span)
     arguments = _inside(state, leaves(operand))
     known = [] if is_event(state, condition) else _inside(state, items(condition))
     symbols = set(free_symbols(*arguments))
@@ -60,6 +63,18 @@ def moment(state: State, name: str, head: Node, operand: Node, span: Span) -> Te
     state.constants |= symbols - random
     taken = partial(_given, state, known) if known else partial(_in_event, state, condition)
     return replace(_value(state, name, arguments, taken, span), span=span)
+
+
+def _has_moving_law(state: State, head: Node) -> bool:
+    r"""As under a derivative by the `\theta` of `E_{x \sim p_\theta}`, or in a definition of `J(\theta)`."""
+    below = scripts(head)[1]
+    named = set(names(below.children[-1] if below.text == "sim" else below))
+    if any(name in state.local and not is_index_letter(name) for name in named):
+        return True
+    products = (node for node in state.plan.nodes if named & state.plan.varied and head in node.walk())
+    before = (part for node in products if node.kind == "product" for part in node.children)
+    signs = (node for part in before if part.span[1] <= head.span[0] for node in part.walk())
+    return any(node.text in unknowns.DERIVATIVE_SIGNS for node in signs)
 
 
 def takes_more(state: State, rest: Factors) -> bool:

@@ -151,6 +151,8 @@ def with_angle_brackets(tokens: list[Token]) -> list[Token]:
 def _is_pair(tokens: list[Token]) -> bool:
     depths = accumulate((token.text in words.OPENING) - (token.text in words.CLOSING) for token in tokens)
     outside = [token.text for token, depth in zip(tokens, depths, strict=True) if depth <= 0]
+    if all(token.kind == "number" or token.text in ",+-" for token in tokens):
+        return False  # `<1, 2>` is a vector.
     return outside.count(",") == 1 and "," not in (outside[0], outside[-1]) and LAYOUT.isdisjoint(outside)
 
 

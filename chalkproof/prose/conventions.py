@@ -28,7 +28,7 @@ def with_conventions(learner: Learner, chain: Chain) -> Knowledge:
     implied = (
         *_sample_means(learner, chain, nodes),
         *_gaussian_sizes(knowledge, chain),
-        *_activations(knowledge, nodes),
+        *_activations(learner, nodes),
         *upstream_loss(knowledge, chain, learner.passage),
     )
     aside = Learner(knowledge, learner.math, learner.passage)
@@ -58,12 +58,14 @@ def _sample_means(learner: Learner, chain: Chain, nodes: list[Node]) -> Iterator
             yield rf"{key} = \frac{{1}}{{{count}}} \sum_{{i=1}}^{count} {letter}_i"
 
 
-def _activations(knowledge: Knowledge, nodes: list[Node]) -> Iterator[str]:
+def _activations(learner: Learner, nodes: list[Node]) -> Iterator[str]:
     """A function whose derivative multiplies entry by entry acts on each entry."""
+    if cues.MIXES_ENTRIES.search(learner.passage.nearby):
+        return
     products = (
         spelling(node) for node in nodes if node.kind == "product" and any(map(_is_odot, node.children))
     )
-    known = {old.key for old in knowledge.items if old.kind in ("type", "definition")}
+    known = {old.key for old in learner.knowledge.items if old.kind in ("type", "definition")}
     for name in sorted({name for text in products for name in _SLOPE.findall(text)} - known):
         yield rf"{name}: \mathbb{{R}} \to \mathbb{{R}}"
 

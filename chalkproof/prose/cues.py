@@ -144,7 +144,7 @@ RENAMING = _any_of(
 # Words for facts on which a step may rest without a formula for them.
 SYMMETRY = _any_of(
     r"\w*symmetric|symmetry|hessian|covariance|precision|kernel|gram|commut\w+|project\w+",
-    r"diagonal(?! (?:of|entr|elem|term))",
+    r"diagonal(?! (?:of|entr|elem|term))|(?:either|any) order",
     r"own transpose|self-adjoint|hermitian|laplacian|undirected|(?:semi-?)?definite",
 )
 TIED_ENTRIES = _any_of(r"symmetr\w+|undirected|tied|(?:boltzmann|hopfield|ising) (?:machine|net|model)\w*")
@@ -157,7 +157,8 @@ UNIT_SIZE = _any_of(
 )
 # Some number is 0 or 1, or else -1 or 1.
 TWO_VALUES = _any_of(
-    r"one-hot|binary|bits?|signs?|indicators?|labels|(?<!with )label|bernoulli|rademacher|masks?"
+    r"one-hot|binary|bits?|signs?|indicators?|labels|(?<!with )label|bernoulli|rademacher|masks?",
+    r"coins?|(?:0|zero) (?:or|and) (?:1|one)",
 )
 # Something equals its own square.
 IDEMPOTENCE = _any_of(UNIT_SIZE.pattern, TWO_VALUES.pattern, r"ortho\w+|idempotent|project\w+")
@@ -216,6 +217,13 @@ CONTRADICTION = _any_of(r"absurd\w*|contradict\w+|impossible|forc(?:es?|ing)|rev
 # Notation that has rules of its own here.
 ENERGY = re.compile(r"(?<!free )(?<!mean )(?<!average )(?<!expected )\b(?:energy|functional)(?: function)? §")
 STOCHASTIC_CALCULUS = _any_of(r"it[oôō]|brownian|wiener|stochastic (?:differential|calculus)|sdes?")
+OTHER_ALGEBRA = _any_of(
+    r"complex(?:-valued)? (?:vector|matri|inner|entr)\w*|quaternions?|non-?commut\w+",
+    r"group elements?|(?:of|in) (?:a|any|the) (?:non-?abelian )?(?:group|ring)|(?:pair|tuple)s?(?=\W*$)",
+)
+NOT_SQUARE = _any_of(r"design|tall|thin|wide|fat|rectangular|non-?square|not square|more (?:rows|columns)")
+MIXES_ENTRIES = _any_of(r"softmax|(?:layer|batch)[ -]?norm\w*")
+TWO_DISTRIBUTIONS = _any_of(r"(?:true|data|target) (?:law|distribution|density)|approximat\w+|empirical")
 # A bar may stand for something other than the plain mean of all the members.
 OTHER_MEAN = _any_of(r"weighted|running|moving|batch\w*|subs(?:et|ample)\w*|population|within|group\w*")
 # The sums of a formula run over different terms.
@@ -226,7 +234,7 @@ LAYOUT = _any_of(r"layout|rows?|convention|jacobian")
 # Shapes that seem to clash may be meant to fit.
 RESHAPING = _any_of(
     r"append\w*|augment\w*|pad(?:s|ded|ding)?|flatten\w*|reshap\w+|vectori[sz]ed as",
-    r"absorb\w*|agree|indicators?|convol\w+",
+    r"absorb\w*|agree|indicators?|convol\w+|(?:omit|drop|suppress|leave out)\w* (?:\w+ )?transposes",
     r"(?:same|equal) (?:length|size|dimension|shape|width)\w*",
     r"broadcast\w*|(?:element|entry|component|coordinate|row|column|point)[ -]?wise|each entry",
 )

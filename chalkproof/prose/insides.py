@@ -6,6 +6,7 @@ The operator need not be one that can be read: its range may be any set, and its
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
+from chalkproof.formulas.calculus import INTEGRATORS
 from chalkproof.formulas.functions import builtin
 from chalkproof.formulas.inference import plain
 from chalkproof.formulas.syntax import (
@@ -19,6 +20,7 @@ from chalkproof.formulas.syntax import (
     names,
     parts,
     scripts,
+    spelling,
 )
 from chalkproof.formulas.vocabulary import DIFFERENTIALS
 from chalkproof.prose.forms import has_derivative, varied_names
@@ -26,19 +28,20 @@ from chalkproof.prose.names import letters
 
 Noun = Literal["integral", "mean", "optimum"]
 _OPTIMA = ("\\min", "\\max", "\\argmin", "\\argmax", "\\sup", "\\inf")
+_PATHS = ("C", "\\gamma", "\\Gamma", "\\partial")
 _COUNTS = frozenset("mnN")
 
 
 class Shell(NamedTuple):
     """`around` is what is written around the inside, and `variables` are the names that it binds.
 
-    It `has_derivative` if one was moved inside.
+    It `was_crossed` if a derivative was moved inside.
     """
 
     noun: Noun
     around: tuple[Node, ...]
     variables: frozenset[str]
-    has_derivative: bool = False
+    was_crossed: bool = False
 
 
 def without_shell(chain: Chain, position: int) -> tuple[Chain, Shell] | None:
@@ -52,18 +55,20 @@ def without_shell(chain: Chain, position: int) -> tuple[Chain, Shell] | None:
     sides = (*chain.sides[:position], *inner, *chain.sides[position + 2 :])
     if shell.around != other.around or not _keeps(shell, chain.signs[position].name):
         return None
-    return replace(chain, sides=sides), other if other.has_derivative else shell
+    return replace(chain, sides=sides), other if other.was_crossed else shell
 
 
 def _keeps(shell: Shell, sign: str) -> bool:
-    """An optimiser keeps no order, and nor does an integral whose limits may be the wrong way round."""
+    """An optimiser keeps no order, and nor does an integral that may run backwards or along a path."""
     if sign not in ("le", "ge"):
         return sign == "eq"
     base, below, above = scripts(shell.around[0])
     if shell.noun != "integral":
         return not is_mark(base, "\\argmin", "\\argmax")
     is_rising = above == EMPTY or (below.text, above.text) == ("0", "1") or above.text == "\\infty"
-    return is_rising and len(shell.around) == 3
+    _, _, variable, *others = shell.around
+    is_along_a_path = spelling(below).startswith(_PATHS) or core(variable).text in INTEGRATORS
+    return is_rising and not others and not is_along_a_path
 
 
 def _optimum(side: Node) -> tuple[Node, Shell] | None:

@@ -86,6 +86,7 @@ def _is_adjective(old: Known) -> bool:
         "probability",
         "signed",
         "normaliser",
+        "dependent",
         "from_zero",
     )
 

@@ -105,7 +105,7 @@ def _by_its_inside(step: ProseStep, decide: Decide, find_repair: FindRepair) -> 
     if outcome.verdict not in ("proved", "conditional"):
         return None
     needs = (*outcome.needs, *([] if noun == "mean" else [rf"\text{{the {noun} to exist}}"]))
-    needs += (r"\text{the derivative and the integral to commute}",) * step.shell.has_derivative
+    needs += (r"\text{the derivative and the integral to commute}",) * step.shell.was_crossed
     reason = f"needs {', '.join(needs)}" if needs else outcome.reason
     outcome = replace(outcome, verdict="conditional" if needs else "proved", reason=reason, needs=needs)
     return replace(judged, outcome=outcome, assumed=(*judged.assumed, f"only what is inside the {noun}"))

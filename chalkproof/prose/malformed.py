@@ -21,7 +21,7 @@ from derive.terms import Span
 
 DECLARED_HERE = "the shapes were declared in this section"
 PROVED_WHEN_MENDED = "it is proved once its shapes match"
-IN_A_PATTERN = frozenset({"sign", "number", "constant", "exponent", "power", "index", "transpose"})
+IN_A_PATTERN = frozenset({"sign", "number", "constant", "exponent", "inverse", "power", "index", "transpose"})
 
 
 def judge_malformed(

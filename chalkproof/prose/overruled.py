@@ -5,6 +5,7 @@ import re
 from chalkproof.formulas.increments import INCREMENT
 from chalkproof.formulas.inference import plain
 from chalkproof.prose import cues
+from chalkproof.prose.forms import design_matrices
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import letters
 from chalkproof.prose.ranges import has_outlying_index, has_wider_sum
@@ -24,12 +25,16 @@ def overruled_convention(step: ProseStep) -> str:
     has_increment = any(key.startswith(INCREMENT) for key in step.reading.uses)
     if has_increment and cues.STOCHASTIC_CALCULUS.search(step.words_around):
         return "the differentials of stochastic calculus are not read"
+    if said := cues.OTHER_ALGEBRA.search(step.passage.lead):
+        return f'its names may not be real numbers, vectors or matrices ("{said[0]}")'
+    if _inverts_a_design_matrix(step):
+        return "it inverts a matrix that may not be square"
     if _has_constant_loss(step):
         return "nothing says how its loss depends on the variable"
     if _chains_members(step):
         return "nothing says how the members of its family depend on each other"
-    if _has_constant_normaliser(step):
-        return "nothing says how its normaliser depends on the variable"
+    if name := _wrongly_constant(step):
+        return f"nothing says how its ${name}$ depends on the variable"
     if has_outlying_index(step):
         return "its index may lie outside the range of the sum"
     return "its sum with no limits may run over other terms" if has_wider_sum(step) else ""
@@ -50,22 +55,33 @@ def _has_constant_loss(step: ProseStep) -> bool:
 def _chains_members(step: ProseStep) -> bool:
     """Has it the chain rule through `x_1, x_2, ...`, which would count as independent?"""
     derivatives = (term for term in subterms(*step.reading.goals) if isinstance(term, Derivative))
-    own = [
+    within_a_family = [
         term
         for term in derivatives
         if isinstance(term.body, Var) and term.body.symbol is term.variable.symbol
     ]
-    return len({term.variable for term in own if term.body != term.variable}) > 1
+    return len({term.variable for term in within_a_family if term.body != term.variable}) > 1
 
 
-def _has_constant_normaliser(step: ProseStep) -> bool:
-    """A normaliser is free of the variable of its density, but varies with the parameters."""
-    named = {old.key for old in step.knowledge.items if old.word == "normaliser"}
-    derivatives = (term for term in subterms(*step.reading.goals) if named and isinstance(term, Derivative))
-    return any(
-        symbol.name in named and not symbol.arguments
-        for term in derivatives
-        if plain(term.variable.symbol.name) not in _DATA
-        for symbol in free_symbols(term.body)
-        if symbol is not term.variable.symbol
-    )
+def _wrongly_constant(step: ProseStep) -> str:
+    """A name that the words make vary, and that is written without the variable of a derivative.
+
+    A normaliser is free of the variable of its density, but varies with the parameters.
+    """
+    said = {old.key: old.word for old in step.knowledge.items if old.word in ("normaliser", "dependent")}
+    derivatives = (term for term in subterms(*step.reading.goals) if said and isinstance(term, Derivative))
+    for derivative in derivatives:
+        variable = derivative.variable.symbol
+        varying = ("dependent",) if plain(variable.name) in _DATA else ("dependent", "normaliser")
+        for use in (term for term in subterms(*step.reading.goals) if isinstance(term, Var)):
+            if said.get(use.symbol.name) in varying and variable not in free_symbols(use):
+                return use.symbol.name
+    return ""
+
+
+def _inverts_a_design_matrix(step: ProseStep) -> bool:
+    """Beside `(X^T X)^{-1}`, an `X^{-1}` is a well-known mistake unless `X` is said to be square."""
+    guessed = {symbol.name for symbol in step.guessed if "invertible" in symbol.properties}
+    said = {old.key for old in step.knowledge.items if old.word == "invertible"}
+    grams = {name for side in sides(step) for name in design_matrices(side)}
+    return bool(guessed & grams - said and cues.NOT_SQUARE.search(step.words_around))

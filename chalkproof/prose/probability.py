@@ -11,7 +11,18 @@ from typing import NamedTuple
 
 from chalkproof.formulas.indices import is_index_letter
 from chalkproof.formulas.inference import PROBABILITY, plain
-from chalkproof.formulas.syntax import EMPTY, Node, core, is_group, joined, names, parts, scripts, spelling
+from chalkproof.formulas.syntax import (
+    EMPTY,
+    Node,
+    core,
+    is_group,
+    joined,
+    leaves,
+    names,
+    parts,
+    scripts,
+    spelling,
+)
 from chalkproof.prose import cues
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.totals import Total, totals_in
@@ -33,7 +44,7 @@ def phrases(step: ProseStep) -> dict[tuple[Node, Node], Node]:
     """Nothing if the rules have nothing to say, or if the probabilities may not be of one distribution."""
     nodes = [node for side in (step.left, step.right) if side.tree for node in side.tree.walk()]
     ratios = {call: ratio for node in nodes for call, ratio in _calls(node)}
-    if len({bracket for _, bracket in ratios}) == len(ratios):
+    if _has_a_letter_per_variable(list(ratios)) and not cues.TWO_DISTRIBUTIONS.search(step.passage.nearby):
         ratios = {call: (_of_one_family(top), _of_one_family(given)) for call, (top, given) in ratios.items()}
     joints = list(dict.fromkeys(joint for ratio in ratios.values() for joint in ratio))
     totals = [total for node in nodes for total in totals_in(node)]
@@ -69,6 +80,12 @@ def _calls(node: Node) -> Iterator[tuple[tuple[Node, Node], tuple[Joint, Joint]]
             if len(groups) == 3 and scripts(head)[2] == EMPTY and _is_named_for_all(head):
                 family, given = Joint(head, (), tuple(groups[";"])), groups["\\mid"]
                 yield (head, bracket), (family.over(*groups[""], *given), family.over(*given))
+
+
+def _has_a_letter_per_variable(calls: list[tuple[Node, Node]]) -> bool:
+    """With `P(x)` beside `p(x \\mid y)`, the two letters are two distributions."""
+    heads = {(leaves(bracket.children[0])[0], head.text) for head, bracket in calls}
+    return len(heads) == len({first for first, _ in heads})
 
 
 def _of_one_family(joint: Joint) -> Joint:

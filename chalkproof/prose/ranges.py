@@ -1,6 +1,6 @@
 """The ranges that an author takes for granted of indices and limits that have no type."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from chalkproof.formulas.reading import Reading
 from chalkproof.formulas.syntax import EMPTY, Node, is_group, items, names
@@ -96,7 +96,7 @@ def has_wider_sum(step: ProseStep) -> bool:
     return is_from_zero and _start_at_one(limited) or bool(cues.OWN_RANGE.search(step.own_words))
 
 
-def _start_at_one(sums: list[tuple[Node, ...]]) -> bool:
+def _start_at_one(sums: Sequence[tuple[Node, ...]]) -> bool:
     return all(below.text == "eq" and below.children[-1].text == "1" for below, _ in sums)
 
 

@@ -23,8 +23,8 @@ def left_by_form(step: ProseStep) -> Kinds:
     if is_erasure(left, right):
         totals = [sum(token in _TOTALS for token in tokens) for tokens in (before, after)]
         return ANY - _LOST_PARTS - ({"count"} if totals[0] == totals[1] else set())
-    if _has_vanishing_name(step):
-        return ANY - _LOST_PARTS
+    if vanishing := _vanishing_names(step):
+        return ANY - _LOST_PARTS | ({"scale"} if vanishing <= _just_left_open(step) else set())
     if any(side.tree and has_antiderivative(side.tree) for side in step.chain.sides[: step.position]):
         return ANY - _LOST_TERMS  # a constant of integration
     is_expansion = len(after) > len(before) or _bracketed_sums(left) > _bracketed_sums(right)
@@ -35,9 +35,15 @@ def _bracketed_sums(side: Node) -> int:
     return sum(node.kind == "group" and node.children[0].kind == "sum" for node in side.walk())
 
 
-def _has_vanishing_name(step: ProseStep) -> bool:
+def _just_left_open(step: ProseStep) -> set[str]:
+    """Who gives a range for a name in the same paragraph, or names a step size, does not mean it to be 1."""
+    near = (old for old in step.knowledge.items if step.passage.paragraph - old.passage.paragraph < 2)
+    return {old.key for old in near if old.kind == "bound"} | {"\\eta"}
+
+
+def _vanishing_names(step: ProseStep) -> set[str]:
     left, *others = map(_values, children(step.reading.goals[0]))
-    return bool(left.difference(*others))
+    return left.difference(*others)
 
 
 def _values(side: Term) -> set[str]:

@@ -97,7 +97,7 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
     stated = [sign for side in (step.left, step.right) for chain in side.chains for sign in chain.signs]
     if any(sign.name in FLIPPED for sign in (step.sign, *stated)):
         return _unexplained_in_bound(found, words)
-    if passage.later[len(passage.after) :].lstrip().startswith("?"):
+    if passage.later[len(passage.after) :].lstrip().startswith("?") or step.math.text.rstrip().endswith("?"):
         return frozenset()
     if _is_calculation(step):
         return BLATANT | {"result"}
@@ -113,7 +113,7 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
     if shared_operator(step.reading.goals[0]) == "optimiser":
         return frozenset({"sign", "optimiser"})  # A weight or a power in an objective is a matter of taste.
     if step.shell or step.is_written_out or shared_operator(step.reading.goals[0]):
-        return SELDOM_EXPLAINED - ({"sign"} if cues.SUBSTITUTION.search(words) else set())
+        return SELDOM_EXPLAINED - explained - ({"sign"} if cues.SUBSTITUTION.search(words) else set())
     if step.evidence == STANDARD:
         # Activations come in scaled and shifted variants.
         is_density = "\\mathcal{N}" in names(sides(step)[0])

@@ -22,6 +22,7 @@ from chalkproof.formulas.syntax import (
     scripts,
     spelling,
 )
+from chalkproof.formulas.vocabulary import DIFFERENTIALS
 from chalkproof.prose.names import is_call, letters
 from derive.terms import Span
 
@@ -42,7 +43,7 @@ def totals_in(node: Node) -> Iterator[Total]:
     factors = node.children if node.kind == "product" else ()
     for position, factor in enumerate(factors):
         base, below, above = scripts(factor)
-        has_differential = len(factors) > position + 3 and factors[-2].text in ("d", "\\mathrm{d}")
+        has_differential = len(factors) > position + 3 and factors[-2].text in DIFFERENTIALS
         for item in items(below) if base.text == "\\sum" and above == EMPTY else ():
             name, *space = parts(item, "relation")
             is_whole = not space or item.text == "in" and _is_space_of(name, space[0])
@@ -135,7 +136,8 @@ def _averaged(below: Node, bracket: Node, point: Node, density: tuple[Node, Node
         return variable if is_named and is_alone and point.text not in names(bracket) else None
     variable, law = below.children if below.text == "sim" else (point, below)
     law = rewritten(law, lambda node: point if node == variable or is_mark(node, "\\cdot") else None)
-    is_own = law == Node("product", "", density) or law == name and inside.text != ","
+    is_implied = inside.text != "," and set(leaves(inside)[1:]) <= {*bracket.walk()}
+    is_own = law == Node("product", "", density) or law == name and is_implied
     is_free = variable == point or point.text not in names(bracket)
     return variable if is_own and first == point and is_free and variable.text in names(bracket) else None
 

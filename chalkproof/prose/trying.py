@@ -148,6 +148,8 @@ def inside_its_operator(step: ProseStep) -> ProseStep | None:
     if opened is None:
         return None
     chain, shell = opened
+    if shell.was_crossed and any(map(step.knowledge.definition, letters(*shell.around))):
+        return None  # A limit may move with the variable.
     inner = replace(step, chain=chain, shell=shell)
     has_bars = any(is_group(node, "||") for side in sides(inner) for node in side.walk())
     varying = letters(*sides(inner)) if shell.noun == "mean" else shell.variables

@@ -43,6 +43,7 @@ MEANINGS = {
     r"(?:log[ -])?(?:partition function|normali[sz](?:er|(?:ing|ation) (?:constant|factor|term)))": (
         "normaliser",
     ),
+    r"(?:depends? on|paramete?ri[sz]ed by)": ("dependent",),
     r"convex(?! (?:set|comb|hull))": ("convex",),
 }
 _PATTERNS = [(re.compile(pattern), said) for pattern, said in MEANINGS.items()]
@@ -59,6 +60,7 @@ _BEFORE = re.compile(rf"(?<![\w-])(?<!not )({_RUN})(?:of |be |is |by |§\s*(?:,|
 _VERB = (
     r"(?:is|are|be|has|have|denotes?) "
     r"|(?:of|with) (?=full|linearly|independent col|orthonormal|unit|zero|mean z|(?:a )?positive det)"
+    r"|(?=depends? on (?:\w+ ){0,2}§)"
     r"|(?=sum|add|positive[ -](?:semi-?)?definite|(?:symmetric|invertible)\s*(?:[.,:]|and |$))"
 )
 _AFTER = re.compile(rf"({_OTHERS}*)\s*(?:,? which )?(?:{_VERB})({_RUN})")
@@ -91,7 +93,7 @@ def words_on(passage: Passage) -> list[str]:
         before
         and not is_for_another
         and not before[1].endswith(" and ")
-        and not before[0].endswith(("of ", "probability is "))
+        and not before[0].endswith(("of ", "probability is ", " on ", "ed by "))
     ):
         runs.append(before[1])
     if (after := _AFTER.match(passage.after)) and _is_subject(passage):

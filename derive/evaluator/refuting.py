@@ -103,7 +103,7 @@ def refute(hypotheses: tuple[Term, ...], goal: Term, budget: Budget) -> Countere
         setting = Setting((*hypotheses, *failure.premises), failure.target)
         aimed = _aimed_points(setting, failure, budget.aiming // len(ways), budget.solving // len(ways))
         climbed = _climbed(setting, failure, hypotheses, budget.climbing // len(ways))
-        for point in chain(aimed, climbed, _large_points(setting, failure, budget.climbing)):
+        for point in chain(aimed, climbed, _large_points(setting, failure, budget.climbing // len(ways))):
             if found := _counterexample(setting, failure, point):
                 return found
     return None

@@ -36,7 +36,7 @@ def _assumptions(symbol: Symbol) -> dict[str, bool]:
     found = {"integer" if whole else "real": True}
     if isinstance(domain.low, Num) and domain.low.value >= 0:
         found["positive" if domain.low_open or domain.low.value else "nonnegative"] = True
-    if isinstance(domain.high, Num) and domain.high.value <= 0:
+    elif isinstance(domain.high, Num) and domain.high.value <= 0:  # An empty range has both ends.
         found["negative" if domain.high_open or domain.high.value else "nonpositive"] = True
     return found
 

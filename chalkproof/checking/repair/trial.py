@@ -11,7 +11,7 @@ from derive.decide import decide
 from derive.evaluator import Sieve, search
 from derive.latex import latex
 from derive.problem import Fact, Problem
-from derive.terms import SCALAR, ZERO, Op, Span, Term
+from derive.terms import SCALAR, ZERO, Bind, Op, Span, Term
 from derive.walk import children, map_children, subterms
 
 
@@ -26,11 +26,13 @@ class Trial:
         ]
         reduction = reduce_limits(replace(self.problem, goal=op("eq", ZERO, ZERO)))
         self.hypotheses = (reduction.problem if reduction else self.problem).hypotheses
-        self.limits = {latex(term): term for term in subterms(self.problem.goal) if is_limit(term)}
+        limits = [term for term in subterms(self.problem.goal) if isinstance(term, Bind) and is_limit(term)]
+        self.bodies = {latex(term.body) for term in limits}
+        self.limits: dict[str, Term] = {latex(term): term for term in limits}
         self.value = cache(self._value)
 
     def holds(self, goal: Term | None) -> bool:
-        """On a few points. Only the limits and integrals that were not edited are worked out."""
+        """On a few points. A limit, series or integral is worked out only if its inside was not edited."""
         if goal is None:
             return False
         if shared_operator(goal):
@@ -51,12 +53,11 @@ class Trial:
     def _worked_out(self, term: Term) -> Term:
         if not has_limit(term):
             return term
-        if is_limit(term) and (written := latex(term)) in self.limits:
-            return self.value(written)
+        if isinstance(term, Bind) and is_limit(term) and latex(term.body) in self.bodies:
+            return self.value(self.limits.setdefault(latex(term), term))
         return map_children(term, self._worked_out) if isinstance(term, Op) else term
 
-    def _value(self, written: str) -> Term:
-        term = self.limits[written]
+    def _value(self, term: Term) -> Term:
         reduction = reduce_limits(replace(self.problem, goal=op("eq", term, term)))
         return _sides(reduction.problem.goal)[0] if reduction and _sides(reduction.problem.goal) else term
 

@@ -308,6 +308,12 @@ DERIVATIONS = {
         "",
     ),
     "square of a difference": (r"For labels $y$, $$q = y^2 - 2 y m + m^2 = (y - m)%s$$", "^2", ""),
+    "first term of a series": (
+        r"For $c \in (0, 1)$, $$q = c \sum_{k=%s}^\infty c^{k-1} = \frac{c}{1 - c}$$",
+        "1",
+        "0",
+    ),
+    "step size that is lost": (r"$$q = u^T (w + \eta x) = w^T u + %s x^T u$$", r"\eta", ""),
 }
 EXPLAINED = {
     "gradient at a point": r"The circle is $h(x,y) = x^2 + y^2 - 1 = 0$. On its right, $\nabla h = (2, 0)$.",
@@ -371,6 +377,10 @@ EXPLAINED = {
     "row in square brackets": r"$$q = \vec e^{[n]} U^T \vec e^{(n)} = (U \vec e^{(n)})^T \vec e^{(n)}$$",
     "prior with its own letter": r"$$\ln \prod_t P(x_t) \xi(w) = \sum_t \ln P(x_t) + \ln \xi(w)$$",
     "factors turned among dots": r"$$q = c_0 u_0 + c_1 u_1 + \dots + u_n c_n = \sum_{i=0}^n c_i u_i$$",
+    "tuples": r"$$<1,2> + <3,4> = <4,6>$$",
+    "coin": r"For a coin $X$, $$q = \mathbb{E}[X^2] = \sum_x x P(X = x)$$",
+    "question": r"$$(AB)^T = A^T B^T ?$$",
+    "zero or one": r"All are 0 or 1, so $$\sum_i y_i^2 (a + b) = a \sum_i y_i + b \sum_i y_i$$",
 }
 # As in `DERIVATIONS`, but the right formula holds only where an optimiser, integral or series exists.
 IF_IT_EXISTS = {
@@ -432,6 +442,28 @@ NEVER_PROVED = {
         r"For $h_t \in \mathbb{R}$, $$\frac{\partial h_3}{\partial h_1} = "
         r"\frac{\partial h_3}{\partial h_2} \frac{\partial h_1}{\partial h_2}$$"
     ),
+    "moving law": r"$$g = \nabla_c \mathbb{E}_{x \sim p_c}[c x] = \mathbb{E}_{x \sim p_c}[x]$$",
+    "moving law of a definition": (
+        r"With $J(c) = \mathbb{E}_{x \sim p_c}[c x]$, $$\frac{d}{dc} J(c) = \mathbb{E}_{x \sim p_c}[x]$$"
+    ),
+    "dependence in words": r"Here $k$ depends on $c$, so $$\frac{d}{dc} (k c) = k$$",
+    "density that depends": (
+        r"Here $p$ depends on $c$. $$g = \nabla_c \int p(x) f(x, c) dx = \int p(x) \nabla_c f(x, c) dx$$"
+    ),
+    "last factor of a product": r"$$q = \prod_{i=1}^n p(x_i) g(c) = g(c) \prod_{i=1}^n p(x_i)$$",
+    "slope of a softmax": (
+        r"With the softmax $\sigma$ and $\mathbf{a} = \sigma(\mathbf{z})$, $$\frac{\partial L}{\partial "
+        r"\mathbf{z}} = \frac{\partial L}{\partial \mathbf{a}} \odot \sigma'(\mathbf{z})$$"
+    ),
+    "Stieltjes": r"$$q = \int_0^1 2 f(x) \, dg \le \int_0^1 (1 + f(x)^2) \, dg$$",
+    "noise as the measure": r"$$q = \int_0^1 2 f(t) \, dW_t \le \int_0^1 (1 + f(t)^2) \, dW_t$$",
+    "contour": r"$$q = \int_C 2 f(x) \, dx \le \int_C (1 + f(x)^2) \, dx$$",
+    "defined limit": r"With $b = 2t$, $$q = \frac{d}{dt} \int_0^b f(t) dx = \int_0^b \frac{d}{dt} f(t) dx$$",
+    "complex vectors": r"For complex vectors, $$q = \langle u, v \rangle = \langle v, u \rangle$$",
+    "group": r"For two elements of a group, $$q = (ab)^{-1} = a^{-1} b^{-1}$$",
+    "two letters for one variable": r"$$q = P(x \mid y) p(y) = p(x, y)$$",
+    "design matrix": r"For the design matrix $X$, $$q = (X^T X)^{-1} X^T = X^{-1}$$",
+    "policy at another state": r"$$v = \mathbb{E}_{a \sim \pi}[Q(s, a)] = \sum_a \pi(a \mid u) Q(s, a)$$",
 }
 
 
