@@ -160,6 +160,9 @@ def _operand(state: State, name: str, rest: Factors) -> tuple[Node, Node | None,
     if is_group(core(rest[0]), "()", "[]", "{}") and not _goes_past_bracket(state, name, rest):
         return core(rest[0]).children[0], rest[0], rest[1:]
     stop = next((k for k in range(1, len(rest)) if _ends_operand(name, rest, k)), len(rest))
+    if name in ("sin", "cos", "tan") and _is_angle_with_factors(rest[:stop]):
+        readings = (f"the later factors inside `{name}`", "them outside it")
+        stop = 1 if state.plan.infer or state.choose(rest[0].span, *readings) else stop
     if name == "log" and state.plan.infer and _is_weighted_policy(state, rest[:stop]):
         stop = 2
     if name == "log" and (position := _sum_beside(rest[:stop])):
@@ -173,6 +176,12 @@ def _operand(state: State, name: str, rest: Factors) -> tuple[Node, Node | None,
     elif name not in (*moments.NAMES, "trace") and _may_end_at_stroke(rest[:stop]):
         state.doubts.append(f"`{name}` with no brackets is taken to reach past a stroke of division")
     return joined("product", rest[:stop]), None, rest[stop:]
+
+
+def _is_angle_with_factors(operand: Factors) -> bool:
+    r"""The `x` of `\cos\phi \, x` multiplies the cosine, while the `t` of `\cos \omega t` is inside it."""
+    is_angle = core(operand[0]).text in ("\\theta", "\\phi", "\\varphi", "\\psi")
+    return is_angle and len(operand) > 1 and operand[1].text not in ("/", "t", "n", "k")
 
 
 def _is_weighted_policy(state: State, operand: Factors) -> bool:

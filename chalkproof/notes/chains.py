@@ -18,6 +18,7 @@ def shared_wrong_side(step: Step) -> Span | None:
                 chain, sides=chain.sides[middle - 1 : middle + 2 : 2], signs=signs[:1], conditions=()
             )
             goals = read_link(shortcut, 0, step.reading.scope, infer=step.role == "prose").goals
-            if len(goals) == 1 and sieve.passes(goals[0]):
+            # A sieve that passes the failing link too, as it may if all its sizes are equal, shows nothing.
+            if len(goals) == 1 and sieve.passes(goals[0]) and not sieve.passes(step.problems[0].goal):
                 return chain.sides[middle].span
     return None

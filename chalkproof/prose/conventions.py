@@ -54,8 +54,10 @@ def _sample_means(learner: Learner, chain: Chain, nodes: list[Node]) -> Iterator
     explained = {old.key for old in learner.knowledge.items if old.kind in ("definition", "unused")}
     for key in dict.fromkeys(barred):
         letter, count = key[key.index("{") + 1 : -1], min(counts)
-        if key not in explained and f"{key}_" not in written and f"{letter}_i " in written:
-            yield rf"{key} = \frac{{1}}{{{count}}} \sum_{{i=1}}^{count} {letter}_i"
+        name = f"{key}_{count}" if f"{key}_{count}" in written else key
+        is_one_mean = f"{key}_" not in written.replace(f"{key}_{count}", "")
+        if explained.isdisjoint((key, name, f"{key}#")) and is_one_mean and f"{letter}_i " in written:
+            yield rf"{name} = \frac{{1}}{{{count}}} \sum_{{i=1}}^{count} {letter}_i"
 
 
 def _activations(learner: Learner, nodes: list[Node]) -> Iterator[str]:

@@ -27,6 +27,8 @@ CONDITION = _any_of(
 REQUIREMENT = _any_of(
     r"subject to|s\.?t\.?|constrain\w+|conditions|satisf\w+|assum\w+|suppos\w+|requir\w+|if|system"
 )
+# Of those, the ones that ask for the values at which it holds, whatever its form.
+SOME_VALUES = _any_of(r"only (?:for|at|if|when)|(?:for|at) which|such that|iff|exactly (?:if|when)")
 # The formula says when something else holds, and is not taken to hold itself.
 CRITERION = re.compile(
     r"\b(?:iff|only (?:if|when)|unless|(?:exactly|precisely) (?:if|when)|equality .{0,20}(?:if|when)"
@@ -34,6 +36,8 @@ CRITERION = re.compile(
 )
 # This ends a condition in words, and the formula is the reason for the whole sentence.
 _REASON = re.compile(r", (?:since|because)\W*$")
+# So does a main clause that works something out, as in "to find the optimum, we differentiate".
+_WORKING = re.compile(rf"\bwe (?:first |then )?(?:{_CALCULATE}|compute|calculate|take the (?:grad|partial))")
 GIVEN = re.compile(r"\b(?:given|if|when|at|event|condition\w* on)(?: that)?\W*$")
 SET_TO_ZERO = re.compile(r"\b(?:set|equat)\w* .{0,70}\b(?:to|with|equal) (?:zero|§|0)|\bvanish")
 CONSEQUENCE = _any_of(
@@ -48,6 +52,8 @@ REWRITING = _any_of(
     r"substitut\w+|plugg?\w*|insert\w*|(?:chain|product|quotient|power) rule|linearity",
     r"taking (?:the )?log\w*|(?:holds )?for (?:all|any|every)|always",
 )
+# The formula is put forward as the value of something.
+VALUE = re.compile(r"\b(?:is|are|gives?|becomes?|equals?|yields?|(?:reduces|simplifies|comes) to)\W*$")
 # Stronger than a "thus", which after a definition often starts another one.
 DEDUCTION = _any_of(r"(?:both|each) sides?|follows (?:that|from)")
 # The formula is put forward as what something means, or as known.
@@ -92,7 +98,8 @@ RESCALING = _any_of(
 # Or terms and factors may have been left out on purpose.
 LOOSENESS = _any_of(
     RESCALING.pattern,
-    r"(?<!sum )(?<!sums )(?<!add )(?<!adds )up to|drop(?!out)\w*|ignor\w+|neglect\w*|omit\w*|discard\w*",
+    r"(?<!sum )(?<!sums )(?<!add )(?<!adds )up to|drop(?!out)\w*|ignor\w+|neglect\w*|discard\w*",
+    r"omit\w*\b(?![ -]variable)",
     r"approximat(?:e(?! post)|es|ed|ely|ion(?! err)|ing)|roughly|rounded",
     r"(?:first|second|leading|higher)[ -]order(?! (?:cond|deriv|optim|part|obj|meth|mom))|lineari[sz]\w+",
     r"(?:not|n't) (?:affect|matter|change)|irrelevant|negligible",
@@ -142,8 +149,10 @@ RENAMING = _any_of(
     r"from here on|hereafter|reus\w+|same (?:letter|symbol|name)|(?:next|now),? consider|this time",
 )
 # Words for facts on which a step may rest without a formula for them.
+SYMMETRIC_NOUNS = _any_of(r"hessian|covariance|precision|kernel|gram")
 SYMMETRY = _any_of(
-    r"\w*symmetric|symmetry|hessian|covariance|precision|kernel|gram|commut\w+|project\w+",
+    SYMMETRIC_NOUNS.pattern,
+    r"\w*symmetric|symmetry|commut\w+|project\w+",
     r"diagonal(?! (?:of|entr|elem|term))|(?:either|any) order",
     r"own transpose|self-adjoint|hermitian|laplacian|undirected|(?:semi-?)?definite",
 )
@@ -153,7 +162,8 @@ UNIT_SIZE = _any_of(
     r"(?<!hidden )(?<!output )(?<!linear )(?<!each )(?<!one )(?<!recurrent )(?<!single )"
     r"unit(?! (?:computes|feeds|has|is|with))",
     r"orthonormal\w*|normali[sz]ed|standardi[sz]ed|standard normal|whiten\w*",
-    r"(?:length|norm|is|are|equals?|always) (?:one|1)|at the default",
+    r"(?:length|norm|is|are|equals?|always) (?:one|1)|at the default|undiscounted",
+    r"positive (?:example|point|class|label|instance|sample)s?",
 )
 # Some number is 0 or 1, or else -1 or 1.
 TWO_VALUES = _any_of(
@@ -161,8 +171,9 @@ TWO_VALUES = _any_of(
     r"coins?|(?:0|zero) (?:or|and) (?:1|one)",
 )
 # Something equals its own square.
-IDEMPOTENCE = _any_of(UNIT_SIZE.pattern, TWO_VALUES.pattern, r"ortho\w+|idempotent|project\w+")
+IDEMPOTENCE = _any_of(TWO_VALUES.pattern, r"ortho\w+|idempotent|project\w+")
 UNITY = _any_of(
+    UNIT_SIZE.pattern,
     IDEMPOTENCE.pattern,
     r"unitary|right angles|rotation|permutation|eigen(?!value)\w+",
     r"(?:sums?|adds?|integrates?) (?:up )?to|stochastic matrix",
@@ -214,6 +225,8 @@ OTHER_PATHS = _any_of(
 # The formula of such a heading is what the section argues about, and no fact.
 DISPUTED = re.compile(r"\?|\b(?:why|what|beyond|without|not|unless|versus|vs|if|when|is|does)\b")
 CONTRADICTION = _any_of(r"absurd\w*|contradict\w+|impossible|forc(?:es?|ing)|reverse")
+# The reverse of a law may be derived from these, to show that its two sides are equal.
+SQUEEZE = _any_of(r"optim\w+|m(?:in|ax)im\w+|since|because|assum\w+|hypothes\w+|equal\w*|unique\w*|tight")
 # Notation that has rules of its own here.
 ENERGY = re.compile(r"(?<!free )(?<!mean )(?<!average )(?<!expected )\b(?:energy|functional)(?: function)? §")
 STOCHASTIC_CALCULUS = _any_of(r"it[oôō]|brownian|wiener|stochastic (?:differential|calculus)|sdes?")
@@ -256,7 +269,7 @@ def is_condition(lead: str) -> bool:
     cue = max((found.end() for found in CONDITION.finditer(lead)), default=0)
     if not cue or any(found.end() >= cue for found in CONSEQUENCE.finditer(lead) if found[0] != "or"):
         return False
-    if _REASON.search(lead[cue:]):
+    if _REASON.search(lead[cue:]) or _WORKING.search(lead[cue:]):
         return False
     _, formula, rest = lead[cue:].rpartition("§")
     return not formula or rest.strip(" :") in ("", "and", ", and", "or") or bool(SET_TO_ZERO.search(lead))

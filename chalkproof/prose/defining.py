@@ -5,7 +5,7 @@ from dataclasses import replace
 from chalkproof.formulas.definitions import define
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.scope import Entry, Scope
-from chalkproof.formulas.syntax import EMPTY, Node, bound_names, names, parts, scripts, spelling
+from chalkproof.formulas.syntax import EMPTY, Node, bound_names, core, names, parts, scripts, spelling
 from chalkproof.prose.forms import differentiated_name, has_derivative
 from chalkproof.prose.knowledge import Known
 from chalkproof.prose.model import ProseStep
@@ -55,8 +55,13 @@ def _exponential(power: Node) -> Node:
 
 
 def as_family(definition: Known, jointly: list[Node]) -> Known:
-    """The `n` of a defined `a_n` is a label, unless a sum runs over it."""
-    base, below, _ = scripts(definition.tree.children[0])
+    """The `n` of a defined `a_n` is a label, unless a sum runs over it. So is a `t` beside only `x_0`."""
+    head = definition.tree.children[0]
+    base, below, _ = scripts(head)
+    members = {scripts(node)[:2] for tree in jointly for node in tree.walk() if node.kind == "script"}
+    subscripts = {spelling(index) for letter, index in members if letter == base}
+    if subscripts == {below.text, "0"} and below.text not in bound_names(*jointly):
+        return replace(definition, key=spelling(head))
     if "#" in definition.key or below.text not in free_indices(definition.tree.children[-1]):
         return definition
     is_summed = below.text in bound_names(*jointly)
@@ -64,14 +69,30 @@ def as_family(definition: Known, jointly: list[Node]) -> Known:
 
 
 def with_fixed_indices(scope: Scope, step: ProseStep, definitions: list[Known]) -> Scope:
-    """A derivative of a loss that is defined for example `i` is taken at that one `i`."""
+    """A derivative of a loss that is defined for example `i` is taken at that one `i`.
+
+    The `t` of an `x_t` that is given by `x_0` is one time too.
+    """
+    for _, below, _ in (scripts(old.tree.children[0]) for old in definitions if _starts_from_zero(old)):
+        if below.text not in scope.entries:
+            scope = _with_fixed(scope, below.text)
     own = set().union(*map(free_indices, sides(step))) if has_derivative(sides(step)[0]) else set()
     for old in definitions if own else ():
         head, body = old.tree.children[0], old.tree.children[-1]
         summed = bound_names(body, *sides(step))
         for name in sorted(own & free_indices(body) - {*names(head), *summed, *scope.entries}):
-            scope = scope.adding(name, Entry(Symbol(name, domain=SIZES), guess=f"${name}$ {_FIXED}"))
+            scope = _with_fixed(scope, name)
     return scope
+
+
+def _starts_from_zero(definition: Known) -> bool:
+    head = definition.tree.children[0]
+    is_label = definition.key == spelling(head) and scripts(head)[1].kind == "name"
+    return is_label and f"{core(head).text}_0" in definition.mentions
+
+
+def _with_fixed(scope: Scope, index: str) -> Scope:
+    return scope.adding(index, Entry(Symbol(index, domain=SIZES), guess=f"${index}$ {_FIXED}"))
 
 
 def with_defined(scope: Scope, selection: Selection, known: list[Known]) -> tuple[Scope, list[Known]]:

@@ -9,17 +9,18 @@ from chalkproof.prose.forms import (
     is_zero,
     opens_product,
     operator_of,
+    simplifies,
 )
 from chalkproof.prose.names import is_constant, letters, mentions, subject
-from chalkproof.prose.roles import CLOSED_OPERATORS, IMPLICATIONS, is_solving, works_out_derivative
+from chalkproof.prose.roles import CLOSED_OPERATORS, IMPLICATIONS, is_solving, is_worked_out
 from chalkproof.prose.site import Site, solves
 
 FOLLOWS = "the text says that it follows from the equation before"
 NEXT_ROW = "it stands as a new form of the row before"
 LATER_LINK = "it is a later link of a chain, with the same names on each side"
-NAMED_DERIVATIVE = "it gives the derivative of what was just defined, in the same names"
+WORKED_OUT = "it works out its left side, in the same names"
 STANDARD = "it gives the formula of a standard function"
-USUAL_FORM = "it has the same names on each side, as an identity has"
+USUAL_FORM = "its right side has the names of its left, as that of an identity has"
 
 
 def evidence(site: Site, position: int) -> str:
@@ -35,8 +36,8 @@ def evidence(site: Site, position: int) -> str:
         return "the arrow says that it follows from the equation before" if is_single else ""
     if is_bare(left) and (is_bare(right) or right.kind == "number" and left.kind != "product"):
         return ""  # A name equals another, or a number, by some fact, and not by rewriting.
-    if site.is_condition and works_out_derivative(site, left, right):
-        return NAMED_DERIVATIVE
+    if site.is_condition and is_worked_out(site, left, right):
+        return WORKED_OUT
     if site.is_condition and not _is_one_equation(first, last):
         is_later = site.display and position > 0 and not subject(left) and not subject(right)
         return (
@@ -73,7 +74,8 @@ def evidence(site: Site, position: int) -> str:
         return "its left side is the inverse or transpose of a product, and is being worked out"
     if _puts_in_definition(site, left, right):
         return "its left side has a name that was just defined, and is being worked out"
-    return USUAL_FORM if has_form_of_identity(left, right) else ""
+    is_value = cues.VALUE.search(site.lead) and simplifies(left, right)
+    return USUAL_FORM if is_value or has_form_of_identity(left, right) else ""
 
 
 def _puts_in_definition(site: Site, left: Node, right: Node) -> bool:

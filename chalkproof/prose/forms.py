@@ -249,8 +249,16 @@ def is_erasure(left: Node, right: Node) -> bool:
 
 def multiplies_out(left: Node, right: Node) -> bool:
     """A sum in brackets on the left, and a sum of the same names on the right."""
-    has_bracket = any(is_group(node, "()") and node.children[0].kind == "sum" for node in left.walk())
+    has_bracket = any(
+        is_group(node, "()", "\\Vert") and node.children[0].kind == "sum" for node in left.walk()
+    )
     return has_bracket and right.kind == "sum" and has_form_of_identity(left, right)
+
+
+def simplifies(left: Node, right: Node) -> bool:
+    """A long left side, and a formula in some of its names on the right."""
+    counts = [sum(node.kind in ("name", "number") for node in side.walk()) for side in (left, right)]
+    return counts[0] > 4 and counts[1] > 2 and set() < letters(right) <= letters(left)
 
 
 def opens_product(left: Node, right: Node) -> bool:

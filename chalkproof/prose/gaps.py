@@ -3,7 +3,7 @@
 import re
 
 from chalkproof.formulas.inference import is_integer, plain
-from chalkproof.formulas.syntax import core, free_names, parts
+from chalkproof.formulas.syntax import EMPTY, core, free_names, parts, scripts
 from chalkproof.prose.excuses import unread_assumptions
 from chalkproof.prose.forms import has_derivative, has_moment
 from chalkproof.prose.interpreting import Interpretation
@@ -71,11 +71,14 @@ def has_strangers(found: Interpretation) -> bool:
     one_sided = letters(right) & set(map(plain, free_names(right))) - letters(left) - set("dijk")
     if all(each.name != "\\delta" for each in free_symbols(*found.step.reading.goals)):
         one_sided.discard("\\delta")  # It was read as Kronecker's.
-    estimates = {
-        name
-        for name in letters(left, right)
-        if given and name.startswith("\\hat") or name.startswith("\\bar")
+    has_members = any(
+        node.text == "\\sum" or scripts(node)[1] != EMPTY for side in (left, right) for node in side.walk()
+    )
+    is_tied = {
+        "\\hat": bool(given),
+        "\\bar": bool(given) or has_members or not found.step.is_long_rearrangement,
     }
+    estimates = {name for name in letters(left, right) if is_tied.get(name[:4])}
     return not one_sided | estimates <= explained or _has_name_beyond_definitions(found)
 
 

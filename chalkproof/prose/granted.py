@@ -21,17 +21,20 @@ _SIGNED = ("sqrt", "abs", "norm", "sign", "max", "min", "cases", "indicator", *F
 
 
 def if_symmetric(step: ProseStep) -> list[Term]:
-    """What an author may take for granted of square matrices that have no type, or a telling letter."""
+    """What may be taken for granted of square matrices with no type, or a telling letter or noun."""
     untyped = [value for value in _untyped(step) if _may_be_symmetric(value, step)]
-    usual = [Var(each) for each in free_symbols(*step.reading.goals) if _is_usually_symmetric(each)]
+    squares = [each for each in free_symbols(*step.reading.goals) if _is_general_square(each)]
+    is_open = any(each.name not in step.knowledge.transposed for each in squares)
+    is_named = is_open and cues.SYMMETRIC_NOUNS.search(step.words_around)
+    usual = [Var(each) for each in squares if is_named or plain(each.name) in ("\\Sigma", "\\Lambda")]
     return [op("symmetric", value) for value in dict.fromkeys((*untyped, *usual))]
 
 
-def _is_usually_symmetric(symbol: Symbol) -> bool:
+def _is_general_square(symbol: Symbol) -> bool:
     is_square = (
         symbol.shape.rows == symbol.shape.columns != ONE and not symbol.ranges and not symbol.arguments
     )
-    return is_square and not symbol.properties and plain(symbol.name) in ("\\Sigma", "\\Lambda")
+    return is_square and symbol.properties <= {"invertible"}
 
 
 def if_positive(step: ProseStep) -> list[Term]:

@@ -74,7 +74,7 @@ def _by_its_value(step: ProseStep, decide: Decide, find_repair: FindRepair) -> J
         found, outcome = attempt(step, selection, decide)
         if outcome.verdict == "conditional":
             found, outcome = with_needs_met(step, found, outcome, decide)
-        if outcome.verdict == "tested" and selection.relations and outcome.cases < FEW_CASES:
+        if outcome.verdict == "tested" and found.step.context.hypotheses and outcome.cases < FEW_CASES:
             outcome = Outcome("unchecked", "no proof was found, and few examples meet the earlier equations")
         if outcome.verdict not in ("refuted", "unchecked"):
             return Judgement(outcome, found.step, assumed=found.assumed)

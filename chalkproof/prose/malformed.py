@@ -41,7 +41,8 @@ def _clashed(step: ProseStep, readings: list[Interpretation], find_repair: FindR
     if declared := declared_clash(step):
         return _suspect(declared, DECLARED_HERE, find_repair(declared.step, kinds))
     clashes = (found for found in readings if inferred_clash(found) and found.is_near)
-    for clash in (each for found in clashes if not any(misreadings(found)) for each in _ways(step, found)):
+    clear = (found for found in clashes if not any(misreadings(found)) and not any(stale_facts(found)))
+    for clash in (each for found in clear for each in _ways(step, found)):
         repair = find_repair(clash.step, kinds)
         if repair and not _is_misread_when_mended(clash, repair):
             return _suspect(clash, step.evidence or PROVED_WHEN_MENDED, repair)

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from chalkproof.formulas import doubts
 from chalkproof.formulas.inference import plain
 from chalkproof.formulas.lookup import is_function
 from chalkproof.formulas.shapes import is_capital
-from chalkproof.formulas.syntax import bound_names, names, scripts
+from chalkproof.formulas.syntax import bound_names, core, names, scripts
 from chalkproof.notes.likeness import shared_operator
 from chalkproof.prose.forms import has_derivative, has_moment, inverted_products, varied_members
 from chalkproof.prose.hints import NOT_RANDOM
@@ -52,6 +53,8 @@ def misreadings(found: Interpretation) -> Iterator[Excuse]:
     if unknown := _telling_unknowns(step):
         is_moment = _VAGUE_MOMENT.match(unknown[0])
         yield about_calls(NOT_RANDOM if is_moment else "nothing says how its names depend on each other")
+    if _may_pick_a_column(step):
+        yield Excuse("one subscript of a matrix may pick a row or a column", SELDOM_EXPLAINED)
     if _may_commute(found):
         yield Excuse("its capitals may be numbers", SELDOM_EXPLAINED)
     if _binds_its_variable(step):
@@ -70,6 +73,13 @@ def _left_by_doubt(doubt: str, step: ProseStep) -> Kinds:
     if doubt == doubts.ADDED_TO_EACH_ENTRY and has_derivative(sides(step)[0]):
         return frozenset({"factor"})  # The number may be a term that has lost its vector.
     return BLATANT | {"exponent"} if doubt in _SLIGHT_DOUBTS else frozenset()
+
+
+def _may_pick_a_column(step: ProseStep) -> bool:
+    """As the `X_j` beside `X_{ij}`, which was read as a row."""
+    scripted = (scripts(node) for side in sides(step) for node in side.walk() if core(node).kind == "name")
+    members = {(plain(base.text), *names(below)) for base, below, _ in scripted}
+    return any((member[0], member[2]) in members for member in members if len(member) == 3)
 
 
 def _binds_its_variable(step: ProseStep) -> bool:
@@ -165,5 +175,7 @@ def _is_operator(name: str, step: ProseStep, described: set[str]) -> bool:
     if isinstance(entry.meaning, Symbol) and (entry.meaning.arguments or name in described):
         return False
     nodes = [node for side in step.chain.sides if side.tree for node in side.tree.walk()]
-    leading = [factor for node in nodes if node.kind == "product" for factor in node.children[:-1]]
+    pairs = (pair for node in nodes if node.kind == "product" for pair in pairwise(node.children))
+    indices = bound_names(*sides(step))
+    leading = [factor for factor, operand in pairs if operand.text not in {*indices, "\\sum"}]
     return 1 < sum(factor.text == name for factor in leading) == sum(node.text == name for node in nodes)

@@ -112,7 +112,9 @@ def _is_result(site: Site, left: Node, right: Node) -> bool:
     """A name on the right may be what a derivative or a chain comes to, through what is known."""
     first = site.chain.sides[0].tree
     inside = letters(first or left) | site.behind(left)
-    return letters(right) <= inside or all(map(site.knows, letters(right)))
+    types = (old for old in site.knowledge.items if old.kind == "type" and old.letters & letters(left))
+    sizes = {name for old in types if site.display for name in letters(scripts(old.tree.children[-1])[2])}
+    return letters(right) <= inside | sizes or all(map(site.knows, letters(right)))
 
 
 def _is_derived_name(site: Site, key: str, position: int) -> bool:
@@ -139,9 +141,7 @@ def _is_given(site: Site, position: int, left: Node, right: Node) -> bool:
     is_last = position == len(site.chain.signs) - 1
     has_constant = is_constant(left) != is_constant(right)
     is_condition = site.is_condition and position == _condition_link(site)
-    if is_condition and not (
-        _is_stated_identity(site, left, right) or works_out_derivative(site, left, right)
-    ):
+    if is_condition and not (_is_stated_identity(site, left, right) or is_worked_out(site, left, right)):
         return True
     if position == 0 and cues.DEFINING.search(site.lead) and not _may_be_identity(site, left, right):
         return True
@@ -183,13 +183,25 @@ def _is_stated_identity(site: Site, left: Node, right: Node) -> bool:
     return bool(cues.REWRITING.search(site.lead)) and is_general and not lonely(left, right)
 
 
-def works_out_derivative(site: Site, left: Node, right: Node) -> bool:
-    """Whatever the words say, a display that has only several names of `L` beside its derivative gives it."""
-    name, own = differentiated_name(left), letters(right) - set("ijk")
-    old = site.knowledge.definition(name or "")
-    if not (old and site.display and len(site.chain.signs) == 1) or has_derivative(right):
+def is_worked_out(site: Site, left: Node, right: Node) -> bool:
+    """Few conditions have a bracket on the left, and three terms in the same names on the right."""
+    if cues.SOME_VALUES.search(site.lead):
         return False
-    return site.passage.distance(old.passage) == 0 and len(own) > 2 and own <= old.letters - {name}
+    is_expanded = site.display and len(parts(right, "sum")) > 2 and multiplies_out(left, right)
+    return is_expanded or _works_out_derivative(site, left, right)
+
+
+def _works_out_derivative(site: Site, left: Node, right: Node) -> bool:
+    """A display that has only several names of `L` beside its derivative gives that derivative."""
+    name, own = differentiated_name(left), letters(right) - set("ijk")
+    if not (site.display and len(site.chain.signs) == 1) or has_derivative(right):
+        return False
+    if name is None:  # What is differentiated is written out.
+        return operator_of(left) == "derivative" and len(own) > 1 and own <= letters(left)
+    old = site.knowledge.definition(name)
+    if old is None or site.passage.distance(old.passage):
+        return False
+    return len(own) > 2 and own <= old.letters - {name}
 
 
 def _condition_link(site: Site) -> int:

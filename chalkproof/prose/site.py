@@ -96,7 +96,9 @@ class Site:
 
 
 def solves(equation: Known, left: Node, right: Node) -> bool:
-    """Is an update solved for its own name, or a definition for a name in its formula?"""
+    """Is an update's own name collected on the left, or a definition solved for a name in its formula?"""
     if equation.kind == "update":
-        return left == equation.tree.children[0] and spelling(left) not in mentions(right)
+        name = equation.tree.children[0]
+        is_collected = spelling(name) in mentions(left) and letters(left, right) - {"I"} <= equation.letters
+        return (left == name or is_collected) and spelling(name) not in mentions(right)
     return subject(left, right) in equation.mentions - {equation.key} and equation.key in mentions(right)

@@ -1,6 +1,7 @@
 """Steps whose form shows that they put in a special value, whatever words the text has for it."""
 
 from chalkproof.formulas.syntax import Node
+from chalkproof.prose import cues
 from chalkproof.prose.forms import has_antiderivative, has_derivative, is_erasure, written_parts
 from chalkproof.prose.kinds import ANY, Kinds
 from chalkproof.prose.model import ProseStep
@@ -20,11 +21,16 @@ def left_by_form(step: ProseStep) -> Kinds:
     if step.left.chains or has_derivative(left) and not has_derivative(right):
         return ANY
     before, after = written_parts(left), written_parts(right)
-    if is_erasure(left, right):
+    vanishing = _vanishing_names(step)
+    if vanishing or is_erasure(left, right):
         totals = [sum(token in _TOTALS for token in tokens) for tokens in (before, after)]
-        return ANY - _LOST_PARTS - ({"count"} if totals[0] == totals[1] else set())
-    if vanishing := _vanishing_names(step):
-        return ANY - _LOST_PARTS | ({"scale"} if vanishing <= _just_left_open(step) else set())
+        undone = {
+            *_LOST_PARTS,
+            *["count"] * (is_erasure(left, right) and totals[0] == totals[1]),
+            *["exponent"] * bool(cues.UNIT_SIZE.search(step.words_around)),
+        }
+        # A number that is 1 is left out everywhere, so one that stays somewhere was lost.
+        return ANY - undone | ({"scale"} if vanishing <= _just_left_open(step) else set())
     if any(side.tree and has_antiderivative(side.tree) for side in step.chain.sides[: step.position]):
         return ANY - _LOST_TERMS  # a constant of integration
     is_expansion = len(after) > len(before) or _bracketed_sums(left) > _bracketed_sums(right)
@@ -38,7 +44,7 @@ def _bracketed_sums(side: Node) -> int:
 def _just_left_open(step: ProseStep) -> set[str]:
     """Who gives a range for a name in the same paragraph, or names a step size, does not mean it to be 1."""
     near = (old for old in step.knowledge.items if step.passage.paragraph - old.passage.paragraph < 2)
-    return {old.key for old in near if old.kind == "bound"} | {"\\eta"}
+    return {old.key for old in near if old.kind in ("bound", "type")} | {"\\eta"}
 
 
 def _vanishing_names(step: ProseStep) -> set[str]:

@@ -10,7 +10,7 @@ from chalkproof.formulas.syntax import EMPTY, Node, core, is_group, names, parts
 from chalkproof.formulas.vocabulary import FUNCTION_COMMANDS
 from chalkproof.notes.likeness import shared_operator
 from chalkproof.prose import cues
-from chalkproof.prose.evidence import LATER_LINK, NAMED_DERIVATIVE, NEXT_ROW, STANDARD, USUAL_FORM
+from chalkproof.prose.evidence import FOLLOWS, LATER_LINK, NEXT_ROW, STANDARD, USUAL_FORM, WORKED_OUT
 from chalkproof.prose.forms import differentiated_name, has_derivative, operator_of, sum_limits, varied_names
 from chalkproof.prose.gaps import has_strangers, is_partly_read
 from chalkproof.prose.granted import weight_families
@@ -39,6 +39,8 @@ EXPLAINED_BY = {
     "symbol": (cues.SYMMETRY, cues.SAMENESS, cues.VANISHING, cues.APPEAL),
     "stray": (cues.SYMMETRY, cues.SAMENESS),
     "signs": (),
+    "complement": (cues.SAMENESS, cues.TWO_VALUES),
+    "exchange": (cues.SYMMETRY, cues.SAMENESS),
     "covariance": _ANY_FACT,
     "limit": (cues.ZERO_TERMS,),
     "function": (cues.MONOTONY,),
@@ -105,7 +107,8 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
     if cues.LOOSENESS.search(step.own_words) or has_lost_constants:
         is_exchanged = cues.RESCALING.search(words) or step.shell or not found.is_near or has_strangers(found)
         if is_exchanged:
-            return frozenset({"sign"})
+            is_bare = not (step.shell or found.selection.definitions) and step.is_long_rearrangement
+            return frozenset({"sign", *["exponent"] * is_bare} - explained)
         is_additive = cues.ONLY_TERMS_LOST.search(words) and cues.ONLY_TERMS_LOST.search(step.own_words)
         return frozenset(
             {"sign", "exponent", "inverse", "power", *["constant", "count"] * bool(is_additive)} - explained
@@ -129,13 +132,18 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
     is_chain_rule = bool(found.selection.definitions) and has_derivative(sides(step)[1])
     if is_upstream(found.selection.definitions):  # Another path to the loss would add a term.
         return (SELDOM_EXPLAINED | {"scale", "stray", "symbol", "transpose"}) - explained
-    if has_values or is_valued or is_chain_rule or step.evidence == NAMED_DERIVATIVE:
+    if has_values or is_valued or is_chain_rule or step.evidence == WORKED_OUT:
         return BLATANT
     if step.evidence == NEXT_ROW or step.follows and step.follows.kind == "update":
-        return BLATANT | {"exponent", "inverse"} - explained
+        return (
+            BLATANT
+            | {"exponent", "inverse", *["scale", "complement"] * (step.evidence == FOLLOWS)} - explained
+        )
     if step.is_between_equal_sides:
         return BLATANT.union(EXPLAINED_BY)
-    is_faint = step.evidence in (LATER_LINK, USUAL_FORM)
+    is_faint = step.evidence in (LATER_LINK, USUAL_FORM) and not (
+        step.evidence == USUAL_FORM and step.is_long_rearrangement
+    )
     possible = SELDOM_EXPLAINED if is_faint or is_partly_read(found) else BLATANT.union(EXPLAINED_BY)
     return possible.difference(explained, _explained_by_form(step, words))
 
@@ -143,17 +151,17 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
 def _unexplained_in_bound(found: Interpretation, words: str) -> frozenset[str]:
     """Any unstated range may make an inequality hold, but only equality makes the reverse of a law hold."""
     step = found.step
-    if (
-        found.unread
-        or step.context.unread
-        or has_strangers(found)
-        or any(cue.search(words) for cue in (*_ANY_FACT, cues.CONTRADICTION))
-    ):
+    if found.unread or step.context.unread or has_strangers(found) or cues.CONTRADICTION.search(words):
         return frozenset()
+    is_in_chain = any(sign.name == "eq" for sign in step.chain.signs) and not cues.SQUEEZE.search(words)
+    turned = frozenset({"direction"} if is_in_chain and not found.selection.relations else ())
+    if any(cue.search(words) for cue in _ANY_FACT):
+        return turned
+    drawn = {"inverse", "exponent"} if step.evidence == FOLLOWS else set()
     if not step.reading.guesses or cues.NAMED_INEQUALITY.search(step.passage.lead):
-        return BLATANT | {"relation", "direction"}
+        return BLATANT | {"relation", "direction"} | drawn
     bounded = {old.key for old in found.declared if old.kind == "bound"}
-    return frozenset({"direction"} if all(each.name in bounded for each in step.guessed) else ())
+    return turned | {"direction"} | drawn if all(each.name in bounded for each in step.guessed) else turned
 
 
 def _is_calculation(step: ProseStep) -> bool:
@@ -221,9 +229,10 @@ def _without_what_was_read(words: str, found: Interpretation) -> str:
     named = [each for each in free_symbols(*found.step.reading.goals) if not each.domain.integer]
     if not any(is_capital(each.name) or each.shape.columns != ONE for each in named):
         words = re.sub(r"project|idempotent", "", words)  # Those are words for a matrix.
-    values = [each for each in free_symbols(*found.step.reading.goals) if each.shape.columns != ONE]
-    if all(value.name in found.step.knowledge.transposed for value in values):
-        words = re.sub(r"hessian|covariance|precision|kernel|gram", "", words)  # Those are other matrices.
+    matrices = [each for each in named if each.shape.columns != ONE]
+    has_pairs = any(len(each.ranges) > 1 or len(each.arguments) > 1 for each in named)
+    if not has_pairs or all(each.name in found.step.knowledge.transposed for each in matrices):
+        words = cues.SYMMETRIC_NOUNS.sub("", words)  # `if_symmetric` tries what they may say.
     for old in found.declared:
         words = words.replace(old.word.replace("_", " "), "") if old.word else words
     return words

@@ -53,9 +53,10 @@ _FILLER = (
     r"|differentiable|smooth|§-smooth|continuously|twice"
     r"|normal|step(?: size)?|learning rate|parameters?|reals|weights?|eigenvalues?"
     r"|covariances?|precisions?|hessians?|(?:cholesky )?factors?|gram|preconditioners?|variances?"
+    r"|scatter|kernel|target|unmixing|mixing"
 )
 _RUN = rf"(?:(?:{_WORD}|{_FILLER})\b[ ,-]*)+"
-_OTHERS = r"(?:\s*(?:,|and|, and)\s*§|,? and (?:the|its|their) (?:\w+ ){1,3}§(?= are))"
+_OTHERS = r"(?:\s*(?:,|and|, and)\s*§|,? and (?:the|its|their|an?) (?:\w+ ){1,3}§(?=(?:,? which| that)? are))"
 _BEFORE = re.compile(rf"(?<![\w-])(?<!not )({_RUN})(?:of |be |is |by |§\s*(?:,|and|, and)\s*)*$")
 _VERB = (
     r"(?:is|are|be|has|have|denotes?) "
@@ -63,7 +64,7 @@ _VERB = (
     r"|(?=depends? on (?:\w+ ){0,2}§)"
     r"|(?=sum|add|positive[ -](?:semi-?)?definite|(?:symmetric|invertible)\s*(?:[.,:]|and |$))"
 )
-_AFTER = re.compile(rf"({_OTHERS}*)\s*(?:,? which )?(?:{_VERB})({_RUN})")
+_AFTER = re.compile(rf"({_OTHERS}*)\s*(?:,? which |that )?(?:{_VERB})({_RUN})")
 _DENOTED = re.compile(r"\b(?:denote by|write|writing)(?: § [^§]* and(?: by)?)? $")
 _NAMED = re.compile(rf" (?:for )?(?=the |an? )({_RUN})")
 _SIGMOID = (
@@ -98,6 +99,8 @@ def words_on(passage: Passage) -> list[str]:
         runs.append(before[1])
     if (after := _AFTER.match(passage.after)) and _is_subject(passage):
         runs.append(after[2])
+    if passage.before.endswith("columns of ") and re.match(" are (?:linearly )?independent", passage.after):
+        runs.append("independent columns")
     if _DENOTED.search(passage.before[-120:]) and (named := _NAMED.match(passage.after)):
         runs.append(named[1])
     return list(dict.fromkeys(meaning for run in runs for meaning in _meanings(run)))

@@ -107,8 +107,7 @@ def _standard_forms(context: Context, series: Bind) -> tuple[Context, Finder, li
     anchors = [part.args[0] for part in sp.ordered(expression.atoms(sp.factorial)) if part.has(k)]
     anchors += [part.base for part in sp.ordered(expression.atoms(sp.Pow)) if part.exp.is_negative]
     shift = next((anchor - k for anchor in anchors if (anchor - k + low).is_Integer), -low)
-    start = int(low + shift)
-    if not 0 <= start <= HIGHEST_POWER:
+    if not (low + shift).is_Integer or not 0 <= (start := int(low + shift)) <= HIGHEST_POWER:
         raise Stuck
     inside, index = context.binding(series.symbol.name, Domain(integer=True, low=num(start)))
     summand = put(series.body, series.symbol, minus(Var(index), finder.term(shift)))

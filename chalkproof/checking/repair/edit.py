@@ -14,12 +14,13 @@ from derive.terms import Span
 # that its side has elsewhere too, and a `symbol` for any other. A lost factor is a `count` if it is a size,
 # and a `scale` if it names another number. A `mirror` is the lost transpose of a matrix that has one
 # elsewhere. A wrong `direction` is the `relation` that turns an inequality round. A `power` is an
-# `exponent` or `inverse` of something that is hardly ever 0 or 1, such as a difference of names.
+# `exponent` or `inverse` of something that is hardly ever 0 or 1, such as a difference of names. A
+# `complement` is `p` for `1 - p`, and in an `exchange` two names or factors have changed places.
 Kind = Literal[
     "sign", "constant", "factor", "exponent", "inverse", "transpose", "order", "index", "limit", "number",
     "symbol", "stray", "dropped", "extra", "function", "absolute", "brackets", "result", "relation",
     "signs", "subscript", "variant", "covariance", "cross", "count", "mirror", "scale",
-    "direction", "optimiser", "power", "hypothesis",
+    "direction", "optimiser", "power", "complement", "exchange", "hypothesis",
 ]  # fmt: skip
 NAMED_FACTORS = ("factor", "scale", "count")
 Role = Literal["value", "exponent", "index", "limit"]

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
-from itertools import pairwise
+from itertools import combinations, pairwise, permutations
 
 from chalkproof.checking.repair import omissions
-from chalkproof.checking.repair.edit import Edit, Kind, Piece, Site, Splice
-from chalkproof.checking.repair.rewriting import without
+from chalkproof.checking.repair.edit import Edit, Kind, Piece, Site, Splice, sites
+from chalkproof.checking.repair.rewriting import raised, without, without_superscript
 from chalkproof.checking.repair.slips import Rule
 from chalkproof.checking.repair.vocabulary import Vocabulary, complemented, named_value
 from chalkproof.formulas.declarations import FLIPPED
@@ -37,6 +37,7 @@ _EXACT = re.compile(r"-?\d{1,30}([/.]\d{1,30})?")
 CONFUSED_WITH = {one: other for pair in CONFUSED for one, other in (pair, pair[::-1])}
 # An equation that is only a bound is rarely what was meant, so that edit costs most.
 LAST_RESORT = 5
+MAX_EXCHANGED = 6
 OTHER_RELATIONS = {
     "lt": (("\\le", 0.9), (">", 1.1), ("\\ge", 1.5)),
     "gt": (("\\ge", 0.9), ("<", 1.1), ("\\le", 1.5)),
@@ -71,7 +72,8 @@ def wrong_symbol(site: Site, words: Vocabulary) -> Iterator[Edit]:
             if plain(name).strip("'") != plain(own).strip("'") and (name in words.scalars) == (
                 own in words.scalars
             ):
-                yield site.edit(_kind_of_swap(site, own, name), f"this should be {name}", 2, piece)
+                kind = "stray" if {own, name} <= words.counts else _kind_of_swap(site, own, name)
+                yield site.edit(kind, f"this should be {name}", 2, piece)
 
 
 def wrong_family(site: Site, words: Vocabulary) -> Iterator[Edit]:
@@ -82,18 +84,68 @@ def wrong_family(site: Site, words: Vocabulary) -> Iterator[Edit]:
     for name, piece in words.indexed.items():
         if plain(name) != plain(base.text):
             splice = Splice(base.span, (piece,))
-            yield Edit("symbol", f"this should be {name}", 2.1, base.span, (splice,))
+            is_beside = any(scripts(node)[:2] == (Node("name", name), below) for node in site.root.walk())
+            yield Edit(
+                "stray" if is_beside else "symbol", f"this should be {name}", 2.1, base.span, (splice,)
+            )
+
+
+def exchanged_names(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    """Two names in each other's places, within a side, sum or fraction that has each of them once."""
+    if site.parent and not (site.node.kind in ("sum", "frac") and site.role == "value"):
+        return
+    places: dict[str, list[Node]] = {}
+    for node in filter(None, map(named_value, sites(site.node, words.text))):
+        places.setdefault(spelling(node), []).append(node)
+    single = [nodes[0] for name, nodes in places.items() if len(nodes) == 1 and name in words.values]
+    for first, second in combinations(single if len(single) <= MAX_EXCHANGED else (), 2):
+        swap = (Splice(first.span, (second.span,)), Splice(second.span, (first.span,)))
+        description = f"{spelling(first)} and {spelling(second)} should change places"
+        yield Edit("exchange", description, 2.15, (first.span[0], second.span[1]), swap)
+
+
+def factor_on_another_term(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    terms = site.node.children if site.node.kind == "sum" and site.role == "value" else ()
+    bodies = [term.children[0] if term.kind == "signed" else term for term in terms]
+    for source, target in permutations(bodies if len(bodies) < 4 else (), 2):
+        factor, *rest = parts(source, "product")
+        if rest and (factor.kind == "number" or spelling(factor) in words.scalars):
+            splices = (*without(source, 0), Splice(target.span, (factor.span, " ", target.span)))
+            yield Edit("exchange", "this factor belongs to another term", 2.1, factor.span, splices)
+
+
+def square_for_product(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    """`a^2` for `a b` or `2 a`, and `2 a` for `a^2`."""
+    node = site.node
+    if site.role == "value" and scripts(node)[2].text == "2" and words.is_operand(node):
+        base = without_superscript(node, words)
+        yield from [site.edit("exponent", "this should be doubled", 2.2, "2 ", base)] * site.is_term
+        for name, piece in words.scalars.items() if scripts(node)[0].kind == "name" else ():
+            yield site.edit("stray", f"one factor should be {name}", 2.2, base, " ", piece)
+    two, *rest = parts(node, "product")
+    if site.role == "value" and two.text == "2" and 0 < len(rest) < 3:
+        body = (rest[0].span[0], node.span[1])
+        squared = raised(rest[0], "2") if len(rest) == 1 else ("(", body, ")^2")
+        yield site.edit("exponent", "this should be squared, not doubled", 2.2, *squared)
+
+
+def miscalculated(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    """A whole number for the product, sum or difference of two that the formula is worked out from."""
+    if site.node.text.isdecimal() and site.role == "value" and not site.is_base:
+        kind: Kind = "constant" if site.under("product", "frac") else "number"
+        for value in words.results:
+            yield from [site.edit(kind, f"this should be {value}", 2.3, value)] * (value != site.node.text)
 
 
 def wrong_complement(site: Site, words: Vocabulary) -> Iterator[Edit]:
-    """`p` for `1 - p`, or the other way round, in a formula that has the complement."""
+    """`p` for `1 - p`, or the other way round, if the formula has the complement or `p` is below 1."""
     node = site.node
     if site.role != "value" or not site.is_factor and not site.is_base:
         return
     if spelling(node) in words.complements and node.kind != "frac":
-        yield site.edit("stray", "this should be its complement", 1.9, "(1 - ", node.span, ")")
+        yield site.edit("complement", "this should be its complement", 1.9, "(1 - ", node.span, ")")
     elif node.kind == "group" and (other := complemented(node.children[0])):
-        yield site.edit("stray", "this should be its complement", 1.9, other.span)
+        yield site.edit("complement", "this should be its complement", 1.9, other.span)
 
 
 def wrong_callee(site: Site, words: Vocabulary) -> Iterator[Edit]:
@@ -181,6 +233,10 @@ def misplaced_brackets(site: Site, words: Vocabulary) -> Iterator[Edit]:
         for start in [body.span[0]] * (term.text == "-") + starts:
             span = (start, node.span[1])
             yield Edit("brackets", "this needs brackets", 2, span, (Splice(span, ("(", span, ")")),))
+    last = node.children[-1]
+    for factor in parts(last.children[0], "product")[:-1] if last.kind == "signed" else ():
+        span = (node.span[0], factor.span[1])
+        yield Edit("brackets", "this needs brackets", 2.05, span, (Splice(span, ("(", span, ")")),))
 
 
 def wrong_relation(sign: Sign) -> Iterator[Edit]:
@@ -233,7 +289,11 @@ RARE: tuple[Rule, ...] = (
     factor_across_bar,
     wrong_symbol,
     wrong_family,
+    exchanged_names,
+    factor_on_another_term,
+    square_for_product,
     omissions.missing_subscript,
+    miscalculated,
     wrong_complement,
     omissions.lost_offset,
     wrong_callee,

@@ -15,7 +15,7 @@ _TOKEN = re.compile(r"\\[A-Za-z]+|[^\s{}&\\]")
 _LAYOUT = ("\\left", "\\right", "\\cdot", "\\limits")
 _ADD_OR_REMOVE = (*NAMED_FACTORS, "constant", "dropped", "extra", "cross")
 # On the left, these would only say that two names are equal, or that a term is 0, as may well be.
-_NOT_OF_THE_GIVEN = ("symbol", "stray", "index", "extra")
+_NOT_OF_THE_GIVEN = ("symbol", "stray", "index", "extra", "complement", "exchange")
 RUN = 4  # tokens
 
 

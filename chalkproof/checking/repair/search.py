@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
@@ -39,8 +39,19 @@ MAX_SIGNS_TO_PAIR = 10
 NEIGHBOUR_WEIGHT = 1.5
 # What an edit of an inequality loses if another one leaves less room between the sides.
 LOOSENESS_WEIGHT = 0.5
-MAY_DIVIDE = (*NAMED_FACTORS, "exponent", "inverse", "power", "order", "function", "optimiser", "stray")
-MAY_CANCEL = (*NAMED_FACTORS, "symbol", "stray", "variant", "dropped", "cross")
+MAY_DIVIDE = (
+    *NAMED_FACTORS,
+    "exponent",
+    "inverse",
+    "power",
+    "order",
+    "function",
+    "optimiser",
+    "stray",
+    "complement",
+    "exchange",
+)
+MAY_CANCEL = (*NAMED_FACTORS, "symbol", "stray", "variant", "dropped", "cross", "complement", "exchange")
 REPEATED_ANYWHERE = (
     *NAMED_FACTORS,
     "sign",
@@ -155,9 +166,15 @@ class _Search:
         if self.wrong_side and self.step.role == "prose":
             return True
         if is_copy(self.step, *candidate):
-            self.is_deliberate = self.step.role == "prose" and bool(self.step.reading.goals)
+            self.is_deliberate = self.step.role == "prose" and self._may_use_a_fact
             return False
         return not is_far_fetched(self.step, *candidate)
+
+    @cached_property
+    def _may_use_a_fact(self) -> bool:
+        """None bears on plain numbers, and what is true of a label with given values was used."""
+        symbols = free_symbols(*self.step.reading.goals)
+        return bool(symbols) and not any(each.domain.values for each in symbols)
 
     def _is_worked_out_rightly(self, left: Target) -> bool:
         before = self.step.position - 1
@@ -231,7 +248,11 @@ def _repeated(step: Step, candidates: list[Candidate]) -> list[Candidate]:
     alike: dict[tuple[object, ...], list[Candidate]] = defaultdict(list)
     for candidate in candidates:
         target, edit = candidate
-        is_free = edit.kind in ("extra", "dropped") or edit.kind != "sign" and target.span == step.left.span
+        is_free = (
+            edit.kind in ("extra", "dropped")
+            or edit.kind not in ("sign", "exponent")
+            and target.span == step.left.span
+        )
         if is_free and step.role == "prose":
             continue  # With several such edits almost anything can be made to cancel.
         alike[

@@ -91,7 +91,7 @@ def _number_cost(site: Site, new: str) -> float:
     """Nearly every power in a course is a square."""
     if site.role == "exponent" and site.under("script") and site.node.text == "3" and new == "2":
         return 0.5
-    return 1.2 if site.role == "value" else 1.15 if site.role != "exponent" or new in "12" else 1.3
+    return 1.2 if site.role == "value" else 1.15 if site.role != "exponent" or new in ("1", "2") else 1.3
 
 
 def missing_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
@@ -170,8 +170,13 @@ def wrong_power(site: Site, words: Vocabulary) -> Iterator[Edit]:
         yield site.edit(kinds[1], "this should be inverted", 1.7, *raised(node, "{-1}"))
     if node.text in _SQUARABLE and site.under("product"):
         yield site.edit("exponent", "this should be squared", 1.3, node.span, "^2")
-    if node.kind == "sum" and site.under("frac"):
+    is_block = node.kind == "product" and any(
+        is_mark(core(part), "\\sum") or words.has_matrix(part) for part in node.children
+    )
+    if (node.kind == "sum" or is_block) and site.under("frac"):
         yield site.edit("exponent", "this should be squared", 1.3, "(", node.span, ")^2")
+    if node.kind in ("product", "sum") and site.parent is None and not words.has_matrix(node):
+        yield site.edit("inverse", "this should be inverted", 1.8, "\\frac{1}{", node.span, "}")
     if node.kind == "root":
         radicand = node.children[0]
         kept = ("(", radicand.span, ")") if radicand.kind == "sum" and not site.is_whole else (radicand.span,)
@@ -248,7 +253,7 @@ def wrong_index(site: Site, words: Vocabulary) -> Iterator[Edit]:
         yield from (
             site.edit(kind, f"this should be {name}", 1.1, piece) for name, piece in words.sizes.items()
         )
-    if node.kind == "name":
+    if node.kind == "name" or node.kind == "number" and kind == "index":
         for name, piece in (words.indices | (words.sizes if kind == "limit" else {})).items():
             if name != node.text:
                 yield site.edit(kind, f"this should be {name}", 1.4, piece if len(name) > 1 else name)

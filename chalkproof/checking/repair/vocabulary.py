@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import pairwise
+from itertools import combinations_with_replacement, pairwise
 
 from chalkproof.checking.repair.edit import Piece, Site, sites
 from chalkproof.formulas.lookup import TRANSPOSES, is_function, shape_of
 from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.syntax import Node, introduced, is_mark, parts, scripted, scripts, spelling
 from chalkproof.formulas.vocabulary import DIFFERENTIALS
-from derive.terms import ONE, SCALAR, SIZES, Span, Symbol
+from derive.terms import ONE, REALS, SCALAR, SIZES, Span, Symbol
 
 ORNAMENTS = ("*", "'")
+MAX_NUMBERS = 5
 
 
 class Vocabulary:
@@ -188,7 +189,9 @@ class Vocabulary:
 
     @cached_property
     def complements(self) -> set[str]:
-        return {spelling(each) for each in map(complemented, self._nodes) if each}
+        domains = {name: getattr(self._meanings[_base(name)], "domain", REALS) for name in self.scalars}
+        shares = {name for name, domain in domains.items() if domain.high == ONE}
+        return shares | {spelling(each) for each in map(complemented, self._nodes) if each}
 
     @cached_property
     def shifted(self) -> dict[str, set[Node]]:
@@ -218,6 +221,15 @@ class Vocabulary:
     @cached_property
     def numbers(self) -> list[str]:
         return list(dict.fromkeys(node.text for node in self._nodes if node.kind == "number"))
+
+    @cached_property
+    def results(self) -> list[str]:
+        """What two numbers of the formula or of its definitions come to, if it has few."""
+        nodes = (*self._nodes, *(node for body in self._bodies for node in body.walk()))
+        given = sorted({int(node.text) for node in nodes if node.text.isdecimal() and len(node.text) < 5})
+        pairs = combinations_with_replacement(given if len(given) <= MAX_NUMBERS else (), 2)
+        values = {value for low, high in pairs for value in (low * high, low + high, high - low)}
+        return [str(value) for value in sorted(values) if value > 2]
 
     @cached_property
     def transpose(self) -> Piece:

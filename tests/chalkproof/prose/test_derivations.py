@@ -314,6 +314,106 @@ DERIVATIONS = {
         "0",
     ),
     "step size that is lost": (r"$$q = u^T (w + \eta x) = w^T u + %s x^T u$$", r"\eta", ""),
+    "purpose": (
+        r"To find the optimum we differentiate: $$\nabla_v (v^T v - c a^T v) = %s v - c a$$",
+        "2",
+        "",
+    ),
+    "condition that is worked out": (
+        r"Under the constraint, $$\frac{\partial}{\partial u} (u^2 + c (u + v)) = 2 u %s c$$",
+        "+",
+        "-",
+    ),
+    "expansion after a condition": (
+        r"Before imposing anything, $$\|u - v\|^2 = \|u\|^2 - %s u^T v + \|v\|^2$$",
+        "2",
+        "3",
+    ),
+    "collected update": (r"$$v = r + c M v.$$ Collecting terms, we get $$(1 - %s M) v = r$$", "c", ""),
+    "complement of a share": (
+        r"For $b \in (0, 1)$, $$v = b v - g.$$ Solving for $v$, $$v = -\frac{g}{%s}$$",
+        "1 - b",
+        "b",
+    ),
+    "scale that stays elsewhere": (
+        r"For $c > 0$, $$q = \log e^{u/c} - \log(1 + e^{u/c}) = %s - \log(1 + e^{u/c})$$",
+        "u/c",
+        "u",
+    ),
+    "lost label": (r"For $y \in \{-1, 1\}$, $$q = y a + y^2 b = y a + %s b$$", "", "y"),
+    "lost half": (r"$$q = 2 \pi \cdot \frac12 = %s \pi$$", "", "2"),
+    "exchanged names": (
+        r"For $a, b > 0$, $$q = \frac{1 / b}{(1 + c^2) / a} = \frac{%s (1 + c^2)}$$",
+        "a}{b",
+        "b}{a",
+    ),
+    "factor on another term": (r"$$q = n (a + b) - (n - 1) b = %s$$", "n a + b", "a + n b"),
+    "square for a product": (r"$$q = a (1 - b) + 1 - a = 1 - %s$$", "a b", "a^2"),
+    "double for a square": (
+        r"For $R \in \mathbb{R}^{n \times n}$, $$q = \det(R^T R) = %s$$",
+        r"\det(R)^2",
+        r"2 \det(R)",
+    ),
+    "square of a sum below the bar": (
+        r"$$\frac{\partial}{\partial u_k} \frac{1}{\sum_{j=1}^K e^{u_j}} = -\frac{e^{u_k}}{%s}$$",
+        r"(\sum_{j=1}^K e^{u_j})^2",
+        r"\sum_{j=1}^K e^{u_j}",
+    ),
+    "lost reciprocal": (
+        r"For $p \in (0, 1)$, $$q = \frac1p + \frac{1}{1 - p} = %s$$",
+        r"\frac{1}{p (1 - p)}",
+        "p (1 - p)",
+    ),
+    "bracket around a first factor": (
+        r"$$\frac{d}{du} \frac12 (e^u - y)^2 = %s e^u$$",
+        "(e^u - y)",
+        "e^u - y",
+    ),
+    "miscalculated factor": (
+        r"With $f(u) = 8 u^2 + 3 u v$, $$\frac{\partial f}{\partial u} = %s u + 3 v$$",
+        "16",
+        "6",
+    ),
+    "direction in a chain": (
+        r"Despite the noise, $$(a + b)^2 = a^2 + 2 a b + b^2 %s 2 a^2 + 2 b^2$$",
+        r"\le",
+        r"\ge",
+    ),
+    "bound that is solved": (
+        r"With $k, c, R > 0$, $$k c \le \sqrt{k} R.$$ It follows that $$k \le %s$$",
+        r"\frac{R^2}{c^2}",
+        r"\frac{c^2}{R^2}",
+    ),
+    "value in fewer names": (
+        r"For $S, a, b > 0$ the ratio becomes $$\frac{a S / b}{(1 + a) S} = \frac{a}{%s (1 + a)}$$",
+        "b",
+        "2 b",
+    ),
+    "covariance that explains nothing": (
+        r"With a symmetric covariance $C \in \mathbb{R}^{n \times n}$ and $w, m \in \mathbb{R}^n$, "
+        r"$$\nabla_w (w^T C w - m^T w) = 2 C w - %s$$",
+        "m",
+        "w",
+    ),
+    "size for another": (
+        r"For $X \in \mathbb{R}^{n \times p}$ of full column rank, "
+        r"$$q = \operatorname{tr}((X^T X)^{-1} X^T X) = %s$$",
+        "p",
+        "n",
+    ),
+    "mean of n": (r"$$\sum_{i=1}^n (X_i - \bar{X}_n)^2 = \sum_{i=1}^n X_i^2 - n \bar{X}_n%s$$", "^2", ""),
+    "start of a diffusion": (
+        r"For $c_t \in (0, 1)$, $$x_t = \sqrt{c_t} x_0 + u.$$ Rearranging gives $$x_0 = \frac{x_t - u}{%s}$$",
+        r"\sqrt{c_t}",
+        "c_t",
+    ),
+    "factor after a cosine": (r"$$q = \cos\phi \, (\cos\phi \, u) + \sin^2\phi \, u + u = %s u$$", "2", "3"),
+    "independent, with nouns": (
+        r"For a weight $W$ and an input $X$ that are independent random variables, $$E[2 W X] = %s "
+        r"E[W] E[X]$$",
+        "2",
+        "3",
+    ),
 }
 EXPLAINED = {
     "gradient at a point": r"The circle is $h(x,y) = x^2 + y^2 - 1 = 0$. On its right, $\nabla h = (2, 0)$.",
@@ -381,6 +481,10 @@ EXPLAINED = {
     "coin": r"For a coin $X$, $$q = \mathbb{E}[X^2] = \sum_x x P(X = x)$$",
     "question": r"$$(AB)^T = A^T B^T ?$$",
     "zero or one": r"All are 0 or 1, so $$\sum_i y_i^2 (a + b) = a \sum_i y_i + b \sum_i y_i$$",
+    "column of a matrix": r"For $X \in \mathbb{R}^{n \times p}$, $$q = \|X_j\|^2 = \sum_{i=1}^n X_{ij}^2$$",
+    "squeezed to equality": r"By optimality, $$(a + b)^2 = a^2 + 2 a b + b^2 \ge 2 a^2 + 2 b^2$$",
+    "positive example": r"With $y \in \{-1, 1\}$, for a positive example $$q = w (a + y b) = w a + w b$$",
+    "named Hessian": r"With the Hessian $H \in \mathbb{R}^{n \times n}$, $$\nabla_u u^T H u = H u + H u$$",
 }
 # As in `DERIVATIONS`, but the right formula holds only where an optimiser, integral or series exists.
 IF_IT_EXISTS = {
