@@ -141,6 +141,7 @@ OTHER_RULES = _any_of(
     r"(?:equivalent\w*|same as|as well|may|can|instead) (?:\w+ ){0,3}(?:min|max)imi[sz]\w+",
     r"in (?:binary|octal|hex\w*|base|(?:thousand|million|billion)s)|(?:single|double|half) precision",
     r"floating[ -]point|wraps?|overflow\w*|parity|finite field|anti-?commut\w+",
+    r"in (?:per ?cent|degrees)|as a percentage|field (?:with|of) (?:two|§)",
     r"straight-through|pretend\w*|(?:even|odd) functions?|§ is (?:even|odd)|(?:skew|anti)-?symmetric",
 )
 # A name that was defined may have been given a new meaning in words.
@@ -168,7 +169,7 @@ UNIT_SIZE = _any_of(
 # Some number is 0 or 1, or else -1 or 1.
 TWO_VALUES = _any_of(
     r"one-hot|binary|bits?|signs?|indicators?|labels|(?<!with )label|bernoulli|rademacher|masks?",
-    r"coins?|(?:0|zero) (?:or|and) (?:1|one)",
+    r"coins?|(?:0|zero)e?s? (?:or|and) (?:1|one)s?",
 )
 # Something equals its own square.
 IDEMPOTENCE = _any_of(TWO_VALUES.pattern, r"ortho\w+|idempotent|project\w+")
@@ -248,7 +249,7 @@ LAYOUT = _any_of(r"layout|rows?|convention|jacobian")
 RESHAPING = _any_of(
     r"append\w*|augment\w*|pad(?:s|ded|ding)?|flatten\w*|reshap\w+|vectori[sz]ed as",
     r"absorb\w*|agree|indicators?|convol\w+|(?:omit|drop|suppress|leave out)\w* (?:\w+ )?transposes",
-    r"(?:same|equal) (?:length|size|dimension|shape|width)\w*",
+    r"(?:same|equal) (?:length|size|dimension|shape|width)\w*|as (?:wide|long|large|many \w+) as",
     r"broadcast\w*|(?:element|entry|component|coordinate|row|column|point)[ -]?wise|each entry",
 )
 # What stands after these words explains the formula before them, until a new clause begins.

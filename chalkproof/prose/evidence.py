@@ -7,6 +7,7 @@ from chalkproof.prose.forms import (
     is_bare,
     is_closed,
     is_zero,
+    multiplies_out,
     opens_product,
     operator_of,
     simplifies,
@@ -68,8 +69,10 @@ def evidence(site: Site, position: int) -> str:
         return FOLLOWS if site.is_first or site.is_derived else NEXT_ROW
     if cues.REWRITING.search(site.lead) and not is_equated:
         return "the text puts it forward as an identity"
-    if not site.display or site.is_condition:
+    if site.is_condition:
         return ""
+    if not site.display:
+        return USUAL_FORM if multiplies_out(left, right) else ""
     if opens_product(left, right):
         return "its left side is the inverse or transpose of a product, and is being worked out"
     if _puts_in_definition(site, left, right):

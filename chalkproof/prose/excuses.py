@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from chalkproof.formulas.reading import read_term
+from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.syntax import names, parts, spelling
 from chalkproof.notes.model import Sentence
 from chalkproof.prose import cues
@@ -14,6 +16,7 @@ from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import calls, is_constant, letters, mentions, subject
 from chalkproof.prose.rounding import has_long_decimal, is_rounded
 from chalkproof.prose.selection import body_of, sides
+from derive.evaluator import Sieve
 from derive.outcome import Counterexample
 
 ASSUMPTION_REACH = 500  # characters
@@ -35,9 +38,10 @@ def excuses(found: Interpretation, example: Counterexample | None) -> Iterator[E
         )
     if said := step.passage.denial:
         yield Excuse(f'the text may not claim it ("{said[0]}")')
-    if said := cues.OTHER_RULES.search(step.own_words):
+    is_arithmetic = all(map(is_constant, sides(step)))
+    if said := cues.OTHER_RULES.search(step.own_words + step.passage.nearby * is_arithmetic):
         yield Excuse(f'the text may not mean it exactly ("{said[0]}")')
-    if example and not example.left and all(map(is_constant, sides(step))):
+    if example and not example.left and is_arithmetic:
         yield Excuse("it may be a convention for what is undefined")
     signs = sum("%" in step.math.text[slice(*side.span)] for side in (step.left, step.right))
     if signs == 1 or cues.UNIT.match(step.passage.after) and step.right is step.chain.sides[-1]:
@@ -145,11 +149,16 @@ def _has_unused_zero(found: Interpretation) -> bool:
 
 
 def _uses_a_variant(found: Interpretation) -> bool:
-    """Does the step rest on a `tanh` or the like for which the text gave a formula, perhaps a scaled one?"""
+    """Does the step rest on a `tanh` or the like for which the text gave an unusual formula?"""
     trees = (*sides(found.step), *(old.tree for old in found.selection.definitions))
     used = {name for tree in trees for name in names(tree) if name in HAVE_FORMULAS}
-    heads = (parts(old.tree.children[0], "product") for old in found.step.knowledge.items if old.is_relation)
-    return any(len(head) == 2 and head[0].text in used for head in heads)
+    for old in (old for old in found.step.knowledge.items if used and old.is_relation):
+        head = parts(old.tree.children[0], "product")
+        if len(head) == 2 and head[0].text in used:
+            goals = read_term(old.tree, Scope(), infer=True).goals
+            if not (goals and Sieve(()).passes(goals[0])):
+                return True
+    return False
 
 
 def _uses_another_formula(found: Interpretation) -> bool:

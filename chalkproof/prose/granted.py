@@ -14,7 +14,7 @@ from chalkproof.prose import cues
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.roles import IMPLICATIONS
 from derive.build import op, sub
-from derive.terms import ONE, REALS, SCALAR, ZERO, Bind, Op, Symbol, Term, Var
+from derive.terms import ONE, REALS, SCALAR, ZERO, Bind, Num, Op, Symbol, Term, Var
 from derive.walk import free_symbols, subterms
 
 _SIGNED = ("sqrt", "abs", "norm", "sign", "max", "min", "cases", "indicator", *FLIPPED)
@@ -65,6 +65,22 @@ def if_scale_is_idle(step: ProseStep) -> Iterator[list[Term]]:
         total = op("eq", Bind("sum", index, Var(symbol, (Var(index),)), *symbol.ranges[0]), ONE)
         yield [total, *[_squares_to(symbol, is_one=False)] * bool(is_two_valued)]
         yield [total]
+
+
+def if_a_name_is_idle(step: ProseStep) -> Iterator[list[Term]]:
+    """That a number which only the left side has is 0, or that it is 1."""
+    left, *others = step.symbols_by_side
+    vanishing = (each for each in free_symbols(*step.reading.goals) if each in left.difference(*others))
+    for symbol in (each for each in _numbers(vanishing) if not each.ranges and not each.random):
+        for value in (value for value in (ZERO, ONE) if _admits(symbol, value)):
+            yield [op("eq", Var(symbol), value)]
+
+
+def _admits(symbol: Symbol, value: Num) -> bool:
+    """Is the value one of its declared values, or an end of its declared range?"""
+    domain = symbol.domain
+    ends = ((domain.low, domain.low_open), (domain.high, domain.high_open))
+    return value.value in (domain.values or ()) or (value, False) in ends
 
 
 def _may_be_label(symbol: Symbol) -> bool:

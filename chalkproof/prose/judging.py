@@ -8,7 +8,7 @@ from chalkproof.formulas.reading import Reading
 from chalkproof.prose.evidence import FOLLOWS, NEXT_ROW
 from chalkproof.prose.excuses import excuses, stale_facts
 from chalkproof.prose.forms import acted_on
-from chalkproof.prose.granted import if_labels, if_positive, if_scale_is_idle, if_symmetric
+from chalkproof.prose.granted import if_a_name_is_idle, if_labels, if_positive, if_scale_is_idle, if_symmetric
 from chalkproof.prose.hints import hint_for_failure, hint_for_reading
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.judgement import FindRepair, Judgement
@@ -160,7 +160,8 @@ def _failed(tried: list[Tried], decide: Decide, find_repair: FindRepair) -> Judg
 
 def _telling_repair(step: ProseStep, kinds: Kinds, decide: Decide, find_repair: FindRepair) -> Found | None:
     repair = find_repair(step, kinds) if kinds else None
-    facts = if_scale_is_idle(step) if repair and repair.kind == "scale" else ()
+    facts = [*if_scale_is_idle(step)] if repair and repair.kind == "scale" else []
+    facts += if_a_name_is_idle(step) if repair and repair.span == step.left.span else ()
     return repair if all(_fails(step.assuming(each), decide) for each in facts) else None
 
 

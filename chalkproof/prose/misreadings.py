@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from chalkproof.formulas import doubts
 from chalkproof.formulas.inference import plain
-from chalkproof.formulas.lookup import is_function
+from chalkproof.formulas.lookup import is_function, shape_of
 from chalkproof.formulas.shapes import is_capital
 from chalkproof.formulas.syntax import bound_names, core, names, scripts
 from chalkproof.notes.likeness import shared_operator
@@ -15,7 +15,7 @@ from chalkproof.prose.hints import NOT_RANDOM
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.kinds import BLATANT, SELDOM_EXPLAINED, Excuse, Kinds, about_calls, unread
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.names import called_names, calls, letters, transposed_names
+from chalkproof.prose.names import called_names, calls, letters, mentions, transposed_names
 from chalkproof.prose.selection import sides
 from derive.terms import SCALAR, Derivative, Op, Symbol
 from derive.walk import free_symbols, subterms
@@ -55,6 +55,8 @@ def misreadings(found: Interpretation) -> Iterator[Excuse]:
         yield about_calls(NOT_RANDOM if is_moment else "nothing says how its names depend on each other")
     if _may_pick_a_column(step):
         yield Excuse("one subscript of a matrix may pick a row or a column", SELDOM_EXPLAINED)
+    if _multiplies_a_numbered_entry(step):
+        yield Excuse("a number in brackets after a name may pick an entry")
     if _may_commute(found):
         yield Excuse("its capitals may be numbers", SELDOM_EXPLAINED)
     if _binds_its_variable(step):
@@ -80,6 +82,13 @@ def _may_pick_a_column(step: ProseStep) -> bool:
     scripted = (scripts(node) for side in sides(step) for node in side.walk() if core(node).kind == "name")
     members = {(plain(base.text), *names(below)) for base, below, _ in scripted}
     return any((member[0], member[2]) in members for member in members if len(member) == 3)
+
+
+def _multiplies_a_numbered_entry(step: ProseStep) -> bool:
+    """Was the `V(1)` of a vector `V` read as a product?"""
+    numbered = (head for head, given in calls(*sides(step)) if [each.kind for each in given] == ["number"])
+    entries = (step.reading.scope.entries.get(key) for head in numbered for key in mentions(head))
+    return any(entry and not is_function(entry) and shape_of(entry.meaning) != SCALAR for entry in entries)
 
 
 def _binds_its_variable(step: ProseStep) -> bool:

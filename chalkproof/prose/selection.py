@@ -9,7 +9,7 @@ from chalkproof.prose.evidence import STANDARD
 from chalkproof.prose.forms import differentiated_name, has_derivative, is_standard_call, varied_names
 from chalkproof.prose.knowledge import Known
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.names import PI, calls, has_pi_as_name, letters, mentions
+from chalkproof.prose.names import PI, calls, has_pi_as_name, is_constant, letters, mentions
 
 MAX_DEFINITIONS = 10
 MAX_RELATIONS = 4
@@ -168,6 +168,8 @@ def _restates(step: ProseStep, old: Known) -> bool:
     first, last = old.tree.children[0], old.tree.children[-1]
     if first in own and last in own:
         return True
+    if first in own and is_constant(last) and own[-1] and is_constant(own[-1]):
+        return True  # It is the same calculation for another case.
     if old.kind != "result":
         return False
     return (

@@ -17,7 +17,7 @@ from derive.prover.normal.logic import (
     Relation,
     signs_of_power,
 )
-from derive.prover.normal.polynomial import Atom, Poly
+from derive.prover.normal.polynomial import Atom, GaveUp, Poly
 from derive.prover.normal.queries import is_integer
 from derive.prover.normal.rationals import Rational
 
@@ -31,6 +31,7 @@ STRATEGIES = (
 )
 COST_OF_A_QUERY = 1_000
 HIGHEST_POWER = 24
+MAX_BITS = 10_000  # Python writes out no integer of many more.
 RELATIONS = {
     NIL: "(= {} 0.0)",
     NONZERO: "(not (= {} 0.0))",
@@ -40,6 +41,8 @@ RELATIONS = {
 
 
 def _number(value: Rational) -> str:
+    if max(abs(value.numerator), value.denominator).bit_length() > MAX_BITS:
+        raise GaveUp
     text = (
         f"{abs(value.numerator)}.0"
         if value.denominator == 1

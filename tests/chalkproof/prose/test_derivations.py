@@ -414,6 +414,14 @@ DERIVATIONS = {
         "2",
         "3",
     ),
+    "inline form": (r"Then $x^T (M + N) x = x^T M x %s x^T N x$.", "+", "-"),
+    "usual formula given before": (
+        r"For $x > 0$, $$\tanh(x) = \frac{1 - e^{-2x}}{1 + e^{-2x}}.$$ Its slope is "
+        r"$$\frac{d}{dx} \tanh(x) = 1 - %s \tanh^2(x)$$",
+        "",
+        "2",
+    ),
+    "transpose with no definition": (r"$$q = (u + v)^\T (u + v) = u^\T u + %s v^\T u + v^\T v$$", "2", "3"),
 }
 EXPLAINED = {
     "gradient at a point": r"The circle is $h(x,y) = x^2 + y^2 - 1 = 0$. On its right, $\nabla h = (2, 0)$.",
@@ -485,6 +493,25 @@ EXPLAINED = {
     "squeezed to equality": r"By optimality, $$(a + b)^2 = a^2 + 2 a b + b^2 \ge 2 a^2 + 2 b^2$$",
     "positive example": r"With $y \in \{-1, 1\}$, for a positive example $$q = w (a + y b) = w a + w b$$",
     "named Hessian": r"With the Hessian $H \in \mathbb{R}^{n \times n}$, $$\nabla_u u^T H u = H u + H u$$",
+    "end of a declared range": r"For $c \in [0, 1]$, at the sparse end $$c |u| + (1 - c) u^2 = |u|$$",
+    "one of the declared values": (
+        r"With $t \in \{0, 1\}$, it falls, since there $$\frac{\partial}{\partial z} (e^z - t z) = e^z$$"
+    ),
+    "percent": r"The share, in percent, is $$\frac{60}{60 + 20} = 75$$",
+    "two elements": r"We add in the field with two elements. For three ones, $$1 + 1 + 1 = 1$$",
+    "as wide": (
+        r"For $W \in \mathbb{R}^{m \times n}$ and $x \in \mathbb{R}^n$, the output must be as wide as "
+        r"the input, and then $$x + W x = (I + W) x$$"
+    ),
+    "zeros and ones": r"They are zeros and ones, so it expands to $$(y - p)^2 = y - 2 y p + p^2$$",
+    "entry in brackets": (
+        r"$$V = \begin{bmatrix} 0 & 1 \end{bmatrix}$$ and $$U = \begin{bmatrix} 0 & 0 \end{bmatrix}$$ "
+        r"come from $$V(1) = 0 + c U(2) = 0$$"
+    ),
+    "one calculation for several cases": (
+        r"First $\frac{|a|}{\|w\|} = |a| = 1$, second $\frac{|a|}{\|w\|} = |a| = 1/2$, "
+        r"third $\frac{|a|}{\|w\|} = |a| = 0$."
+    ),
 }
 # As in `DERIVATIONS`, but the right formula holds only where an optimiser, integral or series exists.
 IF_IT_EXISTS = {
@@ -579,6 +606,11 @@ def test_the_right_formula_is_proved_and_the_slip_is_suspect(text, right, slip, 
 @pytest.mark.parametrize(("text", "right", "slip"), IF_IT_EXISTS.values(), ids=IF_IT_EXISTS)
 def test_the_right_formula_is_conditional_and_the_slip_is_suspect(text, right, slip, verdicts):
     assert (verdicts(text % right), verdicts(text % slip)) == (["conditional"], ["suspect"])
+
+
+def test_a_power_with_thousands_of_digits_leaves_its_step_unchecked(verdicts):
+    text = r"$$q = -\frac47 \log_2{-\frac47} - \frac37 \log_2{\frac37} = 0.9852$$"
+    assert verdicts(text) == ["unchecked"]
 
 
 def test_a_bound_between_the_insides_is_one_between_means_and_optima(verdicts):
