@@ -18,7 +18,7 @@ CONDITION = _any_of(
     r"assum\w+|suppos\w+|requir\w+|constrain\w+|conditions?|satisf\w+|fulfil\w*|obeys?|impos\w+|demand\w*",
     r"solves?|solutions? (?:of|to)|hypothesis|equations?(?=\W*$)|to make|would like",
     r"(?<!we )must|we must(?! (?:be careful|apply|use|compute|differentiate|expand|remember))",
-    r"(?:points|values) with|(?:a|any|every) fixed point|(?:point|root|zero)s? (?:is|are) found",
+    r"(?:points|values) with(?=\W*$)|(?:a|any|every) fixed point|(?:point|root|zero)s? (?:is|are) found",
     r"(?:find|want|seek|look for)(?! (?:\w+ ){0,3}(?:gradient|deriv|hessian|slope|partial|varian|expect))",
     r"setting|(?:we|and) set|equat(?:e|ing)|agree|coincide|intersect\w*",
     r"(?:cross|meet|points?|is|occurs?) where",
@@ -56,9 +56,11 @@ REWRITING = _any_of(
 VALUE = re.compile(r"\b(?:is|are|gives?|becomes?|equals?|yields?|(?:reduces|simplifies|comes) to)\W*$")
 # Stronger than a "thus", which after a definition often starts another one.
 DEDUCTION = _any_of(r"(?:both|each) sides?|follows (?:that|from)")
+_WITH = r"with(?! (?:its |the )?(?:partial |first |second )?(?:deriv|gradient|hessian|jacobian|slope))"
 # The formula is put forward as what something means, or as known.
 DEFINING = re.compile(
-    r"\b(?:where|with|let|since|because|fact that|recall(?: that)?|using|defin\w+|denot\w+)\b[^§]{0,12}$"
+    rf"\b(?:where|{_WITH}|let|since|because|fact that|recall(?: that)?|using|defin\w+|denot\w+)\b"
+    r"[^§]{0,12}$"
     r"|\b(?:the|a|an) (?:\w+ )?function\W*$"
     r"|\b(?:defin(?:e|es|ed|ing)|denot\w+|by definition)\b(?!.*\b(?:then|thus|hence|so|get|obtain|gives)\b)"
 )
@@ -81,7 +83,7 @@ QUIZ = _any_of(
 _MISCLASSIFICATION = _any_of(
     r"(?:after|on|at|per|each|every|number of|makes|§(?:-?th)?) (?:an? |the |one )?mistakes?",
     r"mistakes? (?:on §|bound)",
-    r"(?:wrong|incorrect) (?:side|class|label|prediction|logit|score|token|output)\w*",
+    r"(?:wrong|incorrect) (?:(?:side|class|label|prediction|logit|score|token|output)\w*|one)",
 )
 # As a denial, but only just before the formula.
 HESITATION = _any_of(
@@ -254,7 +256,7 @@ RESHAPING = _any_of(
 )
 # What stands after these words explains the formula before them, until a new clause begins.
 EXPLANATION = re.compile(
-    r"[\s,(]*(?:where|with|here|for|in which|since|because|as|using|provided|if|when\w*)\b"
+    rf"[\s,(]*(?:where|{_WITH}|here|for|in which|since|because|as|using|provided|if|when\w*)\b"
 )
 JOINERS = re.compile(r"(?:[\s,(§]|where|with|for|all|any|every|and|since|because|as|if|when|is|are)*")
 NEW_CLAUSE = _any_of(r"then|thus|hence|therefore|so|we|gives|yields|it follows|such that|which")

@@ -58,8 +58,10 @@ def if_scale_is_idle(step: ProseStep) -> Iterator[list[Term]]:
     is_two_valued = cues.TWO_VALUES.search(step.words_around)
     for symbol in _numbers(free_symbols(*step.reading.goals)) if is_two_valued else ():
         yield from ([_squares_to(symbol, is_one)] for is_one in (True, False) if _may_be_label(symbol))
-    for bias_input in (each for each in _numbers(step.guessed) if each.name == "x_0"):
-        yield [op("eq", Var(bias_input), ONE)]
+    ones = {old.key for old in step.knowledge.items if old.is_example and old.tree.children[-1].text == "1"}
+    written = free_symbols(*step.reading.goals, *(each.fact.statement for each in step.context.hypotheses))
+    for symbol in (each for each in _numbers(written) if each.name in ("x_0", *ones) and not each.ranges):
+        yield [op("eq", Var(symbol), ONE)]
     for symbol in weight_families(step):
         index = Symbol("i", domain=range_domain(symbol.ranges[0]))
         total = op("eq", Bind("sum", index, Var(symbol, (Var(index),)), *symbol.ranges[0]), ONE)

@@ -22,7 +22,12 @@ _TIMES = ("t", "s", "i", "j", "\\tau")
 def implied_ranges(reading: Reading) -> list[Fact]:
     if not reading.goals:
         return []
-    pairs = (*_of_indices(reading), *_of_varied_members(reading), *_of_first_sum(reading))
+    pairs = (
+        *_of_indices(reading),
+        *_of_varied_members(reading),
+        *_of_first_sum(reading),
+        *_of_first_member(reading),
+    )
     return [Fact(statement, latex(statement)) for statement in (op("le", *pair) for pair in pairs)]
 
 
@@ -59,6 +64,16 @@ def _of_first_sum(reading: Reading) -> Iterator[tuple[Term, Term]]:
     match children(reading.goals[0]):
         case (Bind("sum", _, _, Var() as low, Var() as high), *_) if high.symbol in guessed_in(reading.scope):
             yield low, high
+
+
+def _of_first_member(reading: Reading) -> Iterator[tuple[Term, Term]]:
+    """Who takes `x_1` out of a sum means one with a term in it."""
+    terms = list(subterms(*reading.goals))
+    firsts = {term.symbol for term in terms if isinstance(term, Var) and term.indices == (ONE,)}
+    for total in (term for term in terms if isinstance(term, Bind) and term.kind == "sum"):
+        is_guessed = isinstance(total.high, Var) and total.high.symbol in guessed_in(reading.scope)
+        if total.high and is_guessed and any(_runs_over(total, family) for family in firsts):
+            yield ONE, total.high
 
 
 def has_outlying_index(step: ProseStep) -> bool:

@@ -140,7 +140,7 @@ def _is_derived_name(site: Site, key: str, position: int) -> bool:
 def _is_given(site: Site, position: int, left: Node, right: Node) -> bool:
     is_last = position == len(site.chain.signs) - 1
     has_constant = is_constant(left) != is_constant(right)
-    is_condition = site.is_condition and position == _condition_link(site)
+    is_condition = site.is_condition and position == _condition_link(site) and bool(letters(left, right))
     if is_condition and not (_is_stated_identity(site, left, right) or is_worked_out(site, left, right)):
         return True
     if position == 0 and cues.DEFINING.search(site.lead) and not _may_be_identity(site, left, right):
@@ -219,7 +219,7 @@ def _may_be_identity(site: Site, left: Node, right: Node) -> bool:
         return not _is_unknown_rate(site, left)
     if is_constant(right) or is_constant(left):
         return is_constant(right) and is_constant(left)
-    return all(map(site.knows, (letters(right) ^ letters(left)) - set("ijk")))
+    return all(map(site.knows, (letters(right) ^ letters(left)) - set("ijk") - site.behind(left, right)))
 
 
 def _is_unknown_rate(site: Site, left: Node) -> bool:

@@ -10,15 +10,17 @@ from chalkproof.checking.repair import omissions
 from chalkproof.checking.repair.edit import Edit, Kind, Piece, Site, Splice, sites
 from chalkproof.checking.repair.rewriting import raised, without, without_superscript
 from chalkproof.checking.repair.slips import Rule
-from chalkproof.checking.repair.vocabulary import Vocabulary, complemented, named_value
+from chalkproof.checking.repair.vocabulary import Vocabulary, complemented, is_part_of_name, named_value
 from chalkproof.formulas.declarations import FLIPPED
 from chalkproof.formulas.inference import plain
 from chalkproof.formulas.syntax import (
+    EMPTY,
     Node,
     Sign,
     core,
     free_names,
     introduced,
+    is_group,
     is_mark,
     parts,
     scripts,
@@ -112,6 +114,29 @@ def factor_on_another_term(site: Site, words: Vocabulary) -> Iterator[Edit]:
         if rest and (factor.kind == "number" or spelling(factor) in words.scalars):
             splices = (*without(source, 0), Splice(target.span, (factor.span, " ", target.span)))
             yield Edit("exchange", "this factor belongs to another term", 2.1, factor.span, splices)
+
+
+def power_across_bracket(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    """`(a - b)^n` for `(a - b^n)`, a squared sum or mean for one of squares, or the other way round."""
+    bracket, _, above = scripts(site.node)
+    if site.role != "value" or site.is_base or not is_group(bracket, "()", "[]") or words.is_transpose(above):
+        return
+    term = parts(bracket.children[0], "sum")[-1]
+    last = parts(term.children[0] if term.kind == "signed" else term, "product")[-1]
+    power = scripts(last)[2]
+    if above != EMPTY and power == EMPTY:
+        pieces: tuple[Piece, ...] = (
+            (site.node.span[0], last.span[1]),
+            "^{",
+            above.span,
+            "}",
+            (last.span[1], bracket.span[1]),
+        )
+        yield site.edit("exponent", "this power belongs inside the bracket", 2.1, *pieces)
+    elif above == EMPTY and power != EMPTY and not words.is_transpose(power) and not is_part_of_name(power):
+        before, after = (site.node.span[0], last.span[0]), (last.span[1], site.node.span[1])
+        pieces = (before, without_superscript(last, words), after, "^{", power.span, "}")
+        yield site.edit("exponent", "this power belongs outside the bracket", 2.1, *pieces)
 
 
 def square_for_product(site: Site, words: Vocabulary) -> Iterator[Edit]:
@@ -292,6 +317,7 @@ RARE: tuple[Rule, ...] = (
     exchanged_names,
     factor_on_another_term,
     square_for_product,
+    power_across_bracket,
     omissions.missing_subscript,
     miscalculated,
     wrong_complement,

@@ -422,6 +422,32 @@ DERIVATIONS = {
         "2",
     ),
     "transpose with no definition": (r"$$q = (u + v)^\T (u + v) = u^\T u + %s v^\T u + v^\T v$$", "2", "3"),
+    "with derivative": (
+        r"The energy is $$H(v) = \frac12 m v^2$$ with derivative $$\frac{dH}{dv} = %s m v$$",
+        "",
+        "2",
+    ),
+    "arithmetic after a condition": (
+        r"If we count them, $$2 \sum_{k=0}^1 \binom{3}{k} = 2 (1 + 3) = %s$$",
+        "8",
+        "9",
+    ),
+    "reason with a defined name": (
+        r"$$s_j = 2 u_j - 1.$$ Little changes, because $$\sum_j w_j s_j = 2 \sum_j w_j u_j %s \sum_j w_j$$",
+        "-",
+        "+",
+    ),
+    "first member": (
+        r"With $w = \sum_{i=1}^P c_i u_i$, $$q = 2 w = %s c_1 u_1 + 2 \sum_{i=2}^P c_i u_i$$",
+        "2",
+        "3",
+    ),
+    "square outside a sum": (
+        r"$$q = \sum_k u_k (1 - u_k) = \sum_k u_k - %s$$",
+        r"(\sum_k u_k^2)",
+        r"(\sum_k u_k)^2",
+    ),
+    "power inside a bracket": (r"$$q = \frac{K - K (1 - c)^3}{K} = 1 - %s$$", "(1 - c)^3", "(1 - c^3)"),
 }
 EXPLAINED = {
     "gradient at a point": r"The circle is $h(x,y) = x^2 + y^2 - 1 = 0$. On its right, $\nabla h = (2, 0)$.",
@@ -511,6 +537,10 @@ EXPLAINED = {
     "one calculation for several cases": (
         r"First $\frac{|a|}{\|w\|} = |a| = 1$, second $\frac{|a|}{\|w\|} = |a| = 1/2$, "
         r"third $\frac{|a|}{\|w\|} = |a| = 0$."
+    ),
+    "value given long before": (
+        "Here $n = 1$.\n\nOne.\n\nTwo.\n\nThree.\n\n"
+        r"In general $$\operatorname{Var}(X) = n (p - p^2),$$ thus $$\operatorname{Var}(X) = p - p^2$$"
     ),
 }
 # As in `DERIVATIONS`, but the right formula holds only where an optimiser, integral or series exists.
