@@ -71,7 +71,8 @@ _DENIAL = _any_of(
     r"(?:not|n't|never) (?:\w+ ){0,2}(?:true|hold|holds|satisfy|obey|valid|correct|right|the case)",
     r"(?:of you|students?|beginners) (?:\w+ )?(?:wrote|write|claim\w*)|los[et] (?:the |a )?marks?",
     r"misconception|typo|faulty|flawed|buggy|classmate",
-    r"(?:spot|find|is|where is) the (?:error|slip|bug|flaw)|disprove|pitfall|which of",
+    r"(?:spot|find|is|where is) the (?:error(?! (?:func|term|rate|of))|slip|bug|flaw)",
+    r"disprove|pitfall|which of",
     r"is (?:it|this|that) (?:true|right|correct)|what about",
 )
 QUIZ = _any_of(
@@ -149,7 +150,8 @@ OTHER_RULES = _any_of(
 # A name that was defined may have been given a new meaning in words.
 RENAMING = _any_of(
     r"(?:again|also|still|now) (?:call|denot|writ|stand)\w*|(?:from now on|henceforth),? §|redefin\w+",
-    r"from here on|hereafter|reus\w+|same (?:letter|symbol|name)|(?:next|now),? consider|this time",
+    r"reus\w+\b(?! (?:\w+ ){0,2}(?:values?|results?|outputs?|computations?))",
+    r"from here on|hereafter|same (?:letter|symbol|name)|(?:next|now),? consider|this time",
 )
 # Words for facts on which a step may rest without a formula for them.
 SYMMETRIC_NOUNS = _any_of(r"hessian|covariance|precision|kernel|gram")
@@ -165,7 +167,7 @@ UNIT_SIZE = _any_of(
     r"(?<!hidden )(?<!output )(?<!linear )(?<!each )(?<!one )(?<!recurrent )(?<!single )"
     r"unit(?! (?:computes|feeds|has|is|with))",
     r"orthonormal\w*|normali[sz]ed|standardi[sz]ed|standard normal|whiten\w*",
-    r"(?:length|norm|is|are|equals?|always) (?:one|1)|at the default|undiscounted",
+    r"(?:length|norm|is|are|equals?|always) (?:one|1)|at the default|undiscounted|episodic",
     r"positive (?:example|point|class|label|instance|sample)s?",
 )
 # Some number is 0 or 1, or else -1 or 1.

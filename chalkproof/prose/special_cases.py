@@ -42,9 +42,9 @@ def _bracketed_sums(side: Node) -> int:
 
 
 def _just_left_open(step: ProseStep) -> set[str]:
-    """Who gives a range for a name in the same paragraph, or names a step size, does not mean it to be 1."""
+    """Who has just declared a name, or writes a step size or a discount, does not mean it to be 1."""
     near = (old for old in step.knowledge.items if step.passage.paragraph - old.passage.paragraph < 2)
-    return {old.key for old in near if old.kind in ("bound", "type")} | {"\\eta"}
+    return {old.key for old in near if old.kind in ("bound", "type")} | {"\\eta", "\\gamma"}
 
 
 def _vanishing_names(step: ProseStep) -> set[str]:

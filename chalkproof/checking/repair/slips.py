@@ -141,7 +141,8 @@ def extra_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
             yield Edit(
                 _kind_of(bottom), "this divisor should not be here", 1.5, bottom.span, (site.becomes(*kept),)
             )
-    if site.under("frac") and site.is_factor and node.kind != "number" and words.is_operand(node):
+    is_lone = site.under("frac") and site.is_factor or site.under("sum", "signed") and node.kind == "name"
+    if is_lone and node.kind != "number" and words.is_operand(node):
         yield site.edit("factor", description, 1.75, "1")
 
 

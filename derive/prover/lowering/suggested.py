@@ -15,6 +15,7 @@ def suggested_by(goal: Term) -> Iterator[tuple[str, Term]]:
         if isinstance(term, Op) and term.name == "det":
             yield from _low_rank_update(term)
         yield from _tail_bound(term)
+        yield from _convolution(term)
 
 
 def _tail_bound(term: Term) -> Iterator[tuple[str, Term]]:
@@ -25,6 +26,27 @@ def _tail_bound(term: Term) -> Iterator[tuple[str, Term]]:
             if level.shape == SCALAR and not any(symbol.random for symbol in free_symbols(level)):
                 bound = op("le", product([level, level, term]), op("expect", product([value, value])))
                 yield "Chebyshev's inequality", op("implies", op("ge", level, ZERO), bound)
+
+
+def _convolution(total: Term) -> Iterator[tuple[str, Term]]:
+    if not (isinstance(total, Bind) and total.kind == "sum" and total.low == ZERO and total.where is None):
+        return
+    index, last = var(total.symbol), total.high
+    if last is None or last == INFINITY:
+        return
+    match total.body:
+        case Op("mul", (Op("binomial", (first, bottom)), Op("binomial", (second, _)))):
+            first, second = (first, second) if bottom == index else (second, first)
+            body = op("mul", op("binomial", first, index), op("binomial", second, sub(last, index)))
+        case Op("pow", (Op("binomial"), _)):
+            first = second = last
+            body = op("pow", op("binomial", last, index), num(2))
+        case _:
+            return
+    if total.symbol not in free_symbols(first, second):
+        lemma = op("eq", replace(total, body=body), op("binomial", op("add", first, second), last))
+        premise = op("and", *(op("ge", each, ZERO) for each in (first, second, last)))
+        yield "Vandermonde's identity", op("implies", premise, lemma)
 
 
 def _low_rank_update(determinant: Op) -> Iterator[tuple[str, Term]]:

@@ -139,6 +139,9 @@ def _solved(context: Context, variables: tuple[Index, ...], poly: Poly) -> tuple
         others = [other for side in parts for other in all_atoms(side)]
         if atom in others or not context.has(slope, NONZERO):
             continue
+        is_inverse = "inverse" in atom.kind
+        if is_inverse and variables and any(other.kind == atom.kind for other in others):
+            continue  # A rule for each entry of an inverse would rewrite its own result.
         kin = [
             other for other in others if other.head and other.head == atom.head and other.kind == atom.kind
         ]

@@ -20,6 +20,7 @@ from derive.prover.normal.logic import (
 )
 from derive.prover.normal.matching import opened_atoms
 from derive.prover.normal.polynomial import ONE, Poly, make_atom
+from derive.prover.normal.queries import linear_in
 from derive.prover.raising import Raising
 from derive.prover.tactics.subgoals import Reduction, Subgoal, supposing
 from derive.terms import Shape, Symbol
@@ -37,8 +38,9 @@ def by_exponentiating(context: Context, goal: Relation) -> Iterator[Reduction]:
 
 def by_quadratic_form(context: Context, goal: Relation) -> Iterator[Reduction]:
     """A matrix is definite if v'Mv is positive for a new v, and then its determinant is positive."""
-    atom = goal.poly.atom
-    if atom is None or atom.kind not in ("curvature", "det") or goal.signs == NIL:
+    atom = next((atom for atom in goal.poly.atoms if atom.kind in ("curvature", "det")), None)
+    parts = linear_in(goal.poly, atom) if atom and goal.signs & POSITIVE else None
+    if atom is None or parts is None or parts[1].terms or not context.has(parts[0], POSITIVE):
         return
     matrix = matrices.untabled(context, atom.args[0])
     head = context.head(Symbol("v", Shape(Raising(()).poly(matrix.rows), num(1))))

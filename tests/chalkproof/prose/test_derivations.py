@@ -448,6 +448,14 @@ DERIVATIONS = {
         r"(\sum_k u_k)^2",
     ),
     "power inside a bracket": (r"$$q = \frac{K - K (1 - c)^3}{K} = 1 - %s$$", "(1 - c)^3", "(1 - c^3)"),
+    "error function": (r"Here erf is the error function, and $$q = a (b + c) = a b %s a c$$", "+", "-"),
+    "value that is reused": (
+        r"$$s(z) = e^{2z}.$$ Its slope reuses the forward value: $$s'(z) = 2 e^{2z} = %s s(z)$$",
+        "2",
+        "3",
+    ),
+    "lost discount": (r"$$q = v + a (r + \gamma u - v) = (1 - a) v + a (r + %s u)$$", r"\gamma", ""),
+    "name for its slope": (r"$$\frac{d}{dx} (x + v e^x) = %s + v e^x$$", "1", "x"),
 }
 EXPLAINED = {
     "gradient at a point": r"The circle is $h(x,y) = x^2 + y^2 - 1 = 0$. On its right, $\nabla h = (2, 0)$.",

@@ -131,14 +131,15 @@ def named_in(*modules):
 def test_every_textbook_theorem_is_true(problem_of):
     goal = problem_of(
         SETTING,
-        r"\|A x\| + \|A\| + \|\sum_i y_i x\| + \det(S + x y^\top) + P(|X| > p) \le f(x) + g(x) + \det(Q)",
+        r"\|A x\| + \|A\| + \|\sum_i y_i x\| + \det(S + x y^\top) + P(|X| > p) \le f(x) + g(x) + \det(Q)"
+        r"+ \sum_{j=0}^k \binom{n}{j} \binom{N}{j} + \sum_{j=0}^n \binom{k}{j}^3",
     ).goal
     theorems = [
         *suggested.suggested_by(goal),
         *(one[:2] for s in free_symbols(goal) for one in standard.standard_statements(s, s.properties, True)),
     ]
     assert [rule for rule, statement in theorems if not holds_wherever_defined(statement, "quick")] == []
-    assert len({rule for rule, _ in theorems}) >= 11
+    assert len({rule for rule, _ in theorems}) >= 12
 
 
 @pytest.mark.parametrize(
