@@ -22,8 +22,7 @@ from chalkproof.formulas.syntax import (
 )
 from derive.terms import ONE, SCALAR, Definition, Shape, Symbol
 
-# A `\T` is a macro from a file that was not found.
-TRANSPOSES = frozenset(("\\top", "T", "\\T", "\\mathrm{T}", "\\mathsf{T}", "\\mathbf{T}", "\\mathrm{t}"))
+TRANSPOSES = frozenset(("\\top", "T", "\\mathrm{T}", "\\mathsf{T}", "\\mathbf{T}", "\\mathrm{t}"))
 
 
 @dataclass(frozen=True, slots=True)

@@ -106,6 +106,7 @@ USUAL_MACROS = {
     **{f"\\{letter * count}": f"\\mathbb{{{letter}}}" for letter in "ERNZ" for count in (1, 2)},
     **{f"\\{word}": f"\\operatorname{{{word}}}" for word in _OPERATOR_WORDS.split()},
     "\\PP": "\\mathbb{P}",
+    "\\T": "\\top",
     "\\eps": "\\epsilon",
     "\\dd": "\\mathrm{d}",
     "\\norm": "\\lVert#\\rVert",

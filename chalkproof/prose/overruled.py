@@ -70,8 +70,7 @@ def _wrongly_constant(step: ProseStep) -> str:
     """
     said = {old.key: old.word for old in step.knowledge.items if old.word in ("normaliser", "dependent")}
     derivatives = (term for term in subterms(*step.reading.goals) if said and isinstance(term, Derivative))
-    for derivative in derivatives:
-        variable = derivative.variable.symbol
+    for variable in dict.fromkeys(each.variable.symbol for each in derivatives):
         varying = ("dependent",) if plain(variable.name) in _DATA else ("dependent", "normaliser")
         for use in (term for term in subterms(*step.reading.goals) if isinstance(term, Var)):
             if said.get(use.symbol.name) in varying and variable not in free_symbols(use):

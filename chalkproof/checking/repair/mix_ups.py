@@ -2,25 +2,21 @@
 
 import re
 from collections.abc import Iterator
-from decimal import Decimal
-from fractions import Fraction
-from itertools import combinations, pairwise, permutations
+from itertools import pairwise
 
-from chalkproof.checking.repair import omissions
-from chalkproof.checking.repair.edit import Edit, Kind, Piece, Site, Splice, sites
+from chalkproof.checking.repair import miscalculations, misplacements, omissions
+from chalkproof.checking.repair.edit import Edit, Kind, Site, Splice
 from chalkproof.checking.repair.rewriting import raised, without, without_superscript
 from chalkproof.checking.repair.slips import Rule
-from chalkproof.checking.repair.vocabulary import Vocabulary, complemented, is_part_of_name, named_value
+from chalkproof.checking.repair.vocabulary import Vocabulary, complemented, named_value
 from chalkproof.formulas.declarations import FLIPPED
 from chalkproof.formulas.inference import plain
 from chalkproof.formulas.syntax import (
-    EMPTY,
     Node,
     Sign,
     core,
     free_names,
     introduced,
-    is_group,
     is_mark,
     parts,
     scripts,
@@ -35,11 +31,9 @@ CONFUSED = (
     ("\\sum", "\\prod"),
 )
 _ACCENT = re.compile(r"\\(?:hat|bar|tilde|overline)\b")
-_EXACT = re.compile(r"-?\d{1,30}([/.]\d{1,30})?")
 CONFUSED_WITH = {one: other for pair in CONFUSED for one, other in (pair, pair[::-1])}
 # An equation that is only a bound is rarely what was meant, so that edit costs most.
 LAST_RESORT = 5
-MAX_EXCHANGED = 6
 OTHER_RELATIONS = {
     "lt": (("\\le", 0.9), (">", 1.1), ("\\ge", 1.5)),
     "gt": (("\\ge", 0.9), ("<", 1.1), ("\\le", 1.5)),
@@ -49,22 +43,6 @@ OTHER_RELATIONS = {
     "iff": (("\\implies", 1), ("\\impliedby", 1.5)),
     "implies": (("\\impliedby", 1.5),),
 }
-
-
-def factor_across_bar(site: Site, words: Vocabulary) -> Iterator[Edit]:
-    if site.node.kind != "frac":
-        return
-    top, bottom = site.node.children
-    for source, target, where in ((top, bottom, "denominator"), (bottom, top, "numerator")):
-        if target.kind in ("sum", "signed"):
-            continue
-        for position, factor in enumerate(parts(source, "product")):
-            rest = [part.span for other, part in enumerate(parts(source, "product")) if other != position]
-            left: list[Piece] = [piece for span in rest for piece in (" ", span)][1:] or ["1"]
-            joined: list[Piece] = [factor.span] if target.text == "1" else [factor.span, " ", target.span]
-            above, below = (left, joined) if source is top else (joined, left)
-            splice = site.becomes("\\frac{", *above, "}{", *below, "}")
-            yield Edit("factor", f"this factor belongs in the {where}", 2, factor.span, (splice,))
 
 
 def wrong_symbol(site: Site, words: Vocabulary) -> Iterator[Edit]:
@@ -92,53 +70,6 @@ def wrong_family(site: Site, words: Vocabulary) -> Iterator[Edit]:
             )
 
 
-def exchanged_names(site: Site, words: Vocabulary) -> Iterator[Edit]:
-    """Two names in each other's places, within a side, sum or fraction that has each of them once."""
-    if site.parent and not (site.node.kind in ("sum", "frac") and site.role == "value"):
-        return
-    places: dict[str, list[Node]] = {}
-    for node in filter(None, map(named_value, sites(site.node, words.text))):
-        places.setdefault(spelling(node), []).append(node)
-    single = [nodes[0] for name, nodes in places.items() if len(nodes) == 1 and name in words.values]
-    for first, second in combinations(single if len(single) <= MAX_EXCHANGED else (), 2):
-        swap = (Splice(first.span, (second.span,)), Splice(second.span, (first.span,)))
-        description = f"{spelling(first)} and {spelling(second)} should change places"
-        yield Edit("exchange", description, 2.15, (first.span[0], second.span[1]), swap)
-
-
-def factor_on_another_term(site: Site, words: Vocabulary) -> Iterator[Edit]:
-    terms = site.node.children if site.node.kind == "sum" and site.role == "value" else ()
-    bodies = [term.children[0] if term.kind == "signed" else term for term in terms]
-    for source, target in permutations(bodies if len(bodies) < 4 else (), 2):
-        factor, *rest = parts(source, "product")
-        if rest and (factor.kind == "number" or spelling(factor) in words.scalars):
-            splices = (*without(source, 0), Splice(target.span, (factor.span, " ", target.span)))
-            yield Edit("exchange", "this factor belongs to another term", 2.1, factor.span, splices)
-
-
-def power_across_bracket(site: Site, words: Vocabulary) -> Iterator[Edit]:
-    """`(a - b)^n` for `(a - b^n)`, a squared sum or mean for one of squares, or the other way round."""
-    bracket, _, above = scripts(site.node)
-    if site.role != "value" or site.is_base or not is_group(bracket, "()", "[]") or words.is_transpose(above):
-        return
-    term = parts(bracket.children[0], "sum")[-1]
-    last = parts(term.children[0] if term.kind == "signed" else term, "product")[-1]
-    power = scripts(last)[2]
-    if above != EMPTY and power == EMPTY:
-        pieces: tuple[Piece, ...] = (
-            (site.node.span[0], last.span[1]),
-            "^{",
-            above.span,
-            "}",
-            (last.span[1], bracket.span[1]),
-        )
-        yield site.edit("exponent", "this power belongs inside the bracket", 2.1, *pieces)
-    elif above == EMPTY and power != EMPTY and not words.is_transpose(power) and not is_part_of_name(power):
-        before, after = (site.node.span[0], last.span[0]), (last.span[1], site.node.span[1])
-        pieces = (before, without_superscript(last, words), after, "^{", power.span, "}")
-        yield site.edit("exponent", "this power belongs outside the bracket", 2.1, *pieces)
-
-
 def square_for_product(site: Site, words: Vocabulary) -> Iterator[Edit]:
     """`a^2` for `a b` or `2 a`, and `2 a` for `a^2`."""
     node = site.node
@@ -152,14 +83,6 @@ def square_for_product(site: Site, words: Vocabulary) -> Iterator[Edit]:
         body = (rest[0].span[0], node.span[1])
         squared = raised(rest[0], "2") if len(rest) == 1 else ("(", body, ")^2")
         yield site.edit("exponent", "this should be squared, not doubled", 2.2, *squared)
-
-
-def miscalculated(site: Site, words: Vocabulary) -> Iterator[Edit]:
-    """A whole number for the product, sum or difference of two that the formula is worked out from."""
-    if site.node.text.isdecimal() and site.role == "value" and not site.is_base:
-        kind: Kind = "constant" if site.under("product", "frac") else "number"
-        for value in words.results:
-            yield from [site.edit(kind, f"this should be {value}", 2.3, value)] * (value != site.node.text)
 
 
 def wrong_complement(site: Site, words: Vocabulary) -> Iterator[Edit]:
@@ -245,25 +168,6 @@ def extra_term(site: Site, words: Vocabulary) -> Iterator[Edit]:
             yield Edit("extra", "this term should not be here", 2.1, term.span, without(node, position))
 
 
-def misplaced_brackets(site: Site, words: Vocabulary) -> Iterator[Edit]:
-    node = site.node
-    if node.kind != "sum" or site.role != "value":
-        return
-    for term in node.children[:-1]:
-        body = term.children[0] if term.kind == "signed" else term
-        pairs = pairwise(parts(body, "product"))
-        starts = [
-            after.span[0] for before, after in pairs if after.kind != "group" or words.is_operand(before)
-        ]
-        for start in [body.span[0]] * (term.text == "-") + starts:
-            span = (start, node.span[1])
-            yield Edit("brackets", "this needs brackets", 2, span, (Splice(span, ("(", span, ")")),))
-    last = node.children[-1]
-    for factor in parts(last.children[0], "product")[:-1] if last.kind == "signed" else ():
-        span = (node.span[0], factor.span[1])
-        yield Edit("brackets", "this needs brackets", 2.05, span, (Splice(span, ("(", span, ")")),))
-
-
 def wrong_relation(sign: Sign) -> Iterator[Edit]:
     for other, cost in OTHER_RELATIONS.get(sign.name, ()):
         is_turned = sign.name in FLIPPED and (sign.name[0] == "l") == (other in (">", "\\ge"))
@@ -276,50 +180,20 @@ def wrong_relation(sign: Sign) -> Iterator[Edit]:
         )
 
 
-def wrong_result(result: Node, value: str) -> Iterator[Edit]:
-    """A decimal is replaced by a decimal, if the value has one."""
-    is_number = all(node.kind in ("number", "signed", "frac") for node in result.walk())
-    if is_number and _EXACT.fullmatch(value):
-        exact = Fraction(value)
-        decimal = Decimal(exact.numerator) / exact.denominator
-        fraction = f"{'-' * (exact < 0)}\\frac{{{abs(exact.numerator)}}}{{{exact.denominator}}}"
-        is_decimal = exact.denominator == 1 or "." in spelling(result) and decimal == exact
-        written = f"{decimal:f}" if is_decimal else fraction
-        yield Edit("result", f"this should be {written}", 2, result.span, (Splice(result.span, (written,)),))
-
-
-def last_number(side: Node) -> Node | None:
-    """The term `+ 14` at the end of a polynomial."""
-    last = parts(side, "sum")[-1]
-    return (
-        last if side.kind == "sum" and last.text in ("+", "-") and last.children[0].text.isdecimal() else None
-    )
-
-
-def wrong_last_number(side: Node, left: str, right: str) -> Iterator[Edit]:
-    """`left` and `right` are the values of the sides at one point."""
-    term = last_number(side)
-    if term and _EXACT.fullmatch(left) and _EXACT.fullmatch(right):
-        value = Fraction(term.text + term.children[0].text) + Fraction(left) - Fraction(right)
-        if value and value.denominator == 1:
-            written = f"{'-' if value < 0 else '+'} {abs(value)}"
-            yield Edit("number", f"this should be {written}", 2, term.span, (Splice(term.span, (written,)),))
-
-
 RARE: tuple[Rule, ...] = (
     omissions.missing_named_factor,
     omissions.missing_matrix_factor,
     omissions.missing_entry_factor,
     omissions.missing_sum,
-    factor_across_bar,
+    misplacements.factor_across_bar,
     wrong_symbol,
     wrong_family,
-    exchanged_names,
-    factor_on_another_term,
+    misplacements.exchanged_names,
+    misplacements.factor_on_another_term,
     square_for_product,
-    power_across_bracket,
+    misplacements.power_across_bracket,
     omissions.missing_subscript,
-    miscalculated,
+    miscalculations.miscalculated,
     wrong_complement,
     omissions.lost_offset,
     wrong_callee,
@@ -329,5 +203,5 @@ RARE: tuple[Rule, ...] = (
     extra_term,
     omissions.dropped_term,
     omissions.dropped_cross_term,
-    misplaced_brackets,
+    misplacements.misplaced_brackets,
 )

@@ -10,14 +10,8 @@ from typing import NamedTuple
 from chalkproof.checking.repair.edit import NAMED_FACTORS, Edit, Found, edited, sites
 from chalkproof.checking.repair.hypotheses import missing_hypothesis
 from chalkproof.checking.repair.loose_ends import loose_ends
-from chalkproof.checking.repair.mix_ups import (
-    LAST_RESORT,
-    RARE,
-    last_number,
-    wrong_last_number,
-    wrong_relation,
-    wrong_result,
-)
+from chalkproof.checking.repair.miscalculations import last_number, wrong_last_number, wrong_result
+from chalkproof.checking.repair.mix_ups import LAST_RESORT, RARE, wrong_relation
 from chalkproof.checking.repair.plausibility import echo, is_copy, is_far_fetched
 from chalkproof.checking.repair.slips import COMMON, Rule
 from chalkproof.checking.repair.targets import Target, definition_targets, link_goal, side_targets
