@@ -71,7 +71,10 @@ class Project:
         return None if optional else self._refuse(f"the included file {names[0]} {fault}", place)
 
     def _elsewhere(self, names: list[str]) -> Path | None:
-        """A build may run in a folder above the file's own, and a full path may be of another machine."""
+        """A build may run in a folder above the file's own, and a full path may be of another machine.
+
+        Such a path must match by at least one folder, since a bare file name may be anyone's.
+        """
         moved = (Path(name).parts for name in names if Path(name).is_absolute() and not exists(name))
         tails = [str(Path(*parts[start:])) for parts in moved for start in range(1, len(parts) - 1)]
         return self.nearest(names) or self.nearest(tails)

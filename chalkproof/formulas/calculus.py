@@ -33,6 +33,7 @@ from derive.terms import INFINITY, NATURALS, REALS, SCALAR, At, Bind, Symbol, Te
 _MEASURES = ("\\mu", "\\nu", "\\lambda", "\\pi", "\\mathbb{P}", *"PQFVAS")
 # Functions and processes, against which an integral is one of Stieltjes or Ito.
 INTEGRATORS = (*"fgFGBW",)
+_PROCESSES = ("W_t", "W_s", "B_t", "B_s")
 UNIT = Node("number", "1")
 
 
@@ -127,7 +128,8 @@ def integral(state: State, head: Node, rest: Factors) -> tuple[Term, Factors]:
         or bool(entry and above == EMPTY and shape_of(entry.meaning) != SCALAR)
     )
     is_path = not entry and scripts(rest[position + 1])[0].text in INTEGRATORS
-    is_absent = name not in spelling(body) if is_path else name not in names(body)
+    is_process = name in _PROCESSES or name in ("W", "B") and spelling(above) in ("t", "T")
+    is_absent = is_process or (name not in spelling(body) if is_path else name not in names(body))
     is_measure = is_absent and (is_path and body != UNIT or name in _MEASURES and EMPTY in (below, above))
     if (is_wide or is_measure) and state.plan.infer:
         position += bool(rest[position + 2 :]) and is_measure and is_group(rest[position + 2], "()")

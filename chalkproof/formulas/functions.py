@@ -7,6 +7,7 @@ from typing import NamedTuple
 from chalkproof.formulas import moments, unknowns
 from chalkproof.formulas.calls import Factors, derivative_order, derived
 from chalkproof.formulas.errors import Unreadable
+from chalkproof.formulas.inference import is_bold
 from chalkproof.formulas.laws import LAWS, Law, law_named
 from chalkproof.formulas.scripts import decorated, rewrapped
 from chalkproof.formulas.shapes import entrywise, operation, promote, unify
@@ -162,7 +163,10 @@ def _operand(state: State, name: str, rest: Factors) -> tuple[Node, Node | None,
     stop = next((k for k in range(1, len(rest)) if _ends_operand(name, rest, k)), len(rest))
     if name in ("sin", "cos", "tan") and _is_angle_with_factors(rest[:stop]):
         readings = (f"the later factors inside `{name}`", "them outside it")
-        stop = 1 if state.plan.infer or state.choose(rest[0].span, *readings) else stop
+        if _is_set_apart(*rest[:2]):
+            stop = 1 if state.plan.infer or state.choose(rest[0].span, *readings) else stop
+        elif state.plan.infer:
+            state.doubts.append(f"`{name}` with no brackets is taken to reach past its angle")
     if name == "log" and state.plan.infer and _is_weighted_policy(state, rest[:stop]):
         stop = 2
     if name == "log" and (position := _sum_beside(rest[:stop])):
@@ -179,9 +183,13 @@ def _operand(state: State, name: str, rest: Factors) -> tuple[Node, Node | None,
 
 
 def _is_angle_with_factors(operand: Factors) -> bool:
-    r"""The `x` of `\cos\phi \, x` multiplies the cosine, while the `t` of `\cos \omega t` is inside it."""
     is_angle = core(operand[0]).text in ("\\theta", "\\phi", "\\varphi", "\\psi")
-    return is_angle and len(operand) > 1 and operand[1].text not in ("/", "t", "n", "k")
+    return is_angle and len(operand) > 1 and operand[1].text != "/"
+
+
+def _is_set_apart(angle: Node, factor: Node) -> bool:
+    r"""The `x` of `\cos\phi \, x` multiplies the cosine, and so does a bold one."""
+    return factor.span[0] - angle.span[1] > len("\\,") or is_bold(core(factor).text)
 
 
 def _is_weighted_policy(state: State, operand: Factors) -> bool:

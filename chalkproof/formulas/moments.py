@@ -34,6 +34,8 @@ from derive.walk import free_symbols
 
 NAMES = (*build.MOMENTS, "correlation")
 PROBABILITY = re.compile(r"P|\\Pr|\\math\w+\{P\}|\\operatorname\{(Pr|Prob)\}")
+# Authors leave out the parameters of a variational distribution and of a policy.
+_UNWRITTEN_PARAMETERS = {"q": ("\\phi", "\\varphi", "\\mu", "\\sigma"), "\\pi": ("\\theta",)}
 
 
 def moment(state: State, name: str, head: Node, operand: Node, span: Span) -> Term:
@@ -68,8 +70,9 @@ def moment(state: State, name: str, head: Node, operand: Node, span: Span) -> Te
 def _has_moving_law(state: State, head: Node) -> bool:
     r"""As under a derivative by the `\theta` of `E_{x \sim p_\theta}`, or in a definition of `J(\theta)`."""
     below = scripts(head)[1]
-    named = set(names(below.children[-1] if below.text == "sim" else below))
-    if any(name in state.local and not is_index_letter(name) for name in named):
+    law = below.children[-1] if below.text == "sim" else below
+    named = {*names(law), *_UNWRITTEN_PARAMETERS.get(parts(law, "product")[0].text, ())}
+    if any(name in state.local and not is_index_letter(name) for name in names(law)):
         return True
     products = (node for node in state.plan.nodes if named & state.plan.varied and head in node.walk())
     before = (part for node in products if node.kind == "product" for part in node.children)

@@ -28,7 +28,10 @@ REQUIREMENT = _any_of(
     r"subject to|s\.?t\.?|constrain\w+|conditions|satisf\w+|assum\w+|suppos\w+|requir\w+|if|system"
 )
 # Of those, the ones that ask for the values at which it holds, whatever its form.
-SOME_VALUES = _any_of(r"only (?:for|at|if|when)|(?:for|at) which|such that|iff|exactly (?:if|when)")
+SOME_VALUES = _any_of(
+    r"only (?:for|at|if|when)|(?:for|at) which|such that|iff|exactly (?:if|when)|find all",
+    r"satisf\w+|solv\w+|solutions?|requir\w+|obeys?|demand\w*|must|equations?|equilibri\w+|balanc\w+",
+)
 # The formula says when something else holds, and is not taken to hold itself.
 CRITERION = re.compile(
     r"\b(?:iff|only (?:if|when)|unless|(?:exactly|precisely) (?:if|when)|equality .{0,20}(?:if|when)"
@@ -231,14 +234,18 @@ OTHER_PATHS = _any_of(
 DISPUTED = re.compile(r"\?|\b(?:why|what|beyond|without|not|unless|versus|vs|if|when|is|does)\b")
 CONTRADICTION = _any_of(r"absurd\w*|contradict\w+|impossible|forc(?:es?|ing)|reverse")
 # The reverse of a law may be derived from these, to show that its two sides are equal.
-SQUEEZE = _any_of(r"optim\w+|m(?:in|ax)im\w+|since|because|assum\w+|hypothes\w+|equal\w*|unique\w*|tight")
+SQUEEZE = _any_of(
+    r"optim\w+|m(?:in|ax)im\w+|since|because|assum\w+|suppos\w+|hypothes\w+|equal\w*|unique\w*|tight",
+    r"parallel|fixed points?|coincide\w*|(?:so|hence|thus|therefore),? §",
+)
 # Notation that has rules of its own here.
 ENERGY = re.compile(r"(?<!free )(?<!mean )(?<!average )(?<!expected )\b(?:energy|functional)(?: function)? §")
 STOCHASTIC_CALCULUS = _any_of(r"it[oôō]|brownian|wiener|stochastic (?:differential|calculus)|sdes?")
 OTHER_ALGEBRA = _any_of(
     r"complex(?:-valued)? (?:vector|matri|inner|entr)\w*|quaternions?|non-?commut\w+",
-    r"group elements?|(?:of|in) (?:a|any|the) (?:non-?abelian )?(?:group|ring)|(?:pair|tuple)s?(?=\W*$)",
+    r"group elements?|elements?(?: §| and)* (?:of|in) (?:a|any|the) (?:non-?abelian )?(?:group|ring)(?! of)",
 )
+TUPLE = _any_of(r"(?:pair|tuple)s?(?=\W*$)")
 NOT_SQUARE = _any_of(r"design|tall|thin|wide|fat|rectangular|non-?square|not square|more (?:rows|columns)")
 MIXES_ENTRIES = _any_of(r"softmax|(?:layer|batch)[ -]?norm\w*")
 TWO_DISTRIBUTIONS = _any_of(r"(?:true|data|target) (?:law|distribution|density)|approximat\w+|empirical")

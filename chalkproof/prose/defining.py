@@ -5,7 +5,7 @@ from dataclasses import replace
 from chalkproof.formulas.definitions import define
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.scope import Entry, Scope
-from chalkproof.formulas.syntax import EMPTY, Node, bound_names, core, names, parts, scripts, spelling
+from chalkproof.formulas.syntax import EMPTY, Node, bound_names, names, parts, scripts, spelling
 from chalkproof.prose.forms import differentiated_name, has_derivative
 from chalkproof.prose.knowledge import Known
 from chalkproof.prose.model import ProseStep
@@ -60,7 +60,7 @@ def as_family(definition: Known, jointly: list[Node]) -> Known:
     base, below, _ = scripts(head)
     members = {scripts(node)[:2] for tree in jointly for node in tree.walk() if node.kind == "script"}
     subscripts = {spelling(index) for letter, index in members if letter == base}
-    if subscripts == {below.text, "0"} and below.text not in bound_names(*jointly):
+    if _starts_from_zero(definition) and len(subscripts) == 2 and below.text not in bound_names(*jointly):
         return replace(definition, key=spelling(head))
     if "#" in definition.key or below.text not in free_indices(definition.tree.children[-1]):
         return definition
@@ -73,9 +73,9 @@ def with_fixed_indices(scope: Scope, step: ProseStep, definitions: list[Known]) 
 
     The `t` of an `x_t` that is given by `x_0` is one time too.
     """
-    for _, below, _ in (scripts(old.tree.children[0]) for old in definitions if _starts_from_zero(old)):
-        if below.text not in scope.entries:
-            scope = _with_fixed(scope, below.text)
+    for old in (old for old in definitions if "#" not in old.key and _starts_from_zero(old)):
+        time = scripts(old.tree.children[0])[1].text
+        scope = scope if time in scope.entries else _with_fixed(scope, time)
     own = set().union(*map(free_indices, sides(step))) if has_derivative(sides(step)[0]) else set()
     for old in definitions if own else ():
         head, body = old.tree.children[0], old.tree.children[-1]
@@ -86,9 +86,12 @@ def with_fixed_indices(scope: Scope, step: ProseStep, definitions: list[Known]) 
 
 
 def _starts_from_zero(definition: Known) -> bool:
-    head = definition.tree.children[0]
-    is_label = definition.key == spelling(head) and scripts(head)[1].kind == "name"
-    return is_label and f"{core(head).text}_0" in definition.mentions
+    """Is an `x_t` given by `x_0`, with a `t` that is only ever a subscript and so may count?"""
+    head, *bodies = definition.tree.children
+    base, below, _ = scripts(head)
+    nodes = [node for body in bodies for node in body.walk()]
+    is_index = nodes.count(below) == sum(scripts(node)[1] == below for node in nodes)
+    return below.kind == "name" and is_index and f"{base.text}_0" in definition.mentions
 
 
 def _with_fixed(scope: Scope, index: str) -> Scope:

@@ -77,7 +77,9 @@ def evidence(site: Site, position: int) -> str:
         return "its left side is the inverse or transpose of a product, and is being worked out"
     if _puts_in_definition(site, left, right):
         return "its left side has a name that was just defined, and is being worked out"
-    is_value = cues.VALUE.search(site.lead) and simplifies(left, right)
+    is_value = (
+        cues.VALUE.search(site.lead) and not cues.SOME_VALUES.search(site.lead) and simplifies(left, right)
+    )
     return USUAL_FORM if is_value or has_form_of_identity(left, right) else ""
 
 

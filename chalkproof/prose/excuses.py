@@ -39,7 +39,7 @@ def excuses(found: Interpretation, example: Counterexample | None) -> Iterator[E
     if said := step.passage.denial:
         yield Excuse(f'the text may not claim it ("{said[0]}")')
     is_arithmetic = all(map(is_constant, sides(step)))
-    if said := cues.OTHER_RULES.search(step.own_words + step.passage.nearby * is_arithmetic):
+    if said := cues.OTHER_RULES.search(step.own_words + f" {step.passage.nearby}" * is_arithmetic):
         yield Excuse(f'the text may not mean it exactly ("{said[0]}")')
     if example and not example.left and is_arithmetic:
         yield Excuse("it may be a convention for what is undefined")

@@ -74,11 +74,9 @@ def has_strangers(found: Interpretation) -> bool:
     has_members = any(
         node.text == "\\sum" or scripts(node)[1] != EMPTY for side in (left, right) for node in side.walk()
     )
-    is_tied = {
-        "\\hat": bool(given),
-        "\\bar": bool(given) or has_members or not found.step.is_long_rearrangement,
-    }
-    estimates = {name for name in letters(left, right) if is_tied.get(name[:4])}
+    may_be_mean = given or has_members or not found.step.is_long_rearrangement
+    accents = (*["\\hat"] * bool(given), *["\\bar"] * bool(may_be_mean))
+    estimates = {name for name in letters(left, right) if name.startswith(accents)}
     return not one_sided | estimates <= explained or _has_name_beyond_definitions(found)
 
 

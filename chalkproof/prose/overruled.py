@@ -25,7 +25,7 @@ def overruled_convention(step: ProseStep) -> str:
     has_increment = any(key.startswith(INCREMENT) for key in step.reading.uses)
     if has_increment and cues.STOCHASTIC_CALCULUS.search(step.words_around):
         return "the differentials of stochastic calculus are not read"
-    if said := cues.OTHER_ALGEBRA.search(step.passage.lead):
+    if said := cues.OTHER_ALGEBRA.search(step.passage.nearby) or cues.TUPLE.search(step.passage.lead):
         return f'its names may not be real numbers, vectors or matrices ("{said[0]}")'
     if _inverts_a_design_matrix(step):
         return "it inverts a matrix that may not be square"

@@ -30,7 +30,7 @@ def left_by_form(step: ProseStep) -> Kinds:
             *["exponent"] * bool(cues.UNIT_SIZE.search(step.words_around)),
         }
         # A number that is 1 is left out everywhere, so one that stays somewhere was lost.
-        return ANY - undone | ({"scale"} if vanishing <= _just_left_open(step) else set())
+        return (ANY - undone) | ({"scale"} if vanishing <= _just_left_open(step) else set())
     if any(side.tree and has_antiderivative(side.tree) for side in step.chain.sides[: step.position]):
         return ANY - _LOST_TERMS  # a constant of integration
     is_expansion = len(after) > len(before) or _bracketed_sums(left) > _bracketed_sums(right)

@@ -161,7 +161,7 @@ def _unexplained_in_bound(found: Interpretation, words: str) -> frozenset[str]:
     if not step.reading.guesses or cues.NAMED_INEQUALITY.search(step.passage.lead):
         return BLATANT | {"relation", "direction"} | drawn
     bounded = {old.key for old in found.declared if old.kind == "bound"}
-    return turned | {"direction"} | drawn if all(each.name in bounded for each in step.guessed) else turned
+    return frozenset({"direction", *drawn}) if all(each.name in bounded for each in step.guessed) else turned
 
 
 def _is_calculation(step: ProseStep) -> bool:

@@ -43,7 +43,7 @@ MEANINGS = {
     r"(?:log[ -])?(?:partition function|normali[sz](?:er|(?:ing|ation) (?:constant|factor|term)))": (
         "normaliser",
     ),
-    r"(?:depends? on|paramete?ri[sz]ed by)": ("dependent",),
+    r"depends? on|paramete?ri[sz]ed by|functions? of": ("dependent",),
     r"convex(?! (?:set|comb|hull))": ("convex",),
 }
 _PATTERNS = [(re.compile(pattern), said) for pattern, said in MEANINGS.items()]

@@ -86,7 +86,7 @@ def square_for_product(site: Site, words: Vocabulary) -> Iterator[Edit]:
 
 
 def wrong_complement(site: Site, words: Vocabulary) -> Iterator[Edit]:
-    """`p` for `1 - p`, or the other way round, if the formula has the complement or `p` is below 1."""
+    """`p` for `1 - p`, or the other way round, if the formula has the complement or `p` is a share."""
     node = site.node
     if site.role != "value" or not site.is_factor and not site.is_base:
         return

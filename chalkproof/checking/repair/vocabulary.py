@@ -9,7 +9,7 @@ from chalkproof.formulas.lookup import TRANSPOSES, is_function, shape_of
 from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.syntax import Node, introduced, is_mark, parts, scripted, scripts, spelling
 from chalkproof.formulas.vocabulary import DIFFERENTIALS
-from derive.terms import ONE, REALS, SCALAR, SIZES, Span, Symbol
+from derive.terms import ONE, REALS, SCALAR, SIZES, ZERO, Span, Symbol
 
 ORNAMENTS = ("*", "'")
 MAX_NUMBERS = 5
@@ -190,7 +190,7 @@ class Vocabulary:
     @cached_property
     def complements(self) -> set[str]:
         domains = {name: getattr(self._meanings[_base(name)], "domain", REALS) for name in self.scalars}
-        shares = {name for name, domain in domains.items() if domain.high == ONE}
+        shares = {name for name, domain in domains.items() if (domain.low, domain.high) == (ZERO, ONE)}
         return shares | {spelling(each) for each in map(complemented, self._nodes) if each}
 
     @cached_property

@@ -38,7 +38,7 @@ def _convolution(total: Term) -> Iterator[tuple[str, Term]]:
         case Op("mul", (Op("binomial", (first, bottom)), Op("binomial", (second, _)))):
             first, second = (first, second) if bottom == index else (second, first)
             body = op("mul", op("binomial", first, index), op("binomial", second, sub(last, index)))
-        case Op("pow", (Op("binomial"), _)):
+        case Op("pow", (Op("binomial"), power)) if power == num(2):
             first = second = last
             body = op("pow", op("binomial", last, index), num(2))
         case _:

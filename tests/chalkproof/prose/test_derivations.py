@@ -550,6 +550,9 @@ EXPLAINED = {
         "Here $n = 1$.\n\nOne.\n\nTwo.\n\nThree.\n\n"
         r"In general $$\operatorname{Var}(X) = n (p - p^2),$$ thus $$\operatorname{Var}(X) = p - p^2$$"
     ),
+    "equation to solve": r"We solve $$\frac{d}{du} (u^2 + c u) = 2 u - c$$",
+    "points that satisfy": r"Find all $a, b$ that satisfy $$(a + b)^2 = a^2 + 3 a b + b^2$$",
+    "squeezed, and so equal": r"Here $$(a + b)^2 = a^2 + 2 a b + b^2 \ge 2 a^2 + 2 b^2,$$ so $a = b$.",
 }
 # As in `DERIVATIONS`, but the right formula holds only where an optimiser, integral or series exists.
 IF_IT_EXISTS = {
@@ -633,6 +636,12 @@ NEVER_PROVED = {
     "two letters for one variable": r"$$q = P(x \mid y) p(y) = p(x, y)$$",
     "design matrix": r"For the design matrix $X$, $$q = (X^T X)^{-1} X^T = X^{-1}$$",
     "policy at another state": r"$$v = \mathbb{E}_{a \sim \pi}[Q(s, a)] = \sum_a \pi(a \mid u) Q(s, a)$$",
+    "factor inside a sine": r"$$\frac{d^2}{dx^2} \sin\theta x = 0$$",
+    "real time": r"With $x_t = (1 - t) x_0 + t z$, $$q = |x_t - z| = (t - 1) |x_0 - z|$$",
+    "process against itself": r"$$q = \int_0^1 2 W_t \, dW_t = 1$$",
+    "variational law": r"$$\frac{\partial}{\partial \mu} \mathbb{E}_{z \sim q}[z + \mu] = 1$$",
+    "function in words": r"Here $y$ is a function of $x$, so $$\frac{d}{dx} (x y) = y$$",
+    "ring": "Take elements $a$ and $b$ of a ring.\n\n" r"Then $$(a + b)^2 = a^2 + 2 a b + b^2$$",
 }
 
 

@@ -132,7 +132,7 @@ def test_every_textbook_theorem_is_true(problem_of):
     goal = problem_of(
         SETTING,
         r"\|A x\| + \|A\| + \|\sum_i y_i x\| + \det(S + x y^\top) + P(|X| > p) \le f(x) + g(x) + \det(Q)"
-        r"+ \sum_{j=0}^k \binom{n}{j} \binom{N}{j} + \sum_{j=0}^n \binom{k}{j}^3",
+        r"+ \sum_{j=0}^k \binom{n}{j} \binom{N}{j} + \sum_{j=0}^n \binom{k}{j}^2",
     ).goal
     theorems = [
         *suggested.suggested_by(goal),
