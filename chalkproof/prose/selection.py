@@ -168,7 +168,8 @@ def _restates(step: ProseStep, old: Known) -> bool:
     first, last = old.tree.children[0], old.tree.children[-1]
     if first in own and last in own:
         return True
-    if first in own and is_constant(last) and own[-1] and is_constant(own[-1]):
+    ends_in_value = own[-1] and is_constant(own[-1]) and not any(map(is_constant, sides(step)))
+    if first in own and is_constant(last) and ends_in_value:
         return True  # It is the same calculation for another case.
     if old.kind != "result":
         return False

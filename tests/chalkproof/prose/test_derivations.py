@@ -456,6 +456,7 @@ DERIVATIONS = {
     ),
     "lost discount": (r"$$q = v + a (r + \gamma u - v) = (1 - a) v + a (r + %s u)$$", r"\gamma", ""),
     "name for its slope": (r"$$\frac{d}{dx} (x + v e^x) = %s + v e^x$$", "1", "x"),
+    "calculation that goes on": (r"$$\|w\|_1 = |-3| + |5|$$ $$\|w\|_1 = 3 + 5 = %s$$", "8", "9"),
 }
 EXPLAINED = {
     "gradient at a point": r"The circle is $h(x,y) = x^2 + y^2 - 1 = 0$. On its right, $\nabla h = (2, 0)$.",
