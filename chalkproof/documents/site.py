@@ -71,7 +71,8 @@ def tabled_macros(text: str) -> Macros:
             parameters = [Parameter()] * max(map(int, re.findall(r"#([1-9])", body)), default=0)
             if entry["default"] is not None:
                 parameters[:1] = [Parameter(split(_unescaped(entry["default"])))]
-            macros[f"\\{entry['name']}"] = Macro(split(body), tuple(parameters))
+            if not DEFINITION.search(body):  # Its first use would define it anew, by that use's arguments.
+                macros[f"\\{entry['name']}"] = Macro(split(body), tuple(parameters))
     return macros
 
 

@@ -38,6 +38,8 @@ def read_derivative(state: State, factors: Factors) -> tuple[Term, Factors]:
         body, rest = _numerator(state, operator, rest if head.kind == "frac" else ()), rest
         if len(body) > len(operator.operand):
             head, rest, operator = rest[0], rest[1:], replace(operator, at_point=True)
+        elif state.plan.infer and head.kind == "frac" and rest and _is_own_point(operator, rest[0]):
+            rest = rest[1:]
         return rewrapped(state, _taken(state, operator, body), head), rest
     body, outside, rest = _operand(state, operator, rest)
     value = rewrapped(state, _taken(state, operator, body), outside)
@@ -47,6 +49,11 @@ def read_derivative(state: State, factors: Factors) -> tuple[Term, Factors]:
     if state.plan.infer and is_gradient and rest and state.choose(*AS_ROWS):
         value = build.op("transpose", value, span=value.span)
     return value, rest
+
+
+def _is_own_point(operator: Operator, bracket: Node) -> bool:
+    r"""The last bracket of `\frac{d F(y)}{dy}(y)` says where the derivative is taken, and is no factor."""
+    return is_group(bracket, "()") and bracket.children == operator.variables
 
 
 def _bare_function(state: State, factors: Factors) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from chalkproof.formulas.declarations import FLIPPED
 from chalkproof.formulas.reading import read_term
 from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.syntax import names, parts, spelling
@@ -12,8 +13,9 @@ from chalkproof.prose.evidence import is_variant
 from chalkproof.prose.forms import HAVE_FORMULAS, has_derivative, is_zero, varies_matrix_entry
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.kinds import Excuse, unread
+from chalkproof.prose.knowledge import Known
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.names import calls, is_constant, letters, mentions, subject
+from chalkproof.prose.names import calls, is_constant, is_phrase, letters, mentions, subject
 from chalkproof.prose.rounding import has_long_decimal, is_rounded
 from chalkproof.prose.selection import body_of, sides
 from derive.evaluator import Sieve
@@ -64,6 +66,8 @@ def excuses(found: Interpretation, example: Counterexample | None) -> Iterator[E
         step.passage.earlier + step.own_words
     ):
         yield Excuse("the entry that it varies may stand at two places", frozenset({"sign"}))
+    if _joins_two_bounds(step):
+        yield Excuse("its sign may join two forms of one inequality")
     if _has_unused_zero(found):
         yield Excuse("it may use the equation in the sentence before", frozenset({"number", "constant"}))
     if not step.evidence:
@@ -86,10 +90,21 @@ def stale_facts(found: Interpretation) -> Iterator[Excuse]:
         yield Excuse("the text has its own formula for a standard function")
     if _uses_another_formula(found):
         yield Excuse("a name in it has several formulas")
+    if any(map(_calls_itself, selection.definitions)):
+        yield Excuse("one of its functions has two meanings, of which one defines the other")
     if _changes_variable(found):
         yield Excuse("one of its functions may keep its name after a change of variable")
     if _is_worked_out_again(found):
         yield Excuse("it was worked out in an earlier section, and may have changed", frozenset({"sign"}))
+
+
+def _joins_two_bounds(step: ProseStep) -> bool:
+    """As the middle one of `a <= c = b <= c` does."""
+    signs = step.chain.signs[max(step.position - 1, 0) : step.position + 2]
+    if len(signs) < 3 or signs[0].name != signs[2].name or signs[0].name not in FLIPPED:
+        return False
+    first, second, third, last = (side.tree for side in step.chain.sides[step.position - 1 :][:4])
+    return first == third or second == last
 
 
 def _carries_an_old_name(found: Interpretation) -> bool:
@@ -111,6 +126,14 @@ def _is_worked_out_again(found: Interpretation) -> bool:
     earlier = (old for old in step.knowledge.items if old.kind == "result" and old.math is not step.math)
     is_repeated = any(old.tree.children[0] == step.left.tree for old in earlier)
     return bool(found.selection.definitions) and is_elsewhere and is_repeated
+
+
+def _calls_itself(definition: Known) -> bool:
+    """As the likelihood of all the data does that of one point, under the same letter."""
+    head, *bodies = definition.tree.children
+    return not is_phrase(definition.key) and any(
+        name == called for name, _ in calls(head) for called, _ in calls(*bodies)
+    )
 
 
 def _changes_variable(found: Interpretation) -> bool:

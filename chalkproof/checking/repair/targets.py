@@ -14,6 +14,7 @@ from chalkproof.formulas.reading import Reading, read_link
 from chalkproof.formulas.statements import split
 from chalkproof.formulas.syntax import Node, Side
 from chalkproof.notes.model import Sentence, Step
+from derive.latex import latex
 from derive.terms import Apply, Definition, Span, Term
 from derive.walk import map_children
 
@@ -67,7 +68,9 @@ def side_targets(step: Step) -> list[Target]:
 
 def _is_read_plainly(step: Step) -> bool:
     plain = read_link(step.chain, step.position, step.reading.scope)
-    return _only_goal(plain) is not None and set(plain.doubts) <= set(step.reading.doubts)
+    goal = _only_goal(plain)
+    is_same = goal is not None and all(latex(goal) == latex(own) for own in step.reading.goals)
+    return is_same and set(plain.doubts) <= set(step.reading.doubts)
 
 
 def definition_targets(step: Step) -> list[Target]:

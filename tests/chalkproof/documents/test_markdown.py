@@ -5,6 +5,7 @@ import pytest
 
 from chalkproof.documents.model import Paragraph, Section
 from chalkproof.documents.reading import read_document
+from chalkproof.documents.site import tabled_macros
 from chalkproof.errors import UserError
 from chalkproof.formulas.statements import split
 
@@ -226,3 +227,8 @@ def test_the_headers_of_a_site_stay_inside_the_project(tmp_path):
 def test_a_table_of_macros_ends_with_its_indentation(formulas):
     text = "---\nmath:\n  half: 0.5\n  '\\pair': 'a \\\\b \\alpha'\nbeta: '2'\n---\n$\\half \\pair \\beta$"
     assert formulas(text) == [r"0.5 a \\b \alpha \beta"]
+
+
+def test_a_table_entry_that_defines_itself_is_left_out():
+    table = r"""macros: {one: ["{\\newcommand*{\\one}{#1^2}}", 1], two: "2"}"""
+    assert list(tabled_macros(table)) == [r"\two"]

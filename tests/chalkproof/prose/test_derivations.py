@@ -457,6 +457,12 @@ DERIVATIONS = {
     "lost discount": (r"$$q = v + a (r + \gamma u - v) = (1 - a) v + a (r + %s u)$$", r"\gamma", ""),
     "name for its slope": (r"$$\frac{d}{dx} (x + v e^x) = %s + v e^x$$", "1", "x"),
     "calculation that goes on": (r"$$\|w\|_1 = |-3| + |5|$$ $$\|w\|_1 = 3 + 5 = %s$$", "8", "9"),
+    "point after a derivative": (r"$$q = \frac{d (y^3)}{dy}(y) = %s y^2$$", "3", "2"),
+    "product that ends before a sum": (
+        r"$$q = \prod_{i=1}^n u_i \exp(-\sum_{i=1}^n u_i) = (\prod_{i=1}^n u_i) e^{%s\sum_{i=1}^n u_i}$$",
+        "-",
+        "",
+    ),
 }
 EXPLAINED = {
     "gradient at a point": r"The circle is $h(x,y) = x^2 + y^2 - 1 = 0$. On its right, $\nabla h = (2, 0)$.",
@@ -554,6 +560,11 @@ EXPLAINED = {
     "equation to solve": r"We solve $$\frac{d}{du} (u^2 + c u) = 2 u - c$$",
     "points that satisfy": r"Find all $a, b$ that satisfy $$(a + b)^2 = a^2 + 3 a b + b^2$$",
     "squeezed, and so equal": r"Here $$(a + b)^2 = a^2 + 2 a b + b^2 \ge 2 a^2 + 2 b^2,$$ so $a = b$.",
+    "one letter for all and for one": (
+        r"$$l(c; X) = \sum_{i=1}^N l(c; x_i)$$ so "
+        r"$$\frac{\partial l(c; X)}{\partial c} = \sum_{i=1}^N \frac{\partial l(c; x_i)}{\partial c}$$"
+    ),
+    "two forms of one bound": r"$$2 a (b + c) \le a (b - c) \\ = a (b + c) \le a (b - c)$$",
 }
 # As in `DERIVATIONS`, but the right formula holds only where an optimiser, integral or series exists.
 IF_IT_EXISTS = {
