@@ -185,7 +185,9 @@ class Learner:
             return  # a case of an index, which says nothing of the next sum over it
         is_case = is_bare(head) and bodies[0].kind == "name" and len(bodies) == 1 and not self.math.display
         if self._is_a_value(head, bodies) or is_case and cues.GIVEN.search(self.passage.lead):
-            self._add("premise", key, relation(head, "eq", bodies[0]), is_example=True)
+            value = relation(head, "eq", bodies[0])
+            self.knowledge = self.knowledge.leaving_case(key, value)
+            self._add("premise", key, value, is_example=True)
             return
         if "#" not in key and scripts(head)[1].text in ("i", "j", "k") and not is_phrase(key):
             self._add("premise", key, relation(head, "eq", bodies[0]))  # every member has this value

@@ -565,6 +565,9 @@ EXPLAINED = {
         r"$$\frac{\partial l(c; X)}{\partial c} = \sum_{i=1}^N \frac{\partial l(c; x_i)}{\partial c}$$"
     ),
     "two forms of one bound": r"$$2 a (b + c) \le a (b - c) \\ = a (b + c) \le a (b - c)$$",
+    "result of another case": (
+        r"For $Y = 1$, $$-d(Y, u) = -\ln(e^{-2u}) = 2 u.$$ For $Y = -1$, $$-d(Y, u) = -\ln(e^{2u}) = -2 u.$$"
+    ),
 }
 # As in `DERIVATIONS`, but the right formula holds only where an optimiser, integral or series exists.
 IF_IT_EXISTS = {
