@@ -83,12 +83,12 @@ class Knowledge:
         return replace(self, items=tuple(old for old in self.items if not is_gone(old)))
 
     def leaving_case(self, key: str, value: Node) -> Knowledge:
-        """Forget what was derived of a name since it was given another value."""
+        """Forget what was said of a name since it was given another value."""
         cases = (
             at for at, old in enumerate(self.items) if old.is_example and old.key == key and old.tree != value
         )
         start = next(cases, len(self.items))
-        kept = (old for old in self.items[start:] if old.kind != "result" or key not in old.mentions)
+        kept = (old for old in self.items[start:] if not (old.is_relation and key in old.mentions))
         return replace(self, items=(*self.items[:start], *kept))
 
     def definition(self, key: str) -> Known | None:

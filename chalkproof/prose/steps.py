@@ -18,7 +18,7 @@ from chalkproof.prose.knowledge import Knowledge, Known
 from chalkproof.prose.learning import Learner, relation
 from chalkproof.prose.model import ProseStep, all_chains, continued
 from chalkproof.prose.names import known_as
-from chalkproof.prose.passages import Passage, passages
+from chalkproof.prose.passages import DISPLAY, Passage, passages
 from chalkproof.prose.roles import IMPLICATIONS, Role, role
 from chalkproof.prose.shapes import declared_clash
 from chalkproof.prose.site import Site
@@ -29,6 +29,7 @@ _ROW_START = re.compile(r"\\\\(?:\[[^\]]*\])?[\s&]*$")
 _ONLY_LAYOUT = re.compile(r"(?:[\s&{}]|\\[,;:!\\]|\\q?quad|\\begin\{\w+\})*")
 _BEGUN_INLINE = re.compile(r"\W*(?:so|then|thus|hence|therefore|and|now)?,? ?§\W*")
 _NAME = re.compile(r"[^=<>+|,(-]{1,40}")
+_CASE = re.compile(r"\W*\b(when|if|for) §(?:[\s,:§]|and|then)*$")
 NOT_YET_READ = Reading((), Scope())
 
 
@@ -87,11 +88,18 @@ def _explanations_first(formulas: list[Loose], around: dict[Math, Passage]) -> l
             ordered.append(held)
             held = None
         is_statement = loose.math.display or loose.math.text.count("=") > 0
-        if held is None and is_statement and cues.EXPLANATION.match(passage.after):
+        is_explained = cues.EXPLANATION.match(passage.after) and not _leads_next_case(passage)
+        if held is None and is_statement and is_explained:
             held = loose
         else:
             ordered.append(loose)
     return [*ordered, *([held] if held else [])]
+
+
+def _leads_next_case(passage: Passage) -> bool:
+    """After "when §, ∎", another "when §, ∎" is the next case, and says nothing of the first."""
+    own, following = _CASE.search(passage.lead), _CASE.match(passage.after.partition(DISPLAY)[0])
+    return bool(own and following and own[1] == following[1] and DISPLAY in passage.after)
 
 
 def _explains(passage: Passage, held: Passage, is_inline: bool) -> bool:

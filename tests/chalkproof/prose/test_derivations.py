@@ -566,7 +566,10 @@ EXPLAINED = {
     ),
     "two forms of one bound": r"$$2 a (b + c) \le a (b - c) \\ = a (b + c) \le a (b - c)$$",
     "result of another case": (
-        r"For $Y = 1$, $$-d(Y, u) = -\ln(e^{-2u}) = 2 u.$$ For $Y = -1$, $$-d(Y, u) = -\ln(e^{2u}) = -2 u.$$"
+        r"When $Y = 1$, $$-d(Y, u) = -\ln(e^{-2u}) = 2 u.$$ For $Y = -1$, $$-d(Y, u) = -\ln(e^{2u}) = -2 u.$$"
+    ),
+    "case that starts in the same sentence": (
+        r"when $Y = 1$, $$-d(Y, u) = -\ln(e^{-2u}) = 2 u$$ when $Y = -1$, $$-d(Y, u) = -\ln(e^{2u}) = -2 u$$"
     ),
 }
 # As in `DERIVATIONS`, but the right formula holds only where an optimiser, integral or series exists.
