@@ -68,6 +68,8 @@ def _irregular(found: Interpretation, find_repair: FindRepair) -> Judgement | No
     step, error = found.step, found.step.reading.error
     if not (isinstance(error, Irregular) and error.span and step.sign.name == "eq"):
         return None
+    if any(map(has_derivative, sides(step))):
+        return None  # Rising orders of a derivative are no pattern, so the slow search would be in vain.
     kinds = left_by([*excuses(found, None), *stale_facts(found)]) & IN_A_PATTERN
     repair = find_repair(step, kinds) if kinds else None
     return (

@@ -29,7 +29,7 @@ _ROW_START = re.compile(r"\\\\(?:\[[^\]]*\])?[\s&]*$")
 _ONLY_LAYOUT = re.compile(r"(?:[\s&{}]|\\[,;:!\\]|\\q?quad|\\begin\{\w+\})*")
 _BEGUN_INLINE = re.compile(r"\W*(?:so|then|thus|hence|therefore|and|now)?,? ?§\W*")
 _NAME = re.compile(r"[^=<>+|,(-]{1,40}")
-_CASE = re.compile(r"\W*\b(when|if|for) §(?:[\s,:§]|and|then)*$")
+_CASE = re.compile(r"\W*\b(when|if|for) §(?:[\s,:§¶]|and|then)*$")
 NOT_YET_READ = Reading((), Scope())
 
 
@@ -98,8 +98,9 @@ def _explanations_first(formulas: list[Loose], around: dict[Math, Passage]) -> l
 
 def _leads_next_case(passage: Passage) -> bool:
     """After "when §, ∎", another "when §, ∎" is the next case, and says nothing of the first."""
-    own, following = _CASE.search(passage.lead), _CASE.match(passage.after.partition(DISPLAY)[0])
-    return bool(own and following and own[1] == following[1] and DISPLAY in passage.after)
+    between, display, _ = passage.later.partition(DISPLAY)
+    own, following = _CASE.search(passage.lead), _CASE.match(between)
+    return bool(own and display and following and own[1] == following[1])
 
 
 def _explains(passage: Passage, held: Passage, is_inline: bool) -> bool:
