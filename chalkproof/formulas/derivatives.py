@@ -39,6 +39,7 @@ def read_derivative(state: State, factors: Factors) -> tuple[Term, Factors]:
         if len(body) > len(operator.operand):
             head, rest, operator = rest[0], rest[1:], replace(operator, at_point=True)
         elif state.plan.infer and head.kind == "frac" and rest and _is_own_point(operator, rest[0]):
+            state.doubts.append("the variable in brackets after a derivative is taken for its point")
             rest = rest[1:]
         return rewrapped(state, _taken(state, operator, body), head), rest
     body, outside, rest = _operand(state, operator, rest)

@@ -457,7 +457,6 @@ DERIVATIONS = {
     "lost discount": (r"$$q = v + a (r + \gamma u - v) = (1 - a) v + a (r + %s u)$$", r"\gamma", ""),
     "name for its slope": (r"$$\frac{d}{dx} (x + v e^x) = %s + v e^x$$", "1", "x"),
     "calculation that goes on": (r"$$\|w\|_1 = |-3| + |5|$$ $$\|w\|_1 = 3 + 5 = %s$$", "8", "9"),
-    "point after a derivative": (r"$$q = \frac{d (y^3)}{dy}(y) = %s y^2$$", "3", "2"),
     "product that ends before a sum": (
         r"$$q = \prod_{i=1}^n u_i \exp(-\sum_{i=1}^n u_i) = (\prod_{i=1}^n u_i) e^{%s\sum_{i=1}^n u_i}$$",
         "-",
@@ -571,6 +570,7 @@ EXPLAINED = {
     "case that starts in the same sentence": (
         r"when $Y = 1$, $$-d(Y, u) = -\ln(e^{-2u}) = 2 u$$ when $Y = -1$, $$-d(Y, u) = -\ln(e^{2u}) = -2 u$$"
     ),
+    "factor after a derivative": r"$$q = \frac{d (y^3)}{dy}(y) = 3 y^3$$",
 }
 # As in `DERIVATIONS`, but the right formula holds only where an optimiser, integral or series exists.
 IF_IT_EXISTS = {
@@ -676,6 +676,10 @@ def test_the_right_formula_is_conditional_and_the_slip_is_suspect(text, right, s
 def test_a_power_with_thousands_of_digits_leaves_its_step_unchecked(verdicts):
     text = r"$$q = -\frac47 \log_2{-\frac47} - \frac37 \log_2{\frac37} = 0.9852$$"
     assert verdicts(text) == ["unchecked"]
+
+
+def test_the_variable_in_brackets_after_a_derivative_is_its_point(verdicts):
+    assert verdicts(r"$$q = \frac{d (y^3)}{dy}(y) = 3 y^2$$") == ["proved"]
 
 
 def test_a_bound_between_the_insides_is_one_between_means_and_optima(verdicts):
