@@ -1,6 +1,6 @@
 """Big operators: sums, products, minima and maxima."""
 
-from chalkproof.formulas import inference
+from chalkproof.formulas import inference, syntax
 from chalkproof.formulas.calls import Factors
 from chalkproof.formulas.doubts import ATTAINED_EXTREMUM
 from chalkproof.formulas.errors import Unreadable
@@ -147,8 +147,7 @@ def _body(state: State, kind: BindKind, head: Node, rest: Factors) -> tuple[Node
     for stop in range(1, len(rest)) if kind != "sum" else ():
         is_break = is_mark(rest[stop], "\\cdot", "\\times", "/")
         after = rest[stop + is_break :]
-        rebound = {name for factor in after[:2] for node in factor.walk() for name in introduced(node)}
-        is_operator = bool(after and introduced(after[0]) or own & rebound)
+        is_operator = bool(after and introduced(after[0]) or own & syntax.bound_names(*after[:2]))
         if not after or not (is_break or is_operator) or _uses(after, own) or not _uses(rest[:stop], own):
             continue
         if is_operator or not state.choose(rest[stop].span, "a factor after the operator", "one under it"):

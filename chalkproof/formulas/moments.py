@@ -74,8 +74,10 @@ def _has_moving_law(state: State, head: Node) -> bool:
     named = {*names(law), *_UNWRITTEN_PARAMETERS.get(parts(law, "product")[0].text, ())}
     if any(name in state.local and not is_index_letter(name) for name in names(law)):
         return True
-    products = (node for node in state.plan.nodes if named & state.plan.varied and head in node.walk())
-    before = (part for node in products if node.kind == "product" for part in node.children)
+    if named.isdisjoint(state.plan.varied):
+        return False
+    products = (node for node in state.plan.nodes if node.kind == "product" and head in node.walk())
+    before = (part for node in products for part in node.children)
     signs = (node for part in before if part.span[1] <= head.span[0] for node in part.walk())
     return any(node.text in unknowns.DERIVATIVE_SIGNS for node in signs)
 

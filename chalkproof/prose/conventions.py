@@ -62,14 +62,13 @@ def _sample_means(learner: Learner, chain: Chain, nodes: list[Node]) -> Iterator
 
 def _activations(learner: Learner, nodes: list[Node]) -> Iterator[str]:
     """A function whose derivative multiplies entry by entry acts on each entry."""
-    if cues.MIXES_ENTRIES.search(learner.passage.nearby):
-        return
     products = (
         spelling(node) for node in nodes if node.kind == "product" and any(map(_is_odot, node.children))
     )
     known = {old.key for old in learner.knowledge.items if old.kind in ("type", "definition")}
     for name in sorted({name for text in products for name in _SLOPE.findall(text)} - known):
-        yield rf"{name}: \mathbb{{R}} \to \mathbb{{R}}"
+        if not cues.MIXES_ENTRIES.search(learner.passage.nearby):
+            yield rf"{name}: \mathbb{{R}} \to \mathbb{{R}}"
 
 
 def _is_odot(node: Node) -> bool:

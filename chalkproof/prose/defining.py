@@ -58,10 +58,10 @@ def as_family(definition: Known, jointly: list[Node]) -> Known:
     """The `n` of a defined `a_n` is a label, unless a sum runs over it. So is a `t` beside only `x_0`."""
     head = definition.tree.children[0]
     base, below, _ = scripts(head)
-    members = {scripts(node)[:2] for tree in jointly for node in tree.walk() if node.kind == "script"}
-    subscripts = {spelling(index) for letter, index in members if letter == base}
-    if _starts_from_zero(definition) and len(subscripts) == 2 and below.text not in bound_names(*jointly):
-        return replace(definition, key=spelling(head))
+    if _starts_from_zero(definition) and below.text not in bound_names(*jointly):
+        members = (scripts(node) for tree in jointly for node in tree.walk() if node.kind == "script")
+        if len({spelling(index) for letter, index, _ in members if letter == base}) == 2:
+            return replace(definition, key=spelling(head))
     if "#" in definition.key or below.text not in free_indices(definition.tree.children[-1]):
         return definition
     is_summed = below.text in bound_names(*jointly)
@@ -89,9 +89,10 @@ def _starts_from_zero(definition: Known) -> bool:
     """Is an `x_t` given by `x_0`, with a `t` that is only ever a subscript and so may count?"""
     head, *bodies = definition.tree.children
     base, below, _ = scripts(head)
+    if below.kind != "name" or f"{base.text}_0" not in definition.mentions:
+        return False
     nodes = [node for body in bodies for node in body.walk()]
-    is_index = nodes.count(below) == sum(scripts(node)[1] == below for node in nodes)
-    return below.kind == "name" and is_index and f"{base.text}_0" in definition.mentions
+    return nodes.count(below) == sum(scripts(node)[1] == below for node in nodes)
 
 
 def _with_fixed(scope: Scope, index: str) -> Scope:

@@ -241,6 +241,11 @@ def written_parts(side: Node) -> list[str]:
     return [node.text for node in side.walk() if not node.children or node.text == "-"]
 
 
+def length(side: Node) -> int:
+    """In names and numbers."""
+    return sum(node.kind in ("name", "number") for node in side.walk())
+
+
 def is_erasure(left: Node, right: Node) -> bool:
     """Nobody copies a line only to lose a part of it."""
     remaining = iter(written_parts(left))
@@ -257,8 +262,7 @@ def multiplies_out(left: Node, right: Node) -> bool:
 
 def simplifies(left: Node, right: Node) -> bool:
     """A long left side, and a formula in some of its names on the right."""
-    counts = [sum(node.kind in ("name", "number") for node in side.walk()) for side in (left, right)]
-    return counts[0] > 4 and counts[1] > 2 and set() < letters(right) <= letters(left)
+    return length(left) > 4 and length(right) > 2 and set() < letters(right) <= letters(left)
 
 
 def opens_product(left: Node, right: Node) -> bool:

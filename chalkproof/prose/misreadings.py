@@ -185,6 +185,6 @@ def _is_operator(name: str, step: ProseStep, described: set[str]) -> bool:
         return False
     nodes = [node for side in step.chain.sides if side.tree for node in side.tree.walk()]
     pairs = (pair for node in nodes if node.kind == "product" for pair in pairwise(node.children))
-    indices = bound_names(*sides(step))
-    leading = [factor for factor, operand in pairs if operand.text not in {*indices, "\\sum"}]
+    no_operands = bound_names(*sides(step)) | {"\\sum"}
+    leading = [factor for factor, operand in pairs if operand.text not in no_operands]
     return 1 < sum(factor.text == name for factor in leading) == sum(node.text == name for node in nodes)

@@ -12,7 +12,7 @@ from chalkproof.notes.chains import shared_wrong_side
 from chalkproof.notes.model import Hypothesis, Step
 from chalkproof.prose.bare_words import may_have_words, with_words
 from chalkproof.prose.binding import Misbinding
-from chalkproof.prose.forms import is_erasure
+from chalkproof.prose.forms import is_erasure, length
 from chalkproof.prose.insides import Shell, without_shell
 from chalkproof.prose.iterates import with_upper_indices
 from chalkproof.prose.knowledge import Knowledge, Known
@@ -92,7 +92,7 @@ class ProseStep(Step):
     def is_long_rearrangement(self) -> bool:
         """Has it the same names on both sides, and too many to be one edit from an identity by chance?"""
         trees = [side.tree for side in (self.left, self.right) if side.tree]
-        counts = [sum(node.kind in ("name", "number") for node in tree.walk()) for tree in trees]
+        counts = list(map(length, trees))
         has_bars = any(
             node.text in ("||", "\\max", "\\min") or node.kind == "root"
             for tree in trees

@@ -21,12 +21,12 @@ def left_by_form(step: ProseStep) -> Kinds:
     if step.left.chains or has_derivative(left) and not has_derivative(right):
         return ANY
     before, after = written_parts(left), written_parts(right)
-    vanishing = _vanishing_names(step)
-    if vanishing or is_erasure(left, right):
+    vanishing, is_erased = _vanishing_names(step), is_erasure(left, right)
+    if vanishing or is_erased:
         totals = [sum(token in _TOTALS for token in tokens) for tokens in (before, after)]
         undone = {
             *_LOST_PARTS,
-            *["count"] * (is_erasure(left, right) and totals[0] == totals[1]),
+            *["count"] * (is_erased and totals[0] == totals[1]),
             *["exponent"] * bool(cues.UNIT_SIZE.search(step.words_around)),
         }
         # A number that is 1 is left out everywhere, so one that stays somewhere was lost.

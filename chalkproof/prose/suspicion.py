@@ -141,9 +141,7 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
         )
     if step.is_between_equal_sides:
         return BLATANT.union(EXPLAINED_BY)
-    is_faint = step.evidence in (LATER_LINK, USUAL_FORM) and not (
-        step.evidence == USUAL_FORM and step.is_long_rearrangement
-    )
+    is_faint = step.evidence == LATER_LINK or step.evidence == USUAL_FORM and not step.is_long_rearrangement
     possible = SELDOM_EXPLAINED if is_faint or is_partly_read(found) else BLATANT.union(EXPLAINED_BY)
     return possible.difference(explained, _explained_by_form(step, words))
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import combinations, pairwise, permutations
 
 from chalkproof.checking.repair.edit import Edit, Piece, Site, Splice, sites
-from chalkproof.checking.repair.rewriting import without, without_superscript
-from chalkproof.checking.repair.vocabulary import Vocabulary, is_part_of_name, named_value
+from chalkproof.checking.repair.rewriting import swapped, without, without_superscript
+from chalkproof.checking.repair.vocabulary import Vocabulary, is_part_of_name, named_value, unsigned
 from chalkproof.formulas.syntax import (
     EMPTY,
     Node,
@@ -43,14 +43,13 @@ def exchanged_names(site: Site, words: Vocabulary) -> Iterator[Edit]:
         places.setdefault(spelling(node), []).append(node)
     single = [nodes[0] for name, nodes in places.items() if len(nodes) == 1 and name in words.values]
     for first, second in combinations(single if len(single) <= MAX_EXCHANGED else (), 2):
-        swap = (Splice(first.span, (second.span,)), Splice(second.span, (first.span,)))
         description = f"{spelling(first)} and {spelling(second)} should change places"
-        yield Edit("exchange", description, 2.15, (first.span[0], second.span[1]), swap)
+        yield Edit("exchange", description, 2.15, (first.span[0], second.span[1]), swapped(first, second))
 
 
 def factor_on_another_term(site: Site, words: Vocabulary) -> Iterator[Edit]:
     terms = site.node.children if site.node.kind == "sum" and site.role == "value" else ()
-    bodies = [term.children[0] if term.kind == "signed" else term for term in terms]
+    bodies = list(map(unsigned, terms))
     for source, target in permutations(bodies if len(bodies) < 4 else (), 2):
         factor, *rest = parts(source, "product")
         if rest and (factor.kind == "number" or spelling(factor) in words.scalars):
@@ -63,8 +62,7 @@ def power_across_bracket(site: Site, words: Vocabulary) -> Iterator[Edit]:
     bracket, _, above = scripts(site.node)
     if site.role != "value" or site.is_base or not is_group(bracket, "()", "[]") or words.is_transpose(above):
         return
-    term = parts(bracket.children[0], "sum")[-1]
-    last = parts(term.children[0] if term.kind == "signed" else term, "product")[-1]
+    last = parts(unsigned(parts(bracket.children[0], "sum")[-1]), "product")[-1]
     power = scripts(last)[2]
     if above != EMPTY and power == EMPTY:
         pieces: tuple[Piece, ...] = (
@@ -86,7 +84,7 @@ def misplaced_brackets(site: Site, words: Vocabulary) -> Iterator[Edit]:
     if node.kind != "sum" or site.role != "value":
         return
     for term in node.children[:-1]:
-        body = term.children[0] if term.kind == "signed" else term
+        body = unsigned(term)
         pairs = pairwise(parts(body, "product"))
         starts = [
             after.span[0] for before, after in pairs if after.kind != "group" or words.is_operand(before)

@@ -24,6 +24,10 @@ def without(node: Node, position: int) -> tuple[Splice, ...]:
     return tuple(Splice(span, ()) for span in (node.children[position].span, *joints))
 
 
+def swapped(first: Node, second: Node) -> tuple[Splice, ...]:
+    return Splice(first.span, (second.span,)), Splice(second.span, (first.span,))
+
+
 def raised(node: Node, *superscript: Piece) -> tuple[Piece, ...]:
     needs_brackets = scripts(node)[2].kind != "empty" or node.kind in ("frac", "root", "factorial", "product")
     return ("(", node.span, ")^", *superscript) if needs_brackets else (node.span, "^", *superscript)

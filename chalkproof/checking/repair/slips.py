@@ -11,6 +11,7 @@ from chalkproof.checking.repair.rewriting import (
     OPPOSITE,
     flipped,
     raised,
+    swapped,
     transposed,
     without,
     without_superscript,
@@ -58,10 +59,7 @@ def wrong_way_round(site: Site, words: Vocabulary) -> Iterator[Edit]:
         return
     first, second, *rest = node.children
     if not rest and first.kind != "signed" and second.text == "-":
-        swap = (
-            Splice(first.span, (second.children[0].span,)),
-            Splice(second.children[0].span, (first.span,)),
-        )
+        swap = swapped(first, second.children[0])
         yield Edit("sign", "the difference is the wrong way round", 1.4, node.span, swap)
     elif all(term.text in OPPOSITE for term in node.children if term.kind == "signed"):
         flips = tuple(flipped(term, leading=term is first) for term in node.children)
@@ -171,10 +169,7 @@ def wrong_power(site: Site, words: Vocabulary) -> Iterator[Edit]:
         yield site.edit(kinds[1], "this should be inverted", 1.7, *raised(node, "{-1}"))
     if node.text in _SQUARABLE and site.under("product"):
         yield site.edit("exponent", "this should be squared", 1.3, node.span, "^2")
-    is_block = node.kind == "product" and any(
-        is_mark(core(part), "\\sum") or words.has_matrix(part) for part in node.children
-    )
-    if (node.kind == "sum" or is_block) and site.under("frac"):
+    if site.under("frac") and _is_squared_whole(node, words):
         yield site.edit("exponent", "this should be squared", 1.3, "(", node.span, ")^2")
     if node.kind in ("product", "sum") and site.parent is None and not words.has_matrix(node):
         yield site.edit("inverse", "this should be inverted", 1.8, "\\frac{1}{", node.span, "}")
@@ -213,8 +208,7 @@ def wrong_order(site: Site, words: Vocabulary) -> Iterator[Edit]:
     factors = [part for part in site.node.children if words.is_operand(part) and words.has_matrix(part)]
     for first, second in pairwise(factors):
         span = (first.span[0], second.span[1])
-        swap = (Splice(first.span, (second.span,)), Splice(second.span, (first.span,)))
-        yield Edit("order", "these factors are in the wrong order", 1.3, span, swap)
+        yield Edit("order", "these factors are in the wrong order", 1.3, span, swapped(first, second))
         each = (Splice(first.span, transposed(first, words)), Splice(second.span, transposed(second, words)))
         yield Edit("transpose", "each of these factors should be transposed", 1.5, span, each)
     if len(factors) > 1:
@@ -260,8 +254,15 @@ def wrong_index(site: Site, words: Vocabulary) -> Iterator[Edit]:
                 yield site.edit(kind, f"this should be {name}", 1.4, piece if len(name) > 1 else name)
     pair = items(node) if node.kind == "list" else parts(node, "product")
     if kind == "index" and len(pair) == 2:
-        swap = (Splice(pair[0].span, (pair[1].span,)), Splice(pair[1].span, (pair[0].span,)))
-        yield Edit("index", "these indices are the wrong way round", 1.3, node.span, swap)
+        yield Edit("index", "these indices are the wrong way round", 1.3, node.span, swapped(*pair))
+
+
+def _is_squared_whole(node: Node, words: Vocabulary) -> bool:
+    """A sum, or a product with a big sum or a matrix in it, has no factor that could take the square."""
+    factors = node.children if node.kind == "product" else ()
+    return node.kind == "sum" or any(
+        is_mark(core(each), "\\sum") or words.has_matrix(each) for each in factors
+    )
 
 
 def _is_seldom_one(factor: Node) -> bool:

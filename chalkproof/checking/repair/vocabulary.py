@@ -107,10 +107,9 @@ class Vocabulary:
     @cached_property
     def transposed(self) -> set[str]:
         """The names that have a transpose sign in the formula or in its definitions."""
-        nodes = (*self._nodes, *(node for body in self._bodies for node in body.walk()))
         return {
             base.text
-            for base, _, above in map(scripts, nodes)
+            for base, _, above in map(scripts, self._nodes_with_definitions)
             if base.kind == "name" and self.is_transpose(above)
         }
 
@@ -157,8 +156,7 @@ class Vocabulary:
 
     def _partners(self, own: Node, index: Node) -> Iterator[str]:
         """The `x_{ij}` for an `x_{ik}` that multiplies `w_k`, here or in a definition."""
-        nodes = (*self._nodes, *(node for body in self._bodies for node in body.walk()))
-        for factors in (node.children for node in nodes if node.kind == "product"):
+        for factors in (node.children for node in self._nodes_with_definitions if node.kind == "product"):
             summed = {
                 below.text for base, below, _ in map(scripts, factors) if base == own and below.kind == "name"
             }
@@ -198,7 +196,7 @@ class Vocabulary:
         """For each name, the sums of it and a number."""
         found: dict[str, set[Node]] = {}
         for node in self._nodes:
-            if node.kind == "sum" and [_unsigned(term).kind for term in node.children] == ["name", "number"]:
+            if node.kind == "sum" and [unsigned(term).kind for term in node.children] == ["name", "number"]:
                 found.setdefault(node.children[0].text, set()).add(node)
         return found
 
@@ -215,7 +213,7 @@ class Vocabulary:
         """The terms of each bracket that has two, without their signs."""
         sums = (site.node for site in self._sites if site.under("group") and site.node.kind == "sum")
         return list(
-            dict.fromkeys(tuple(map(_unsigned, node.children)) for node in sums if len(node.children) == 2)
+            dict.fromkeys(tuple(map(unsigned, node.children)) for node in sums if len(node.children) == 2)
         )
 
     @cached_property
@@ -225,8 +223,8 @@ class Vocabulary:
     @cached_property
     def results(self) -> list[str]:
         """What two numbers of the formula or of its definitions come to, if it has few."""
-        nodes = (*self._nodes, *(node for body in self._bodies for node in body.walk()))
-        given = sorted({int(node.text) for node in nodes if node.text.isdecimal() and len(node.text) < 5})
+        written = (node.text for node in self._nodes_with_definitions)
+        given = sorted({int(text) for text in written if text.isdecimal() and len(text) < 5})
         pairs = combinations_with_replacement(given if len(given) <= MAX_NUMBERS else (), 2)
         values = {value for low, high in pairs for value in (low * high, low + high, high - low)}
         return [str(value) for value in sorted(values) if value > 2]
@@ -266,6 +264,10 @@ class Vocabulary:
             return not self._functions[base.text]
         return base.kind != "mark" and (base.kind != "name" or len(base.text) == 1 or base.text == "\\pi")
 
+    @cached_property
+    def _nodes_with_definitions(self) -> tuple[Node, ...]:
+        return (*self._nodes, *(node for body in self._bodies for node in body.walk()))
+
     @property
     def _nodes(self) -> Iterator[Node]:
         return (site.node for site in self._sites)
@@ -295,7 +297,7 @@ def is_part_of_name(superscript: Node) -> bool:
     return indexed or all(is_mark(part, *ORNAMENTS) for part in parts(superscript, "product"))
 
 
-def _unsigned(term: Node) -> Node:
+def unsigned(term: Node) -> Node:
     return term.children[0] if term.kind == "signed" else term
 
 
