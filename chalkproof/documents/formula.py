@@ -21,6 +21,7 @@ _DROPPED = {
     **dict.fromkeys(split(r"\pause\nonumber\notag\qedhere\xspace\relax\protect\allowbreak\displaybreak"), 0),
     **dict.fromkeys(split(r"\tiny\scriptsize\footnotesize\small\normalsize\large\Large\strut"), 0),
     **dict.fromkeys(split(r"\mathstrut\nobreak\boldmath\onslide\global\long\noindent\delimsize"), 0),
+    **dict.fromkeys(split(r"\phantomsection\unboldmath\hdashline"), 0),
     **dict.fromkeys(
         split(
             r"\color\tag\phantom\vphantom\hphantom\vspace\mspace\tikzmark\footnote\noalign\includegraphics"
@@ -42,6 +43,7 @@ _TAKES_OPTION = frozenset(
     split(r"\color\textcolor\mathcolor\colorbox\smash\bbox\displaybreak\tikzmarknode\includegraphics")
 )
 _POINTS = {"pt": 1, "mm": 2.85, "cm": 28.5, "in": 72, "em": 10, "ex": 4.3}
+_BOXES = ("\\mbox", "\\hbox", "\\text")
 _TEXT_BOXES = ("\\colorbox", "\\fcolorbox")
 
 
@@ -117,6 +119,10 @@ class _Cleaner:
             return token.making(_space(text_of(stream.argument())))
         if name == "\\hfill":
             return token.making(["\\quad"])
+        if name == "\\mathchoice":  # one form for each size of type
+            return [stream.argument() for _ in range(4)][0]
+        if name in _BOXES:
+            return self._bold_box(token)
         if name in ("\\only", "\\alt", "\\temporal", "\\invisible"):
             return self._alternative(name)
         if name not in _DROPPED and name not in _UNWRAPPED:
@@ -131,6 +137,14 @@ class _Cleaner:
         if name == "\\onslide" and stream.peek() == "{" or name in _UNWRAPPED:
             return [each for each in stream.argument() if each.text != "$" or name not in _TEXT_BOXES]
         return []
+
+    def _bold_box(self, box: Token) -> list[Token] | None:
+        r"""`\mbox{\boldmath $x$}` is the old spelling of `\boldsymbol{x}`."""
+        ahead = [token.text for token in reversed(self.stream.pending[-6:]) if not is_blank(token.text)]
+        if ahead[:3] != ["{", "\\boldmath", "$"]:
+            return None
+        inside = (token for token in self.stream.argument() if token.text != "$")
+        return [*box.making(["\\boldsymbol", "{"]), *inside, *box.making("}")]
 
     def _alternative(self, name: str) -> list[Token]:
         overlay = take_overlay(self.stream)

@@ -13,6 +13,7 @@ OPERATORS = SIGNS | words.INFIX_MARKS
 ROW_ENVIRONMENTS = ("align", "split", "gather", "eqnarray", "multline", "equation", "array")
 QUANTIFIER = re.compile(r"(for )?(all|any|each|every)")
 CONDITION = re.compile(r"for|if|when|whenever|where|with|provided( that)?|such that|given|assuming")
+CONSEQUENCE = re.compile(r"thus|hence|therefore|so|then|because|since|or")
 
 
 def _outermost(tokens: list[Token]) -> Iterator[tuple[Token, bool]]:
@@ -145,7 +146,8 @@ def _fragments(tokens: list[Token]) -> list[Clause]:
         is_aside = is_aside and not fragments[-1].tokens and len(fragments) > 1
         is_gap = token.text in LAYOUT or token.text in (",", ";", ".", "?", "\\forall", "\\land")
         is_name = position == 0 and following == "="
-        is_words = token.kind == "text" and (following != "(" and not is_name or introduction(token))
+        is_joining = introduction(token) or CONSEQUENCE.fullmatch(token.text.lower().strip(",: "))
+        is_words = token.kind == "text" and (following != "(" and not is_name or is_joining)
         if token.text == ":" and any(introduction(gap) == "forall" for gap in fragments[-1].before):
             is_gap = True
         if not (outside and (is_gap or is_words or is_aside)):

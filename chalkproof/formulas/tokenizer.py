@@ -19,7 +19,16 @@ from chalkproof.formulas.tokens import (
 MAX_LENGTH = 20_000
 MAX_DEPTH = 40
 
+# Words that are typed with no command. A space that is asked for tells them from a product of letters.
+_SPACE = r"\\[ ,;:]|\\q?quad|~"
+_JOINING_WORD = (
+    r"(?:where|with|when|for|and|or|if|then|since|otherwise|s\.t\.|subject\\[ ,;]\s*to)"
+    rf"(?=\s*(?:{_SPACE}))|otherwise"
+)
+_OPTIMUM = r"(?:arg)?(?:min|max)(?=\s*(?:[_(]|\\\{|\\left|\\limits))"
+
 LEXEME = re.compile(
+    rf"(?<![A-Za-z_^])(?:{_JOINING_WORD}|{_OPTIMUM})|"
     r"(?:(?:~|\\[; ]) ?){4,}|(?:\\; ?){3}(?=\s*\w\s*\\in\b)|(?:\\, ?){6,}|"
     r"\\(?:begin|end)\s*\{[^{}]*\}|\\\\(?:\s*\[-?[\d.]+\s*(?:pt|em|ex|mm|cm|in)\])?|\\[a-zA-Z]+|\\[\s\S]?"
     r"|(?:1|[0-9]\.[0-9]+)e-?[0-9]{1,2}(?![0-9.])"
@@ -52,6 +61,10 @@ class _Tokenizer:
                 self.at = start + 1
                 return Token("symbol" if text[0] == "." else "number", text[0], start, self.at)
             return Token("number", text.replace("{,}", "").replace("\\,", ""), start, self.at)
+        if len(text) > 1 and text[0].isalpha():
+            is_optimum = text.endswith(("min", "max"))
+            word = re.sub(r"\\.\s*", " ", text)
+            return Token(*(("symbol", f"\\{word}") if is_optimum else ("text", word)), start, self.at)
         text = "\\\\" if text.startswith("\\\\") else "..." if text.startswith("...") else text
         text = "\\quad" if len(text) > 3 and text.startswith(("~", "\\;", "\\ ", "\\,")) else text
         text = words.SYNONYMS.get(text) or (text if text.isascii() else typed_greek(text))

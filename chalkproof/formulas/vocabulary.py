@@ -51,7 +51,13 @@ SIZES = {
         for end, side in (("", ""), ("l", "open"), ("r", "close"), ("m", "middle"))
     },
 }
-DECLARATIONS = {"\\bf": "\\mathbf", "\\cal": "\\mathcal", "\\rm": "\\mathrm", "\\sf": "\\mathsf"}
+DECLARATIONS = {
+    "\\bf": "\\mathbf",
+    "\\cal": "\\mathcal",
+    "\\rm": "\\mathrm",
+    "\\sf": "\\mathsf",
+    "\\tt": "\\mathtt",
+}
 
 _OPERATOR_WORDS = "Var var Cov cov Corr KL tr Tr trace diag rank sign sgn softmax erf"
 
@@ -90,7 +96,7 @@ SYNONYMS = _synonyms(
         ":": r"\colon",
         "-": "− –",
         "\\times": "×",
-        "\\nabla": "∇",
+        "\\nabla": r"\triangledown \bigtriangledown ∇",
         "\\partial": "∂",
         "\\infty": "∞",
         "\\sum": "∑",
@@ -105,7 +111,9 @@ SYNONYMS = _synonyms(
 USUAL_MACROS = {
     **{f"\\{letter * count}": f"\\mathbb{{{letter}}}" for letter in "ERNZ" for count in (1, 2)},
     **{f"\\{word}": f"\\operatorname{{{word}}}" for word in _OPERATOR_WORDS.split()},
-    "\\PP": "\\mathbb{P}",
+    **dict.fromkeys(("\\P", "\\PP"), "\\mathbb{P}"),
+    "\\therefore": "\\text{thus}",
+    "\\because": "\\text{because}",
     "\\T": "\\top",
     "\\eps": "\\epsilon",
     "\\dd": "\\mathrm{d}",

@@ -15,6 +15,21 @@ PATTERNS = (
     r" = %s\sum_\mu (t^\mu - \sum_i w_i x_i^\mu) x_j^\mu$$"
 )
 VERDICTS = {
+    "therefore before a bracket": (r"Expanding, $$\therefore (a+b)^2 = a^2 + 2ab + b^2$$", ["proved"]),
+    "joining word with no command": (
+        r"Expanding, $$(a+b)^2 = a^2 + 2ab + b^2 \ where\ a \in \mathbb{R}$$",
+        ["proved"],
+    ),
+    "optimum with no command": (r"Expanding, $$max(a,b) + min(a,b) = a + b$$", ["proved"]),
+    "triangle for a gradient": (r"$$\triangledown_x \|x\|^2 = x$$", ["suspect"]),
+    "bold in a box": (
+        r"Expanding, $$\|\mbox{\boldmath $x$}\|^2 = \boldsymbol{x}^T \boldsymbol{x}$$",
+        ["proved"],
+    ),
+    "one form for each size of type": (
+        r"Expanding, $$\mathchoice{a}{a}{a}{a} (a + b) = a^2 + ab$$",
+        ["proved"],
+    ),
     "differential": (r"$$d(x^T A x) = dx^T A x + x^T A \, dx = x^T (A + A^T) dx$$", ["proved"] * 2),
     "differential of a trace": (
         r"$$d \operatorname{tr}(X^T X) = 2 \operatorname{tr}(X^T dX) = q$$",
