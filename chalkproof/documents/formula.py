@@ -120,7 +120,9 @@ class _Cleaner:
         if name == "\\hfill":
             return token.making(["\\quad"])
         if name == "\\mathchoice":  # one form for each size of type
-            return [stream.argument() for _ in range(4)][0]
+            return [
+                each for each in [stream.argument() for _ in range(4)][0] if each.text != "\\displaystyle"
+            ]
         if name in _BOXES:
             return self._bold_box(token)
         if name in ("\\only", "\\alt", "\\temporal", "\\invisible"):

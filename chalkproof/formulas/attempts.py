@@ -10,8 +10,9 @@ from chalkproof.formulas.indices import demand_integer, range_of
 from chalkproof.formulas.scope import Entry, Scope
 from chalkproof.formulas.state import Choice, Plan, Revised, State
 from chalkproof.formulas.syntax import Node
+from chalkproof.formulas.vocabulary import ONES
 from derive.build import ShapeError
-from derive.terms import NATURALS, ONE, SIZES, ZERO, Domain, Range, Symbol, Term, Var
+from derive.terms import NATURALS, ONE, REALS, SIZES, ZERO, Domain, Range, Symbol, Term, Var
 from derive.walk import free_symbols
 
 MAX_STARTS = 80
@@ -165,4 +166,8 @@ def _known_sizes(state: State) -> list[Term]:
         ]
 
     used = [key for key in entries if key in state.uses]
-    return sizes(used, SIZES) or sizes(used, NATURALS) or sizes(entries, SIZES)
+    has_ones = any(node.text in ONES for node in state.plan.nodes)
+    counts = [
+        key for key in used if key in ("n", "N") and entries[key].guess and has_ones
+    ]  # as in `1 1^T / n`
+    return sizes(used, SIZES) or sizes(used, NATURALS) or sizes(entries, SIZES) or sizes(counts, REALS)

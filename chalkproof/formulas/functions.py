@@ -12,7 +12,18 @@ from chalkproof.formulas.laws import LAWS, Law, law_named
 from chalkproof.formulas.scripts import decorated, rewrapped
 from chalkproof.formulas.shapes import entrywise, operation, promote, unify
 from chalkproof.formulas.state import State
-from chalkproof.formulas.syntax import EMPTY, Node, core, is_group, is_mark, joined, leaves, scripts, spelling
+from chalkproof.formulas.syntax import (
+    EMPTY,
+    Node,
+    core,
+    is_group,
+    is_mark,
+    joined,
+    leaves,
+    names,
+    scripts,
+    spelling,
+)
 from chalkproof.formulas.templates import definition
 from chalkproof.formulas.vocabulary import FUNCTION_COMMANDS
 from derive import build
@@ -35,6 +46,7 @@ def _density(law: Law) -> Derived:
     return Derived(formula, arity=1 + law.arity)
 
 
+_CIRCULAR = ("sin", "cos", "tan")
 DERIVED = {
     **{name: _density(law) for name, law in LAWS.items()},
     "tan": Derived(r"\frac{\sin x}{\cos x}"),
@@ -161,7 +173,7 @@ def _operand(state: State, name: str, rest: Factors) -> tuple[Node, Node | None,
     if is_group(core(rest[0]), "()", "[]", "{}") and not _goes_past_bracket(state, name, rest):
         return core(rest[0]).children[0], rest[0], rest[1:]
     stop = next((k for k in range(1, len(rest)) if _ends_operand(name, rest, k)), len(rest))
-    if name in ("sin", "cos", "tan") and _is_angle_with_factors(rest[:stop]):
+    if name in _CIRCULAR and _is_angle_with_factors(rest[:stop]):
         readings = (f"the later factors inside `{name}`", "them outside it")
         if _is_set_apart(*rest[:2]):
             stop = 1 if state.plan.infer or state.choose(rest[0].span, *readings) else stop
@@ -242,10 +254,19 @@ def _ends_operand(name: str, rest: Factors, position: int) -> bool:
     """A bare function takes all the factors after it, up to another of its own kind."""
     if is_mark(rest[position], "\\cdot", "\\times", "/") and position + 1 < len(rest):
         position += 1
+    if name in _CIRCULAR and _is_factor_of_the_value(rest[0], core(rest[position])):
+        return True
     following = builtin(rest[position], rest[position + 1 :])
     if following is None or builtin(rest[position - 1], rest[position:]):
         return False
     return following == name or name != "log"
+
+
+def _is_factor_of_the_value(angle: Node, factor: Node) -> bool:
+    """A sum is no part of an angle, nor is a bracket that holds another function of it."""
+    inside = names(factor) if factor.kind == "group" else ()
+    has_own = core(angle).text in inside and any(name[1:] in _CIRCULAR for name in inside)
+    return has_own or is_mark(factor, "\\sum") and core(angle).kind == "name"
 
 
 def _value(state: State, name: str, arguments: list[Term], span: Span) -> Term:

@@ -148,8 +148,7 @@ def _fragments(tokens: list[Token]) -> list[Clause]:
         is_name = position == 0 and following == "="
         is_joining = introduction(token) or CONSEQUENCE.fullmatch(token.text.lower().strip(",: "))
         is_words = token.kind == "text" and (following != "(" and not is_name or is_joining)
-        if token.text == ":" and any(introduction(gap) == "forall" for gap in fragments[-1].before):
-            is_gap = True
+        is_gap = is_gap or token.text == ":" and _ends_introduction(fragments[-1])
         if not (outside and (is_gap or is_words or is_aside)):
             fragments[-1].tokens.append(token)
         elif fragments[-1].tokens:
@@ -157,6 +156,12 @@ def _fragments(tokens: list[Token]) -> list[Clause]:
         else:
             fragments[-1].before.append(token)
     return fragments
+
+
+def _ends_introduction(clause: Clause) -> bool:
+    """Is a colon after this the one of "for all x:" or "subject to:"?"""
+    has_only_words = not clause.tokens and any(gap.kind == "text" for gap in clause.before)
+    return has_only_words or any(introduction(gap) == "forall" for gap in clause.before)
 
 
 def _ends_in_operator(tokens: list[Token]) -> bool:

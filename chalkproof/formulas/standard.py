@@ -13,7 +13,7 @@ from chalkproof.formulas.scripts import raised, rewrapped
 from chalkproof.formulas.shapes import fresh_indices, operation
 from chalkproof.formulas.state import State
 from chalkproof.formulas.syntax import EMPTY, Node, core, is_group, items, scripts, spelling
-from chalkproof.formulas.vocabulary import IDENTITIES, ONES, ZEROS
+from chalkproof.formulas.vocabulary import BIG_OPERATORS, IDENTITIES, ONES, ZEROS
 from derive import build
 from derive.terms import INFINITY, ONE, ZERO, Const, Range, Shape, Tabulate, Term, Var
 
@@ -55,7 +55,7 @@ def standard(state: State, head: Node) -> Term | None:
     value: Term | None = None
     if text in CONSTANTS and below == EMPTY and not is_label(above) and _is_constant(state, head):
         value = replace(CONSTANTS[text], span=base.span)
-    elif text in (*IDENTITIES, *ONES, *ZEROS):
+    elif text in (*IDENTITIES, *ONES, *ZEROS) and not _counts_terms(state, head):
         if text in IDENTITIES and index_lists(below, 2, 2):
             return _kronecker(state, below)
         value = _fitting(state, text, below, base)
@@ -85,6 +85,12 @@ def _is_constant(state: State, head: Node) -> bool:
     if not looks_constant or spelling(above) in TRANSPOSES:
         return False
     return not state.choose(base.span, "the constant", "the vector of a family", fallback=True)
+
+
+def _counts_terms(state: State, head: Node) -> bool:
+    """As the `I` above a sum over `i`."""
+    limits = (above for base, _, above in map(scripts, state.plan.nodes) if base.text in BIG_OPERATORS)
+    return head.text == "I" and any(limit is head for limit in limits)
 
 
 def _kronecker(state: State, below: Node) -> Term:

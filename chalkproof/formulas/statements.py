@@ -238,6 +238,9 @@ class _Statement:
         self.doubt = said if RESTRICTS.search(said.lower()) else self.doubt
 
     def _formula(self, chain: Chain, lead: str, is_aside: bool) -> None:
+        if self.remarks and not self.role and _opens_with_a_case(chain):
+            self.conditions.append(proposition(Chain(chain.sides[:2], chain.signs[:1])))
+            chain = Chain(chain.sides[2:], chain.signs[2:])
         written = self.text[slice(*chain.span)]
         follows = bool(self.chains and self.chains[-1].signs)
         if self.remarks and (self.role or follows and (is_aside or _is_range(chain, self.chains[-1]))):
@@ -247,6 +250,8 @@ class _Statement:
                 self.doubt = written
                 return
             self.conditions.append(Node("forall", "", (condition,)) if self.role == "forall" else condition)
+        elif follows and _names_a_reason(chain, lead):
+            return
         elif follows and (not chain.signs or lead.startswith("(")):
             self.doubt = self.doubt or written
         else:
@@ -256,6 +261,19 @@ class _Statement:
             )
             self.doubt = self.doubt or (written if may_restrict else f"{written} …" if is_qualified else "")
             self.chains.append(replace(chain, lead=lead))
+
+
+def _opens_with_a_case(chain: Chain) -> bool:
+    """As in `x > 0: |x| = x`."""
+    case = Chain(chain.sides[:2], chain.signs[:1])
+    has_colon = [sign.name == "colon" for sign in chain.signs[:3]] == [False, True, False]
+    return has_colon and all(side.tree for side in case.sides) and _is_bound(case)
+
+
+def _names_a_reason(chain: Chain, lead: str) -> bool:
+    """As the `f` of a remark "convexity of `f`"."""
+    tree = chain.sides[0].tree
+    return not chain.signs and lead.endswith(" of") and tree is not None and scripts(tree)[0].kind == "name"
 
 
 def _is_range(chain: Chain, before: Chain) -> bool:

@@ -44,8 +44,10 @@ class Misbinding(NamedTuple):
 
 
 def misbinding_in(chain: Chain, link: int) -> Misbinding | None:
-    """Each side belongs to one link, so that one slip gives one finding."""
-    return _misbinding(chain, link + 1) or (None if link else _misbinding(chain, 0))
+    """Each side belongs to one link, and a slip that is carried along is found where it starts."""
+    before, own = _misbinding(chain, link), _misbinding(chain, link + 1)
+    is_carried = before and own and before.reason == own.reason
+    return (None if link else before) or (None if is_carried else own)
 
 
 def _misbinding(chain: Chain, position: int) -> Misbinding | None:

@@ -15,7 +15,8 @@ _CALCULATE = (
 CONDITION = _any_of(
     rf"(?:(?<!even )if|when)(?! (?:we|you) {_CALCULATE})",
     r"iff|whenever|unless|provided|such that|so that|s\.?t\.?|subject to|(?:for|at) which|only (?:for|at)",
-    r"assum\w+|suppos\w+|requir\w+|constrain\w+|conditions?|satisf\w+|fulfil\w*|obeys?|impos\w+|demand\w*",
+    r"assum\w+|suppos\w+|(?<!the )required|require(?:s|ments?)?|requiring|constrain\w+|conditions?",
+    r"satisf\w+|fulfil\w*|obeys?|impos\w+|demand\w*",
     r"solves?|solutions? (?:of|to)|hypothesis|equations?(?=\W*$)|to make|would like",
     r"(?<!we )must|we must(?! (?:be careful|apply|use|compute|differentiate|expand|remember))",
     r"(?:points|values) with(?=\W*$)|(?:a|any|every) fixed point|(?:point|root|zero)s? (?:is|are) found",
@@ -30,13 +31,16 @@ REQUIREMENT = _any_of(
 # Of those, the ones that ask for the values at which it holds, whatever its form.
 SOME_VALUES = _any_of(
     r"only (?:for|at|if|when)|(?:for|at) which|such that|iff|exactly (?:if|when)|find all",
-    r"satisf\w+|solv\w+|solutions?|requir\w+|obeys?|demand\w*|must|equations?|equilibri\w+|balanc\w+",
+    r"(?<!the )required|require(?:s|ments?)?|requiring",
+    r"satisf\w+|solv\w+|solutions?|obeys?|demand\w*|must|equations?|equilibri\w+|balanc\w+",
 )
 # The formula says when something else holds, and is not taken to hold itself.
 CRITERION = re.compile(
     r"\b(?:iff|only (?:if|when)|unless|(?:exactly|precisely) (?:if|when)|equality .{0,20}(?:if|when)"
     r"|away from|except(?: at| for| when)?)\W*$"
 )
+# Between two displays, these draw a conclusion.
+GOING_ON = re.compile(r"\W*(?:so that|(?:(?:and|then|now|we|which|can) )*solve (?:it |this )?for §)\W*")
 # This ends a condition in words, and the formula is the reason for the whole sentence.
 _REASON = re.compile(r", (?:since|because)\W*$")
 # So does a main clause that works something out, as in "to find the optimum, we differentiate".
@@ -46,19 +50,21 @@ SET_TO_ZERO = re.compile(r"\b(?:set|equat)\w* .{0,70}\b(?:to|with|equal) (?:zero
 CONSEQUENCE = _any_of(
     r"then|thus|hence|therefore|so(?! that)|gives?|giving|yields?|yielding|gets?|obtains?|follows? that",
     r"implies|leads? to|leaves|arrives? at|results? in|becomes?|consequently|we (?:find|have|see)|shows?",
+    r"and find(?=(?: that)?\W*$)",
     r"rearrang\w+|solving|equivalent(?:ly)?|i\.e|that is|reduces to|simplif\w+|or",
     r"(?:divid|multiply|subtract|add|exponentiat|differentiat|isolat|invert|squar|cancell?)ing|multiplied",
 )
 REWRITING = _any_of(
     r"expand\w*|expansion|multipl\w+ (?:it |this |them )?out|simplif\w+|rewrit\w+|rearrang\w+|identity",
-    r"(?:be|is) (?:written|expressed|developed)|factor(?:ing|is\w+|iz\w+)|collect\w*|complet\w+ the square",
+    r"(?:be|is) (?:written|expressed|developed|split|decomposed)|(?:re)?grouping",
+    r"factor(?:ing|is\w+|iz\w+)|collect\w*|complet\w+ the square",
     r"substitut\w+|plugg?\w*|insert\w*|(?:chain|product|quotient|power) rule|linearity",
     r"taking (?:the )?log\w*|(?:holds )?for (?:all|any|every)|always",
 )
 # The formula is put forward as the value of something.
 VALUE = re.compile(r"\b(?:is|are|gives?|becomes?|equals?|yields?|(?:reduces|simplifies|comes) to)\W*$")
 # Stronger than a "thus", which after a definition often starts another one.
-DEDUCTION = _any_of(r"(?:both|each) sides?|follows (?:that|from)")
+DEDUCTION = _any_of(r"(?:both|each) sides?|follows (?:that|from)|(?:this|it|which) becomes")
 _WITH = r"with(?! (?:its |the )?(?:partial |first |second )?(?:deriv|gradient|hessian|jacobian|slope))"
 # The formula is put forward as what something means, or as known.
 DEFINING = re.compile(
@@ -88,10 +94,14 @@ _MISCLASSIFICATION = _any_of(
     r"(?:after|on|at|per|each|every|number of|makes|§(?:-?th)?) (?:an? |the |one )?mistakes?",
     r"mistakes? (?:on §|bound)",
     r"(?:wrong|incorrect) (?:(?:side|class|label|prediction|logit|score|token|output)\w*|one)",
+    r"(?:wrong|incorrect) (?:with prob\w+|(?:code|model|distribution|direction|action|arm|guess|cluster)s?)",
+    r"(?:point|example|sample|input|instance)s? (?:\w+ ){0,3}(?:got|gets?) wrong",
+    r"(?:counts?|counting|bounds?|fewer|no|many|total|most) (?:the |its )?mistakes",
 )
 # As a denial, but only just before the formula.
 HESITATION = _any_of(
-    r"(?:might|may|would) (?:\w+ )?(?:expect|think|guess|hope|believe)|naive\w*|fails|flaw\w*",
+    r"(?:might|may|would) (?:\w+ )?(?:expect|think|guess|hope|believe)|fails|flaw\w*",
+    r"naive(?! (?:\w+ )?(?:bayes|estimat|mean[ -]field))\w*",
     r"(?:not|n't|never) (?:\w+ ){0,2}(?:have|write|equal)|counterexample|whether(?=[^,;:]{0,40}\W*$)",
 )
 # A name or a side may have been exchanged for another, which leaves only a wrong sign unexplained.
@@ -101,13 +111,18 @@ RESCALING = _any_of(
     r"relabel\w*|surrogate|instead(?! of)|stop[-_ ]?grad\w*|detach\w*|held fixed",
     r"(?:moved?|put|goes|merged?) (?:\w+ ){0,3}(?:in)?to the (?:step|learning)",
 )
+# Terms may have been left out, but no factor.
+TRUNCATION = _any_of(
+    r"(?:first|second|leading|higher)[ -]order(?! (?:cond|deriv|optim|part|obj|meth|mom))|lineari[sz]\w+",
+    r"approximation(?! err)",
+)
 # Or terms and factors may have been left out on purpose.
 LOOSENESS = _any_of(
+    TRUNCATION.pattern,
     RESCALING.pattern,
     r"(?<!sum )(?<!sums )(?<!add )(?<!adds )up to|drop(?!out)\w*|ignor\w+|neglect\w*|discard\w*",
     r"omit\w*\b(?![ -]variable)",
-    r"approximat(?:e(?! post)|es|ed|ely|ion(?! err)|ing)|roughly|rounded",
-    r"(?:first|second|leading|higher)[ -]order(?! (?:cond|deriv|optim|part|obj|meth|mom))|lineari[sz]\w+",
+    r"approximat(?:e(?! post)|es|ed|ely|ing)|roughly|rounded",
     r"(?:not|n't) (?:affect|matter|change)|irrelevant|negligible",
 )
 # Nothing in these words says that a factor is among what is left out.
@@ -148,7 +163,8 @@ OTHER_RULES = _any_of(
     r"in (?:binary|octal|hex\w*|base|(?:thousand|million|billion)s)|(?:single|double|half) precision",
     r"floating[ -]point|wraps?|overflow\w*|parity|finite field|anti-?commut\w+",
     r"in (?:per ?cent|degrees)|as a percentage|field (?:with|of) (?:two|§)",
-    r"straight-through|pretend\w*|(?:even|odd) functions?|§ is (?:even|odd)|(?:skew|anti)-?symmetric",
+    r"straight-through|pretend\w*\b(?! (?:to|(?:that )?we) (?:know|knew|observe|ha[vd]))",
+    r"(?:even|odd) functions?|§ is (?:even|odd)|(?:skew|anti)-?symmetric",
 )
 # A name that was defined may have been given a new meaning in words.
 RENAMING = _any_of(
@@ -173,9 +189,18 @@ UNIT_SIZE = _any_of(
     r"(?:length|norm|is|are|equals?|always) (?:one|1)|at the default|undiscounted|episodic",
     r"positive (?:example|point|class|label|instance|sample)s?",
 )
+# The step may be one case of a general formula, in which a name is 1.
+SPECIAL_CASE = _any_of(
+    r"cases?|special\w*|particular\w*|if|when\w*|without|no|none|not|set(?:s|ting)?|tak(?:e|es|ing)|choos\w+",
+    r"choice|pick\w*|put\w*|fix\w*|plain|vanilla|simpl\w+|default|standard|usual\w*|ordinary|basic|classic\w*",
+    r"single|only|just|unity?|identity|here|now|our|this|us(?:e|es|ing)|recover\w*|reduc\w+|becomes?|off",
+    r"equal\w*|same|full\w*|pure\w*|raw|un\w+ed|trivial\w*|original|canonical|natural|neutral|convention\w*",
+    r"(?:is|are|be|of|at|to) (?:one|1)|assum\w+|suppos\w+|example|instance|say|since|because|as|at|under|so",
+)
 # Some number is 0 or 1, or else -1 or 1.
 TWO_VALUES = _any_of(
-    r"one-hot|binary|bits?|signs?|indicators?|labels|(?<!with )label|bernoulli|rademacher|masks?",
+    r"(?<!summation )(?<!sum )(?<!minus )(?<!integral )signs?",
+    r"one-hot|binary|bits?|indicators?|labels|(?<!with )label|bernoulli|rademacher|masks?",
     r"coins?|(?:0|zero)e?s? (?:or|and) (?:1|one)s?",
 )
 # Something equals its own square.
@@ -263,6 +288,8 @@ RESHAPING = _any_of(
     r"(?:same|equal) (?:length|size|dimension|shape|width)\w*|as (?:wide|long|large|many \w+) as",
     r"broadcast\w*|(?:element|entry|component|coordinate|row|column|point)[ -]?wise|each entry",
 )
+# This says how a gradient is laid out, and makes no two shapes fit.
+LIKE_ITS_VARIABLE = re.compile(r"\b(?:gradient|derivative)s? (?:[\w§]+ ){0,4}same (?:size|dimension|shape)")
 # What stands after these words explains the formula before them, until a new clause begins.
 EXPLANATION = re.compile(
     rf"[\s,(]*(?:where|{_WITH}|here|for|in which|since|because|as|using|provided|if|when\w*)\b"

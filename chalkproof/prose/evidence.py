@@ -20,6 +20,8 @@ FOLLOWS = "the text says that it follows from the equation before"
 NEXT_ROW = "it stands as a new form of the row before"
 LATER_LINK = "it is a later link of a chain, with the same names on each side"
 WORKED_OUT = "it works out its left side, in the same names"
+NUMBER = "it goes on working out a number"
+OPENED = "its left side is the inverse or transpose of a product, and is being worked out"
 STANDARD = "it gives the formula of a standard function"
 USUAL_FORM = "its right side has the names of its left, as that of an identity has"
 
@@ -39,6 +41,10 @@ def evidence(site: Site, position: int) -> str:
         return ""  # A name equals another, or a number, by some fact, and not by rewriting.
     if site.is_condition and is_worked_out(site, left, right):
         return WORKED_OUT
+    if first and position and is_closed(first) and operator_of(first):
+        return NUMBER
+    if site.is_condition and position and opens_product(left, right):
+        return OPENED
     if site.is_condition and not _is_one_equation(first, last):
         is_later = site.display and position > 0 and not subject(left) and not subject(right)
         return (
@@ -62,8 +68,8 @@ def evidence(site: Site, position: int) -> str:
         return f"its left side is {'an' if operator[0] == 'i' else 'a'} {operator} that is being worked out"
     if site.display and site.is_consequence and not is_constant(right) and _is_evaluated(site, left):
         return "its left side is a function that is being worked out"
-    if previous and not is_variant(previous.tree, left, right):
-        is_deduced = cues.REWRITING.search(site.lead) or cues.DEDUCTION.search(site.lead)
+    is_deduced = cues.REWRITING.search(site.lead) or cues.DEDUCTION.search(site.lead)
+    if previous and (not is_variant(previous.tree, left, right) or is_deduced and site.is_first):
         if previous.kind == "definition" and not (is_deduced or solves(previous, left, right)):
             return ""
         return FOLLOWS if site.is_first or site.is_derived else NEXT_ROW
@@ -74,7 +80,7 @@ def evidence(site: Site, position: int) -> str:
     if not site.display:
         return USUAL_FORM if multiplies_out(left, right) else ""
     if opens_product(left, right):
-        return "its left side is the inverse or transpose of a product, and is being worked out"
+        return OPENED
     if _puts_in_definition(site, left, right):
         return "its left side has a name that was just defined, and is being worked out"
     is_value = (

@@ -12,7 +12,7 @@ from chalkproof.prose import cues
 from chalkproof.prose.evidence import is_variant
 from chalkproof.prose.forms import HAVE_FORMULAS, has_derivative, is_zero, varies_matrix_entry
 from chalkproof.prose.interpreting import Interpretation
-from chalkproof.prose.kinds import Excuse, unread
+from chalkproof.prose.kinds import BLATANT, Excuse, unread
 from chalkproof.prose.knowledge import Known
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import calls, is_constant, is_phrase, letters, mentions, subject
@@ -85,7 +85,8 @@ def stale_facts(found: Interpretation) -> Iterator[Excuse]:
     if any(old.is_one_case for old in selection.definitions):
         yield Excuse("a name in it was defined for several cases")
     if _carries_an_old_name(found):
-        yield Excuse("a name that both sides have was defined in another section")
+        leaves = BLATANT if step.follows in selection.relations else frozenset({"sign"})
+        yield Excuse("a name that both sides have was defined in another section", leaves)
     if _uses_a_variant(found):
         yield Excuse("the text has its own formula for a standard function")
     if _uses_another_formula(found):

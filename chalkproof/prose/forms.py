@@ -204,6 +204,7 @@ def is_standard_call(tree: Node) -> bool:
 def has_form_of_identity(left: Node, right: Node) -> bool:
     """The same several names in two arrangements, or a formula for `tanh(x)`, `n!` or the like."""
     named, others = ({plain(name) for name in free_names(side)} & letters(side) for side in (left, right))
+    others -= _added_and_taken_away(right) - named
     if not named or named - {"d"} != others - {"d", *letters(*_differentials(right))}:
         return False
     head, *operands = parts(left, "product")
@@ -211,6 +212,14 @@ def has_form_of_identity(left: Node, right: Node) -> bool:
         return not any(node.kind == "sum" for node in left.walk())
     has_sum = any(node.kind == "sum" for side in (left, right) for node in side.walk())
     return len(named) > 1 and has_sum and not lonely(left, right)
+
+
+def _added_and_taken_away(side: Node) -> set[str]:
+    """The `b` of `(a - b) + (b - c)`."""
+    terms = [term for node in side.walk() if node.kind == "sum" for term in node.children]
+    taken = {term.children[0] for term in terms if term.text == "-" and is_bare(term)}
+    added = {term.children[0] if term.text == "+" else term for term in terms}
+    return letters(*(taken & added)) - set("ijk")
 
 
 def acted_on(side: Node) -> Iterator[Span]:
@@ -247,9 +256,19 @@ def length(side: Node) -> int:
 
 
 def is_erasure(left: Node, right: Node) -> bool:
-    """Nobody copies a line only to lose a part of it."""
-    remaining = iter(written_parts(left))
-    return all(part in remaining for part in written_parts(right))
+    """Nobody copies a line only to lose a part of it. Brackets that only open or close make a new line."""
+    remaining = iter(_parts_and_brackets(left))
+    is_shorter = len(written_parts(right)) < len(written_parts(left))
+    return is_shorter and all(part in remaining for part in _parts_and_brackets(right))
+
+
+def _parts_and_brackets(side: Node) -> list[str]:
+    shown = (node for node in side.walk() if not node.children or node.text == "-" or is_bracketed_sum(node))
+    return ["(" if node.kind == "group" else node.text for node in shown]
+
+
+def is_bracketed_sum(node: Node) -> bool:
+    return node.kind == "group" and node.children[0].kind == "sum"
 
 
 def multiplies_out(left: Node, right: Node) -> bool:

@@ -42,6 +42,7 @@ def _has_unused_relation(step: ProseStep) -> bool:
     """Was something said of its names just before, of which no use could be made?"""
     own, passage = letters(*sides(step)), step.passage
     unused = (old for old in step.knowledge.items if old.kind == "unused" and old.math is not step.math)
+    own -= set("ijk")  # What is said of indices alone is a range.
     return any(
         old.passage.region == passage.region
         and passage.paragraph - old.passage.paragraph < 2

@@ -108,7 +108,8 @@ def _may_be_complex(step: ProseStep) -> bool:
     arguments = {each.text for _, given in calls(*sides(step)) for each in given}
     scripted = (scripts(node) for side in sides(step) for node in side.walk())
     arguments |= {above.text for _, below, above in scripted if below.kind == "name"}
-    numbers = {each.name for each in free_symbols(*step.reading.goals) if not each.domain.integer}
+    symbols = free_symbols(*step.reading.goals)
+    numbers = {each.name for each in symbols if not each.domain.integer and not each.ranges}
     return bool(numbers & {"i", "j"} - arguments)
 
 
@@ -153,7 +154,7 @@ def _has_doubtful_guess(step: ProseStep) -> bool:
         return True
     return any(
         plain(symbol.name) in ("\\mathrm{d}", "I")
-        and not symbol.arguments
+        and not (symbol.arguments or symbol.domain.integer)
         or (
             is_capital(symbol.name)
             and symbol.shape == SCALAR

@@ -10,6 +10,7 @@ from chalkproof.prose import cues
 from chalkproof.prose.forms import (
     differentiated_name,
     has_derivative,
+    is_closed,
     is_weighted_norm,
     is_zero,
     multiplies_out,
@@ -149,6 +150,8 @@ def _is_given(site: Site, position: int, left: Node, right: Node) -> bool:
         return True
     if not has_constant and len(site.chain.signs) > 1 and site.display or site.follows(position):
         return False
+    if position and (first := site.chain.sides[0].tree) and is_closed(first) and operator_of(first):
+        return False  # It goes on working out a number.
     if operator_of(left) in CLOSED_OPERATORS:
         return _is_unknown_rate(site, left) and not (site.display and site.is_consequence)
     if not site.display and len(site.chain.signs) == 1 and not _is_inline_expansion(site, left, right):
@@ -184,10 +187,13 @@ def _is_stated_identity(site: Site, left: Node, right: Node) -> bool:
 
 
 def is_worked_out(site: Site, left: Node, right: Node) -> bool:
-    """Few conditions have a bracket on the left, and three terms in the same names on the right."""
+    """Few conditions have a bracket on one side, and three terms in the same names on the other."""
     if cues.SOME_VALUES.search(site.lead):
         return False
-    is_expanded = site.display and len(parts(right, "sum")) > 2 and multiplies_out(left, right)
+    is_expanded = site.display and any(
+        len(parts(spread, "sum")) > 2 and multiplies_out(bracketed, spread)
+        for bracketed, spread in ((left, right), (right, left))
+    )
     return is_expanded or _works_out_derivative(site, left, right)
 
 

@@ -66,7 +66,8 @@ def _clash(found: Interpretation) -> Clash | None:
     step, error = found.step, found.step.reading.error
     if not isinstance(error, Clash) or error.span is None:
         return None
-    if cues.RESHAPING.search(step.passage.earlier + step.passage.later) or step.passage.denial:
+    words = cues.LIKE_ITS_VARIABLE.sub("", step.passage.earlier + step.passage.later)
+    if cues.RESHAPING.search(words) or step.passage.denial:
         return None
     has_own_i = any(old.kind == "type" and old.key in IDENTITIES for old in step.knowledge.items)
     if has_own_i or any(old.is_changed for old in found.declared):

@@ -50,8 +50,7 @@ class Site:
 
     @property
     def _goes_on_from_previous(self) -> bool:
-        """Between two displays, a bare "so that" draws a conclusion."""
-        return self.display and self.previous is not None and self.lead.strip(" ,") == "so that"
+        return self.display and self.previous is not None and bool(cues.GOING_ON.fullmatch(self.lead))
 
     def follows(self, position: int) -> Known | None:
         """The equation before, if this link is a new form of it."""

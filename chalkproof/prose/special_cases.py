@@ -1,8 +1,16 @@
 """Steps whose form shows that they put in a special value, whatever words the text has for it."""
 
+import re
+
 from chalkproof.formulas.syntax import Node
 from chalkproof.prose import cues
-from chalkproof.prose.forms import has_antiderivative, has_derivative, is_erasure, written_parts
+from chalkproof.prose.forms import (
+    has_antiderivative,
+    has_derivative,
+    is_bracketed_sum,
+    is_erasure,
+    written_parts,
+)
 from chalkproof.prose.kinds import ANY, Kinds
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.selection import sides
@@ -10,6 +18,7 @@ from derive.latex import latex
 from derive.terms import Term, Var
 from derive.walk import children, free_symbols, subterms
 
+CASE_REACH = 250  # characters
 _TOTALS = ("\\sum", "\\operatorname{tr}", "\\operatorname{Tr}", "\\operatorname{trace}")
 _LOST_TERMS = frozenset({"dropped", "extra", "cross"})
 _LOST_PARTS = _LOST_TERMS | {"factor", "scale", "brackets", "transpose", "absolute", "limit"}
@@ -30,7 +39,8 @@ def left_by_form(step: ProseStep) -> Kinds:
             *["exponent"] * bool(cues.UNIT_SIZE.search(step.words_around)),
         }
         # A number that is 1 is left out everywhere, so one that stays somewhere was lost.
-        return (ANY - undone) | ({"scale"} if vanishing <= _just_left_open(step) else set())
+        is_lost = vanishing <= _just_left_open(step) or not is_erased and _is_general(step)
+        return (ANY - undone) | ({"scale"} if is_lost else set())
     if any(side.tree and has_antiderivative(side.tree) for side in step.chain.sides[: step.position]):
         return ANY - _LOST_TERMS  # a constant of integration
     is_expansion = len(after) > len(before) or _bracketed_sums(left) > _bracketed_sums(right)
@@ -38,13 +48,23 @@ def left_by_form(step: ProseStep) -> Kinds:
 
 
 def _bracketed_sums(side: Node) -> int:
-    return sum(node.kind == "group" and node.children[0].kind == "sum" for node in side.walk())
+    return sum(map(is_bracketed_sum, side.walk()))
 
 
 def _just_left_open(step: ProseStep) -> set[str]:
     """Who has just declared a name, or writes a step size or a discount, does not mean it to be 1."""
     near = (old for old in step.knowledge.items if step.passage.paragraph - old.passage.paragraph < 2)
-    return {old.key for old in near if old.kind in ("bound", "type")} | {"\\eta", "\\gamma"}
+    return {old.key for old in near if old.kind in ("bound", "type") or old.word == "constant"} | {
+        "\\eta",
+        "\\gamma",
+    }
+
+
+def _is_general(step: ProseStep) -> bool:
+    """Who puts in a value while rewriting has some word for it."""
+    passage = step.passage
+    words = f"{passage.earlier[-CASE_REACH:]} {passage.after} {step.annotations}"
+    return bool(re.search("[a-z]{4}", words)) and not cues.SPECIAL_CASE.search(words) and not step.follows
 
 
 def _vanishing_names(step: ProseStep) -> set[str]:

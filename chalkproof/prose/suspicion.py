@@ -10,7 +10,7 @@ from chalkproof.formulas.syntax import EMPTY, Node, core, is_group, names, parts
 from chalkproof.formulas.vocabulary import FUNCTION_COMMANDS
 from chalkproof.notes.likeness import shared_operator
 from chalkproof.prose import cues
-from chalkproof.prose.evidence import FOLLOWS, LATER_LINK, NEXT_ROW, STANDARD, USUAL_FORM, WORKED_OUT
+from chalkproof.prose.evidence import FOLLOWS, LATER_LINK, NEXT_ROW, NUMBER, STANDARD, USUAL_FORM, WORKED_OUT
 from chalkproof.prose.forms import differentiated_name, has_derivative, operator_of, sum_limits, varied_names
 from chalkproof.prose.gaps import has_strangers, is_partly_read
 from chalkproof.prose.granted import weight_families
@@ -23,7 +23,7 @@ from chalkproof.prose.selection import sides
 from chalkproof.prose.special_cases import left_by_form
 from chalkproof.prose.upstream import is_upstream
 from derive.latex import latex
-from derive.terms import ONE, Symbol, Var
+from derive.terms import ONE, Op, Symbol, Term, Var
 from derive.walk import children, free_symbols, subterms
 
 _ANY_FACT = (cues.SYMMETRY, cues.UNITY, cues.VANISHING, cues.SAMENESS, cues.APPEAL)
@@ -62,7 +62,7 @@ def telling_edits(found: Interpretation, fullest: Interpretation, is_settled: bo
     )
     kinds = _unexplained(found) & (_unexplained(fullest) | (SELDOM_EXPLAINED if is_alone else set()))
     by_form = left_by_form(found.step)
-    others = set(found.selection.relations) - {found.step.follows}
+    others = {old for old in found.selection.relations if not _only_parts_indices(old)} - {found.step.follows}
     if found.selection.probability_rules or others:
         # The repair would rest on facts that the author may not have meant.
         is_meant = others and all(_is_just_given(old, found.step) for old in others)
@@ -77,6 +77,10 @@ def telling_edits(found: Interpretation, fullest: Interpretation, is_settled: bo
     nearby = found.step.passage.nearby
     is_lost = "number" in kinds and not (cues.SAMENESS.search(nearby) or cues.ONE_TERM.search(nearby))
     return kinds | {"subscript"} if is_lost else kinds
+
+
+def _only_parts_indices(old: Known) -> bool:
+    return old.tree.text == "ne" and old.letters <= set("ijkl")
 
 
 def _is_just_given(old: Known, step: ProseStep) -> bool:
@@ -101,18 +105,11 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
         return _unexplained_in_bound(found, words)
     if passage.later[len(passage.after) :].lstrip().startswith("?") or step.math.text.rstrip().endswith("?"):
         return frozenset()
-    if _is_calculation(step):
+    if _is_calculation(step) or step.evidence == NUMBER and is_constant(sides(step)[1]):
         return BLATANT | {"result"}
     explained = {kind for kind, facts in EXPLAINED_BY.items() if any(cue.search(words) for cue in facts)}
     if cues.LOOSENESS.search(step.own_words) or has_lost_constants:
-        is_exchanged = cues.RESCALING.search(words) or step.shell or not found.is_near or has_strangers(found)
-        if is_exchanged:
-            is_bare = not (step.shell or found.selection.definitions) and step.is_long_rearrangement
-            return frozenset({"sign", *["exponent"] * is_bare} - explained)
-        is_additive = cues.ONLY_TERMS_LOST.search(words) and cues.ONLY_TERMS_LOST.search(step.own_words)
-        return frozenset(
-            {"sign", "exponent", "inverse", "power", *["constant", "count"] * bool(is_additive)} - explained
-        )
+        return _unexplained_by_looseness(found, words, bool(has_lost_constants)) - explained
     if shared_operator(step.reading.goals[0]) == "optimiser":
         return frozenset({"sign", "optimiser"})  # A weight or a power in an objective is a matter of taste.
     if step.shell or step.is_written_out or shared_operator(step.reading.goals[0]):
@@ -146,6 +143,21 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
     return possible.difference(explained, _explained_by_form(step, words))
 
 
+def _unexplained_by_looseness(found: Interpretation, words: str, has_lost_constants: bool) -> frozenset[str]:
+    step = found.step
+    is_typed = not (step.shell or step.is_turned or found.selection.definitions) and any(
+        old.kind == "type" for old in found.declared
+    )
+    sure = frozenset({"sign", *["transpose"] * is_typed})
+    if cues.RESCALING.search(words) or step.shell or not found.is_near or has_strangers(found):
+        is_bare = not (step.shell or found.selection.definitions) and step.is_long_rearrangement
+        return sure.union(["exponent"] * is_bare)
+    is_additive = cues.ONLY_TERMS_LOST.search(words) and cues.ONLY_TERMS_LOST.search(step.own_words)
+    is_truncated = not (has_lost_constants or cues.LOOSENESS.search(cues.TRUNCATION.sub("", step.own_words)))
+    factors = ["constant", "count"] if is_additive else ["constant"] * is_truncated
+    return sure.union(["exponent", "inverse", "power", *factors])
+
+
 def _unexplained_in_bound(found: Interpretation, words: str) -> frozenset[str]:
     """Any unstated range may make an inequality hold, but only equality makes the reverse of a law hold."""
     step = found.step
@@ -156,6 +168,9 @@ def _unexplained_in_bound(found: Interpretation, words: str) -> frozenset[str]:
     if any(cue.search(words) for cue in _ANY_FACT):
         return turned
     drawn = {"inverse", "exponent"} if step.evidence == FOLLOWS else set()
+    is_rearranged = step.evidence == FOLLOWS and cues.REWRITING.search(step.passage.lead)
+    if is_rearranged and step.follows and step.follows.letters == letters(*sides(step)):
+        return BLATANT | {"direction"} | drawn
     if not step.reading.guesses or cues.NAMED_INEQUALITY.search(step.passage.lead):
         return BLATANT | {"relation", "direction"} | drawn
     bounded = {old.key for old in found.declared if old.kind == "bound"}
@@ -199,7 +214,7 @@ def _explained_by_form(step: ProseStep, words: str) -> Iterator[str]:
     sums = [sum(node.text == "\\sum" for node in side.walk()) for side in sides(step)]
     if len({above == EMPTY for _, above in sum_limits(*sides(step))}) > 1:
         yield from ("index", "limit", "extra", "dropped")  # The sum with no limits may run over other terms.
-    if sums[0] > sums[1]:
+    if sums[0] > sums[1] and (sums[1] or not letters(sides(step)[1]) <= letters(sides(step)[0])):
         yield "stray"  # A sum that is gone may have a name for its total.
     if differentiated_name(sides(step)[0]) in letters(sides(step)[1]):
         yield "stray"  # With no prime it is a differential equation.
@@ -219,14 +234,35 @@ def _weights(node: Node) -> list[str]:
     return [first.text for first in firsts if first.kind == "name" and first.text not in FUNCTION_COMMANDS]
 
 
+def _bases(*terms: Term) -> Iterator[Symbol]:
+    """The symbols that stand somewhere outside an exponent."""
+    for term in terms:
+        if isinstance(term, Op):
+            yield from _bases(*(term.args[:1] if term.name == "pow" else term.args))
+        else:
+            yield from free_symbols(term)
+
+
+def _may_have_two_values(symbol: Symbol) -> bool:
+    domain = symbol.domain
+    is_share = domain.low is not None and domain.high is not None and symbol.name.startswith("\\")
+    return not (domain.values or is_share or domain.low_open and domain.high_open and domain.high is not None)
+
+
 def _without_what_was_read(words: str, found: Interpretation) -> str:
     words = cues.NO_SYMMETRY.sub("", words)
     meanings = [entry.meaning for entry in found.step.reading.scope.entries.values()]
     if any(isinstance(meaning, Symbol) and meaning.domain.values for meaning in meanings):
         words = re.sub(r"labels?|binary|signs?|indicators?", "", words)
     named = [each for each in free_symbols(*found.step.reading.goals) if not each.domain.integer]
+    if named and all(each.domain.high == ONE and each.domain.high_open for each in named):
+        words = cues.UNIT_SIZE.sub("", words)
+    if not any(map(_may_have_two_values, _bases(*found.step.reading.goals))):
+        words = cues.TWO_VALUES.sub("", words)
+    for word in {word for each in named for word in each.properties}:
+        words = words.replace(word.replace("_", " "), "")
     if not any(is_capital(each.name) or each.shape.columns != ONE for each in named):
-        words = re.sub(r"project|idempotent", "", words)  # Those are words for a matrix.
+        words = re.sub(r"project|idempotent|diagonal", "", words)  # Those are words for a matrix.
     matrices = [each for each in named if each.shape.columns != ONE]
     has_pairs = any(len(each.ranges) > 1 or len(each.arguments) > 1 for each in named)
     if not has_pairs or all(each.name in found.step.knowledge.transposed for each in matrices):

@@ -53,7 +53,8 @@ _FILLER = (
     r"|differentiable|smooth|§-smooth|continuously|twice"
     r"|normal|step(?: size)?|learning rate|parameters?|reals|weights?|eigenvalues?"
     r"|covariances?|precisions?|hessians?|(?:cholesky )?factors?|gram|preconditioners?|variances?"
-    r"|scatter|kernel|target|unmixing|mixing"
+    r"|scatter|kernel|target|unmixing|mixing|(?<=zero )(?:input|direction)s?"
+    r"|(?:(?<=definite )|(?<=symmetric ))[a-z]{5,}(?= matri)"
 )
 _RUN = rf"(?:(?:{_WORD}|{_FILLER})\b[ ,-]*)+"
 _OTHERS = r"(?:\s*(?:,|and|, and)\s*§|,? and (?:the|its|their|an?) (?:\w+ ){1,3}§(?=(?:,? which| that)? are))"

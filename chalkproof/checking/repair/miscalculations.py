@@ -2,17 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 
-from chalkproof.checking.repair.edit import Edit, Kind, Site, Splice
+from chalkproof.checking.repair.edit import Edit, Kind, Site, Splice, sites
+from chalkproof.checking.repair.rewriting import OPPOSITE, flipped
+from chalkproof.checking.repair.targets import Target
 from chalkproof.checking.repair.vocabulary import Vocabulary
-from chalkproof.formulas.syntax import (
-    Node,
-    parts,
-    spelling,
-)
+from chalkproof.formulas.syntax import Node, spelling
+from derive.build import op, sub
+from derive.evaluator import search
+from derive.problem import Problem
+from derive.terms import ONE, SCALAR, ZERO, Op, Term
+from derive.walk import children, subterms
 
+MAX_SOLVED = 8
+_WHOLE = re.compile(r"≈? ?(-?\d{1,30})(?:\.0*)?")
 _EXACT = re.compile(r"-?\d{1,30}([/.]\d{1,30})?")
 
 
@@ -36,19 +42,43 @@ def wrong_result(result: Node, value: str) -> Iterator[Edit]:
         yield Edit("result", f"this should be {written}", 2, result.span, (Splice(result.span, (written,)),))
 
 
-def last_number(side: Node) -> Node | None:
-    """The term `+ 14` at the end of a polynomial."""
-    last = parts(side, "sum")[-1]
-    return (
-        last if side.kind == "sum" and last.text in ("+", "-") and last.children[0].text.isdecimal() else None
-    )
+def solved_numbers(side: Target, problem: Problem) -> Iterator[Edit]:
+    """For each whole number that multiplies or joins names, the one that would make the sides equal."""
+    places = [site for site in sites(side.tree, side.text) if _is_coefficient(site)]
+    is_tied = any(isinstance(term, Op) and term.name == "eq" for term in subterms(*_statements(problem)))
+    for site in places[-1:] if is_tied or len(places) > MAX_SOLVED else places:
+        if is_tied and not site.is_term:
+            continue  # Where names have values, some coefficient nearly always fits.
+        written = int(site.node.text)
+        kind: Kind = "number" if site.is_term else "constant"
+        raised = side.goal(site.edit(kind, "", 0, str(written + 1)))
+        value = written + _steps_to_balance(problem, raised) if raised else written
+        term = site.parent if site.is_term else site.parent and site.parent.parent
+        if value > 0 and value != written:
+            yield site.edit(kind, f"this should be {value}", 2, str(value))
+        elif value < 0 and term and term.node.kind == "signed" and term.node.text in OPPOSITE:
+            splices = (flipped(term.node, leading=False), site.becomes(str(-value)))
+            span = (term.node.span[0], site.node.span[1])
+            yield Edit(kind, f"this should be {OPPOSITE[term.node.text]} {-value}", 2, span, splices)
 
 
-def wrong_last_number(side: Node, left: str, right: str) -> Iterator[Edit]:
-    """`left` and `right` are the values of the sides at one point."""
-    term = last_number(side)
-    if term and _EXACT.fullmatch(left) and _EXACT.fullmatch(right):
-        value = Fraction(term.text + term.children[0].text) + Fraction(left) - Fraction(right)
-        if value and value.denominator == 1:
-            written = f"{'-' if value < 0 else '+'} {abs(value)}"
-            yield Edit("number", f"this should be {written}", 2, term.span, (Splice(term.span, (written,)),))
+def _statements(problem: Problem) -> Iterator[Term]:
+    return (fact.statement for fact in problem.hypotheses)
+
+
+def _is_coefficient(site: Site) -> bool:
+    leads = site.parent is not None and site.under("product") and site.parent.node.children[0] is site.node
+    is_number = site.role == "value" and site.node.text.isdecimal() and len(site.node.text) < 10
+    return is_number and (leads or site.under("sum", "signed"))
+
+
+def _steps_to_balance(problem: Problem, raised: Term) -> int:
+    """How often the change that gave `raised` has to be made to close the gap at one point, or else 0."""
+    gap, other = (sub(*children(goal)) for goal in (problem.goal, raised))
+    if gap.shape != other.shape or gap.shape.columns != ONE:
+        return 0
+    slope, times = sub(gap, other), "mul" if gap.shape == SCALAR else "dot"
+    steps = op("div", op(times, gap, slope), op(times, slope, slope))
+    example = search(replace(problem, goal=op("eq", steps, ZERO)), "quick").counterexample
+    whole = _WHOLE.fullmatch(example.left) if example else None
+    return int(whole[1]) if whole else 0

@@ -5,7 +5,13 @@ from itertools import combinations, pairwise, permutations
 
 from chalkproof.checking.repair.edit import Edit, Piece, Site, Splice, sites
 from chalkproof.checking.repair.rewriting import swapped, without, without_superscript
-from chalkproof.checking.repair.vocabulary import Vocabulary, is_part_of_name, named_value, unsigned
+from chalkproof.checking.repair.vocabulary import (
+    Vocabulary,
+    complemented,
+    is_part_of_name,
+    named_value,
+    unsigned,
+)
 from chalkproof.formulas.syntax import (
     EMPTY,
     Node,
@@ -77,6 +83,16 @@ def power_across_bracket(site: Site, words: Vocabulary) -> Iterator[Edit]:
         before, after = (site.node.span[0], last.span[0]), (last.span[1], site.node.span[1])
         pieces = (before, without_superscript(last, words), after, "^{", power.span, "}")
         yield site.edit("exponent", "this power belongs outside the bracket", 2.1, *pieces)
+
+
+def function_across_complement(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    r"""`1 - \log p` for `\log(1 - p)`."""
+    head, *operand = parts(complemented(site.node) or EMPTY, "product") or (EMPTY,)
+    if head.text in ("\\log", "\\ln") and len(operand) == 1 and site.role == "value":
+        inside = operand[0].children[0] if operand[0].kind == "group" else operand[0]
+        description = "the logarithm belongs outside the difference"
+        bracket = site.parent if site.parent and is_group(site.parent.node, "()") else site
+        yield bracket.edit("function", description, 2.1, head.span, "(1 - ", inside.span, ")")
 
 
 def misplaced_brackets(site: Site, words: Vocabulary) -> Iterator[Edit]:

@@ -85,6 +85,21 @@ def square_for_product(site: Site, words: Vocabulary) -> Iterator[Edit]:
         yield site.edit("exponent", "this should be squared, not doubled", 2.2, *squared)
 
 
+def product_for_sum(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    r"""`a b` for `a + b`, or `\log a \log b` for `\log a + \log b`."""
+    factors = site.node.children if site.node.kind == "product" and site.is_whole else ()
+    values = [factor for factor in factors if not is_mark(factor, "\\cdot", "\\times")]
+    half = len(values) // 2
+    are_names = len(values) == 2 and all(spelling(each) in words.scalars for each in values)
+    are_logarithms = len(values) == 4 and all(each.text in ("\\log", "\\ln") for each in values[::2])
+    if are_names or are_logarithms:
+        first, second = (
+            (values[0].span[0], values[half - 1].span[1]),
+            (values[half].span[0], values[-1].span[1]),
+        )
+        yield site.edit("function", "these should be added, not multiplied", 2.1, first, " + ", second)
+
+
 def wrong_complement(site: Site, words: Vocabulary) -> Iterator[Edit]:
     """`p` for `1 - p`, or the other way round, if the formula has the complement or `p` is a share."""
     node = site.node
@@ -195,7 +210,10 @@ RARE: tuple[Rule, ...] = (
     omissions.missing_subscript,
     miscalculations.miscalculated,
     wrong_complement,
-    omissions.lost_offset,
+    omissions.lost_operation,
+    omissions.lost_power,
+    product_for_sum,
+    misplacements.function_across_complement,
     wrong_callee,
     wrong_bound_index,
     wrong_function,

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import product
 
 from chalkproof.checking.repair.edit import Edit, Kind, Piece, Site, Splice
-from chalkproof.checking.repair.rewriting import OPPOSITE, transposed
-from chalkproof.checking.repair.vocabulary import Vocabulary, is_outermost, named_value
-from chalkproof.formulas.syntax import Node, free_names, introduced, parts, spelling
+from chalkproof.checking.repair.rewriting import OPPOSITE, raised, transposed
+from chalkproof.checking.repair.vocabulary import Vocabulary, is_outermost, named_value, unsigned
+from chalkproof.formulas.syntax import Node, free_names, introduced, names, parts, spelling
 
 
 def missing_named_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
@@ -90,12 +90,33 @@ def missing_subscript(site: Site, words: Vocabulary) -> Iterator[Edit]:
                 yield site.edit("subscript", f"this should be {member}", 1.5, site.node.span, "_", index)
 
 
-def lost_offset(site: Site, words: Vocabulary) -> Iterator[Edit]:
-    """A factor `k` for the `k - 1` that the formula has elsewhere."""
-    if site.role == "value" and site.node.kind == "name" and site.under("product", "frac"):
-        for shifted in sorted(words.shifted.get(site.node.text, ()), key=spelling):
-            pieces: tuple[Piece, ...] = (shifted.span,) if site.is_whole else ("(", shifted.span, ")")
-            yield site.edit("number", f"this should be {spelling(shifted)}", 1.9, *pieces)
+def lost_operation(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    """`k` for the `k - 1`, `k + n`, `e^k` or root of `k` that the formula has elsewhere."""
+    if site.role != "value" or site.is_base:
+        return
+    for whole in words.operations.get(spelling(site.node), ()):
+        kind: Kind = "power" if whole.kind == "root" else "function"
+        if whole.kind == "sum":
+            is_offset = unsigned(whole.children[1]).kind == "number"
+            kind = "number" if is_offset else "stray"
+            if not (site.under("product", "frac") if is_offset else _is_denominator(site)):
+                continue
+        is_bare = site.is_whole or whole.kind != "sum"
+        pieces: tuple[Piece, ...] = (whole.span,) if is_bare else ("(", whole.span, ")")
+        yield site.edit(kind, f"this should be {words.written(whole.span)}", 1.9, *pieces)
+
+
+def _is_denominator(site: Site) -> bool:
+    return site.parent is not None and site.under("frac") and site.parent.node.children[1] is site.node
+
+
+def lost_power(site: Site, words: Vocabulary) -> Iterator[Edit]:
+    """`c` for `c^n`, as when a number is taken out of a determinant or a product."""
+    if site.is_factor and named_value(site) is site.node and spelling(site.node) in words.scalars:
+        for name in words.degrees if site.role == "value" else ():
+            if name not in names(site.node):
+                description = f"this should have the power {name}"
+                yield site.edit("power", description, 2.2, *raised(site.node, f"{{{name}}}"))
 
 
 def dropped_term(site: Site, words: Vocabulary) -> Iterator[Edit]:
@@ -105,9 +126,15 @@ def dropped_term(site: Site, words: Vocabulary) -> Iterator[Edit]:
             # A term that cancels another is `extra_term`'s edit.
             for sign in (sign for sign in "+-" if (OPPOSITE[sign], name) not in written):
                 description = f"the term {sign} {words.written(piece)} is missing"
-                yield site.edit(
-                    "dropped", description, 2.3 if site.parent else 2.35, site.node.span, f" {sign} ", piece
-                )
+                kind: Kind = "limit" if name == "1" and _is_a_count(site, words) else "dropped"
+                cost = 2.3 if site.parent else 2.35
+                yield site.edit(kind, description, cost, site.node.span, f" {sign} ", piece)
+
+
+def _is_a_count(site: Site, words: Vocabulary) -> bool:
+    """As the `T - s` for the number of terms from `s` to `T`."""
+    terms = [unsigned(term).text for term in parts(site.node, "sum")]
+    return len(terms) == 2 and all(term in words.counts | words.bound for term in terms)
 
 
 def _with_sign(term: Node) -> tuple[str, str]:

@@ -3,24 +3,26 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from chalkproof.checking.repair.edit import NAMED_FACTORS, Edit, Found, edited, sites
 from chalkproof.checking.repair.hypotheses import missing_hypothesis
 from chalkproof.checking.repair.loose_ends import loose_ends
-from chalkproof.checking.repair.miscalculations import last_number, wrong_last_number, wrong_result
+from chalkproof.checking.repair.miscalculations import solved_numbers, wrong_result
 from chalkproof.checking.repair.mix_ups import LAST_RESORT, RARE, wrong_relation
 from chalkproof.checking.repair.plausibility import echo, is_copy, is_far_fetched
-from chalkproof.checking.repair.slips import COMMON, Rule
+from chalkproof.checking.repair.slips import COMMON, UPSIDE_DOWN, Rule
 from chalkproof.checking.repair.targets import Target, definition_targets, link_goal, side_targets
 from chalkproof.checking.repair.trial import Trial
 from chalkproof.formulas.inference import plain
+from chalkproof.formulas.syntax import EMPTY, parts
 from chalkproof.notes.chains import shared_wrong_side
 from chalkproof.notes.model import Step
+from derive.analysis import has_limit
 from derive.decide import decide
-from derive.terms import Apply, At, Derivative, Term, Var
+from derive.terms import Apply, At, Derivative, Op, Term, Var
 from derive.walk import children, free_symbols
 
 # Counts and not the clock bound the search, so that it finds the same repair on any machine.
@@ -147,12 +149,14 @@ class _Search:
         goal = target.goal(edit)
         if not goal or not self.trial.holds(goal) or self.trial.holds_by_signs(goal):
             return None
-        if not target.definition and not self._is_plausible(candidate):
+        if not target.definition and not self._is_plausible(candidate) or self.trial.evades(goal):
             return None
         other = self.step.right if target.span == self.step.left.span else self.step.left
         is_zero = any(
             side.tree and plain(side.tree.text) == "0" for side in (other, self.step.chain.sides[-1])
         )
+        if is_zero and self.step.premises and edit.kind == "count":
+            return goal  # The equation before makes the right side zero too.
         may_cancel = edit.kind in MAY_CANCEL or self.step.role == "prose" and not is_zero
         return None if may_cancel and self.trial.has_cancelled(goal, target.span) else goal
 
@@ -160,14 +164,28 @@ class _Search:
         if self.wrong_side and self.step.role == "prose":
             return True
         if is_copy(self.step, *candidate):
-            self.is_deliberate = self.step.role == "prose" and self._may_use_a_fact
+            self.is_deliberate |= self.step.role == "prose" and self._may_be_a_fact(candidate.edit)
             return False
         return not is_far_fetched(self.step, *candidate)
 
-    @cached_property
-    def _may_use_a_fact(self) -> bool:
-        """None bears on plain numbers, and what is true of a label with given values was used."""
-        symbols = free_symbols(*self.step.reading.goals)
+    def _may_be_a_fact(self, edit: Edit) -> bool:
+        """None bears on plain numbers, and what is true of a label with given values was used.
+
+        None moves a bracket or turns a fraction over, and declared matrices seldom commute unsaid.
+        A lone factor 2 may have gone into a step size, but one beside another number was to be multiplied.
+        """
+        symbols, factors = (
+            free_symbols(*self.step.reading.goals),
+            parts(self.step.left.tree or EMPTY, "product"),
+        )
+        is_no_fact = {
+            "brackets": True,
+            "inverse": edit.description == UPSIDE_DOWN,
+            "order": not self.step.reading.guesses,
+            "constant": sum(factor.kind == "number" for factor in factors) > 1,
+        }
+        if is_no_fact.get(edit.kind):
+            return False
         return bool(symbols) and not any(each.domain.values for each in symbols)
 
     def _is_worked_out_rightly(self, left: Target) -> bool:
@@ -219,22 +237,18 @@ def _is_subject(step: Step) -> bool:
 
 
 def _worked_out(step: Step, sides: list[Target]) -> list[Candidate]:
-    """The number that makes the sides equal, in place of a result or of the last term of the right side."""
-    results = [side for side in sides if side.span == step.right.span]
-    if not results or len(step.problems) != 1 or step.sign.name != "eq":
+    """The number that makes the sides equal, in place of a result or of a number on the right side."""
+    result = next((side for side in sides if side.span == step.right.span), None)
+    if result is None or len(step.problems) != 1 or step.sign.name != "eq":
         return []
-    tree, is_arithmetic = results[0].tree, not free_symbols(step.problems[0].goal)
-    example = (
-        decide(step.problems[0], patient=False).counterexample if is_arithmetic or last_number(tree) else None
-    )
-    if example is None:
-        return []
-    edits = (
-        wrong_result(tree, example.left)
-        if is_arithmetic
-        else wrong_last_number(tree, example.left, example.right)
-    )
-    return [Candidate(results[0], edit) for edit in edits]
+    (problem,) = step.problems
+    if not free_symbols(problem.goal):
+        example = decide(problem, patient=False).counterexample
+        return (
+            [Candidate(result, edit) for edit in wrong_result(result.tree, example.left)] if example else []
+        )
+    is_plain = isinstance(problem.goal, Op) and problem.goal.name == "eq" and not has_limit(problem.goal)
+    return [Candidate(result, edit) for edit in solved_numbers(result, problem)] if is_plain else []
 
 
 def _repeated(step: Step, candidates: list[Candidate]) -> list[Candidate]:

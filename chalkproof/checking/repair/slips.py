@@ -33,6 +33,7 @@ from chalkproof.formulas.syntax import (
 from chalkproof.formulas.vocabulary import IDENTITIES
 
 _SQUARABLE = ("\\sin", "\\cos", "\\tan", "\\sinh", "\\cosh", "\\tanh")
+UPSIDE_DOWN = "the fraction is upside down"
 Rule = Callable[[Site, Vocabulary], Iterator[Edit]]
 
 
@@ -54,7 +55,7 @@ def wrong_way_round(site: Site, words: Vocabulary) -> Iterator[Edit]:
         top, bottom = (part.span for part in node.children)
         is_reciprocal = node.children[0].text == "1" and node.children[1].kind in ("number", "name")
         turned: tuple[Piece, ...] = (bottom, " ") if is_reciprocal else ("\\frac{", bottom, "}{", top, "}")
-        yield site.edit("inverse", "the fraction is upside down", 1.5, *turned)
+        yield site.edit("inverse", UPSIDE_DOWN, 1.5, *turned)
     if node.kind != "sum":
         return
     first, second, *rest = node.children
@@ -96,15 +97,19 @@ def missing_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
     node = site.node
     if not _is_number_like(site, words):
         return
-    whole_sum = site.is_whole and node.kind == "sum"
-    if not (site.is_term or whole_sum) or parts(node, "product")[0].kind == "number":
+    whole_sum, first = site.is_whole and node.kind == "sum", parts(node, "product")[0]
+    if not (site.is_term or whole_sum) or first.kind == "number":
         return
+    is_halved = (
+        first is not node and spelling(first) == "\\frac{1}{2}"
+    )  # A 2 before it is `extra_factor`'s edit.
     kept: tuple[Piece, ...] = ("(", node.span, ")") if whole_sum else (node.span,)
     others = [
         number for number in words.numbers if number.isdecimal() and len(number) < 3 and int(number) > 2
     ]
     for number, cost in (("2", 1.25), *((number, 1.8) for number in others[:3])):
-        for factor in (number, *[f"\\frac{{1}}{{{number}}}"] * (not site.under("frac"))):
+        whole, part = [number] * (number != "2" or not is_halved), [f"\\frac{{1}}{{{number}}}"]
+        for factor in whole + part * (not site.under("frac")):
             yield site.edit(
                 "constant",
                 f"a factor {factor} is missing",
@@ -241,6 +246,10 @@ def off_by_one(site: Site, words: Vocabulary) -> Iterator[Edit]:
 
 def wrong_index(site: Site, words: Vocabulary) -> Iterator[Edit]:
     node = site.node
+    _, below, above = scripts(node)
+    if below.kind == "name" and is_group(above, "()") and above.children[0].kind == "name":
+        swap = swapped(below, above.children[0])
+        yield Edit("index", "these indices are the wrong way round", 1.3, node.span, swap)
     if site.role not in ("index", "limit") or _is_bound_here(site):
         return
     kind: Kind = "index" if site.role == "index" else "limit"

@@ -61,12 +61,13 @@ class Trial:
         reduction = reduce_limits(replace(self.problem, goal=op("eq", term, term)))
         return _sides(reduction.problem.goal)[0] if reduction and _sides(reduction.problem.goal) else term
 
+    def evades(self, goal: Term) -> bool:
+        """Does an edit make the step hold by leaving it undefined wherever it would fail?"""
+        is_partial = not has_limit(goal) and search(replace(self.problem, goal=goal), "quick").undefined
+        return bool(is_partial) and not self._mends_a_failure(goal)
+
     def is_proved(self, goal: Term, may_divide: bool) -> bool:
-        """An edit must not make a step hold by leaving it undefined wherever it would fail."""
-        problem = replace(self.problem, goal=goal)
-        if not has_limit(goal) and search(problem, "quick").undefined and not self._mends_a_failure(goal):
-            return False  # before the prover, which is slowest on such goals
-        verdict = decide(problem, self.is_patient).verdict
+        verdict = decide(replace(self.problem, goal=goal), self.is_patient).verdict
         if verdict != "conditional":
             return verdict == "proved"
         return (may_divide or not self._was_always_defined) and self._mends_a_failure(goal)

@@ -7,9 +7,9 @@ from itertools import combinations_with_replacement, pairwise
 from chalkproof.checking.repair.edit import Piece, Site, sites
 from chalkproof.formulas.lookup import TRANSPOSES, is_function, shape_of
 from chalkproof.formulas.scope import Scope
-from chalkproof.formulas.syntax import Node, introduced, is_mark, parts, scripted, scripts, spelling
+from chalkproof.formulas.syntax import Node, introduced, is_group, is_mark, parts, scripted, scripts, spelling
 from chalkproof.formulas.vocabulary import DIFFERENTIALS
-from derive.terms import ONE, REALS, SCALAR, SIZES, ZERO, Span, Symbol
+from derive.terms import ONE, REALS, SCALAR, SIZES, ZERO, Span, Symbol, Var
 
 ORNAMENTS = ("*", "'")
 MAX_NUMBERS = 5
@@ -192,13 +192,24 @@ class Vocabulary:
         return shares | {spelling(each) for each in map(complemented, self._nodes) if each}
 
     @cached_property
-    def shifted(self) -> dict[str, set[Node]]:
-        """For each name, the sums of it and a number."""
-        found: dict[str, set[Node]] = {}
-        for node in self._nodes:
-            if node.kind == "sum" and [unsigned(term).kind for term in node.children] == ["name", "number"]:
-                found.setdefault(node.children[0].text, set()).add(node)
+    def operations(self) -> dict[str, list[Node]]:
+        """For each part of the formula, the roots, exponentials and sums of two in which it comes first."""
+        found: dict[str, list[Node]] = {}
+        for node in dict.fromkeys(self._nodes):
+            if operand := _operand(node):
+                found.setdefault(spelling(operand), []).append(node)
         return found
+
+    @cached_property
+    def degrees(self) -> list[str]:
+        """What may count the factors of a power: a size, or the index of a derivative's variable."""
+        bottoms = (node.children[1] for node in self._nodes if node.kind == "frac")
+        varied = (scripts(each[1])[1] for each in (parts(node, "product") for node in bottoms) if each[1:])
+        indices = (index.text for index in varied if index.kind == "name")
+        has_determinant = any(node.text == "\\det" or is_group(node, "||") for node in self._nodes)
+        rows = (shape_of(each).rows for each in self._meanings.values() if has_determinant)
+        sizes = {*self.counts, *(size.symbol.name for size in rows if isinstance(size, Var))}
+        return list(dict.fromkeys((*sorted(filter(str.isalpha, sizes)), *indices)))
 
     @cached_property
     def terms(self) -> dict[str, Piece]:
@@ -271,6 +282,20 @@ class Vocabulary:
     @property
     def _nodes(self) -> Iterator[Node]:
         return (site.node for site in self._sites)
+
+
+def _operand(node: Node) -> Node | None:
+    base, below, above = scripts(node)
+    first, *rest = parts(node, "product")
+    if node.kind == "root" or node.kind == "sum" and _is_short_sum(node):
+        return node.children[0]
+    if first.text == "\\exp" and [each.kind for each in rest] == ["group"]:
+        return rest[0].children[0]
+    return above if base.text == "e" and below.kind == "empty" != above.kind else None
+
+
+def _is_short_sum(node: Node) -> bool:
+    return [unsigned(term).kind for term in node.children] in (["name", "number"], ["name", "name"])
 
 
 def named_value(site: Site) -> Node | None:

@@ -16,6 +16,123 @@ LEAST_SQUARES = (
 )
 # A text with a gap, what is right there, and a slip.
 DERIVATIONS = {
+    "edits that only leave a label undefined": (
+        r"For $y_i \in \{0, 1\}$ and $p_i \in (0, 1)$, $$\log \prod_{i=1}^N p_i^{y_i} (1 - p_i)^{1 - "
+        r"y_i} = \sum_{i=1}^N [y_i \log p_i + (1 - y_i) \log %s]$$",
+        "(1 - p_i)",
+        "p_i",
+    ),
+    "terms gathered beside a word for a condition": (
+        r"Here is the constraint: $$c x - a x - b x = (c - (a %s b)) x$$",
+        "+",
+        "-",
+    ),
+    "coefficient that has to be solved for": (r"$$q = 7 t (1 - t) - 4 t^2 = t (7 - %s t)$$", "11", "3"),
+    "lost power of a size": (
+        r"For $A \in \mathbb{R}^{n \times n}$, $$q = \det(c I) \det(A) = %s \det(A)$$",
+        "c^n",
+        "c",
+    ),
+    "lost power of an index": (r"$$\frac{\partial}{\partial w_k} \sum_{j=0}^M w_j x^j = %s$$", "x^k", "x"),
+    "lost root": (
+        r"For $k > 1$, $$q = 1 - \frac{\sqrt{k} - 1}{\sqrt{k} + 1} = \frac{2}{%s + 1}$$",
+        r"\sqrt{k}",
+        "k",
+    ),
+    "lost exponential": (r"$$\frac{d}{da} (y a x - e^{a x}) = (y - %s) x$$", "e^{a x}", "a x"),
+    "lost term of a denominator": (
+        r"For $c, w > 0$, $$u = \frac{c v + w g}{c + w} = v + \frac{w}{%s} (g - v)$$",
+        "c + w",
+        "c",
+    ),
+    "product for a sum": (r"$$\frac{\partial}{\partial z} ((x + y) z) = %s$$", "x + y", "x y"),
+    "logarithm inside a complement": (
+        r"For $p \in (0, 1)$, $$\log (p^y (1 - p)^{1 - y}) = y \log p + (1 - y) %s$$",
+        r"\log(1 - p)",
+        r"(1 - \log p)",
+    ),
+    "count of terms": (r"$$q = \sum_{s=1}^T \sum_{t=s}^T u_s = \sum_{s=1}^T (T - s %s) u_s$$", "+ 1", ""),
+    "factor that is not carried": (r"$$h = 4 (2x + 1)^3 \cdot 2 = %s (2x + 1)^3$$", "8", "4"),
+    "trace that is not rotated": (
+        r"For $A, B, C \in \mathbb{R}^{n \times n}$, $$q = \operatorname{tr}(CAB) = \operatorname{tr}(%s)$$",
+        "BCA",
+        "BAC",
+    ),
+    "ratio that is turned over": (
+        r"For $p, q > 0$, $$r = p \log \frac{p}{q} = %s p \log \frac{q}{p}$$",
+        "-",
+        "",
+    ),
+    "bracket that is opened for one term": (
+        r"For $A, B \in \mathbb{R}^{d \times d}$ and $x, b \in \mathbb{R}^d$, $$y = A (B x + b) = A B x "
+        r"+ %s b$$",
+        "A",
+        "",
+    ),
+    "lost size before a new bracket": (
+        r"For $x \in \mathbb{R}^N$, $$g = \frac{1}{N} (2 a x - 2 a y) = %s a (x - y)$$",
+        r"\frac{2}{N}",
+        "2",
+    ),
+    "lost curvature": (r"One step maps it to $$u = x - \eta c x = (1 - \eta %s) x$$", "c", ""),
+    "sum of a constant": (
+        r"$$\sum_{i=1}^n (y_i - b) = 0.$$ Splitting the sum, this becomes $$\sum_{i=1}^n y_i - %s b = 0$$",
+        "n",
+        "",
+    ),
+    "conclusion in the same order": (r"$$2 a w - 2 a y = 0.$$ It follows that $$a w = %s a y$$", "", "-"),
+    "and solve for": (
+        r"With $a > 0$ start from $$a x + b = 0$$ and solve for $x$: $$x = %s\frac{b}{a}$$",
+        "-",
+        "",
+    ),
+    "rearranged bound": (
+        r"For $L > 0$, $$g \le f - \frac{1}{2L} G.$$ Rearranging, $$G \le 2L (%s)$$",
+        "f - g",
+        "g - f",
+    ),
+    "the required derivative": (
+        r"The required derivative is $$\frac{d}{db} (N b^2 - c b) = %s N b - c$$",
+        "2",
+        "",
+    ),
+    "and find": (r"We differentiate, and find $\frac{d}{dx} (x \log x) = \log x %s 1$.", "+", "-"),
+    "wrong with a probability": (
+        r"Each is wrong with probability $e$, so $$v = 3 p (1 - p) + p = %s p - 3 p^2$$",
+        "4",
+        "2",
+    ),
+    "naive estimate": (
+        r"The naive estimate has $$m = (s + u) - (\frac{s}{n} + u) = \frac{n %s 1}{n} s$$",
+        "-",
+        "+",
+    ),
+    "inverse in a solution": (
+        r"For invertible $A, B \in \mathbb{R}^{n \times n}$ the solution of it is $$x = (AB)^{-1} c = %s c$$",
+        "B^{-1} A^{-1}",
+        "A^{-1} B^{-1}",
+    ),
+    "added and taken away": (r"$$y - m = (y - \hat y) %s (\hat y - m)$$", "+", "-"),
+    "first order": (r"To first order, $$u = (1 + a) x + (1 + a) x = %s (1 + a) x$$", "2", "3"),
+    "share beside a word for labels": (
+        r"For a Bernoulli with $\phi \in [0, 1]$, $$v = \phi (1 - \phi)^2 + (1 - \phi) \phi^2 = %s (1 - "
+        r"\phi)$$",
+        r"\phi",
+        r"\phi^2",
+    ),
+    "bracket after a sine": (r"$$q = 2 \sin t \cos t - 2 \sin t = 2 \sin t (\cos t %s 1)$$", "-", "+"),
+    "sum after a cosine": (
+        r"$$\sum_{n=1}^N \cos(a_n - b) = \cos b \sum_{n=1}^N \cos a_n %s \sin b \sum_{n=1}^N \sin a_n$$",
+        "+",
+        "-",
+    ),
+    "I as a count": (r"$$\frac{d}{db} \sum_{i=1}^I e^{-b c_i} = %s\sum_{i=1}^I c_i e^{-b c_i}$$", "-", ""),
+    "indices on the wrong levels": (
+        r"For $w, x^{(i)} \in \mathbb{R}^n$, $$\frac{\partial}{\partial w_j} \sum_{i=1}^m w^T x^{(i)} = "
+        r"\sum_{i=1}^m %s$$",
+        "x^{(i)}_j",
+        "x^{(j)}_i",
+    ),
     "definition solved for a name": (r"$$v = s - m^2.$$ Rearranging, $$s = v %s m^2$$", "+", "-"),
     "so that": (r"For $c > 0$, $$u = e^{-c x},$$ so that $$x = %s\frac{1}{c} \log u$$", "-", ""),
     "fixed point": (r"For $h \in (0, 1)$, $$s = r + h s.$$ Hence $$s = \frac{r}{1 %s h}$$", "-", "+"),

@@ -15,6 +15,24 @@ PATTERNS = (
     r" = %s\sum_\mu (t^\mu - \sum_i w_i x_i^\mu) x_j^\mu$$"
 )
 VERDICTS = {
+    "size of a vector of ones": (
+        r"$$q = (\frac1n \mathbf{1} \mathbf{1}^\top)^2 = \frac1n \mathbf{1} \mathbf{1}^\top$$",
+        ["proved"],
+    ),
+    "case before a colon": (r"$$x > 0: \quad q = \frac{d}{dx} |x| = 1$$", ["proved"]),
+    "reason that names a function": (
+        r"$$q = (a + b)^2 = a^2 + ab + b^2 \quad \text{form of $f$}$$",
+        ["suspect"],
+    ),
+    "constraint after a colon": (r"$$\text{subject to}: \quad (a + b)^2 \ge a$$", []),
+    "sum over the wrong letter that is carried along": (
+        r"$$q = \sum_{i=1}^K 2 a_k = 2 \sum_{i=1}^K a_k \approx \sum_{i=1}^K b_k$$",
+        ["suspect", "proved"],
+    ),
+    "value of an antiderivative": (
+        r"If so, the area is $\int_0^1 x\,dx = \left[\frac12 x^2\right]_0^1 = 2$.",
+        ["proved", "suspect"],
+    ),
     "therefore before a bracket": (r"Expanding, $$\therefore (a+b)^2 = a^2 + 2ab + b^2$$", ["proved"]),
     "joining word with no command": (
         r"Expanding, $$(a+b)^2 = a^2 + 2ab + b^2 \ where\ a \in \mathbb{R}$$",
@@ -192,7 +210,7 @@ REPAIRS = {
     r"\frac{\partial}{\partial b} \sum_i c_i (w^\top x_i + b) = \sum_i c_i x_i": r"\sum_i c_i",
     r"\frac{\partial}{\partial M} \log \det M = M^\top": r"(M^{-1})^\top",
     r"\frac{d}{du} \frac{u}{1 + u} = \frac{1}{1 + u}": r"\frac{1}{(1 + u)^2}",
-    r"\frac{d}{du} \log(1 + e^u) = \frac{u}{1 + e^u}": r"\frac{e^{u}}{1 + e^u}",
+    r"\frac{d}{du} \log(1 + e^u) = \frac{u}{1 + e^u}": r"\frac{e^u}{1 + e^u}",
     r"\mathrm{Var}(c X + b) = c^2 \mathrm{Var}(X) + b": r"c^2 \mathrm{Var}(X)",
 }
 MISBOUND = {
