@@ -53,11 +53,11 @@ def _signed(domain: Domain, sign: str, node: Node) -> Domain:
     return replace(domain, low=ZERO, low_open=sign in ABOVE_ZERO)
 
 
-def crossed(node: Node) -> list[Node]:
-    r"""What `\times` separates."""
+def crossed(node: Node, *others: str) -> list[Node]:
+    r"""What `\times`, or one of the other marks, separates."""
     pieces: list[list[Node]] = [[]]
     for factor in parts(node, "product"):
-        if is_mark(factor, "\\times"):
+        if is_mark(factor, "\\times", *others):
             pieces.append([])
         else:
             pieces[-1].append(factor)
@@ -70,7 +70,7 @@ def _shape(state: State, above: Node) -> Shape:
     if above == EMPTY:
         return SCALAR
     above = above.children[0] if is_group(above, "()") else above
-    written = items(above) if above.kind == "list" else crossed(above)
+    written = items(above) if above.kind == "list" else crossed(above, "*")
     if len(written) > 2:
         raise Unreadable("an array with more than two indices is not read", above.span)
     sizes = [replace(whole_number(state, node, size=True), span=None) for node in written]

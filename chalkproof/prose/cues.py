@@ -17,7 +17,8 @@ CONDITION = _any_of(
     r"iff|whenever|unless|provided|such that|so that|s\.?t\.?|subject to|(?:for|at) which|only (?:for|at)",
     r"assum\w+|suppos\w+|(?<!the )required|require(?:s|ments?)?|requiring|constrain\w+|conditions?",
     r"satisf\w+|fulfil\w*|obeys?|impos\w+|demand\w*",
-    r"solves?|solutions? (?:of|to)|hypothesis|equations?(?=\W*$)|to make|would like",
+    r"solves?|solutions? (?:of|to)|hypothesis|to make|would like",
+    r"(?<!this )(?<!that )(?<!last )(?<!above )(?<!previous )equations?(?=\W*$)",
     r"(?<!we )must|we must(?! (?:be careful|apply|use|compute|differentiate|expand|remember))",
     r"(?:points|values) with(?=\W*$)|(?:a|any|every) fixed point|(?:point|root|zero)s? (?:is|are) found",
     r"(?:find|want|seek|look for)(?! (?:\w+ ){0,3}(?:gradient|deriv|hessian|slope|partial|varian|expect))",
@@ -41,14 +42,31 @@ CRITERION = re.compile(
 )
 # Between two displays, these draw a conclusion.
 GOING_ON = re.compile(r"\W*(?:so that|(?:(?:and|then|now|we|which|can) )*solve (?:it |this )?for §)\W*")
+# So do these, if the second display has the names of the first.
+NAMED_RESULT = re.compile(
+    r"\b(?:giv|yield|produc|lead|obtain|get|arriv)\w* (?:\w+ ){0,2}the (?:[\w-]+ ){1,2}equations?\W*$"
+)
 # This ends a condition in words, and the formula is the reason for the whole sentence.
 _REASON = re.compile(r", (?:since|because)\W*$")
 # So does a main clause that works something out, as in "to find the optimum, we differentiate".
 _WORKING = re.compile(rf"\bwe (?:first |then )?(?:{_CALCULATE}|compute|calculate|take the (?:grad|partial))")
 GIVEN = re.compile(r"\b(?:given|if|when|at|event|condition\w* on)(?: that)?\W*$")
 SET_TO_ZERO = re.compile(r"\b(?:set|equat)\w* .{0,70}\b(?:to|with|equal) (?:zero|§|0)|\bvanish")
+# The formula is said to come from the one before, or to be another form of it.
+_DRAWN = _any_of(
+    r"follows? (?:that|from)|from (?:this|which|here|there)|(?:from|by|using) the (?:above|last|previous)",
+    r"whence|ergo|accordingly|as a (?:result|consequence)|(?:conclude|deduce)s?|infer that|entails",
+    r"end up|left with|read off|comes? to|leads? us to|(?:amounts|boils down) to|which we (?:can )?write",
+    r"(?:this|that|which|it|line|equation) (?:in turn |just )?(?:means|says|tells us|produces)",
+    r"(?:turns?|translates?|transforms?) (?:this |it )?into|(?:this|that|which) is (?:just|the same as)",
+    r"in other words|(?:put|written|said|stated) (?:differently|another way)",
+    r"(?:some|little|after|basic|simple|of) (?:algebra|manipulations?)|(?:pull|factor)(?:ing)? (?:§ )?out",
+    r"(?:move|moving|bring\w*) (?:[\w§]+ ){1,5}(?:to (?:the|one) (?:other|left|right|side)|around|over)",
+    r"in (?:compact|shorter|simpler) form|(?:put|brought) in(?:to)? the form",
+)
 CONSEQUENCE = _any_of(
-    r"then|thus|hence|therefore|so(?! that)|gives?|giving|yields?|yielding|gets?|obtains?|follows? that",
+    _DRAWN.pattern,
+    r"then|thus|hence|therefore|so(?! that)|gives?|giving|yields?|yielding|gets?|obtains?",
     r"implies|leads? to|leaves|arrives? at|results? in|becomes?|consequently|we (?:find|have|see)|shows?",
     r"and find(?=(?: that)?\W*$)",
     r"rearrang\w+|solving|equivalent(?:ly)?|i\.e|that is|reduces to|simplif\w+|or",
@@ -64,7 +82,9 @@ REWRITING = _any_of(
 # The formula is put forward as the value of something.
 VALUE = re.compile(r"\b(?:is|are|gives?|becomes?|equals?|yields?|(?:reduces|simplifies|comes) to)\W*$")
 # Stronger than a "thus", which after a definition often starts another one.
-DEDUCTION = _any_of(r"(?:both|each) sides?|follows (?:that|from)|(?:this|it|which) becomes")
+DEDUCTION = _any_of(
+    r"(?:both|each) sides?|follows (?:that|from)|(?:this|it|which) becomes|other side|conclude|deduce"
+)
 _WITH = r"with(?! (?:its |the )?(?:partial |first |second )?(?:deriv|gradient|hessian|jacobian|slope))"
 # The formula is put forward as what something means, or as known.
 DEFINING = re.compile(
@@ -81,13 +101,16 @@ _DENIAL = _any_of(
     r"(?:of you|students?|beginners) (?:\w+ )?(?:wrote|write|claim\w*)|los[et] (?:the |a )?marks?",
     r"misconception|typo|faulty|flawed|buggy|classmate",
     r"(?:spot|find|is|where is) the (?:error(?! (?:func|term|rate|of))|slip|bug|flaw)",
-    r"disprove|pitfall|which of",
+    r"disprove|pitfall|which of|myth|misprint\w*|bogus|nonsense|oops|blunders?|howlers?",
+    r"should (?:have (?:been|read)|read)|(?:no|zero) (?:credit|marks)",
     r"is (?:it|this|that) (?:true|right|correct)|what about",
 )
 QUIZ = _any_of(
     r"quiz|self-test|which (?:one|of the(?:se| following))|true or false|multiple[ -]choice|select all",
     r"clicker|(?:warm-up|quick|class) poll|exactly one (?:of these|line|statement|formula)",
     r"(?:seen on|from) (?:[\w']+ ){0,3}exams",
+    r"sabotag\w+|(?:planted|hidden|contains? (?:an?|one|two)) (?:\w+ )?(?:bug|mistake|slip)s?",
+    r"myths|errata|corrections to the (?:\w+ )?(?:handout|notes|slides|book)|examiners?'?s? (?:re|comm)\w+",
 )
 # It is a classifier that errs here, and not the formula.
 _MISCLASSIFICATION = _any_of(
@@ -106,7 +129,8 @@ HESITATION = _any_of(
 )
 # A name or a side may have been exchanged for another, which leaves only a wrong sign unexplained.
 RESCALING = _any_of(
-    r"absorb\w*|soak\w*|fold\w+ in\w*|in units of|keep\w* the (?:letter|name|symbol)|renam\w+",
+    r"absorb\w*|soak\w*|swallow\w*|subsum\w+|(?:fold|lump|bak|roll)\w* (?:\w+ ){0,2}in(?:to)?|in units of",
+    r"keep\w* the (?:letter|name|symbol)|renam\w+|hid(?:e|es|den|ing) (?:\w+ ){0,2}in(?:side)? (?:the|§)",
     r"rescal\w+(?![^,.]{0,60}\b(?:changes|multiplies|scales|affects)\b)",
     r"relabel\w*|surrogate|instead(?! of)|stop[-_ ]?grad\w*|detach\w*|held fixed",
     r"(?:moved?|put|goes|merged?) (?:\w+ ){0,3}(?:in)?to the (?:step|learning)",
@@ -114,7 +138,7 @@ RESCALING = _any_of(
 # Terms may have been left out, but no factor.
 TRUNCATION = _any_of(
     r"(?:first|second|leading|higher)[ -]order(?! (?:cond|deriv|optim|part|obj|meth|mom))|lineari[sz]\w+",
-    r"approximation(?! err)",
+    r"approximation(?! err)|for large (?:§|samples?|data)|asymptotically|(?:leading|dominant) term",
 )
 # Or terms and factors may have been left out on purpose.
 LOOSENESS = _any_of(
@@ -123,25 +147,27 @@ LOOSENESS = _any_of(
     r"(?<!sum )(?<!sums )(?<!add )(?<!adds )up to|drop(?!out)\w*|ignor\w+|neglect\w*|discard\w*",
     r"omit\w*\b(?![ -]variable)",
     r"approximat(?:e(?! post)|es|ed|ely|ing)|roughly|rounded",
-    r"(?:not|n't) (?:affect|matter|change)|irrelevant|negligible",
+    r"(?:not|n't) (?:affect|matter|change)|irrelevant|negligible|orders? of magnitude|suppress\w+",
+    r"le(?:ave|aves|aving|ft) out|disregard\w*",
 )
 # Nothing in these words says that a factor is among what is left out.
 _MULTIPLYING = (
     r"factors?\b|constants?\b(?! (?:term|offset))|coeffic|normali[sz]|denomin|up to|proport|scal|half"
 )
+_DISPOSAL = (
+    r"drop(?:s|ped|ping)?|ignor\w+|omit\w*|discard\w*|absorb\w*|throw\w*|soak\w*|le(?:ave|aving|ft) out"
+    r"|rid of|suppress\w+|swallow\w*|disregard\w*"
+)
 ONLY_TERMS_LOST = re.compile(
-    rf"^(?!.*(?:{_MULTIPLYING})).*\b(?:drop|ignor|omit|discard)\w* (?:[\w-]+ ){{0,3}}(?:terms?|factorials?)\b"
+    rf"^(?!.*(?:{_MULTIPLYING})).*\b(?:{_DISPOSAL}) (?:[\w-]+ ){{0,3}}(?:terms?|factorials?)\b"
 )
 NO_SYMMETRY = re.compile(
     r"\bno symmetry|(?:not|n't) (?:(?:be|necessarily|assumed?|to) )*symmetric|\b(?:non-?|un|a)symmetric"
 )
 # The same, said once for the formulas of a whole paragraph.
-_DISPOSAL = (
-    r"drop(?:ped|ping)?|ignor\w+|omit\w*|discard\w*|absorb\w*|throw\w*|soak\w*|le(?:ave|ft) out|rid of"
-)
 LOST_CONSTANTS = _any_of(
-    rf"(?:{_DISPOSAL})\b[^.¶]{{0,40}}\b(?:constants?|factors?|up the)",
-    rf"(?:constants?|terms that)\b[^.¶]{{0,80}}\b(?:{_DISPOSAL})",
+    rf"(?:{_DISPOSAL})\b[^.¶]{{0,40}}\b(?:constants?|(?:pre)?factors?|up the)",
+    rf"(?:constants?|prefactors?|terms that)\b[^.¶]{{0,80}}\b(?:{_DISPOSAL})",
     r"stop[-_ ]?grad\w*|detach\w*",
 )
 # One letter stands for any constant.
@@ -171,6 +197,8 @@ RENAMING = _any_of(
     r"(?:again|also|still|now) (?:call|denot|writ|stand)\w*|(?:from now on|henceforth),? §|redefin\w+",
     r"reus\w+\b(?! (?:\w+ ){0,2}(?:values?|results?|outputs?|computations?))",
     r"from here on|hereafter|same (?:letter|symbol|name)|(?:next|now),? consider|this time",
+    r"from now on(?=[.;])|in (?:their|that|the (?:new|other)|[a-z]+'s) (?:notation|convention)",
+    r"(?:other|opposite|different) (?:sign )?convention",
 )
 # Words for facts on which a step may rest without a formula for them.
 SYMMETRIC_NOUNS = _any_of(r"hessian|covariance|precision|kernel|gram")
@@ -187,6 +215,7 @@ UNIT_SIZE = _any_of(
     r"unit(?! (?:computes|feeds|has|is|with))",
     r"orthonormal\w*|normali[sz]ed|standardi[sz]ed|standard normal|whiten\w*",
     r"(?:length|norm|is|are|equals?|always) (?:one|1)|at the default|undiscounted|episodic",
+    r"(?:back|set|sets|fix\w*|ke(?:ep|pt)|h[eo]ld|stays?) (?:\w+ ){0,2}(?:to|at) (?:one|1|unity)",
     r"positive (?:example|point|class|label|instance|sample)s?",
 )
 # The step may be one case of a general formula, in which a name is 1.
@@ -201,7 +230,7 @@ SPECIAL_CASE = _any_of(
 TWO_VALUES = _any_of(
     r"(?<!summation )(?<!sum )(?<!minus )(?<!integral )signs?",
     r"one-hot|binary|bits?|indicators?|labels|(?<!with )label|bernoulli|rademacher|masks?",
-    r"coins?|(?:0|zero)e?s? (?:or|and) (?:1|one)s?",
+    r"coins?|(?:0|zero)e?s? (?:or|and) (?:1|one)s?|yes(?:/|[ -]or[ -])no|on(?:/|[ -]or[ -])off|spins",
 )
 # Something equals its own square.
 IDEMPOTENCE = _any_of(TWO_VALUES.pattern, r"ortho\w+|idempotent|project\w+")
@@ -221,8 +250,10 @@ WEIGHTING = _any_of(
     r"probabilit\w+|distribution|softmax|simplex|convex combination|mixture|responsibilit\w+|posteriors?",
     r"attention|weighted (?:average|mean)|proportions|shares|policy",
 )
+CENTRING = _any_of(r"cent(?:er|r)(?:ed|ing)|(?:we|to) cent(?:er|re)|zero[ -]mean|mean (?:is )?zero|demean\w*")
 VANISHING = _any_of(
-    r"zero|vanish\w*|cancel\w*|perpendicular|cent(?:er|r)ed|unbiased|independen\w+|uncorrelated|i\.?i\.?d",
+    CENTRING.pattern,
+    r"zero|vanish\w*|cancel\w*|perpendicular|unbiased|independen\w+|uncorrelated|i\.?i\.?d",
     r"optim(?:um|al\w*)|minimi[sz]er|stationary|residuals?(?! (?:block|conn|net|lay))",
     r"noise|odd|inactive|no bias|(?:not|n't) depend",
     r"eigenvalues?|disappears?|drops? (?:out|away)|survives?|exact fit|fit\w* (?:\w+ ){0,2}exactly",

@@ -298,7 +298,8 @@ def _is_turned_product(node: Node) -> bool:
 
 def is_closed(side: Node) -> bool:
     """Has it no names but the variables of its sums and integrals?"""
-    variables = {name for node in side.walk() for each in _differentials(node) for name in names(each)}
+    nodes = () if has_derivative(side) else side.walk()
+    variables = {name for node in nodes for each in _differentials(node) for name in names(each)}
     return all(map(is_standard, free_names(side) - variables - {"d"} if variables else free_names(side)))
 
 

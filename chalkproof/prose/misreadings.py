@@ -56,7 +56,7 @@ def misreadings(found: Interpretation) -> Iterator[Excuse]:
     if _may_pick_a_column(step):
         yield Excuse("one subscript of a matrix may pick a row or a column", SELDOM_EXPLAINED)
     if _multiplies_a_numbered_entry(step):
-        yield Excuse("a number in brackets after a name may pick an entry")
+        yield Excuse("a number in brackets after a name may pick an entry or be an argument")
     if _may_commute(found):
         yield Excuse("its capitals may be numbers", SELDOM_EXPLAINED)
     if _binds_its_variable(step):
@@ -85,9 +85,12 @@ def _may_pick_a_column(step: ProseStep) -> bool:
 
 
 def _multiplies_a_numbered_entry(step: ProseStep) -> bool:
-    """Was the `V(1)` of a vector `V` read as a product?"""
-    numbered = (head for head, given in calls(*sides(step)) if [each.kind for each in given] == ["number"])
-    entries = (step.reading.scope.entries.get(key) for head in numbered for key in mentions(head))
+    """Was the `V(1)` of a vector `V`, or the `I(1)` of a letter for a constant, read as a product?"""
+    numbered = [head for head, given in calls(*sides(step)) if [each.kind for each in given] == ["number"]]
+    known = step.reading.scope.entries
+    if any(head.text in ("I", "e", "\\pi") and head.text not in known for head in numbered):
+        return True
+    entries = (known.get(key) for head in numbered for key in mentions(head))
     return any(entry and not is_function(entry) and shape_of(entry.meaning) != SCALAR for entry in entries)
 
 

@@ -67,9 +67,10 @@ def _of_first_sum(reading: Reading) -> Iterator[tuple[Term, Term]]:
 
 
 def _of_first_member(reading: Reading) -> Iterator[tuple[Term, Term]]:
-    """Who takes `x_1` out of a sum means one with a term in it."""
+    """Who sets `x_1`, or any `x_i`, beside the sum of such members means one with a term in it."""
     terms = list(subterms(*reading.goals))
-    firsts = {term.symbol for term in terms if isinstance(term, Var) and term.indices == (ONE,)}
+    members = [(ONE,), *((Var(index),) for index in reading.bound)]
+    firsts = {term.symbol for term in terms if isinstance(term, Var) and term.indices in members}
     for total in (term for term in terms if isinstance(term, Bind) and term.kind == "sum"):
         is_guessed = isinstance(total.high, Var) and total.high.symbol in guessed_in(reading.scope)
         if total.high and is_guessed and any(_runs_over(total, family) for family in firsts):

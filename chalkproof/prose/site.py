@@ -50,7 +50,14 @@ class Site:
 
     @property
     def _goes_on_from_previous(self) -> bool:
-        return self.display and self.previous is not None and bool(cues.GOING_ON.fullmatch(self.lead))
+        if not self.display or self.previous is None:
+            return False
+        named = letters(*(side.tree for side in self.chain.sides if side.tree)) - {"I"}
+        return bool(
+            cues.GOING_ON.fullmatch(self.lead)
+            or cues.NAMED_RESULT.search(self.lead)
+            and named == self.previous.letters - {"I"}
+        )
 
     def follows(self, position: int) -> Known | None:
         """The equation before, if this link is a new form of it."""

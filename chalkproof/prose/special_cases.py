@@ -37,13 +37,18 @@ def left_by_form(step: ProseStep) -> Kinds:
             *_LOST_PARTS,
             *["count"] * (is_erased and totals[0] == totals[1]),
             *["exponent"] * bool(cues.UNIT_SIZE.search(step.words_around)),
+            *["constant"] * bool(is_erased and cues.CENTRING.search(step.words_around)),
         }
         # A number that is 1 is left out everywhere, so one that stays somewhere was lost.
         is_lost = vanishing <= _just_left_open(step) or not is_erased and _is_general(step)
         return (ANY - undone) | ({"scale"} if is_lost else set())
     if any(side.tree and has_antiderivative(side.tree) for side in step.chain.sides[: step.position]):
         return ANY - _LOST_TERMS  # a constant of integration
-    is_expansion = len(after) > len(before) or _bracketed_sums(left) > _bracketed_sums(right)
+    # One term for a bracket is the leading one, or the only one that is left.
+    is_opened = _bracketed_sums(left) > _bracketed_sums(right) and any(
+        node.kind == "sum" for node in right.walk()
+    )
+    is_expansion = len(after) > len(before) or is_opened
     return ANY if is_expansion else ANY - _LOST_TERMS
 
 

@@ -132,9 +132,10 @@ def dropped_term(site: Site, words: Vocabulary) -> Iterator[Edit]:
 
 
 def _is_a_count(site: Site, words: Vocabulary) -> bool:
-    """As the `T - s` for the number of terms from `s` to `T`."""
+    """As the `T - s` for the number of terms from `s` to `T`, or a `T` below a bar."""
     terms = [unsigned(term).text for term in parts(site.node, "sum")]
-    return len(terms) == 2 and all(term in words.counts | words.bound for term in terms)
+    is_short = len(terms) == 2 or len(terms) == 1 and _is_denominator(site)
+    return is_short and all(term in words.counts | words.bound for term in terms)
 
 
 def _with_sign(term: Node) -> tuple[str, str]:

@@ -8,25 +8,30 @@ from chalkproof.checking.repair.edit import NAMED_FACTORS, Edit, edited
 from chalkproof.checking.repair.targets import Target
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.parser import parse
-from chalkproof.formulas.syntax import Node, is_group, names, parts, scripts
+from chalkproof.formulas.syntax import EMPTY, Node, is_group, names, parts, scripts
 from chalkproof.notes.model import Step
+from derive.walk import free_symbols
 
 _TOKEN = re.compile(r"\\[A-Za-z]+|[^\s{}&\\]")
 _LAYOUT = ("\\left", "\\right", "\\cdot", "\\limits")
 _ADD_OR_REMOVE = (*NAMED_FACTORS, "constant", "dropped", "extra", "cross")
 # On the left, these would only say that two names are equal, or that a term is 0, as may well be.
 _NOT_OF_THE_GIVEN = ("symbol", "stray", "index", "extra", "complement", "exchange")
+SHIFTED_POWER = "this exponent is one too"
 RUN = 4  # tokens
 
 
 def is_copy(step: Step, target: Target, edit: Edit) -> bool:
-    """Nobody meant to write that a thing equals itself, or to end a chain where it has been."""
+    """Nobody meant to write that a thing equals itself, or to end a derivation where it has been."""
     both = (edited(target.text, edit.splices, side.span) for side in (step.left, step.right))
     if len({re.sub(r"\s|^\(|\)$", "", each) for each in both}) == 1:
         return True
     changed = _changed(step, target, edit)
     if changed is None:
         return False
+    pair = [changed if side.span == target.span else side.tree for side in (step.left, step.right)]
+    if any(pair == [premise.children[0], premise.children[-1]] for premise in step.premises):
+        return True
     written = (target.text[slice(*side.span)] for side in step.chain.sides if side.span != target.span)
     others = list(filter(None, map(_parsed, written)))
     return (
@@ -34,6 +39,32 @@ def is_copy(step: Step, target: Target, edit: Edit) -> bool:
         or edit.kind in _ADD_OR_REMOVE
         and any(_terms(changed, "+") == _terms(each, "+") for each in others)
     )
+
+
+def may_be_a_fact(step: Step, target: Target, edit: Edit) -> bool:
+    """Might the step be there only to undo this edit, for a reason that was not read?
+
+    No fact bears on plain numbers, and what is true of a label with given values was used. None moves a
+    bracket, turns a fraction over or shifts a named power, and declared matrices seldom commute unsaid.
+    A lone factor 2 may have gone into a step size, but one beside another number was to be multiplied.
+    """
+    symbols = free_symbols(*step.reading.goals)
+    focus = next((node for node in target.tree.walk() if node.span == edit.focus), EMPTY)
+    is_fraction = any(node.kind == "frac" for node in focus.walk())
+    is_no_fact = {
+        "brackets": True,
+        "inverse": is_fraction,
+        "exponent": edit.description.startswith(SHIFTED_POWER),
+        "order": not step.reading.guesses,
+        "constant": _numeric_factors(step.left.tree or EMPTY) > 1,
+    }
+    return not is_no_fact.get(edit.kind) and bool(symbols) and not any(each.domain.values for each in symbols)
+
+
+def _numeric_factors(node: Node) -> int:
+    if node.kind in ("product", "frac"):
+        return sum(map(_numeric_factors, node.children))
+    return node.kind == "number" and node.text != "1"
 
 
 def is_far_fetched(step: Step, target: Target, edit: Edit) -> bool:

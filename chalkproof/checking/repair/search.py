@@ -12,12 +12,11 @@ from chalkproof.checking.repair.hypotheses import missing_hypothesis
 from chalkproof.checking.repair.loose_ends import loose_ends
 from chalkproof.checking.repair.miscalculations import solved_numbers, wrong_result
 from chalkproof.checking.repair.mix_ups import LAST_RESORT, RARE, wrong_relation
-from chalkproof.checking.repair.plausibility import echo, is_copy, is_far_fetched
-from chalkproof.checking.repair.slips import COMMON, UPSIDE_DOWN, Rule
+from chalkproof.checking.repair.plausibility import echo, is_copy, is_far_fetched, may_be_a_fact
+from chalkproof.checking.repair.slips import COMMON, Rule
 from chalkproof.checking.repair.targets import Target, definition_targets, link_goal, side_targets
 from chalkproof.checking.repair.trial import Trial
 from chalkproof.formulas.inference import plain
-from chalkproof.formulas.syntax import EMPTY, parts
 from chalkproof.notes.chains import shared_wrong_side
 from chalkproof.notes.model import Step
 from derive.analysis import has_limit
@@ -164,29 +163,9 @@ class _Search:
         if self.wrong_side and self.step.role == "prose":
             return True
         if is_copy(self.step, *candidate):
-            self.is_deliberate |= self.step.role == "prose" and self._may_be_a_fact(candidate.edit)
+            self.is_deliberate |= self.step.role == "prose" and may_be_a_fact(self.step, *candidate)
             return False
         return not is_far_fetched(self.step, *candidate)
-
-    def _may_be_a_fact(self, edit: Edit) -> bool:
-        """None bears on plain numbers, and what is true of a label with given values was used.
-
-        None moves a bracket or turns a fraction over, and declared matrices seldom commute unsaid.
-        A lone factor 2 may have gone into a step size, but one beside another number was to be multiplied.
-        """
-        symbols, factors = (
-            free_symbols(*self.step.reading.goals),
-            parts(self.step.left.tree or EMPTY, "product"),
-        )
-        is_no_fact = {
-            "brackets": True,
-            "inverse": edit.description == UPSIDE_DOWN,
-            "order": not self.step.reading.guesses,
-            "constant": sum(factor.kind == "number" for factor in factors) > 1,
-        }
-        if is_no_fact.get(edit.kind):
-            return False
-        return bool(symbols) and not any(each.domain.values for each in symbols)
 
     def _is_worked_out_rightly(self, left: Target) -> bool:
         before = self.step.position - 1

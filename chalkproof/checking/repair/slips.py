@@ -33,7 +33,6 @@ from chalkproof.formulas.syntax import (
 from chalkproof.formulas.vocabulary import IDENTITIES
 
 _SQUARABLE = ("\\sin", "\\cos", "\\tan", "\\sinh", "\\cosh", "\\tanh")
-UPSIDE_DOWN = "the fraction is upside down"
 Rule = Callable[[Site, Vocabulary], Iterator[Edit]]
 
 
@@ -55,7 +54,7 @@ def wrong_way_round(site: Site, words: Vocabulary) -> Iterator[Edit]:
         top, bottom = (part.span for part in node.children)
         is_reciprocal = node.children[0].text == "1" and node.children[1].kind in ("number", "name")
         turned: tuple[Piece, ...] = (bottom, " ") if is_reciprocal else ("\\frac{", bottom, "}{", top, "}")
-        yield site.edit("inverse", UPSIDE_DOWN, 1.5, *turned)
+        yield site.edit("inverse", "the fraction is upside down", 1.5, *turned)
     if node.kind != "sum":
         return
     first, second, *rest = node.children

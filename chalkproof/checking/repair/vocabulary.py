@@ -7,7 +7,17 @@ from itertools import combinations_with_replacement, pairwise
 from chalkproof.checking.repair.edit import Piece, Site, sites
 from chalkproof.formulas.lookup import TRANSPOSES, is_function, shape_of
 from chalkproof.formulas.scope import Scope
-from chalkproof.formulas.syntax import Node, introduced, is_group, is_mark, parts, scripted, scripts, spelling
+from chalkproof.formulas.syntax import (
+    Node,
+    introduced,
+    is_group,
+    is_mark,
+    joined,
+    parts,
+    scripted,
+    scripts,
+    spelling,
+)
 from chalkproof.formulas.vocabulary import DIFFERENTIALS
 from derive.terms import ONE, REALS, SCALAR, SIZES, ZERO, Span, Symbol, Var
 
@@ -195,7 +205,9 @@ class Vocabulary:
     def operations(self) -> dict[str, list[Node]]:
         """For each part of the formula, the roots, exponentials and sums of two in which it comes first."""
         found: dict[str, list[Node]] = {}
-        for node in dict.fromkeys(self._nodes):
+        pairs = (pair for node in self._nodes if node.kind == "product" for pair in pairwise(node.children))
+        calls = (joined("product", pair) for pair in pairs if pair[0].text == "\\exp")
+        for node in dict.fromkeys((*self._nodes, *calls)):
             if operand := _operand(node):
                 found.setdefault(spelling(operand), []).append(node)
         return found

@@ -16,6 +16,47 @@ LEAST_SQUARES = (
 )
 # A text with a gap, what is right there, and a slip.
 DERIVATIONS = {
+    "deduction in other words": (
+        r"The optimum satisfies $$a w - b + c w = 0.$$ From this equation, $$(a + c) w = %s$$",
+        "b",
+        "-b",
+    ),
+    "deduction of named equations": (
+        r"The optimum satisfies $$a w - b + c w = 0.$$ This gives the normal equations $$(a + c) w = %s$$",
+        "b",
+        "-b",
+    ),
+    "number that cancels in a fraction": (
+        r"$$\frac{d}{dr} \sqrt{1 + r^2} = \frac{2r}{2\sqrt{1 + r^2}} = \frac{%s}{\sqrt{1 + r^2}}$$",
+        "r",
+        "2r",
+    ),
+    "inverse of a fraction that is left as it was": (
+        r"For $a, b > 0$, $$v = \left(\frac{a + b}{a b}\right)^{-1} = %s$$",
+        r"\frac{a b}{a + b}",
+        r"\frac{a + b}{a b}",
+    ),
+    "power that is shifted with no factor for it": (
+        r"For $g \in (0, 1)$, $$G = r_0 + \sum_{t=1}^T g^t r_t = r_0 + %s \sum_{t=1}^T g^{t-1} r_t$$",
+        "g",
+        "",
+    ),
+    "lost exponential beside a vector": (
+        r"For $x, w \in \mathbb{R}^p$, $$g = y x - \exp(w^\top x) x = (y - %s) x$$",
+        r"\exp(w^\top x)",
+        r"w^\top x",
+    ),
+    "softmax of declared scores": (
+        r"With $h_j \in \mathbb{R}$, $$\log\frac{e^{h_i}}{\sum_{j=1}^K e^{h_j}} "
+        r"= h_i %s \log\sum_{j=1}^K e^{h_j}$$",
+        "-",
+        "+",
+    ),
+    "size written with a star": (
+        r"For $A \in \mathbb{R}^{m * n}$, $B \in \mathbb{R}^{n \times p}$, $$(A B)^\top = %s$$",
+        r"B^\top A^\top",
+        r"A^\top B^\top",
+    ),
     "edits that only leave a label undefined": (
         r"For $y_i \in \{0, 1\}$ and $p_i \in (0, 1)$, $$\log \prod_{i=1}^N p_i^{y_i} (1 - p_i)^{1 - "
         r"y_i} = \sum_{i=1}^N [y_i \log p_i + (1 - y_i) \log %s]$$",
@@ -581,6 +622,21 @@ DERIVATIONS = {
     ),
 }
 EXPLAINED = {
+    "function with the letter of a constant": r"A sure event is no surprise. Thus $$I(1) = 0$$",
+    "centred data": r"We centre the inputs. So $$S = \sum_{i=1}^n (x_i - \bar x)^2 = \sum_{i=1}^n x_i^2$$",
+    "leading term of a count": r"The cost is $$C = \frac{n(n-1)}{2} = \frac{n^2}{2}$$",
+    "swallowed factor": r"$$\frac{d}{dw} c (wx - y)^2 = c (wx - y) x,$$ where $c$ has swallowed the two.",
+    "value that goes back to one": r"Now $s$ goes back to one: $$\frac{d}{dz} e^{z/s} = e^{z/s}$$",
+    "misprint that is quoted": r"$$\frac{d}{dz} (z - a)^2 = 2(z + a).$$ The plus should have been a minus.",
+    "planted slip": r"This page was sabotaged. Find out how. $$\frac{d}{dw} (wx - y)^2 = (wx - y) x$$",
+    "other convention": (
+        r"Some define $$r = y - wx.$$ Others differ, and in their notation "
+        r"$$\frac{\partial}{\partial w} \frac12 (wx - y)^2 = r x.$$"
+    ),
+    "edit that repeats the equation before": (
+        r"On the right, $$e^{-|x - m|} = e^{m - x},$$ and on the left this becomes "
+        r"$$e^{-|x - m|} = e^{x - m}$$"
+    ),
     "gradient at a point": r"The circle is $h(x,y) = x^2 + y^2 - 1 = 0$. On its right, $\nabla h = (2, 0)$.",
     "starred solution": r"$$5 - m = 4 \implies m^* = 1$$",
     "T as a function and a transpose": (
