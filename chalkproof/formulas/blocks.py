@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import partial, reduce
 from math import prod
 
+from chalkproof.formulas import doubts
 from chalkproof.formulas.errors import Clash, Unreadable
 from chalkproof.formulas.linear import ordered
 from chalkproof.formulas.shapes import entry_of, fitted, fresh_indices, promote
@@ -60,7 +61,7 @@ def tensor_product(state: State, left: Term, right: Term, span: Span) -> Term:
     )
     are_vectors = left.shape.columns == right.shape.columns == ONE
     if are_vectors and not is_triple and not state.choose(span, "an outer product", "a long vector", True):
-        state.doubts.append("`\\otimes` of two vectors is taken for their outer product")
+        state.doubts.append(doubts.OUTER_PRODUCT)
         return build.op("mul", left, build.op("transpose", right), span=span)
     row, column = fresh_indices()
     blocks, places = zip(

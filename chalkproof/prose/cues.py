@@ -74,7 +74,7 @@ CONSEQUENCE = _any_of(
 )
 REWRITING = _any_of(
     r"expand\w*|expansion|multipl\w+ (?:it |this |them )?out|simplif\w+|rewrit\w+|rearrang\w+|identity",
-    r"(?:be|is) (?:written|expressed|developed|split|decomposed)|(?:re)?grouping",
+    r"(?:be|is) (?:written|expressed|developed|split|decomposed)|decomposes?|(?:re)?grouping",
     r"factor(?:ing|is\w+|iz\w+)|collect\w*|complet\w+ the square",
     r"substitut\w+|plugg?\w*|insert\w*|(?:chain|product|quotient|power) rule|linearity",
     r"taking (?:the )?log\w*|(?:holds )?for (?:all|any|every)|always",
@@ -125,7 +125,8 @@ _MISCLASSIFICATION = _any_of(
 HESITATION = _any_of(
     r"(?:might|may|would) (?:\w+ )?(?:expect|think|guess|hope|believe)|fails|flaw\w*",
     r"naive(?! (?:\w+ )?(?:bayes|estimat|mean[ -]field))\w*",
-    r"(?:not|n't|never) (?:\w+ ){0,2}(?:have|write|equal)|counterexample|whether(?=[^,;:]{0,40}\W*$)",
+    r"(?:not|n't|never) (?:\w+ ){0,2}(?:have|write|equal)|counterexample",
+    r"whether(?! it (?!is|holds))(?=[^,;:]{0,40}\W*$)",
 )
 # A name or a side may have been exchanged for another, which leaves only a wrong sign unexplained.
 RESCALING = _any_of(
@@ -180,15 +181,19 @@ UNIT = re.compile(
     r"\W*(?:per ?cent|%|(?:thousand|[mb]illion|trillion|(?:kilo|mega|giga|tera|milli|micro|centi)\w+"
     r"|[kmgt]i?b|k[mg]|[cm]m|ms|minute|hour|day|week|month|year|byte|degree)s?\b)"
 )
+# Numbers are added by other rules, also in the sentences around.
+OTHER_ARITHMETIC = _any_of(
+    r"mod|modulo|xor|exclusive[ -]or|boolean|parity (?:bit|check)s?|finite field|field (?:with|of) (?:two|§)"
+)
 # Even signs are not meant as they usually are.
 OTHER_RULES = _any_of(
-    r"mod|modulo|xor|boolean|by convention|abus\w+|descent direction|up to (?:a |the )?sign",
+    r"by convention|abus\w+|descent direction|up to (?:a |the )?sign",
     r"flip\w* (?:\w+ ){0,2}(?:signs?|direction|order|kernel|filter|inequality)|signs? (?:\w+ )?flip\w*",
     r"flipped(?! (?:\w+ ){0,2}(?:coins?|heads|tails))",
     r"(?:equivalent\w*|same as|as well|may|can|instead) (?:\w+ ){0,3}(?:min|max)imi[sz]\w+",
     r"in (?:binary|octal|hex\w*|base|(?:thousand|million|billion)s)|(?:single|double|half) precision",
-    r"floating[ -]point|wraps?|overflow\w*|parity|finite field|anti-?commut\w+",
-    r"in (?:per ?cent|degrees)|as a percentage|field (?:with|of) (?:two|§)",
+    r"floating[ -]point|wraps?|overflow\w*|parity|anti-?commut\w+",
+    r"in (?:per ?cent|degrees)|as a percentage",
     r"straight-through|pretend\w*\b(?! (?:to|(?:that )?we) (?:know|knew|observe|ha[vd]))",
     r"(?:even|odd) functions?|§ is (?:even|odd)|(?:skew|anti)-?symmetric",
 )
@@ -276,7 +281,9 @@ APPEAL = re.compile(
 # The arguments of a conditional probability may be two states of one variable.
 TRANSITION = _any_of(r"states|bigram|balance|reversib\w+|transitions?|proposals?|symmetr\w+")
 # An integral or a series may keep its value although what is inside it changes.
-SUBSTITUTION = _any_of(r"symmetr\w+|substitut\w+|change of \w+|even|odd|shift\w*|invarian\w+|re-?index\w*")
+MIRRORING = _any_of(r"symmetr\w+|even|odd|invarian\w+|reflect\w+|mirror\w*")
+# So may it after these, which speak of their own sentence only.
+SUBSTITUTION = _any_of(r"substitut\w+|change of \w+|shift\w*|re-?index\w*")
 NAMED_INEQUALITY = _any_of(r"cauchy\W+schwar\w+|triangle inequality|am\W+gm|young's inequality")
 GENERALITY = _any_of(r"in general|(?:any|all|arbitrary|two) (?:\w+ )?random variables|always|correlated")
 # The step is drawn from a statement that has no formula in it.

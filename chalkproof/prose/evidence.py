@@ -10,6 +10,7 @@ from chalkproof.prose.forms import (
     multiplies_out,
     opens_product,
     operator_of,
+    outer_letters,
     simplifies,
 )
 from chalkproof.prose.names import is_constant, letters, mentions, subject
@@ -47,11 +48,7 @@ def evidence(site: Site, position: int) -> str:
         return OPENED
     if site.is_condition and not _is_one_equation(first, last):
         is_later = site.display and position > 0 and not subject(left) and not subject(right)
-        return (
-            LATER_LINK
-            if is_later and letters(left) - set("ijk") == letters(right) - set("ijk") != set()
-            else ""
-        )
+        return LATER_LINK if is_later and outer_letters(left) == outer_letters(right) != set() else ""
     previous = site.follows(position)
     is_equated = is_constant(right) and not is_closed(left) and (is_zero(right) or is_solving(site))
     if len(chain.signs) > 1 and not is_equated:

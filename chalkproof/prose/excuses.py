@@ -41,7 +41,9 @@ def excuses(found: Interpretation, example: Counterexample | None) -> Iterator[E
     if said := step.passage.denial:
         yield Excuse(f'the text may not claim it ("{said[0]}")')
     is_arithmetic = all(map(is_constant, sides(step)))
-    if said := cues.OTHER_RULES.search(step.own_words + f" {step.passage.nearby}" * is_arithmetic):
+    around = f"{step.own_words} {step.passage.nearby}"
+    said = cues.OTHER_RULES.search(around if is_arithmetic else step.own_words)
+    if said := said or cues.OTHER_ARITHMETIC.search(around):
         yield Excuse(f'the text may not mean it exactly ("{said[0]}")')
     if example and not example.left and is_arithmetic:
         yield Excuse("it may be a convention for what is undefined")

@@ -303,6 +303,13 @@ def is_closed(side: Node) -> bool:
     return all(map(is_standard, free_names(side) - variables - {"d"} if variables else free_names(side)))
 
 
+def outer_letters(side: Node) -> set[str]:
+    """Its names, but for the usual indices and the variables of its integrals."""
+    nodes = side.walk() if "\\int" in (node.text for node in side.walk()) else ()
+    variables = letters(*(each for node in nodes for each in _differentials(node)))
+    return letters(side) - set("ijk") - variables - ({"d"} if variables else set())
+
+
 def has_antiderivative(side: Node) -> bool:
     factors = (factor for node in side.walk() if node.kind == "product" for factor in node.children)
     return any(factor.text == "\\int" for factor in factors)

@@ -30,6 +30,7 @@ _SLIGHT_DOUBTS = (
     doubts.CONDITIONAL_LAW,
     doubts.FROBENIUS_NORM,
     doubts.ONLY_TWO_MOMENTS,
+    doubts.OUTER_PRODUCT,
 )
 
 

@@ -66,7 +66,7 @@ def telling_edits(found: Interpretation, fullest: Interpretation, is_settled: bo
     if found.selection.probability_rules or others:
         # The repair would rest on facts that the author may not have meant.
         is_meant = others and all(_is_just_given(old, found.step) for old in others)
-        kinds &= BLATANT | ({"exponent"} if is_meant and is_settled else set())
+        kinds &= BLATANT | ({"exponent", "inverse"} if is_meant and is_settled else set())
     elif not is_settled:
         kinds &= SELDOM_EXPLAINED
     if found.step.sign.name == "eq" and not (found.selection.relations or found.step.is_between_equal_sides):
@@ -113,7 +113,8 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
     if shared_operator(step.reading.goals[0]) == "optimiser":
         return frozenset({"sign", "optimiser"})  # A weight or a power in an objective is a matter of taste.
     if step.shell or step.is_written_out or shared_operator(step.reading.goals[0]):
-        return SELDOM_EXPLAINED - explained - ({"sign"} if cues.SUBSTITUTION.search(words) else set())
+        may_mirror = cues.MIRRORING.search(words) or cues.SUBSTITUTION.search(step.own_words)
+        return SELDOM_EXPLAINED - explained - ({"sign"} if may_mirror else set())
     if step.evidence == STANDARD:
         # Activations come in scaled and shifted variants.
         is_density = "\\mathcal{N}" in names(sides(step)[0])

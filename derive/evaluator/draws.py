@@ -40,6 +40,7 @@ class Hints:
     independent: dict[Symbol, frozenset[Symbol]]  # each with those that are named beside it
     properties: dict[Symbol, frozenset[str]]
     constrained: frozenset[Symbol]  # the symbols of which something is asked for all real values
+    assumed: frozenset[Symbol]  # those of which anything is asked
     constants: Callable[[], list[fmpq]]
 
 
@@ -166,7 +167,9 @@ class Drawer:
         values = [
             self._value(machine, symbol, "free" if pattern == "alike" else pattern) for _ in range(length)
         ]
-        if length == len(self.die) and symbol.domain == REALS and self.rng.random() < 0.5:
+        # A mean of zero meets many hypotheses, but hides every slip in a term that it multiplies.
+        may_centre = symbol.domain == REALS and (symbol in self.hints.assumed or self.plan.special)
+        if length == len(self.die) and may_centre and self.rng.random() < 0.5:
             mean = reduce(add, map(multiply, values, self.die))
             values = [add(value, multiply(mean, -UNIT)) for value in values]
         return Distribution(stride, values[:1] * length if pattern == "constant" else values)

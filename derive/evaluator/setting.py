@@ -47,6 +47,7 @@ class Setting:
             sizes_among(self.symbols, self.terms),
             *_declared_by(statements),
             _constrained(self.hypotheses),
+            frozenset(symbol for demand in self.hypotheses for symbol in demand.symbols),
             lambda: self.constants,
         )
 

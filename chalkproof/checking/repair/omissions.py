@@ -16,6 +16,7 @@ def missing_named_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:
     kept: tuple[Piece, ...] = ("(", node.span, ")") if node.kind == "sum" else (node.span,)
     for name, piece in words.scalars.items():
         cost, description = 1.6 if name in words.sizes else 1.9, f"a factor {name} is missing"
+        cost += 0.3 * (site.under("relation") and node.kind == "name")  # That is what was solved for.
         kind: Kind = "count" if name in words.counts else "scale"
         first = parts(node, "product")[0]
         if operator := _binder_of(name, node):

@@ -44,7 +44,8 @@ def wrong_sign(site: Site, words: Vocabulary) -> Iterator[Edit]:
         description = f"the sign should be {OPPOSITE[node.text]}"
         yield Edit("sign", description, 1, node.span, (flipped(node, leading=_leads(site)),))
     elif site.is_term and not site.under("signed") and _is_number_like(site, words):
-        cost = 1.1 if is_outermost(site) else 1.6  # The sign of a whole term comes before one inside it.
+        # The sign of a whole term comes before one inside it, and that of an exponential is often lost.
+        cost = 1.1 if is_outermost(site) else 1.3 if _is_whole_argument(site, words) else 1.6
         yield site.edit("sign", "a minus sign is missing", cost, "-", node.span)
 
 
@@ -164,10 +165,10 @@ def wrong_power(site: Site, words: Vocabulary) -> Iterator[Edit]:
         elif is_capital(base.text):
             bare = without_superscript(node, words)
             yield site.edit("inverse", "this should be inverted", 1.7, "(", bare, "^{-1})^", words.transpose)
-    elif site.is_factor and words.is_operand(node) and node.kind != "number":
+    elif site.is_factor and words.is_operand(node) and node.kind != "number" and _takes_a_power(site):
         kinds: tuple[Kind, Kind] = ("power", "power") if _is_seldom_one(node) else ("exponent", "inverse")
         if node.kind != "root":
-            cost = 1.4 if node.kind == "frac" else 1.2
+            cost = 1.4 if node.kind == "frac" else 1 if is_group(base, "\\Vert") else 1.2
             yield site.edit(kinds[0], "this should be squared", cost, *raised(node, "2"))
             yield site.edit("exponent", "this should be cubed", 2, *raised(node, "3"))
         yield site.edit(kinds[1], "this should be inverted", 1.7, *raised(node, "{-1}"))
@@ -263,6 +264,27 @@ def wrong_index(site: Site, words: Vocabulary) -> Iterator[Edit]:
     pair = items(node) if node.kind == "list" else parts(node, "product")
     if kind == "index" and len(pair) == 2:
         yield Edit("index", "these indices are the wrong way round", 1.3, node.span, swapped(*pair))
+
+
+def _factor_before(site: Site) -> Node:
+    factors = site.parent.node.children if site.parent and site.under("product") else ()
+    return next((first for first, second in pairwise(factors) if second is site.node), EMPTY)
+
+
+def _is_whole_argument(site: Site, words: Vocabulary) -> bool:
+    if not site.is_whole or site.parent is None:
+        return False
+    if site.under("script"):
+        return site.role == "exponent" and site.parent.node.children[0].text == "e"
+    before = _factor_before(site.parent)
+    return site.under("group") and (before.text == "\\exp" or words.is_function(before))
+
+
+def _takes_a_power(site: Site) -> bool:
+    """A differential has none, and that of an exponential is a change of what is inside it."""
+    before = _factor_before(site).text
+    is_integrated = any(is_mark(node, "\\int") for node in site.root.walk())
+    return before != "\\exp" and not (before in ("d", "\\mathrm{d}") and is_integrated)
 
 
 def _is_squared_whole(node: Node, words: Vocabulary) -> bool:

@@ -23,6 +23,11 @@ def patched(check, files, name="notes.md"):
 @pytest.mark.parametrize(
     ("slip", "meant"),
     [
+        (r"\|u\| = u^\top u", r"\|u\|^2 = u^\top u"),
+        (
+            r"\frac{\exp(a)}{1 + e^{-a}} = \frac{1}{1 + e^a}",
+            r"\frac{\exp(-a)}{1 + e^{-a}} = \frac{1}{1 + e^a}",
+        ),
         (r"(a - b)^2 = a^2 + 2ab + b^2", r"(a - b)^2 = a^2 - 2ab + b^2"),
         (r"\frac{d}{da} e^{-a} = e^{-a}", r"\frac{d}{da} e^{-a} = -e^{-a}"),
         (r"\frac{d}{da} (a - b)^2 = -2 (a - b)", r"\frac{d}{da} (a - b)^2 = 2 (a - b)"),

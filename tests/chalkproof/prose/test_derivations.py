@@ -16,6 +16,21 @@ LEAST_SQUARES = (
 )
 # A text with a gap, what is right there, and a slip.
 DERIVATIONS = {
+    "integral that is worked out in a condition": (
+        r"For $b > 0$, to find the constant: $$\int_0^\infty e^{-x/b} dx = b \int_0^\infty e^{-u} du = %s$$",
+        "b",
+        "b^2",
+    ),
+    "product of two means": (
+        r"For random variables $X$ and $Y$, $$c = E[(X - E[X])(Y + E[Y])] = E[XY] - %s E[X] E[Y]$$",
+        "",
+        "2",
+    ),
+    "whether that asks something else": (
+        r"We track the distance and see whether it shrinks: $$r = (x - t)^2 = x^2 - %s x t + t^2$$",
+        "2",
+        "3",
+    ),
     "deduction in other words": (
         r"The optimum satisfies $$a w - b + c w = 0.$$ From this equation, $$(a + c) w = %s$$",
         "b",
@@ -622,6 +637,7 @@ DERIVATIONS = {
     ),
 }
 EXPLAINED = {
+    "arithmetic of bits": r"We need $$a + b + c = 0.$$ Addition is exclusive or. Solving, $$c = a + b.$$",
     "function with the letter of a constant": r"A sure event is no surprise. Thus $$I(1) = 0$$",
     "centred data": r"We centre the inputs. So $$S = \sum_{i=1}^n (x_i - \bar x)^2 = \sum_{i=1}^n x_i^2$$",
     "leading term of a count": r"The cost is $$C = \frac{n(n-1)}{2} = \frac{n^2}{2}$$",
