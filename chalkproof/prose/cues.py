@@ -124,6 +124,7 @@ _MISCLASSIFICATION = _any_of(
 # As a denial, but only just before the formula.
 HESITATION = _any_of(
     r"(?:might|may|would) (?:\w+ )?(?:expect|think|guess|hope|believe)|fails|flaw\w*",
+    r"would (?:\w+ )?(?:mean|require|imply|force|say|read|need)",
     r"naive(?! (?:\w+ )?(?:bayes|estimat|mean[ -]field))\w*",
     r"(?:not|n't|never) (?:\w+ ){0,2}(?:have|write|equal)|counterexample",
     r"whether(?! it (?!is|holds))(?=[^,;:]{0,40}\W*$)",
@@ -194,16 +195,22 @@ OTHER_RULES = _any_of(
     r"in (?:binary|octal|hex\w*|base|(?:thousand|million|billion)s)|(?:single|double|half) precision",
     r"floating[ -]point|wraps?|overflow\w*|parity|anti-?commut\w+",
     r"in (?:per ?cent|degrees)|as a percentage",
-    r"straight-through|pretend\w*\b(?! (?:to|(?:that )?we) (?:know|knew|observe|ha[vd]))",
+    r"in place of the (?:true|exact)|straight-through",
+    r"pretend\w*\b(?! (?:to|(?:that )?we) (?:know|knew|observe|ha[vd]))",
     r"(?:even|odd) functions?|§ is (?:even|odd)|(?:skew|anti)-?symmetric",
 )
 # A name that was defined may have been given a new meaning in words.
 RENAMING = _any_of(
-    r"(?:again|also|still|now) (?:call|denot|writ|stand)\w*|(?:from now on|henceforth),? §|redefin\w+",
+    r"(?:again|still|now) (?:call|denot|writ|stand)\w*|also (?:call|denot|writ|stand)\w* (?:\w+ ){0,3}§",
+    r"(?:from now on|henceforth),? §|redefin\w+",
     r"reus\w+\b(?! (?:\w+ ){0,2}(?:values?|results?|outputs?|computations?))",
     r"from here on|hereafter|same (?:letter|symbol|name)|(?:next|now),? consider|this time",
     r"from now on(?=[.;])|in (?:their|that|the (?:new|other)|[a-z]+'s) (?:notation|convention)",
     r"(?:other|opposite|different) (?:sign )?convention",
+    r"(?:without|no|(?:not|n't) (?:include|have|use)) (?:the |a |that |this )?(?:half|factor)|surrogate",
+    r"(?:objective|loss|penalty|residual|margin|cost) is (?:now )?(?:the|what|minus|twice|half)",
+    r"we work with the (?:[\w-]+ ){0,2}(?:loss|cost|objective)",
+    r"literature|statisticians|physicists|economists|engineers|(?:other|some) (?:authors|books|texts)",
 )
 # Words for facts on which a step may rest without a formula for them.
 SYMMETRIC_NOUNS = _any_of(r"hessian|covariance|precision|kernel|gram")
@@ -295,7 +302,8 @@ OTHER_PATHS = _any_of(
 )
 # The formula of such a heading is what the section argues about, and no fact.
 DISPUTED = re.compile(r"\?|\b(?:why|what|beyond|without|not|unless|versus|vs|if|when|is|does)\b")
-CONTRADICTION = _any_of(r"absurd\w*|contradict\w+|impossible|forc(?:es?|ing)|reverse")
+ABSURDITY = _any_of(r"absurd\w*|contradict\w+|impossible")
+CONTRADICTION = _any_of(ABSURDITY.pattern, r"forc(?:es?|ing)|reverse")
 # The reverse of a law may be derived from these, to show that its two sides are equal.
 SQUEEZE = _any_of(
     r"optim\w+|m(?:in|ax)im\w+|since|because|assum\w+|suppos\w+|hypothes\w+|equal\w*|unique\w*|tight",

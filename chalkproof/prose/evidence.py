@@ -22,6 +22,7 @@ NEXT_ROW = "it stands as a new form of the row before"
 LATER_LINK = "it is a later link of a chain, with the same names on each side"
 WORKED_OUT = "it works out its left side, in the same names"
 NUMBER = "it goes on working out a number"
+ARITHMETIC = "it is plain arithmetic"
 OPENED = "its left side is the inverse or transpose of a product, and is being worked out"
 STANDARD = "it gives the formula of a standard function"
 USUAL_FORM = "its right side has the names of its left, as that of an identity has"
@@ -44,6 +45,8 @@ def evidence(site: Site, position: int) -> str:
         return WORKED_OUT
     if first and position and is_closed(first) and operator_of(first):
         return NUMBER
+    if _calculates(left, right) and not cues.SOME_VALUES.search(site.lead):
+        return ARITHMETIC
     if site.is_condition and position and opens_product(left, right):
         return OPENED
     if site.is_condition and not _is_one_equation(first, last):
@@ -54,7 +57,7 @@ def evidence(site: Site, position: int) -> str:
     if len(chain.signs) > 1 and not is_equated:
         return "it is a link in a chain of rewritings"
     if is_constant(left) and is_constant(right) and not letters(left) and left.kind != "number":
-        return "it is plain arithmetic"
+        return ARITHMETIC
     if chain.sides[0].span[0] == chain.sides[0].span[1]:
         return "it goes on from the formula before"
     if (
@@ -84,6 +87,12 @@ def evidence(site: Site, position: int) -> str:
         cues.VALUE.search(site.lead) and not cues.SOME_VALUES.search(site.lead) and simplifies(left, right)
     )
     return USUAL_FORM if is_value or has_form_of_identity(left, right) else ""
+
+
+def _calculates(left: Node, right: Node) -> bool:
+    """Four numbers or more and no name, as no condition or contradiction has."""
+    nodes = [*left.walk(), *right.walk()]
+    return all(node.kind != "name" for node in nodes) and sum(node.kind == "number" for node in nodes) > 3
 
 
 def _puts_in_definition(site: Site, left: Node, right: Node) -> bool:

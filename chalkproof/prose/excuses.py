@@ -45,6 +45,10 @@ def excuses(found: Interpretation, example: Counterexample | None) -> Iterator[E
     said = cues.OTHER_RULES.search(around if is_arithmetic else step.own_words)
     if said := said or cues.OTHER_ARITHMETIC.search(around):
         yield Excuse(f'the text may not mean it exactly ("{said[0]}")')
+    if is_arithmetic and cues.ABSURDITY.search(step.passage.nearby):
+        yield Excuse("it may be the contradiction at which an argument ends")
+    if is_arithmetic and "binary" in step.passage.earlier and not re.search("[2-9]", step.math.text):
+        yield Excuse("its numerals may be binary")
     if example and not example.left and is_arithmetic:
         yield Excuse("it may be a convention for what is undefined")
     signs = sum("%" in step.math.text[slice(*side.span)] for side in (step.left, step.right))
@@ -72,6 +76,8 @@ def excuses(found: Interpretation, example: Counterexample | None) -> Iterator[E
         yield Excuse("its sign may join two forms of one inequality")
     if _has_unused_zero(found):
         yield Excuse("it may use the equation in the sentence before", frozenset({"number", "constant"}))
+    if _puts_in_an_estimate(step):
+        yield Excuse("it may put in a value that was only estimated")
     if not step.evidence:
         yield Excuse("nothing says that it is meant to hold for all values")
 
@@ -108,6 +114,14 @@ def _joins_two_bounds(step: ProseStep) -> bool:
         return False
     first, second, third, last = (side.tree for side in step.chain.sides[step.position - 1 :][:4])
     return first == third or second == last
+
+
+def _puts_in_an_estimate(step: ProseStep) -> bool:
+    """As the secant method does for `f'(1)`, after `f'(x_0) \\approx 6`."""
+    here = (old for old in step.knowledge.items if old.passage.region == step.passage.region)
+    estimated = {head for old in here if old.kind == "estimate" for head, _ in calls(old.tree)}
+    left, right = sides(step)
+    return is_constant(right) and any(head in estimated for head, _ in calls(left))
 
 
 def _carries_an_old_name(found: Interpretation) -> bool:

@@ -16,7 +16,7 @@ from chalkproof.prose.kinds import BLATANT, Excuse, Kinds, left_by
 from chalkproof.prose.malformed import judge_malformed
 from chalkproof.prose.misreadings import misreadings
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.names import mentions
+from chalkproof.prose.names import is_phrase, mentions
 from chalkproof.prose.selection import sides
 from chalkproof.prose.suspicion import telling_edits
 from chalkproof.prose.totals import WRITTEN_OUT, with_means_written_out
@@ -25,6 +25,7 @@ from chalkproof.prose.trying import (
     Tried,
     attempt,
     differing_inside,
+    held_fixed,
     inside_its_operator,
     selections,
     with_integrands_compared,
@@ -87,7 +88,7 @@ def _by_its_value(step: ProseStep, decide: Decide, find_repair: FindRepair) -> J
         return malformed
     compared = [(found, with_integrands_compared(found.step, outcome, decide)) for found, outcome in tried]
     if any(outcome.verdict == "refuted" for _, outcome in compared):
-        return _failed(compared, decide, find_repair)
+        return _failed(step, compared, decide, find_repair)
     found, outcome = next((pair for pair in tried if pair[0].step.reading.goals), tried[0])
     return Judgement(outcome, found.step, assumed=found.assumed, hint=hint_for_reading(found, outcome))
 
@@ -111,7 +112,7 @@ def _by_its_inside(step: ProseStep, decide: Decide, find_repair: FindRepair) -> 
     return replace(judged, outcome=outcome, assumed=(*judged.assumed, f"only what is inside the {noun}"))
 
 
-def _failed(tried: list[Tried], decide: Decide, find_repair: FindRepair) -> Judgement:
+def _failed(step: ProseStep, tried: list[Tried], decide: Decide, find_repair: FindRepair) -> Judgement:
     """Only what cannot be stale may count against a step, once all that bears on it is weighed."""
     failures = [pair for pair in tried if pair[1].verdict == "refuted"]
     current = [pair for pair in failures if not pair[0].may_be_stale]
@@ -119,7 +120,7 @@ def _failed(tried: list[Tried], decide: Decide, find_repair: FindRepair) -> Judg
     fullest, outcome = (in_context or current or failures)[-1]
     general = list(excuses(fullest, outcome.counterexample)) if current else [STALE]
     hopeful = [pair for pair in current if _has_its_premise(pair[0])] if left_by(general) else []
-    own = {key for side in sides(fullest.step) for key in mentions(side)}
+    own = {key for side in sides(fullest.step) for key in mentions(side) if not is_phrase(key)}
     if any(old.key in own for old in fullest.selection.definitions):  # The rules of probability have none.
         hopeful = [pair for pair in hopeful if not pair[0].selection.probability_rules]
     stale = {found: list(stale_facts(found)) for found in (fullest, *(found for found, _ in hopeful))}
@@ -139,6 +140,9 @@ def _failed(tried: list[Tried], decide: Decide, find_repair: FindRepair) -> Judg
         ):
             reason = "it may be meant for positive numbers, symmetric matrices or labels"
             hint = f"say so, in a sentence such as `Assume ${latex(usual[-1])}$`"
+            break
+        if kinds and (held := held_fixed(step, found.selection, decide)):
+            reason = f"it holds as a partial derivative, with {held} held fixed"
             break
         spares_calls = any(doubt.is_about_calls for doubt in doubts[found])
         repair = _telling_repair(found.step, kinds, decide, find_repair)

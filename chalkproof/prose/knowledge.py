@@ -11,7 +11,7 @@ from chalkproof.formulas.syntax import Node
 from chalkproof.prose.names import wholes
 from chalkproof.prose.passages import Passage
 
-Kind = Literal["type", "word", "bound", "definition", "premise", "result", "update", "unused"]
+Kind = Literal["type", "word", "bound", "definition", "premise", "result", "update", "estimate", "unused"]
 MAX_REMEMBERED = 120
 EXAMPLE_PARAGRAPHS = 3
 
@@ -29,6 +29,7 @@ class Known:
     | `premise` | a relation that is assumed |
     | `result` | a relation that was put forward as a step |
     | `update` | an equation with one name on both sides, which only a formula that solves it may use |
+    | `estimate` | the left side of an approximation |
     | `unused` | none: a relation that was not read, or of which no fact is made, as of `x \\perp y` |
 
     `key` is what it is about: a later one of the same kind, key and word replaces it. `letters` are the

@@ -73,6 +73,9 @@ class Learner:
             written = frozenset(map(plain, _LETTER.findall(self.math.text[slice(*chain.span)])))
             unused = Known("unused", str(self.passage.offset), EMPTY, self.math, self.passage, written)
             self.knowledge = self.knowledge.adding(unused)
+        if "approx" in signs and (first := chain.sides[0].tree):
+            estimate = Known("estimate", spelling(first), first, self.math, self.passage, frozenset())
+            self.knowledge = self.knowledge.adding(estimate)
         for remark in chain.conditions:
             self._membership(remark.children[0] if remark.kind == "forall" else remark, ())
         if tree is not None and not signs:
@@ -197,6 +200,7 @@ class Learner:
             len(key) == 1 and key.islower() and arguments & letters(bodies[0])
         ):  # `h(x) = x^2 - 1 = 0` holds at some `x`
             bodies = [body for body in bodies if not is_constant(body)]
+        self._free_parameters(arguments)
         if old := self.knowledge.definition(key):
             self.knowledge = self.knowledge.forgetting([key])
         new = self._add("definition", key, relation(head, "eq", *bodies), remarks)
@@ -206,6 +210,13 @@ class Learner:
             replace(new, is_changed=old is not None, is_one_case=is_one_case)
         )
         self._words((head,), words_on(self.passage))
+
+    def _free_parameters(self, parameters: set[str]) -> None:
+        """The `y` of a new `f(x, y)` is not the function of `x` that it was in an earlier section."""
+        defined = filter(None, map(self.knowledge.definition, parameters))
+        earlier = (old for old in defined if old.passage.region != self.passage.region)
+        if tied := [old.key for old in earlier if old.letters & parameters - {old.key}]:
+            self.knowledge = self.knowledge.forgetting(tied)
 
     def _is_a_value(self, head: Node, bodies: list[Node]) -> bool:
         """`f(x_0) = 1`, and inline `T(x) = t` or `p(x) = 0`, give its value in the case at hand."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from chalkproof.formulas.errors import Clash
 from chalkproof.formulas.inference import plain
-from chalkproof.formulas.syntax import is_group, spelling
+from chalkproof.formulas.syntax import is_group, is_mark, spelling
 from chalkproof.notes.likeness import likeness, shared_operator
 from chalkproof.prose import probability
 from chalkproof.prose.forms import has_derivative, has_moment
@@ -91,6 +91,19 @@ def _as_a_row(step: ProseStep, found: Interpretation, outcome: Outcome, decide: 
 
 def _fails_or_clashes(found: Interpretation, decide: Decide) -> bool:
     return isinstance(found.step.reading.error, Clash) or _decided(found, decide).verdict == "refuted"
+
+
+def held_fixed(step: ProseStep, selection: Selection, decide: Decide) -> str:
+    """The defined names that a partial derivative may leave alone, such as a target or another node."""
+    left, definitions = sides(step)[0], selection.definitions
+    inner = [old for old in definitions if old.key not in set(mentions(left))]
+    if not any(is_mark(node, "\\nabla", "\\partial") for node in left.walk()):
+        return ""
+    for held in [[old] for old in inner] + [inner] * (len(inner) > 1):
+        others = replace(selection, definitions=tuple(old for old in definitions if old not in held))
+        if attempt(step, others, decide)[1].verdict in ("proved", "conditional"):
+            return ", ".join(f"${spelling(old.tree.children[0])}$" for old in held)
+    return ""
 
 
 def with_needs_met(step: ProseStep, found: Interpretation, outcome: Outcome, decide: Decide) -> Tried:

@@ -16,6 +16,19 @@ LEAST_SQUARES = (
 )
 # A text with a gap, what is right there, and a slip.
 DERIVATIONS = {
+    "parameter that had a formula in another section": (
+        "## Slopes\n\nTake $$y = x^2.$$\n\n## Partial derivatives\n\n"
+        r"For $$f(x, y) = x^2 y$$ we get $$\frac{\partial f}{\partial x} = %s x y$$",
+        "2",
+        "3",
+    ),
+    "arithmetic in a condition": (r"When it moves right: $$Q = 0 %s 0.9 \times 90 = 81$$", "+", "-"),
+    "number in scientific notation": (r"We convert it: $$165.73 = %s1.6573 \times 10^{2}$$", "", "-"),
+    "rule that is also called something": (
+        r"Take $$s = 2 w.$$ This is also called the doubling. So $$\frac{d}{dw} s^2 = %s w$$",
+        "8",
+        "4",
+    ),
     "integral that is worked out in a condition": (
         r"For $b > 0$, to find the constant: $$\int_0^\infty e^{-x/b} dx = b \int_0^\infty e^{-u} du = %s$$",
         "b",
@@ -637,6 +650,39 @@ DERIVATIONS = {
     ),
 }
 EXPLAINED = {
+    "objective that is given anew in words": (
+        "## Models\n\n"
+        r"Take $$f(x) = \frac12 a x^2.$$"
+        "\n\n## Components\n\n"
+        r"Here the objective is the variance along $x$. Its slope is $$f'(x) = 2 a x$$"
+    ),
+    "local gradient of a node": (
+        r"Forward, $$S = a + b, \qquad p = \frac{a}{S}.$$ At the division, "
+        r"$$\frac{\partial p}{\partial a} = \frac{1}{S}$$"
+    ),
+    "two names that are held fixed": (
+        r"With $m = e^{b}$ and $z = b + \frac{y - m}{m}$ the criterion is $S = \frac12 m (z - b)^2$, and "
+        r"$$\frac{\partial S}{\partial b} = -m (z - b)$$"
+    ),
+    "what would have to hold": r"Independence would mean $$\frac16 = \frac12 \cdot \frac12.$$",
+    "arithmetic that is absurd": r"The condition reads $$2 (1 - 2) + 0 = 0,$$ which is absurd.",
+    "binary numerals": r"All numerals here are binary. We line up the points. Carrying, $$1.1 + 1.1 = 11.0$$",
+    "loss without its half": (
+        r"We use $$L = \frac12 (wx - y)^2.$$ The library does not include the half. There you get "
+        r"$$\frac{\partial L}{\partial w} = 2 (wx - y) x$$"
+    ),
+    "label that a gradient leaves alone": (
+        r"The label is $$t = w x + \frac{c - w x}{p}.$$ The loss is $$L = \frac12 (w x - t)^2.$$ "
+        r"Differentiating, $$\frac{\partial L}{\partial w} = (w x - t) x$$"
+    ),
+    "partial derivative beside a curve": (
+        r"On the curve $$y = x^2$$ we study $$f(x, y) = x^2 y.$$ "
+        r"Then $$\frac{\partial f}{\partial x} = 2xy + 0 = 2xy$$"
+    ),
+    "slope that was estimated": (
+        r"For $f(x) = x^3 - x - 1$ the secant gives $$f'(1) \approx 6.$$ "
+        r"So $$z = 1 - \frac{f(1)}{f'(1)} = 1 - \frac{1^3 - 1 - 1}{6}$$"
+    ),
     "arithmetic of bits": r"We need $$a + b + c = 0.$$ Addition is exclusive or. Solving, $$c = a + b.$$",
     "function with the letter of a constant": r"A sure event is no surprise. Thus $$I(1) = 0$$",
     "centred data": r"We centre the inputs. So $$S = \sum_{i=1}^n (x_i - \bar x)^2 = \sum_{i=1}^n x_i^2$$",
