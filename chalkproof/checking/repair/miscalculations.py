@@ -14,10 +14,10 @@ from chalkproof.formulas.syntax import Node, spelling
 from derive.build import op, sub
 from derive.evaluator import search
 from derive.problem import Problem
-from derive.terms import ONE, SCALAR, ZERO, Op, Term
+from derive.terms import SCALAR, ZERO, Op, Term
 from derive.walk import children, subterms
 
-MAX_SOLVED = 8
+MAX_SOLVED = 9
 _WHOLE = re.compile(r"≈? ?(-?\d{1,30})(?:\.0*)?")
 _EXACT = re.compile(r"-?\d{1,30}([/.]\d{1,30})?")
 
@@ -43,7 +43,7 @@ def wrong_result(result: Node, value: str) -> Iterator[Edit]:
 
 
 def solved_numbers(side: Target, problem: Problem) -> Iterator[Edit]:
-    """For each whole number that multiplies or joins names, the one that would make the sides equal."""
+    """For each whole number that is a coefficient, a term or an entry, the one that makes the sides equal."""
     places = [site for site in sites(side.tree, side.text) if _is_coefficient(site)]
     is_tied = any(isinstance(term, Op) and term.name == "eq" for term in subterms(*_statements(problem)))
     for site in places[-1:] if is_tied or len(places) > MAX_SOLVED else places:
@@ -54,10 +54,11 @@ def solved_numbers(side: Target, problem: Problem) -> Iterator[Edit]:
         raised = side.goal(site.edit(kind, "", 0, str(written + 1)))
         value = written + _steps_to_balance(problem, raised) if raised else written
         term = site.parent if site.is_term else site.parent and site.parent.parent
-        if value > 0 and value != written:
+        is_signed = term is not None and term.node.kind == "signed"
+        if value != written and (value > 0 or side.tree.kind == "matrix" and not is_signed):
             yield site.edit(kind, f"this should be {value}", 2, str(value))
         elif value < 0 and term and term.node.kind == "signed" and term.node.text in OPPOSITE:
-            splices = (flipped(term.node, leading=False), site.becomes(str(-value)))
+            splices = (flipped(term.node, leading=term.is_whole), site.becomes(str(-value)))
             span = (term.node.span[0], site.node.span[1])
             yield Edit(kind, f"this should be {OPPOSITE[term.node.text]} {-value}", 2, span, splices)
 
@@ -69,13 +70,14 @@ def _statements(problem: Problem) -> Iterator[Term]:
 def _is_coefficient(site: Site) -> bool:
     leads = site.parent is not None and site.under("product") and site.parent.node.children[0] is site.node
     is_number = site.role == "value" and site.node.text.isdecimal() and len(site.node.text) < 10
-    return is_number and (leads or site.under("sum", "signed"))
+    is_entry = site.parent is not None and (site.under("matrix") or site.parent.under("matrix"))
+    return is_number and (leads or is_entry or site.under("sum", "signed"))
 
 
 def _steps_to_balance(problem: Problem, raised: Term) -> int:
     """How often the change that gave `raised` has to be made to close the gap at one point, or else 0."""
     gap, other = (sub(*children(goal)) for goal in (problem.goal, raised))
-    if gap.shape != other.shape or gap.shape.columns != ONE:
+    if gap.shape != other.shape:
         return 0
     slope, times = sub(gap, other), "mul" if gap.shape == SCALAR else "dot"
     steps = op("div", op(times, gap, slope), op(times, slope, slope))

@@ -221,7 +221,7 @@ def _worked_out(step: Step, sides: list[Target]) -> list[Candidate]:
     if result is None or len(step.problems) != 1 or step.sign.name != "eq":
         return []
     (problem,) = step.problems
-    if not free_symbols(problem.goal):
+    if not free_symbols(problem.goal) and result.tree.kind != "matrix":
         example = decide(problem, patient=False).counterexample
         return (
             [Candidate(result, edit) for edit in wrong_result(result.tree, example.left)] if example else []

@@ -23,6 +23,10 @@ def patched(check, files, name="notes.md"):
 @pytest.mark.parametrize(
     ("slip", "meant"),
     [
+        (
+            r"3 \begin{pmatrix} 5 \\ 1 \end{pmatrix} = \begin{pmatrix} -23 \\ 3 \end{pmatrix}",
+            r"3 \begin{pmatrix} 5 \\ 1 \end{pmatrix} = \begin{pmatrix} 15 \\ 3 \end{pmatrix}",
+        ),
         (r"\|u\| = u^\top u", r"\|u\|^2 = u^\top u"),
         (
             r"\frac{\exp(a)}{1 + e^{-a}} = \frac{1}{1 + e^a}",

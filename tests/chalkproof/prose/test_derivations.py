@@ -16,6 +16,18 @@ LEAST_SQUARES = (
 )
 # A text with a gap, what is right there, and a slip.
 DERIVATIONS = {
+    "entry of a product": (
+        r"$$y = \begin{bmatrix} 1 & 2 \\ 3 & 4 \end{bmatrix} \begin{bmatrix} 5 \\ 6 \end{bmatrix} "
+        r"= \begin{bmatrix} 17 \\ %s \end{bmatrix}$$",
+        "39",
+        "32",
+    ),
+    "negative entry of a square": (
+        r"$$B = \begin{bmatrix} 1 & -2 \\ 3 & 4 \end{bmatrix}^2 "
+        r"= \begin{bmatrix} -5 & %s \\ 15 & 10 \end{bmatrix}$$",
+        "-10",
+        "7",
+    ),
     "parameter that had a formula in another section": (
         "## Slopes\n\nTake $$y = x^2.$$\n\n## Partial derivatives\n\n"
         r"For $$f(x, y) = x^2 y$$ we get $$\frac{\partial f}{\partial x} = %s x y$$",
