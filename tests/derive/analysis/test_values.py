@@ -162,6 +162,7 @@ def test_no_value_is_given_where_a_careless_one_would_be_wrong(formula):
 
 
 def test_a_wrong_antiderivative_is_not_believed(monkeypatch):
-    monkeypatch.setattr(sp, "integrate", lambda integrand, variable, **_: variable**2)
+    # In place of the cache too, which other tests read and fill.
+    monkeypatch.setattr("derive.analysis.antiderivatives._integrated", lambda _, variable: variable**2)
     with pytest.raises(derive.DerivationError):
         derived(Integral(x, (x, 0, 1)))
