@@ -45,9 +45,11 @@ class Misbinding(NamedTuple):
 
 def misbinding_in(chain: Chain, link: int) -> Misbinding | None:
     """Each side belongs to one link, and a slip that is carried along is found where it starts."""
-    before, own = _misbinding(chain, link), _misbinding(chain, link + 1)
-    is_carried = before and own and before.reason == own.reason
-    return (None if link else before) or (None if is_carried else own)
+    if not link:
+        return _misbinding(chain, 0) or _misbinding(chain, 1)
+    own = _misbinding(chain, link + 1)
+    before = _misbinding(chain, link) if own else None
+    return None if own and before and before.reason == own.reason else own
 
 
 def _misbinding(chain: Chain, position: int) -> Misbinding | None:

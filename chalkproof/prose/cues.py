@@ -11,11 +11,12 @@ _CALCULATE = (
     r"(?:now )?(?:differentiate|expand|multiply (?:\w+ )?out|rewrite|rearrange|simplify|take the de"
     r"|(?:add|sum) (?:up|the|all|over)|collect|regroup|complete the|unroll|integrate)"
 )
+_REQUIRE = r"(?<!the )required|require(?:s|ments?)?|requiring"
 # The formula restricts its variables: it is a premise, a constraint or an equation to be solved.
 CONDITION = _any_of(
     rf"(?:(?<!even )if|when)(?! (?:we|you) {_CALCULATE})",
     r"iff|whenever|unless|provided|such that|so that|s\.?t\.?|subject to|(?:for|at) which|only (?:for|at)",
-    r"assum\w+|suppos\w+|(?<!the )required|require(?:s|ments?)?|requiring|constrain\w+|conditions?",
+    rf"assum\w+|suppos\w+|{_REQUIRE}|constrain\w+|conditions?",
     r"satisf\w+|fulfil\w*|obeys?|impos\w+|demand\w*",
     r"solves?|solutions? (?:of|to)|hypothesis|to make|would like",
     r"(?<!this )(?<!that )(?<!last )(?<!above )(?<!previous )equations?(?=\W*$)",
@@ -32,7 +33,7 @@ REQUIREMENT = _any_of(
 # Of those, the ones that ask for the values at which it holds, whatever its form.
 SOME_VALUES = _any_of(
     r"only (?:for|at|if|when)|(?:for|at) which|such that|iff|exactly (?:if|when)|find all",
-    r"(?<!the )required|require(?:s|ments?)?|requiring",
+    _REQUIRE,
     r"satisf\w+|solv\w+|solutions?|obeys?|demand\w*|must|equations?|equilibri\w+|balanc\w+",
 )
 # The formula says when something else holds, and is not taken to hold itself.

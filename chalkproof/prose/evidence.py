@@ -14,7 +14,13 @@ from chalkproof.prose.forms import (
     simplifies,
 )
 from chalkproof.prose.names import is_constant, letters, mentions, subject
-from chalkproof.prose.roles import CLOSED_OPERATORS, IMPLICATIONS, is_solving, is_worked_out
+from chalkproof.prose.roles import (
+    CLOSED_OPERATORS,
+    IMPLICATIONS,
+    goes_on_with_a_number,
+    is_solving,
+    is_worked_out,
+)
 from chalkproof.prose.site import Site, solves
 
 FOLLOWS = "the text says that it follows from the equation before"
@@ -43,7 +49,7 @@ def evidence(site: Site, position: int) -> str:
         return ""  # A name equals another, or a number, by some fact, and not by rewriting.
     if site.is_condition and is_worked_out(site, left, right):
         return WORKED_OUT
-    if first and position and is_closed(first) and operator_of(first):
+    if goes_on_with_a_number(site, position):
         return NUMBER
     if _calculates(left, right) and not cues.SOME_VALUES.search(site.lead):
         return ARITHMETIC

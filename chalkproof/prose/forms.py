@@ -298,15 +298,15 @@ def _is_turned_product(node: Node) -> bool:
 
 def is_closed(side: Node) -> bool:
     """Has it no names but the variables of its sums and integrals?"""
-    nodes = () if has_derivative(side) else side.walk()
-    variables = {name for node in nodes for each in _differentials(node) for name in names(each)}
+    differentials = () if has_derivative(side) else _differentials(*side.walk())
+    variables = {name for each in differentials for name in names(each)}
     return all(map(is_standard, free_names(side) - variables - {"d"} if variables else free_names(side)))
 
 
 def outer_letters(side: Node) -> set[str]:
     """Its names, but for the usual indices and the variables of its integrals."""
-    nodes = side.walk() if "\\int" in (node.text for node in side.walk()) else ()
-    variables = letters(*(each for node in nodes for each in _differentials(node)))
+    has_integral = any(node.text == "\\int" for node in side.walk())
+    variables = letters(*_differentials(*side.walk())) if has_integral else set()
     return letters(side) - set("ijk") - variables - ({"d"} if variables else set())
 
 
@@ -315,6 +315,6 @@ def has_antiderivative(side: Node) -> bool:
     return any(factor.text == "\\int" for factor in factors)
 
 
-def _differentials(tree: Node) -> list[Node]:
-    factors = parts(tree, "product")
-    return [after for before, after in pairwise(factors) if before.text in _DIFFERENTIALS]
+def _differentials(*trees: Node) -> list[Node]:
+    pairs = (pair for tree in trees for pair in pairwise(parts(tree, "product")))
+    return [after for before, after in pairs if before.text in _DIFFERENTIALS]

@@ -150,8 +150,8 @@ def _is_given(site: Site, position: int, left: Node, right: Node) -> bool:
         return True
     if not has_constant and len(site.chain.signs) > 1 and site.display or site.follows(position):
         return False
-    if position and (first := site.chain.sides[0].tree) and is_closed(first) and operator_of(first):
-        return False  # It goes on working out a number.
+    if goes_on_with_a_number(site, position):
+        return False
     if operator_of(left) in CLOSED_OPERATORS:
         return _is_unknown_rate(site, left) and not (site.display and site.is_consequence)
     if not site.display and len(site.chain.signs) == 1 and not _is_inline_expansion(site, left, right):
@@ -184,6 +184,12 @@ def _is_expansion(site: Site, left: Node, right: Node) -> bool:
 def _is_stated_identity(site: Site, left: Node, right: Node) -> bool:
     is_general = not is_constant(right) or "identity" in site.lead
     return bool(cues.REWRITING.search(site.lead)) and is_general and not lonely(left, right)
+
+
+def goes_on_with_a_number(site: Site, position: int) -> bool:
+    """Is it a later link of a chain that starts with a sum, an integral or the like in no free name?"""
+    first = site.chain.sides[0].tree
+    return bool(position and first and is_closed(first) and operator_of(first))
 
 
 def is_worked_out(site: Site, left: Node, right: Node) -> bool:

@@ -96,9 +96,10 @@ def _fails_or_clashes(found: Interpretation, decide: Decide) -> bool:
 def held_fixed(step: ProseStep, selection: Selection, decide: Decide) -> str:
     """The defined names that a partial derivative may leave alone, such as a target or another node."""
     left, definitions = sides(step)[0], selection.definitions
-    inner = [old for old in definitions if old.key not in set(mentions(left))]
     if not any(is_mark(node, "\\nabla", "\\partial") for node in left.walk()):
         return ""
+    own = set(mentions(left))
+    inner = [old for old in definitions if old.key not in own]
     for held in [[old] for old in inner] + [inner] * (len(inner) > 1):
         others = replace(selection, definitions=tuple(old for old in definitions if old not in held))
         if attempt(step, others, decide)[1].verdict in ("proved", "conditional"):

@@ -54,13 +54,13 @@ def solved_numbers(side: Target, problem: Problem) -> Iterator[Edit]:
         raised = side.goal(site.edit(kind, "", 0, str(written + 1)))
         value = written + _steps_to_balance(problem, raised) if raised else written
         term = site.parent if site.is_term else site.parent and site.parent.parent
-        is_signed = term is not None and term.node.kind == "signed"
-        if value != written and (value > 0 or side.tree.kind == "matrix" and not is_signed):
+        signed = term if term and term.node.kind == "signed" else None
+        if value != written and (value > 0 or side.tree.kind == "matrix" and not signed):
             yield site.edit(kind, f"this should be {value}", 2, str(value))
-        elif value < 0 and term and term.node.kind == "signed" and term.node.text in OPPOSITE:
-            splices = (flipped(term.node, leading=term.is_whole), site.becomes(str(-value)))
-            span = (term.node.span[0], site.node.span[1])
-            yield Edit(kind, f"this should be {OPPOSITE[term.node.text]} {-value}", 2, span, splices)
+        elif value < 0 and signed and signed.node.text in OPPOSITE:
+            splices = (flipped(signed.node, leading=signed.is_whole), site.becomes(str(-value)))
+            span = (signed.node.span[0], site.node.span[1])
+            yield Edit(kind, f"this should be {OPPOSITE[signed.node.text]} {-value}", 2, span, splices)
 
 
 def _statements(problem: Problem) -> Iterator[Term]:

@@ -283,8 +283,9 @@ def _is_whole_argument(site: Site, words: Vocabulary) -> bool:
 def _takes_a_power(site: Site) -> bool:
     """A differential has none, and that of an exponential is a change of what is inside it."""
     before = _factor_before(site).text
-    is_integrated = any(is_mark(node, "\\int") for node in site.root.walk())
-    return before != "\\exp" and not (before in ("d", "\\mathrm{d}") and is_integrated)
+    if before in ("d", "\\mathrm{d}"):
+        return not any(is_mark(node, "\\int") for node in site.root.walk())
+    return before != "\\exp"
 
 
 def _is_squared_whole(node: Node, words: Vocabulary) -> bool:
