@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from chalkproof.formulas.syntax import Chain, Node, is_mark, spelling
-from chalkproof.prose import cues
+from chalkproof.prose.cues import notation
 from chalkproof.prose.knowledge import Knowledge
 from chalkproof.prose.learning import BARRED, Learner
 from chalkproof.prose.names import letters, mentions
@@ -49,7 +49,7 @@ def _sample_means(learner: Learner, chain: Chain, nodes: list[Node]) -> Iterator
     nodes = [*nodes, *(node for old in used if old for node in old.tree.walk())]
     written = " ".join(spelling(node) for node in nodes if barred and node.kind == "script") + " "
     counts = set(re.findall(r"\\sum_\{i eq 1\}\^([A-Za-z])", written))
-    if len(counts) != 1 or cues.OTHER_MEAN.search(learner.passage.earlier):
+    if len(counts) != 1 or notation.OTHER_MEAN.search(learner.passage.earlier):
         return
     explained = {old.key for old in learner.knowledge.items if old.kind in ("definition", "unused")}
     for key in dict.fromkeys(barred):
@@ -67,7 +67,7 @@ def _activations(learner: Learner, nodes: list[Node]) -> Iterator[str]:
     )
     known = {old.key for old in learner.knowledge.items if old.kind in ("type", "definition")}
     for name in sorted({name for text in products for name in _SLOPE.findall(text)} - known):
-        if not cues.MIXES_ENTRIES.search(learner.passage.nearby):
+        if not notation.MIXES_ENTRIES.search(learner.passage.nearby):
             yield rf"{name}: \mathbb{{R}} \to \mathbb{{R}}"
 
 

@@ -1,7 +1,7 @@
 """Why a step is plainly meant to hold."""
 
 from chalkproof.formulas.syntax import Node, is_group, parts
-from chalkproof.prose import cues
+from chalkproof.prose.cues import framing
 from chalkproof.prose.forms import (
     has_form_of_identity,
     is_bare,
@@ -51,7 +51,7 @@ def evidence(site: Site, position: int) -> str:
         return WORKED_OUT
     if goes_on_with_a_number(site, position):
         return NUMBER
-    if _calculates(left, right) and not cues.SOME_VALUES.search(site.lead):
+    if _calculates(left, right) and not framing.SOME_VALUES.search(site.lead):
         return ARITHMETIC
     if site.is_condition and position and opens_product(left, right):
         return OPENED
@@ -74,12 +74,12 @@ def evidence(site: Site, position: int) -> str:
         return f"its left side is {'an' if operator[0] == 'i' else 'a'} {operator} that is being worked out"
     if site.display and site.is_consequence and not is_constant(right) and _is_evaluated(site, left):
         return "its left side is a function that is being worked out"
-    is_deduced = cues.REWRITING.search(site.lead) or cues.DEDUCTION.search(site.lead)
+    is_deduced = framing.REWRITING.search(site.lead) or framing.DEDUCTION.search(site.lead)
     if previous and (not is_variant(previous.tree, left, right) or is_deduced and site.is_first):
         if previous.kind == "definition" and not (is_deduced or solves(previous, left, right)):
             return ""
         return FOLLOWS if site.is_first or site.is_derived else NEXT_ROW
-    if cues.REWRITING.search(site.lead) and not is_equated:
+    if framing.REWRITING.search(site.lead) and not is_equated:
         return "the text puts it forward as an identity"
     if site.is_condition:
         return ""
@@ -90,7 +90,9 @@ def evidence(site: Site, position: int) -> str:
     if _puts_in_definition(site, left, right):
         return "its left side has a name that was just defined, and is being worked out"
     is_value = (
-        cues.VALUE.search(site.lead) and not cues.SOME_VALUES.search(site.lead) and simplifies(left, right)
+        framing.VALUE.search(site.lead)
+        and not framing.SOME_VALUES.search(site.lead)
+        and simplifies(left, right)
     )
     return USUAL_FORM if is_value or has_form_of_identity(left, right) else ""
 

@@ -8,7 +8,7 @@ from chalkproof.formulas.reading import read_term
 from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.syntax import names, parts, spelling
 from chalkproof.notes.model import Sentence
-from chalkproof.prose import cues
+from chalkproof.prose.cues import disowning, grounds, liberties
 from chalkproof.prose.evidence import is_variant
 from chalkproof.prose.forms import HAVE_FORMULAS, has_derivative, is_zero, varies_matrix_entry
 from chalkproof.prose.interpreting import Interpretation
@@ -42,19 +42,19 @@ def excuses(found: Interpretation, example: Counterexample | None) -> Iterator[E
         yield Excuse(f'the text may not claim it ("{said[0]}")')
     is_arithmetic = all(map(is_constant, sides(step)))
     around = f"{step.own_words} {step.passage.nearby}"
-    said = cues.OTHER_RULES.search(around if is_arithmetic else step.own_words)
-    if said := said or cues.OTHER_ARITHMETIC.search(around):
+    said = liberties.OTHER_RULES.search(around if is_arithmetic else step.own_words)
+    if said := said or liberties.OTHER_ARITHMETIC.search(around):
         yield Excuse(f'the text may not mean it exactly ("{said[0]}")')
-    if is_arithmetic and cues.ABSURDITY.search(step.passage.nearby):
+    if is_arithmetic and disowning.ABSURDITY.search(step.passage.nearby):
         yield Excuse("it may be the contradiction at which an argument ends")
     if is_arithmetic and "binary" in step.passage.earlier and not re.search("[2-9]", step.math.text):
         yield Excuse("its numerals may be binary")
     if example and not example.left and is_arithmetic:
         yield Excuse("it may be a convention for what is undefined")
     signs = sum("%" in step.math.text[slice(*side.span)] for side in (step.left, step.right))
-    if signs == 1 or cues.UNIT.match(step.passage.after) and step.right is step.chain.sides[-1]:
+    if signs == 1 or liberties.UNIT.match(step.passage.after) and step.right is step.chain.sides[-1]:
         yield Excuse("its sides may be in different units")
-    if cues.GENERIC_CONSTANT.search(step.passage.earlier + step.passage.after):
+    if liberties.GENERIC_CONSTANT.search(step.passage.earlier + step.passage.after):
         yield Excuse("a constant in it may change from place to place")
     if example and is_rounded(step, example):
         yield Excuse("it may be rounded", frozenset({"sign"}))
@@ -68,7 +68,7 @@ def excuses(found: Interpretation, example: Counterexample | None) -> Iterator[E
         yield Excuse("its sides differ only in their signs, as those of a condition do")
     if any(logarithms) and is_worked_out and any(map(is_constant, sides(step))):
         yield Excuse("its logarithm may be to another base")
-    if varies_matrix_entry(sides(step)[0]) and cues.TIED_ENTRIES.search(
+    if varies_matrix_entry(sides(step)[0]) and grounds.TIED_ENTRIES.search(
         step.passage.earlier + step.own_words
     ):
         yield Excuse("the entry that it varies may stand at two places", frozenset({"sign"}))
@@ -216,7 +216,7 @@ def _renaming(found: Interpretation) -> re.Match[str] | None:
     """Words for a new meaning count only after the last definition that the step uses."""
     passage = found.step.passage
     here = [old.passage.offset for old in found.selection.definitions if old.passage.region == passage.region]
-    return cues.RENAMING.search(passage.earlier[max(here, default=0) - passage.offset :])
+    return liberties.RENAMING.search(passage.earlier[max(here, default=0) - passage.offset :])
 
 
 def unread_assumptions(step: ProseStep) -> list[str]:

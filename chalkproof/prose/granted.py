@@ -10,7 +10,7 @@ from chalkproof.formulas.shapes import STEP_SIZES
 from chalkproof.formulas.syntax import scripts
 from chalkproof.notes.members import for_all
 from chalkproof.notes.model import Step
-from chalkproof.prose import cues
+from chalkproof.prose.cues import grounds
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.roles import IMPLICATIONS
 from derive.build import op, sub
@@ -25,7 +25,7 @@ def if_symmetric(step: ProseStep) -> list[Term]:
     untyped = [value for value in _untyped(step) if _may_be_symmetric(value, step)]
     squares = [each for each in free_symbols(*step.reading.goals) if _is_general_square(each)]
     is_open = any(each.name not in step.knowledge.transposed for each in squares)
-    is_named = is_open and cues.SYMMETRIC_NOUNS.search(step.words_around)
+    is_named = is_open and grounds.SYMMETRIC_NOUNS.search(step.words_around)
     usual = [Var(each) for each in squares if is_named or plain(each.name) in ("\\Sigma", "\\Lambda")]
     return [op("symmetric", value) for value in dict.fromkeys((*untyped, *usual))]
 
@@ -55,7 +55,7 @@ def if_labels(step: ProseStep) -> list[Term]:
 
 def if_scale_is_idle(step: ProseStep) -> Iterator[list[Term]]:
     """Facts by which a named factor may go: it has two values, is 1, or is one of weights with sum 1."""
-    is_two_valued = cues.TWO_VALUES.search(step.words_around)
+    is_two_valued = grounds.TWO_VALUES.search(step.words_around)
     for symbol in _numbers(free_symbols(*step.reading.goals)) if is_two_valued else ():
         yield from ([_squares_to(symbol, is_one)] for is_one in (True, False) if _may_be_label(symbol))
     ones = {old.key for old in step.knowledge.items if old.is_example and old.tree.children[-1].text == "1"}

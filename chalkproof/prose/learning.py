@@ -21,7 +21,7 @@ from chalkproof.formulas.syntax import (
     scripts,
     spelling,
 )
-from chalkproof.prose import cues
+from chalkproof.prose.cues import framing
 from chalkproof.prose.evidence import is_variant
 from chalkproof.prose.forms import has_derivative, is_bare, is_zero
 from chalkproof.prose.knowledge import Kind, Knowledge, Known
@@ -187,7 +187,7 @@ class Learner:
         if head.text in ("i", "j", "k") and bodies[0].kind == "name":
             return  # a case of an index, which says nothing of the next sum over it
         is_case = is_bare(head) and bodies[0].kind == "name" and len(bodies) == 1 and not self.math.display
-        if self._is_a_value(head, bodies) or is_case and cues.GIVEN.search(self.passage.lead):
+        if self._is_a_value(head, bodies) or is_case and framing.GIVEN.search(self.passage.lead):
             value = relation(head, "eq", bodies[0])
             self.knowledge = self.knowledge.leaving_case(key, value)
             self._add("premise", key, value, is_example=True)
@@ -224,7 +224,7 @@ class Learner:
         if head.kind != "product" or head.children[0].text.startswith("\\operatorname"):
             return is_number
         is_other_name = bodies[-1].kind == "name" and letters(head).isdisjoint(letters(*bodies))
-        is_case = is_number and (is_zero(bodies[0]) or not cues.DEFINING.search(self.passage.lead))
+        is_case = is_number and (is_zero(bodies[0]) or not framing.DEFINING.search(self.passage.lead))
         is_at_a_point = is_number and any(node.kind == "script" for node in head.children[-1].walk())
         return is_at_a_point or not self.math.display and (is_other_name or is_case)
 

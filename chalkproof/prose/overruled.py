@@ -4,7 +4,7 @@ import re
 
 from chalkproof.formulas.increments import INCREMENT
 from chalkproof.formulas.inference import plain
-from chalkproof.prose import cues
+from chalkproof.prose.cues import notation
 from chalkproof.prose.forms import design_matrices
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import letters
@@ -20,12 +20,12 @@ _LOSSES = re.compile(r"[LJ]|\\ell|\\mathcal\{L\}|\\operatorname\{(?:[Ll]oss|[Cc]
 def overruled_convention(step: ProseStep) -> str:
     """The reason why the step stays unchecked, or nothing."""
     has_mean = any(isinstance(term, Op) and term.name == "expect" for term in subterms(*step.reading.goals))
-    if has_mean and "E" in letters(*sides(step)) and cues.ENERGY.search(step.words_around):
+    if has_mean and "E" in letters(*sides(step)) and notation.ENERGY.search(step.words_around):
         return "its `E` may be an energy, and not a mean"
     has_increment = any(key.startswith(INCREMENT) for key in step.reading.uses)
-    if has_increment and cues.STOCHASTIC_CALCULUS.search(step.words_around):
+    if has_increment and notation.STOCHASTIC_CALCULUS.search(step.words_around):
         return "the differentials of stochastic calculus are not read"
-    if said := cues.OTHER_ALGEBRA.search(step.passage.nearby) or cues.TUPLE.search(step.passage.lead):
+    if said := notation.OTHER_ALGEBRA.search(step.passage.nearby) or notation.TUPLE.search(step.passage.lead):
         return f'its names may not be real numbers, vectors or matrices ("{said[0]}")'
     if _inverts_a_design_matrix(step):
         return "it inverts a matrix that may not be square"
@@ -83,4 +83,4 @@ def _inverts_a_design_matrix(step: ProseStep) -> bool:
     guessed = {symbol.name for symbol in step.guessed if "invertible" in symbol.properties}
     said = {old.key for old in step.knowledge.items if old.word == "invertible"}
     grams = {name for side in sides(step) for name in design_matrices(side)}
-    return bool(guessed & grams - said and cues.NOT_SQUARE.search(step.words_around))
+    return bool(guessed & grams - said and notation.NOT_SQUARE.search(step.words_around))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from chalkproof.documents.model import Document, Link, Math, Paragraph, Section, Words
-from chalkproof.prose import cues
+from chalkproof.prose.cues import disowning, framing
 
 INLINE, DISPLAY, BREAK = "§", "∎", "¶"
 PARAGRAPHS_APART = 15
@@ -54,9 +54,9 @@ class Passage:
     def denial(self) -> re.Match[str] | None:
         """Words by which the author says that the formula is wrong, or asks whether it is."""
         return (
-            cues.denial(self.nearby)
-            or cues.HESITATION.search(self.lead[-60:])
-            or cues.QUIZ.search(self.earlier)
+            disowning.denial(self.nearby)
+            or disowning.HESITATION.search(self.lead[-60:])
+            or disowning.QUIZ.search(self.earlier)
         )
 
     @property
@@ -128,7 +128,7 @@ def _flatten(run: list[tuple[Section, Paragraph]]) -> tuple[str, list[Mark]]:
     cites: list[str] = []
     for number, (section, paragraph) in enumerate(run):
         first = paragraph.parts[0]
-        if isinstance(first, Words) and (opening := cues.STATEMENT_OR_PROOF.match(first.text.lower())):
+        if isinstance(first, Words) and (opening := framing.STATEMENT_OR_PROOF.match(first.text.lower())):
             is_asserted = opening[1] in _ASSERTING
             theorems += is_asserted
         theorems += section.name in _ASSERTING and section is not run[number - 1][0]

@@ -23,7 +23,7 @@ from chalkproof.formulas.syntax import (
     scripts,
     spelling,
 )
-from chalkproof.prose import cues
+from chalkproof.prose.cues import grounds, notation
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.totals import Total, totals_in
 
@@ -44,13 +44,15 @@ def phrases(step: ProseStep) -> dict[tuple[Node, Node], Node]:
     """Nothing if the rules have nothing to say, or if the probabilities may not be of one distribution."""
     nodes = [node for side in (step.left, step.right) if side.tree for node in side.tree.walk()]
     ratios = {call: ratio for node in nodes for call, ratio in _calls(node)}
-    if _has_a_letter_per_variable(list(ratios)) and not cues.TWO_DISTRIBUTIONS.search(step.passage.nearby):
+    if _has_a_letter_per_variable(list(ratios)) and not notation.TWO_DISTRIBUTIONS.search(
+        step.passage.nearby
+    ):
         ratios = {call: (_of_one_family(top), _of_one_family(given)) for call, (top, given) in ratios.items()}
     joints = list(dict.fromkeys(joint for ratio in ratios.values() for joint in ratio))
     totals = [total for node in nodes for total in totals_in(node)]
     if not totals and not any(given.variables for _, given in ratios.values()):
         return {}
-    if cues.TRANSITION.search(step.passage.nearby) or any(map(_names_states, joints)):
+    if grounds.TRANSITION.search(step.passage.nearby) or any(map(_names_states, joints)):
         return {}
 
     def formula(joint: Joint) -> Node:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from chalkproof.formulas.reading import Reading
 from chalkproof.formulas.syntax import EMPTY, Node, is_group, items, names
-from chalkproof.prose import cues
+from chalkproof.prose.cues import notation
 from chalkproof.prose.forms import is_zero, sum_limits, varied_members
 from chalkproof.prose.model import ProseStep, guessed_in
 from chalkproof.prose.names import free_indices, letters
@@ -109,7 +109,7 @@ def has_wider_sum(step: ProseStep) -> bool:
         return False
     used = letters(*sides(step))
     is_from_zero = any(old.word == "from_zero" and old.letters & used for old in step.knowledge.items)
-    return is_from_zero and _start_at_one(limited) or bool(cues.OWN_RANGE.search(step.own_words))
+    return is_from_zero and _start_at_one(limited) or bool(notation.OWN_RANGE.search(step.own_words))
 
 
 def _start_at_one(sums: Sequence[tuple[Node, ...]]) -> bool:

@@ -6,7 +6,7 @@ from typing import Literal
 from chalkproof.formulas.declarations import FLIPPED
 from chalkproof.formulas.shapes import is_capital
 from chalkproof.formulas.syntax import EMPTY, Chain, Node, core, parts, scripts, spelling
-from chalkproof.prose import cues
+from chalkproof.prose.cues import framing
 from chalkproof.prose.forms import (
     differentiated_name,
     has_derivative,
@@ -34,7 +34,7 @@ def role(site: Site, position: int) -> Role:
     is_hypothesis = [each.name for each in chain.signs[:-1]] == ["colon"] and subject(
         chain.sides[0].tree or EMPTY
     )
-    if is_hypothesis or not site.display and cues.CRITERION.search(site.lead):
+    if is_hypothesis or not site.display and framing.CRITERION.search(site.lead):
         return "nothing"
     if sign.name not in ("eq", "define", *FLIPPED):
         return "premise" if sign.name == "ne" and (site.is_condition or not site.display) else "nothing"
@@ -121,10 +121,16 @@ def _is_result(site: Site, left: Node, right: Node) -> bool:
 def _is_derived_name(site: Site, key: str, position: int) -> bool:
     """Is the formula for a name worked out from what came before, rather than its definition?"""
     old, right = site.knowledge.definition(key), site.chain.sides[position + 1].tree
-    if position or right is None or not site.display or site.is_condition or cues.DEFINING.search(site.lead):
+    if (
+        position
+        or right is None
+        or not site.display
+        or site.is_condition
+        or framing.DEFINING.search(site.lead)
+    ):
         return False
     if old is None and site.defines(key):
-        return bool(cues.REWRITING.search(site.lead)) or site.is_consequence and len(site.chain.signs) > 1
+        return bool(framing.REWRITING.search(site.lead)) or site.is_consequence and len(site.chain.signs) > 1
     if old is None:
         previous = site.follows(0)
         if previous is None or key not in previous.mentions:
@@ -134,7 +140,9 @@ def _is_derived_name(site: Site, key: str, position: int) -> bool:
         return False
     is_near = site.passage.distance(old.passage) <= 1 and not old.passage.is_asserted
     is_row = old.passage is site.passage
-    is_said = site.is_derived or cues.REWRITING.search(site.lead) or cues.CONSEQUENCE.search(site.lead[-45:])
+    is_said = (
+        site.is_derived or framing.REWRITING.search(site.lead) or framing.CONSEQUENCE.search(site.lead[-45:])
+    )
     return is_near and right not in old.tree.children and bool(is_said) and not is_row
 
 
@@ -144,7 +152,7 @@ def _is_given(site: Site, position: int, left: Node, right: Node) -> bool:
     is_condition = site.is_condition and position == _condition_link(site) and bool(letters(left, right))
     if is_condition and not (_is_stated_identity(site, left, right) or is_worked_out(site, left, right)):
         return True
-    if position == 0 and cues.DEFINING.search(site.lead) and not _may_be_identity(site, left, right):
+    if position == 0 and framing.DEFINING.search(site.lead) and not _may_be_identity(site, left, right):
         return True
     if has_constant and is_last and (is_zero(left) or is_zero(right)) and is_solving(site) and site.is_first:
         return True
@@ -183,7 +191,7 @@ def _is_expansion(site: Site, left: Node, right: Node) -> bool:
 
 def _is_stated_identity(site: Site, left: Node, right: Node) -> bool:
     is_general = not is_constant(right) or "identity" in site.lead
-    return bool(cues.REWRITING.search(site.lead)) and is_general and not lonely(left, right)
+    return bool(framing.REWRITING.search(site.lead)) and is_general and not lonely(left, right)
 
 
 def goes_on_with_a_number(site: Site, position: int) -> bool:
@@ -194,7 +202,7 @@ def goes_on_with_a_number(site: Site, position: int) -> bool:
 
 def is_worked_out(site: Site, left: Node, right: Node) -> bool:
     """Few conditions have a bracket on one side, and three terms in the same names on the other."""
-    if cues.SOME_VALUES.search(site.lead):
+    if framing.SOME_VALUES.search(site.lead):
         return False
     is_expanded = site.display and any(
         len(parts(spread, "sum")) > 2 and multiplies_out(bracketed, spread)
@@ -223,7 +231,7 @@ def _condition_link(site: Site) -> int:
 
 
 def is_solving(site: Site) -> bool:
-    return bool(cues.CONDITION.search(site.lead) or cues.SET_TO_ZERO.search(site.lead))
+    return bool(framing.CONDITION.search(site.lead) or framing.SET_TO_ZERO.search(site.lead))
 
 
 def _may_be_identity(site: Site, left: Node, right: Node) -> bool:

@@ -4,7 +4,7 @@ from chalkproof.formulas.errors import Clash
 from chalkproof.formulas.lookup import TRANSPOSES
 from chalkproof.formulas.syntax import Node, core, is_group, is_mark, items, parts, scripts, spelling
 from chalkproof.formulas.vocabulary import IDENTITIES
-from chalkproof.prose import cues
+from chalkproof.prose.cues import notation
 from chalkproof.prose.forms import has_derivative
 from chalkproof.prose.interpreting import Interpretation, interpret
 from chalkproof.prose.model import ProseStep
@@ -66,8 +66,8 @@ def _clash(found: Interpretation) -> Clash | None:
     step, error = found.step, found.step.reading.error
     if not isinstance(error, Clash) or error.span is None:
         return None
-    words = cues.LIKE_ITS_VARIABLE.sub("", step.passage.earlier + step.passage.later)
-    if cues.RESHAPING.search(words) or step.passage.denial:
+    words = notation.LIKE_ITS_VARIABLE.sub("", step.passage.earlier + step.passage.later)
+    if notation.RESHAPING.search(words) or step.passage.denial:
         return None
     has_own_i = any(old.kind == "type" and old.key in IDENTITIES for old in step.knowledge.items)
     if has_own_i or any(old.is_changed for old in found.declared):
@@ -118,5 +118,5 @@ def _transposes_gradient(node: Node) -> bool:
 def _has_one_layout(step: ProseStep) -> bool:
     """Authors lay out derivatives in two ways, but a gradient with a nabla has the shape of its variable."""
     left, right = sides(step)
-    is_said = cues.LAYOUT.search(step.passage.earlier + step.passage.later)
+    is_said = notation.LAYOUT.search(step.passage.earlier + step.passage.later)
     return not is_said and not has_derivative(right) and any(is_mark(node, "\\nabla") for node in left.walk())

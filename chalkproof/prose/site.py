@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from chalkproof.formulas.inference import plain
 from chalkproof.formulas.syntax import Chain, Node, spelling
 from chalkproof.notes.model import Context
-from chalkproof.prose import cues
+from chalkproof.prose.cues import framing
 from chalkproof.prose.forms import has_derivative
 from chalkproof.prose.knowledge import Knowledge, Known
 from chalkproof.prose.names import is_phrase, known_as, letters, mentions, subject
@@ -39,13 +39,13 @@ class Site:
     @property
     def is_condition(self) -> bool:
         """After "setting it to zero" or "solve" only the first equation is given, and the others follow."""
-        if self.is_derived or self._goes_on_from_previous or not cues.is_condition(self.lead):
+        if self.is_derived or self._goes_on_from_previous or not framing.is_condition(self.lead):
             return False
-        return self.is_first or bool(cues.REQUIREMENT.search(self.lead))
+        return self.is_first or bool(framing.REQUIREMENT.search(self.lead))
 
     @property
     def is_consequence(self) -> bool:
-        is_said = cues.CONSEQUENCE.search(self.lead) or cues.REWRITING.search(self.lead)
+        is_said = framing.CONSEQUENCE.search(self.lead) or framing.REWRITING.search(self.lead)
         return self.is_derived or self._goes_on_from_previous or bool(is_said)
 
     @property
@@ -54,8 +54,8 @@ class Site:
             return False
         named = letters(*(side.tree for side in self.chain.sides if side.tree)) - {"I"}
         return bool(
-            cues.GOING_ON.fullmatch(self.lead)
-            or cues.NAMED_RESULT.search(self.lead)
+            framing.GOING_ON.fullmatch(self.lead)
+            or framing.NAMED_RESULT.search(self.lead)
             and named == self.previous.letters - {"I"}
         )
 

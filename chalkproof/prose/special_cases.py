@@ -3,7 +3,7 @@
 import re
 
 from chalkproof.formulas.syntax import Node
-from chalkproof.prose import cues
+from chalkproof.prose.cues import grounds
 from chalkproof.prose.forms import (
     has_antiderivative,
     has_derivative,
@@ -36,8 +36,8 @@ def left_by_form(step: ProseStep) -> Kinds:
         undone = {
             *_LOST_PARTS,
             *["count"] * (is_erased and totals[0] == totals[1]),
-            *["exponent"] * bool(cues.UNIT_SIZE.search(step.words_around)),
-            *["constant"] * bool(is_erased and cues.CENTRING.search(step.words_around)),
+            *["exponent"] * bool(grounds.UNIT_SIZE.search(step.words_around)),
+            *["constant"] * bool(is_erased and grounds.CENTRING.search(step.words_around)),
         }
         # A number that is 1 is left out everywhere, so one that stays somewhere was lost.
         is_lost = vanishing <= _just_left_open(step) or not is_erased and _is_general(step)
@@ -69,7 +69,7 @@ def _is_general(step: ProseStep) -> bool:
     """Who puts in a value while rewriting has some word for it."""
     passage = step.passage
     words = f"{passage.earlier[-CASE_REACH:]} {passage.after} {step.annotations}"
-    return bool(re.search("[a-z]{4}", words)) and not cues.SPECIAL_CASE.search(words) and not step.follows
+    return bool(re.search("[a-z]{4}", words)) and not grounds.SPECIAL_CASE.search(words) and not step.follows
 
 
 def _vanishing_names(step: ProseStep) -> set[str]:

@@ -9,9 +9,9 @@ from chalkproof.formulas.reading import Reading
 from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.syntax import Chain, Node
 from chalkproof.notes.model import Loose, Notes
-from chalkproof.prose import cues
 from chalkproof.prose.binding import misbinding_in
 from chalkproof.prose.conventions import with_conventions
+from chalkproof.prose.cues import disowning, framing, grounds
 from chalkproof.prose.evidence import STANDARD, evidence
 from chalkproof.prose.forms import has_derivative, is_standard_call, is_zero
 from chalkproof.prose.knowledge import Knowledge, Known
@@ -88,7 +88,7 @@ def _explanations_first(formulas: list[Loose], around: dict[Math, Passage]) -> l
             ordered.append(held)
             held = None
         is_statement = loose.math.display or loose.math.text.count("=") > 0
-        is_explained = cues.EXPLANATION.match(passage.after) and not _leads_next_case(passage)
+        is_explained = framing.EXPLANATION.match(passage.after) and not _leads_next_case(passage)
         if held is None and is_statement and is_explained:
             held = loose
         else:
@@ -108,7 +108,7 @@ def _explains(passage: Passage, held: Passage, is_inline: bool) -> bool:
     if passage.region != held.region or not 0 < distance <= held.reach:
         return False
     between = passage.earlier[-distance:]
-    return bool(cues.JOINERS.fullmatch(between)) if is_inline else not cues.NEW_CLAUSE.search(between)
+    return bool(framing.JOINERS.fullmatch(between)) if is_inline else not framing.NEW_CLAUSE.search(between)
 
 
 class _Walk:
@@ -124,7 +124,7 @@ class _Walk:
         self._yield_to_keywords(loose.context.scope)
         learner = Learner(self.knowledge, loose.math, passage)
         is_heading = loose.paragraph is loose.section.heading
-        if loose.math.error or is_heading and cues.DISPUTED.search(loose.section.title.lower()):
+        if loose.math.error or is_heading and disowning.DISPUTED.search(loose.section.title.lower()):
             return
         if self.previous and not _is_just_before(self.previous.passage, passage):
             self.previous = None
@@ -187,7 +187,7 @@ class _Walk:
     def _imply_zero(self, learner: Learner, chain: Chain, passage: Passage) -> None:
         """ "Setting it to zero gives" states an equation that is never written."""
         before = self.previous
-        if before is None or before.passage is passage or not cues.SET_TO_ZERO.search(passage.lead):
+        if before is None or before.passage is passage or not framing.SET_TO_ZERO.search(passage.lead):
             return
         is_written = any(
             side.tree and (is_zero(side.tree) or has_derivative(side.tree)) for side in chain.sides
@@ -204,7 +204,7 @@ class _Walk:
             slip = misbinding_in(site.chain, position)
             slip = (
                 None
-                if slip and (site.passage.denial or cues.EQUAL_TERMS.search(site.passage.nearby))
+                if slip and (site.passage.denial or grounds.EQUAL_TERMS.search(site.passage.nearby))
                 else slip
             )
             if not slip and (each == "nothing" or each != "step" and not site.display):

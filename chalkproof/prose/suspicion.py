@@ -9,7 +9,7 @@ from chalkproof.formulas.shapes import is_capital
 from chalkproof.formulas.syntax import EMPTY, Node, core, is_group, names, parts
 from chalkproof.formulas.vocabulary import FUNCTION_COMMANDS
 from chalkproof.notes.likeness import shared_operator
-from chalkproof.prose import cues
+from chalkproof.prose.cues import disowning, framing, grounds, liberties
 from chalkproof.prose.evidence import FOLLOWS, LATER_LINK, NEXT_ROW, NUMBER, STANDARD, USUAL_FORM, WORKED_OUT
 from chalkproof.prose.forms import differentiated_name, has_derivative, operator_of, sum_limits, varied_names
 from chalkproof.prose.gaps import has_strangers, is_partly_read
@@ -26,25 +26,25 @@ from derive.latex import latex
 from derive.terms import ONE, Op, Symbol, Term, Var
 from derive.walk import children, free_symbols, subterms
 
-_ANY_FACT = (cues.SYMMETRY, cues.UNITY, cues.VANISHING, cues.SAMENESS, cues.APPEAL)
+_ANY_FACT = (grounds.SYMMETRY, grounds.UNITY, grounds.VANISHING, grounds.SAMENESS, grounds.APPEAL)
 # Each other kind of edit is no evidence after words for a fact that would make the step true as it stands.
 EXPLAINED_BY = {
-    "factor": (cues.UNITY,),
-    "scale": (cues.UNIT_SIZE,),
-    "exponent": (cues.IDEMPOTENCE,),
-    "inverse": (cues.INVOLUTION,),
-    "transpose": (cues.SYMMETRY, cues.ORTHOGONALITY),
-    "order": (cues.SYMMETRY, cues.UNITY),
-    "index": (cues.SYMMETRY, cues.SAMENESS, cues.UNITY),
-    "symbol": (cues.SYMMETRY, cues.SAMENESS, cues.VANISHING, cues.APPEAL),
-    "stray": (cues.SYMMETRY, cues.SAMENESS),
+    "factor": (grounds.UNITY,),
+    "scale": (grounds.UNIT_SIZE,),
+    "exponent": (grounds.IDEMPOTENCE,),
+    "inverse": (grounds.INVOLUTION,),
+    "transpose": (grounds.SYMMETRY, grounds.ORTHOGONALITY),
+    "order": (grounds.SYMMETRY, grounds.UNITY),
+    "index": (grounds.SYMMETRY, grounds.SAMENESS, grounds.UNITY),
+    "symbol": (grounds.SYMMETRY, grounds.SAMENESS, grounds.VANISHING, grounds.APPEAL),
+    "stray": (grounds.SYMMETRY, grounds.SAMENESS),
     "signs": (),
-    "complement": (cues.SAMENESS, cues.TWO_VALUES),
-    "exchange": (cues.SYMMETRY, cues.SAMENESS),
+    "complement": (grounds.SAMENESS, grounds.TWO_VALUES),
+    "exchange": (grounds.SYMMETRY, grounds.SAMENESS),
     "covariance": _ANY_FACT,
-    "limit": (cues.ZERO_TERMS,),
-    "function": (cues.MONOTONY,),
-    "brackets": (cues.UNITY,),
+    "limit": (grounds.ZERO_TERMS,),
+    "function": (grounds.MONOTONY,),
+    "brackets": (grounds.UNITY,),
     **dict.fromkeys(("dropped", "extra", "cross", "absolute"), _ANY_FACT),
 }
 _PROBABILITIES = {"p", "q", "P", "Q", "\\pi"}
@@ -75,7 +75,7 @@ def telling_edits(found: Interpretation, fullest: Interpretation, is_settled: bo
         kinds |= {"mirror"}
     # Only words that make all members the same, or pick one of them, explain a lost subscript or sum.
     nearby = found.step.passage.nearby
-    is_lost = "number" in kinds and not (cues.SAMENESS.search(nearby) or cues.ONE_TERM.search(nearby))
+    is_lost = "number" in kinds and not (grounds.SAMENESS.search(nearby) or grounds.ONE_TERM.search(nearby))
     return kinds | {"subscript"} if is_lost else kinds
 
 
@@ -92,13 +92,13 @@ def _is_known_to_transpose(found: Interpretation) -> bool:
     step = found.step
     words = _without_what_was_read(step.words_around, found)
     is_equation = step.sign.name == "eq" and not step.is_turned
-    return is_equation and not cues.SYMMETRY.search(words)
+    return is_equation and not grounds.SYMMETRY.search(words)
 
 
 def _unexplained(found: Interpretation) -> frozenset[str]:
     step, passage = found.step, found.step.passage
-    words = step.words_around.replace(passage.before, cues.ANNOUNCED_SUM.sub("", passage.before))
-    has_lost_constants = cues.LOST_CONSTANTS.search(words)
+    words = step.words_around.replace(passage.before, grounds.ANNOUNCED_SUM.sub("", passage.before))
+    has_lost_constants = liberties.LOST_CONSTANTS.search(words)
     words = _without_what_was_read(words, found)
     stated = [sign for side in (step.left, step.right) for chain in side.chains for sign in chain.signs]
     if any(sign.name in FLIPPED for sign in (step.sign, *stated)):
@@ -108,12 +108,12 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
     if _is_calculation(step) or step.evidence == NUMBER and is_constant(sides(step)[1]):
         return BLATANT | {"result"}
     explained = {kind for kind, facts in EXPLAINED_BY.items() if any(cue.search(words) for cue in facts)}
-    if cues.LOOSENESS.search(step.own_words) or has_lost_constants:
+    if liberties.LOOSENESS.search(step.own_words) or has_lost_constants:
         return _unexplained_by_looseness(found, words, bool(has_lost_constants)) - explained
     if shared_operator(step.reading.goals[0]) == "optimiser":
         return frozenset({"sign", "optimiser"})  # A weight or a power in an objective is a matter of taste.
     if step.shell or step.is_written_out or shared_operator(step.reading.goals[0]):
-        may_mirror = cues.MIRRORING.search(words) or cues.SUBSTITUTION.search(step.own_words)
+        may_mirror = grounds.MIRRORING.search(words) or grounds.SUBSTITUTION.search(step.own_words)
         return SELDOM_EXPLAINED - explained - ({"sign"} if may_mirror else set())
     if step.evidence == STANDARD:
         # Activations come in scaled and shifted variants.
@@ -150,11 +150,13 @@ def _unexplained_by_looseness(found: Interpretation, words: str, has_lost_consta
         old.kind == "type" for old in found.declared
     )
     sure = frozenset({"sign", *["transpose"] * is_typed})
-    if cues.RESCALING.search(words) or step.shell or not found.is_near or has_strangers(found):
+    if liberties.RESCALING.search(words) or step.shell or not found.is_near or has_strangers(found):
         is_bare = not (step.shell or found.selection.definitions) and step.is_long_rearrangement
         return sure.union(["exponent"] * is_bare)
-    is_additive = cues.ONLY_TERMS_LOST.search(words) and cues.ONLY_TERMS_LOST.search(step.own_words)
-    is_truncated = not (has_lost_constants or cues.LOOSENESS.search(cues.TRUNCATION.sub("", step.own_words)))
+    is_additive = liberties.ONLY_TERMS_LOST.search(words) and liberties.ONLY_TERMS_LOST.search(step.own_words)
+    is_truncated = not (
+        has_lost_constants or liberties.LOOSENESS.search(liberties.TRUNCATION.sub("", step.own_words))
+    )
     factors = ["constant", "count"] if is_additive else ["constant"] * is_truncated
     return sure.union(["exponent", "inverse", "power", *factors])
 
@@ -162,17 +164,17 @@ def _unexplained_by_looseness(found: Interpretation, words: str, has_lost_consta
 def _unexplained_in_bound(found: Interpretation, words: str) -> frozenset[str]:
     """Any unstated range may make an inequality hold, but only equality makes the reverse of a law hold."""
     step = found.step
-    if found.unread or step.context.unread or has_strangers(found) or cues.CONTRADICTION.search(words):
+    if found.unread or step.context.unread or has_strangers(found) or disowning.CONTRADICTION.search(words):
         return frozenset()
-    is_in_chain = any(sign.name == "eq" for sign in step.chain.signs) and not cues.SQUEEZE.search(words)
+    is_in_chain = any(sign.name == "eq" for sign in step.chain.signs) and not grounds.SQUEEZE.search(words)
     turned = frozenset({"direction"} if is_in_chain and not found.selection.relations else ())
     if any(cue.search(words) for cue in _ANY_FACT):
         return turned
     drawn = {"inverse", "exponent"} if step.evidence == FOLLOWS else set()
-    is_rearranged = step.evidence == FOLLOWS and cues.REWRITING.search(step.passage.lead)
+    is_rearranged = step.evidence == FOLLOWS and framing.REWRITING.search(step.passage.lead)
     if is_rearranged and step.follows and step.follows.letters == letters(*sides(step)):
         return BLATANT | {"direction"} | drawn
-    if not step.reading.guesses or cues.NAMED_INEQUALITY.search(step.passage.lead):
+    if not step.reading.guesses or grounds.NAMED_INEQUALITY.search(step.passage.lead):
         return BLATANT | {"relation", "direction"} | drawn
     bounded = {old.key for old in found.declared if old.kind == "bound"}
     return frozenset({"direction", *drawn}) if all(each.name in bounded for each in step.guessed) else turned
@@ -198,19 +200,19 @@ def _explained_by_form(step: ProseStep, words: str) -> Iterator[str]:
         yield "absolute"  # the bars were opened for one sign, and not forgotten
     # Weights that a derivative varies one at a time keep no sum.
     weights = {weight for node in nodes for weight in _weights(node)} - varied_names(sides(step)[0])
-    if weights & _PROBABILITIES or weights and cues.WEIGHTING.search(words):
+    if weights & _PROBABILITIES or weights and grounds.WEIGHTING.search(words):
         yield from ("factor", "brackets", "dropped", "extra")  # the weights add up to 1
     if weights & _PROBABILITIES - {each.name for each in weight_families(step)}:
         yield "scale"
     is_log_density = is_phrase(subject(sides(step)[0]) or "")
-    if (is_log_density or cues.UNNORMALISED.search(words)) and not any(map(has_derivative, sides(step))):
+    if (is_log_density or grounds.UNNORMALISED.search(words)) and not any(map(has_derivative, sides(step))):
         lost = ("factor", "dropped", "extra", *["scale"] * (sides(step)[1].kind != "sum"))
         yield from lost * any(node.text in ("\\log", "\\ln") for node in nodes)
-    if cues.FROM_WORDS.search(step.passage.lead) and not cues.REWRITING.search(step.passage.lead):
+    if grounds.FROM_WORDS.search(step.passage.lead) and not framing.REWRITING.search(step.passage.lead):
         yield from ("dropped", "extra", "symbol", "stray")
-    if not cues.GENERALITY.search(words):
+    if not grounds.GENERALITY.search(words):
         yield "covariance"  # Authors take independence for granted.
-    if not cues.GENERALITY.search(words) and not cues.REWRITING.search(step.passage.lead):
+    if not grounds.GENERALITY.search(words) and not framing.REWRITING.search(step.passage.lead):
         yield "cross"  # Orthogonality has too many names.
     sums = [sum(node.text == "\\sum" for node in side.walk()) for side in sides(step)]
     if len({above == EMPTY for _, above in sum_limits(*sides(step))}) > 1:
@@ -251,15 +253,15 @@ def _may_have_two_values(symbol: Symbol) -> bool:
 
 
 def _without_what_was_read(words: str, found: Interpretation) -> str:
-    words = cues.NO_SYMMETRY.sub("", words)
+    words = grounds.NO_SYMMETRY.sub("", words)
     meanings = [entry.meaning for entry in found.step.reading.scope.entries.values()]
     if any(isinstance(meaning, Symbol) and meaning.domain.values for meaning in meanings):
         words = re.sub(r"labels?|binary|signs?|indicators?", "", words)
     named = [each for each in free_symbols(*found.step.reading.goals) if not each.domain.integer]
     if named and all(each.domain.high == ONE and each.domain.high_open for each in named):
-        words = cues.UNIT_SIZE.sub("", words)
+        words = grounds.UNIT_SIZE.sub("", words)
     if not any(map(_may_have_two_values, _bases(*found.step.reading.goals))):
-        words = cues.TWO_VALUES.sub("", words)
+        words = grounds.TWO_VALUES.sub("", words)
     for word in {word for each in named for word in each.properties}:
         words = words.replace(word.replace("_", " "), "")
     if not any(is_capital(each.name) or each.shape.columns != ONE for each in named):
@@ -267,7 +269,7 @@ def _without_what_was_read(words: str, found: Interpretation) -> str:
     matrices = [each for each in named if each.shape.columns != ONE]
     has_pairs = any(len(each.ranges) > 1 or len(each.arguments) > 1 for each in named)
     if not has_pairs or all(each.name in found.step.knowledge.transposed for each in matrices):
-        words = cues.SYMMETRIC_NOUNS.sub("", words)  # `if_symmetric` tries what they may say.
+        words = grounds.SYMMETRIC_NOUNS.sub("", words)  # `if_symmetric` tries what they may say.
     for old in found.declared:
         words = words.replace(old.word.replace("_", " "), "") if old.word else words
     return words

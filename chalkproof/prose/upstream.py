@@ -10,7 +10,7 @@ from itertools import pairwise
 from chalkproof.formulas.differentials import is_derivative
 from chalkproof.formulas.indices import is_index_letter
 from chalkproof.formulas.syntax import EMPTY, Chain, Node, core, is_mark, names, parts, scripts, spelling
-from chalkproof.prose import cues
+from chalkproof.prose.cues import grounds
 from chalkproof.prose.forms import differentiated_name, has_derivative
 from chalkproof.prose.knowledge import Knowledge, Known
 from chalkproof.prose.names import letters, mentions, subject
@@ -57,7 +57,7 @@ def upstream_loss(knowledge: Knowledge, chain: Chain, passage: Passage) -> Itera
     words = passage.earlier + passage.later
     if all(_whole(by) != spelling(by) for by in last):
         words = words.replace("shar", "")  # by the members, which are all taken
-    if not (has_other_path or cues.OTHER_PATHS.search(words)):
+    if not (has_other_path or grounds.OTHER_PATHS.search(words)):
         yield f"{spelling(loss)} = {LOSS}({', '.join(_whole(by) for by in last)})"
 
 

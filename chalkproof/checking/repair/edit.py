@@ -47,6 +47,7 @@ class Edit:
     cost: float
     focus: Span
     splices: tuple[Splice, ...]
+    is_off_by_one: bool = False
 
     @property
     def is_of_the_sign(self) -> bool:

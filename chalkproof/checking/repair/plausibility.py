@@ -17,7 +17,6 @@ _LAYOUT = ("\\left", "\\right", "\\cdot", "\\limits")
 _ADD_OR_REMOVE = (*NAMED_FACTORS, "constant", "dropped", "extra", "cross")
 # On the left, these would only say that two names are equal, or that a term is 0, as may well be.
 _NOT_OF_THE_GIVEN = ("symbol", "stray", "index", "extra", "complement", "exchange")
-SHIFTED_POWER = "this exponent is one too"
 RUN = 4  # tokens
 
 
@@ -54,7 +53,7 @@ def may_be_a_fact(step: Step, target: Target, edit: Edit) -> bool:
     is_no_fact = {
         "brackets": True,
         "inverse": is_fraction,
-        "exponent": edit.description.startswith(SHIFTED_POWER),
+        "exponent": edit.is_off_by_one,
         "order": not step.reading.guesses,
         "constant": _numeric_factors(step.left.tree or EMPTY) > 1,
     }

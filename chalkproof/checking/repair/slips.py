@@ -4,6 +4,7 @@ A rule may offer an edit that cannot be read or is false. The search drops those
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 from chalkproof.checking.repair.edit import Edit, Kind, Piece, Site, Splice
@@ -239,9 +240,10 @@ def off_by_one(site: Site, words: Vocabulary) -> Iterator[Edit]:
     for sign, direction in (("-", "high"), ("+", "low")):
         description = f"this {kind} is one too {direction}"
         if node.kind == "sum" and last.text == OPPOSITE[sign] and last.children[0].text == "1":
-            yield Edit(kind, description, 1.2, node.span, without(node, len(node.children) - 1))
+            edit = Edit(kind, description, 1.2, node.span, without(node, len(node.children) - 1))
         else:
-            yield site.edit(kind, description, 1.3, node.span, f"{sign}1")
+            edit = site.edit(kind, description, 1.3, node.span, f"{sign}1")
+        yield replace(edit, is_off_by_one=True)
 
 
 def wrong_index(site: Site, words: Vocabulary) -> Iterator[Edit]:
