@@ -17,9 +17,10 @@ from chalkproof.notes.chains import shared_wrong_side
 from chalkproof.notes.lemmas import cited_lemmas, earlier_lemma
 from chalkproof.notes.model import Step
 from chalkproof.notes.reading import read_notes
+from chalkproof.prose.glossed import against_the_words
 from chalkproof.prose.judging import judge_prose
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.steps import prose_steps
+from chalkproof.prose.steps import all_steps
 from derive.problem import Fact
 
 MAX_EARLIER_LEMMAS = 8
@@ -78,7 +79,7 @@ def judge_with_lemmas(
     loaded = _load(file)
     step = loaded.steps[position]
     lemmas = _lemmas(step, helpers)
-    if not lemmas or len(step.problems) != 1 or not step.reading.asserts:
+    if not lemmas or len(step.problems) != 1 or not step.reading.asserts or against_the_words(step):
         return None
     problem = replace(step.problems[0], lemmas=step.problems[0].lemmas + lemmas)
     outcome = Engine(mode).decide(problem)
@@ -115,7 +116,7 @@ def _load(file: File) -> _Loaded:
 def _read(file: File) -> _Loaded:
     document = read_document(file.path, file.settings.macros, file.settings.root, file.text)
     notes = read_notes(document)
-    steps = [*notes.steps, *prose_steps(notes)]
+    steps = all_steps(notes)
     inputs = [(str(source.path), digest(source.text)) for source in document.sources]
     inputs += [(str(path), digest_of_file(path)) for path in dict.fromkeys(document.missing)]
     silenced = {math for _, math in document.silences}

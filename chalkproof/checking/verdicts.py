@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from chalkproof.formulas.errors import Clash
 from chalkproof.notes.model import Step
+from chalkproof.prose.glossed import against_the_words
 from derive.outcome import Outcome
 from derive.problem import Problem
 
@@ -25,6 +26,8 @@ def _as_read(step: Step, decide: Callable[[Problem], Outcome]) -> Outcome:
         return Outcome("refuted" if isinstance(reading.error, Clash) else "unchecked", reading.error.message)
     if not reading.asserts:
         return Outcome("unchecked", NOT_ASSERTED)
+    if reason := against_the_words(step):
+        return Outcome("unchecked", reason)
     outcomes = [decide(problem) for problem in step.problems]
     if len(outcomes) == 1:
         return outcomes[0]

@@ -13,6 +13,11 @@ from derive.build import infinite_sign
 from derive.terms import NATURALS, ONE, REALS, SCALAR, SIZES, ZERO, Domain, Shape, Term
 
 NUMBER_SETS = {"R": REALS, "N": NATURALS, "Z": INTEGERS}
+MATRIX_SETS: dict[str, frozenset[str]] = {
+    "M": frozenset(),
+    "GL": frozenset({"invertible"}),
+    "O": frozenset({"orthogonal"}),
+}
 AT_LEAST_ZERO = ("_+", "_0", "_\\ge 0", "_\\geq 0", "^\\ge 0", "^\\geq 0", "_0^+")
 ABOVE_ZERO = ("^+", "_+ +", "_> 0", "^> 0", "_+^*")
 
@@ -26,6 +31,8 @@ class Type:
 
 
 def set_type(state: State, node: Node) -> Type:
+    if matrices := _named_matrices(state, node):
+        return matrices
     base, below, above = scripts(node)
     if base.kind == "script":
         return replace(set_type(state, base), shape=_shape(state, above))
@@ -41,6 +48,23 @@ def set_type(state: State, node: Node) -> Type:
     if base.kind == "group" and not sign:
         return Type(shape, _listed(state, base.children[0]) if base.text == "{}" else _interval(state, base))
     raise Unreadable(f"the set ${spelling(node)}$ is not understood", node.span)
+
+
+def _named_matrices(state: State, node: Node) -> Type | None:
+    r"""`M_n(\mathbb{R})`, `M_{m \times n}(\mathbb{R})`, `GL_n(\mathbb{R})`, `GL(n)` or `O(n)`."""
+    *head, last = parts(node, "product")
+    if not head or not is_group(last, "()"):
+        return None
+    name = re.sub(r"\\\w+\{(\w+)\}", r"\1", "".join(scripts(factor)[0].text for factor in head))
+    sizes = [item for item in items(last.children[0]) if item.text != "\\mathbb{R}"]
+    below = scripts(head[-1])[1]
+    sizes += [] if below == EMPTY else [below]
+    is_real = len(sizes) == 1 and (name != "M" or "\\mathbb{R}" in spelling(last))
+    if name not in MATRIX_SETS or not is_real:
+        return None
+    shape = _shape(state, sizes[0])
+    square = Shape(shape.rows, shape.rows) if shape.columns == ONE else shape
+    return Type(square, properties=MATRIX_SETS[name])
 
 
 def _signed(domain: Domain, sign: str, node: Node) -> Domain:

@@ -25,7 +25,7 @@ _JOINING_WORD = (
     r"(?:where|with|when|for|and|or|if|then|since|otherwise|s\.t\.|subject\\[ ,;]\s*to)"
     rf"(?=\s*(?:{_SPACE}))|otherwise"
 )
-_OPTIMUM = r"(?:arg)?(?:min|max)(?=\s*(?:[_(]|\\\{|\\left|\\limits))"
+_OPTIMUM = r"argm(?:in|ax)(?![A-Za-z])|(?:min|max)(?=\s*(?:[_(]|\\\{|\\left|\\limits))"
 
 LEXEME = re.compile(
     rf"(?<![A-Za-z_^])(?:{_JOINING_WORD}|{_OPTIMUM})|"
@@ -34,6 +34,7 @@ LEXEME = re.compile(
     r"|(?:1|[0-9]\.[0-9]+)e-?[0-9]{1,2}(?![0-9.])"
     r"|\.\.\.+|[0-9]+(?:(?:\{,\}|\\,)[0-9]{3}(?![0-9]))*(?:\.[0-9]+)?|\.[0-9]+|:=|=:|<=|>=|\S"
 )
+_WORD_IN_BRACES = re.compile(r"\s*\{[A-Za-z]{2,}\}")
 ARGUMENTS = {"\\frac": 2, "\\binom": 2, "_": 1, "^": 1}
 
 
@@ -122,6 +123,8 @@ class _Tokenizer:
             return [token]
         if text in words.IGNORED:
             return []
+        if text == "\\mathop" and _WORD_IN_BRACES.match(self.text, self.at, self.stop):
+            return self.text_mode(token)
         if text in words.USUAL_MACROS:
             return self.usual(token)
         if text in ARGUMENTS:

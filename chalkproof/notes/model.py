@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from chalkproof.documents.model import Document, Math, Message, Paragraph, Place, Section
 from chalkproof.formulas.reading import Reading, read_link
@@ -14,7 +14,7 @@ from chalkproof.formulas.syntax import Chain, Node, Side, Sign
 from derive.analysis.conditioning import has_moment, is_restated_exactly
 from derive.problem import Fact, Problem
 from derive.terms import Bind, Derivative, Symbol, Var
-from derive.walk import subterms
+from derive.walk import free_symbols, subterms
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -69,6 +69,24 @@ class Context:
         return Context(scope, kept(self.hypotheses), self.unread, kept(self.consequences))
 
 
+GlossKind = Literal[
+    "derived", "computed", "varying", "random", "matrix", "no_number", "usual",
+    "norm", "matrix_norm", "inner_product", "log_base", "product", "division", "sets", "withdrawn",
+]  # fmt: skip
+
+
+class Gloss(NamedTuple):
+    """What plain words say of a name, or of a notation. One that is `usual` takes back what they said.
+
+    A name that is `computed` from its `sources` is as random as they are, and one that is `derived` from
+    them, as a mean is, may not be.
+    """
+
+    kind: GlossKind
+    name: str = ""
+    sources: frozenset[str] = frozenset()
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Step:
     """Link `position` of `chain`, which is chain number `chain_number` in `split(math.text)`.
@@ -87,6 +105,7 @@ class Step:
     sentence: Sentence | None = None
     cites: tuple[str, ...] = ()
     induction: Symbol | None = None
+    glosses: tuple[Gloss, ...] = ()
 
     @property
     def left(self) -> Side:
@@ -114,6 +133,12 @@ class Step:
     def premises(self) -> tuple[Node, ...]:
         """The equations of which it is said to be a new form."""
         return ()
+
+    @property
+    def guessed(self) -> list[Symbol]:
+        """The symbols of its reading whose types were inferred."""
+        inferred = guessed_in(self.reading.scope)
+        return [symbol for symbol in free_symbols(*self.reading.goals) if symbol in inferred]
 
     @property
     def doubts(self) -> tuple[str, ...]:
@@ -160,6 +185,11 @@ class Step:
         edited = replace(edited, signs=tuple(replace(new, approach=old.approach) for new, old in signs))
         reading = read_link(replace(edited, conditions=()), self.position, self.reading.scope)
         return replace(reading, conditions=self.reading.conditions, bound=self.reading.bound)
+
+
+def guessed_in(scope: Scope) -> set[Symbol]:
+    meanings = (entry.meaning for entry in scope.entries.values() if entry.guess)
+    return {meaning for meaning in meanings if isinstance(meaning, Symbol)}
 
 
 def _facts(hypotheses: tuple[Hypothesis, ...], earlier: Scope, later: Scope) -> tuple[Fact, ...]:

@@ -41,7 +41,7 @@ def with_upper_indices(chains: list[Chain]) -> list[Chain]:
 
     def bracketed(node: Node) -> Node | None:
         base, below, above = scripts(node)
-        if base.text in families and (_counter(node) in counters or above.text == "0"):
+        if base.text in families and (_counter(node) in counters or above.text in ("0", "1")):
             return replace(node, children=(base, below, Node("group", "()", (above,), above.span)))
         return None
 
@@ -89,8 +89,9 @@ def _is_member(node: Node, nodes: list[Node], chains: list[Chain]) -> bool:
             and name == "W"
         )
     has_optimum = any(core(each).text == name and is_mark(scripts(each)[2], "*") for each in nodes)
+    has_first = is_shifted and any(core(each).text == name and scripts(each)[2].text == "1" for each in nodes)
     is_vector = any(node in _vectors_in(each) for each in nodes)
-    return has_optimum or is_vector or any(_is_update(chain, node) for chain in chains)
+    return has_optimum or has_first or is_vector or any(_is_update(chain, node) for chain in chains)
 
 
 def _counts_patterns(counter: str, nodes: list[Node]) -> bool:

@@ -28,7 +28,7 @@ from chalkproof.prose.knowledge import Kind, Knowledge, Known
 from chalkproof.prose.names import PI, is_constant, is_phrase, letters, mentions, subject, transposed_names
 from chalkproof.prose.passages import Passage
 from chalkproof.prose.roles import Role
-from chalkproof.prose.wording import constant_of, is_equated, is_named_sigmoid, is_reintroduced, words_on
+from chalkproof.prose.wording import constant_of, is_given_anew, is_named_sigmoid, is_reintroduced, words_on
 
 INDEX = Node("name", "i")
 _USED_SIGNS = {"eq", "define", "in", "colon", "to", "assign", "approx", "implies", "iff", *FLIPPED}
@@ -101,7 +101,7 @@ class Learner:
         name = parts(tree, "product")[0].text
         if name == "\\sigma" and is_named_sigmoid(self.passage) and not self.knowledge.definition(name):
             self.state(rf"{name}(u) = \frac{{1}}{{1 + e^{{-u}}}}")
-        if is_equated(self.passage):
+        if is_given_anew(self.passage):
             self.update(tree)
         if is_reintroduced(self.passage):
             keys = [key for item in items(tree) if (key := subject(item)) and self._is_from_elsewhere(key)]

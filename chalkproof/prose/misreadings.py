@@ -15,7 +15,7 @@ from chalkproof.prose.hints import NOT_RANDOM
 from chalkproof.prose.interpreting import Interpretation
 from chalkproof.prose.kinds import BLATANT, SELDOM_EXPLAINED, Excuse, Kinds, about_calls, unread
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.names import called_names, calls, letters, mentions, transposed_names
+from chalkproof.prose.names import called_names, calls, letters, mentions, stem, transposed_names
 from chalkproof.prose.selection import sides
 from derive.terms import SCALAR, Derivative, Op, Symbol
 from derive.walk import free_symbols, subterms
@@ -174,11 +174,7 @@ def _loses_a_function(step: ProseStep) -> bool:
     first, *others = step.symbols_by_side
     explained = free_symbols(*(each.fact.statement for each in step.context.hypotheses))
     vanishing = first.difference(*others, explained).intersection(step.guessed)
-    return any(each.arguments and _stem(each) in letters(sides(step)[0]) for each in vanishing)
-
-
-def _stem(symbol: Symbol) -> str:
-    return plain(re.split(r"[_^']", symbol.name)[0])
+    return any(each.arguments and stem(each) in letters(sides(step)[0]) for each in vanishing)
 
 
 def _is_operator(name: str, step: ProseStep, described: set[str]) -> bool:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from chalkproof.formulas.reading import Reading, read_link
-from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.statements import split
 from chalkproof.formulas.syntax import EMPTY, Chain, Node
 from chalkproof.notes.chains import shared_wrong_side
@@ -74,12 +73,6 @@ class ProseStep(Step):
         return (self.follows.tree,) if self.follows else ()
 
     @property
-    def guessed(self) -> list[Symbol]:
-        """The symbols of its reading whose types were inferred."""
-        inferred = guessed_in(self.reading.scope)
-        return [symbol for symbol in free_symbols(*self.reading.goals) if symbol in inferred]
-
-    @property
     def symbols_by_side(self) -> list[set[Symbol]]:
         return [set(free_symbols(side)) for side in children(self.reading.goals[0])]
 
@@ -123,11 +116,6 @@ class ProseStep(Step):
         if self.shell and (opened := without_shell(edited, self.position)):
             edited = opened[0]
         return read_link(edited, self.position, self.reading.scope, infer=True)
-
-
-def guessed_in(scope: Scope) -> set[Symbol]:
-    meanings = (entry.meaning for entry in scope.entries.values() if entry.guess)
-    return {meaning for meaning in meanings if isinstance(meaning, Symbol)}
 
 
 @lru_cache(maxsize=512)

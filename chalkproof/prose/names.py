@@ -26,6 +26,7 @@ from chalkproof.formulas.syntax import (
     spelling,
 )
 from chalkproof.formulas.vocabulary import FUNCTION_COMMANDS, IDENTITIES
+from derive.terms import Symbol
 
 _STANDARD = re.compile(
     r"[eI]|\\(pi|infty|Gamma|(mathrm|mathbf|mathbb)\{[deI01]\}|operatorname\{(tr|Tr|trace|diag|sign|sgn|erf)\})"
@@ -45,6 +46,11 @@ def letters(*trees: Node) -> set[str]:
     marks |= {id(node.children[1]) for node in nodes if _is_frobenius_norm(node) or _is_sized_identity(node)}
     written = {node.text for node in nodes if node.kind == "name" and id(node) not in marks}
     return {plain(name) for name in written if not is_standard(name) or name == "E"}
+
+
+def stem(symbol: Symbol) -> str:
+    """Its name as `letters` gives it."""
+    return plain(re.split(r"[_^']", symbol.name)[0])
 
 
 def _is_frobenius_norm(node: Node) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from chalkproof.formulas.declarations import FLIPPED
 from chalkproof.formulas.scope import Scope
-from chalkproof.prose.model import guessed_in
+from chalkproof.notes.model import guessed_in
 from derive.terms import (
     MATRIX_PROPERTIES,
     NATURALS,

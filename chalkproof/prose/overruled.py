@@ -6,6 +6,7 @@ from chalkproof.formulas.increments import INCREMENT
 from chalkproof.formulas.inference import plain
 from chalkproof.prose.cues import notation
 from chalkproof.prose.forms import design_matrices
+from chalkproof.prose.glossed import against_the_words
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import letters
 from chalkproof.prose.ranges import has_outlying_index, has_wider_sum
@@ -27,6 +28,8 @@ def overruled_convention(step: ProseStep) -> str:
         return "the differentials of stochastic calculus are not read"
     if said := notation.OTHER_ALGEBRA.search(step.passage.nearby) or notation.TUPLE.search(step.passage.lead):
         return f'its names may not be real numbers, vectors or matrices ("{said[0]}")'
+    if reason := against_the_words(step):
+        return reason
     if _inverts_a_design_matrix(step):
         return "it inverts a matrix that may not be square"
     if _has_constant_loss(step):

@@ -8,8 +8,8 @@ from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.templates import stated
 from chalkproof.notes.adjectives import OF_EACH, OF_PAIRS
 from chalkproof.notes.members import for_all
+from chalkproof.notes.model import guessed_in
 from chalkproof.prose.knowledge import Known
-from chalkproof.prose.model import guessed_in
 from chalkproof.prose.typing_names import without_bound
 from derive import build
 from derive.build import op

@@ -4,15 +4,16 @@ from collections.abc import Iterator, Sequence
 
 from chalkproof.formulas.reading import Reading
 from chalkproof.formulas.syntax import EMPTY, Node, is_group, items, names
+from chalkproof.notes.model import guessed_in
 from chalkproof.prose.cues import notation
 from chalkproof.prose.forms import is_zero, sum_limits, varied_members
-from chalkproof.prose.model import ProseStep, guessed_in
+from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import free_indices, letters
 from chalkproof.prose.selection import sides
 from derive.build import op
 from derive.latex import latex
 from derive.problem import Fact
-from derive.terms import INFINITY, ONE, ZERO, Bind, Derivative, Symbol, Term, Var
+from derive.terms import INFINITY, ONE, ZERO, Bind, Derivative, Num, Op, Symbol, Term, Var
 from derive.walk import children, free_symbols, indexed_ranges, subterms
 
 # A sum up to one of these stops at some point of a sequence, and not at its end.
@@ -27,6 +28,7 @@ def implied_ranges(reading: Reading) -> list[Fact]:
         *_of_varied_members(reading),
         *_of_first_sum(reading),
         *_of_first_member(reading),
+        *_of_normalisers(reading),
     )
     return [Fact(statement, latex(statement)) for statement in (op("le", *pair) for pair in pairs)]
 
@@ -75,6 +77,17 @@ def _of_first_member(reading: Reading) -> Iterator[tuple[Term, Term]]:
         is_guessed = isinstance(total.high, Var) and total.high.symbol in guessed_in(reading.scope)
         if total.high and is_guessed and any(_runs_over(total, family) for family in firsts):
             yield ONE, total.high
+
+
+def _of_normalisers(reading: Reading) -> Iterator[tuple[Term, Term]]:
+    """Who divides by a sum, or takes its logarithm, means one with a term in it."""
+    guessed = guessed_in(reading.scope)
+    for term in subterms(*reading.goals):
+        match term:
+            case Op("log" | "div", (*_, Bind("sum", _, _, Num() as low, Var() as high))) if (
+                high.symbol in guessed
+            ):
+                yield low, high
 
 
 def has_outlying_index(step: ProseStep) -> bool:

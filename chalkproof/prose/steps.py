@@ -8,12 +8,13 @@ from chalkproof.documents.model import Math
 from chalkproof.formulas.reading import Reading
 from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.syntax import Chain, Node
-from chalkproof.notes.model import Loose, Notes
+from chalkproof.notes.model import Loose, Notes, Step
 from chalkproof.prose.binding import misbinding_in
 from chalkproof.prose.conventions import with_conventions
 from chalkproof.prose.cues import disowning, framing, grounds
 from chalkproof.prose.evidence import STANDARD, evidence
 from chalkproof.prose.forms import has_derivative, is_standard_call, is_zero
+from chalkproof.prose.glosses import glosses_in_force
 from chalkproof.prose.knowledge import Knowledge, Known
 from chalkproof.prose.learning import Learner, relation
 from chalkproof.prose.model import ProseStep, all_chains, continued
@@ -33,9 +34,16 @@ _CASE = re.compile(r"\W*\b(when|if|for) §(?:[\s,:§¶]|and|then)*$")
 NOT_YET_READ = Reading((), Scope())
 
 
-def prose_steps(notes: Notes) -> list[ProseStep]:
-    """The steps, in the order of the text. `judge_prose` gives them their types."""
+def all_steps(notes: Notes) -> list[Step]:
+    """Those of the claims and then the others, with what the words say of their names."""
     around = passages(notes.document)
+    glosses = glosses_in_force(around)
+    steps = (*notes.steps, *_prose_steps(notes, around))
+    return [replace(step, glosses=glosses[step.math]) if glosses.get(step.math) else step for step in steps]
+
+
+def _prose_steps(notes: Notes, around: dict[Math, Passage]) -> list[ProseStep]:
+    """In the order of the text. `judge_prose` gives them their types."""
     walk = _Walk()
     for loose in _explanations_first(_with_worded_types(notes.loose, around), around):
         walk.read(loose, around[loose.math])

@@ -32,7 +32,7 @@ EXPLAINED_BY = {
     "factor": (grounds.UNITY,),
     "scale": (grounds.UNIT_SIZE,),
     "exponent": (grounds.IDEMPOTENCE,),
-    "inverse": (grounds.INVOLUTION,),
+    "inverse": (grounds.INVOLUTION, grounds.REPEATING),
     "transpose": (grounds.SYMMETRY, grounds.ORTHOGONALITY),
     "order": (grounds.SYMMETRY, grounds.UNITY),
     "index": (grounds.SYMMETRY, grounds.SAMENESS, grounds.UNITY),

@@ -79,6 +79,14 @@ _SIZED_NOUN = r"§[ -](?:(?!of |by |and |with )[\w-]+ ){0,3}(?:matrix|vector)"
 _LIES_IN = re.compile(r" (?:is|are|lies?) in §")
 _HAS_SIZE = re.compile(rf" (?:is|be) (?:an?|the) {_SIZED_NOUN}\b(?! of (?:vec|matr|block|func))")
 _SIZE_FIRST = re.compile(rf"\b(?:an?|the) {_SIZED_NOUN} $")
+# Such variables may depend on each other all the same.
+_QUALIFIED = re.compile(
+    r"\b(?:conditionally|pairwise|not|never) (?:independent|i\.?i\.?d)"
+    r"|\b(?:independent|uncorrelated|i\.?i\.?d\.?)(?: [\w§,]+){0,5} (?:given|condition\w+ (?:up)?on)\b"
+)
+_REPLACED = re.compile(
+    r"\b(?:now (?:replace|change)|halve|anneal|reset|redefine|we (?:double|decay)) (?:the (?:\w+ ){1,2})?$"
+)
 _LINKED = re.compile(r"(?<!\bof)(?<!\bin)(?<!\bon)(?<!\bto)(?<!\bby)(?<!\binto)(?<!\bonto) $|^$")
 
 
@@ -98,23 +106,25 @@ def words_on(passage: Passage) -> list[str]:
         and not before[0].endswith(("of ", "probability is ", " on ", "ed by "))
     ):
         runs.append(before[1])
-    if (after := _AFTER.match(passage.after)) and _is_subject(passage):
+    if (after := _AFTER.match(passage.after)) and is_subject(passage):
         runs.append(after[2])
     if passage.before.endswith("columns of ") and re.match(" are (?:linearly )?independent", passage.after):
         runs.append("independent columns")
     if _DENOTED.search(passage.before[-120:]) and (named := _NAMED.match(passage.after)):
         runs.append(named[1])
-    return list(dict.fromkeys(meaning for run in runs for meaning in _meanings(run)))
+    meanings = dict.fromkeys(meaning for run in runs for meaning in _meanings(run))
+    is_qualified = _QUALIFIED.search(f"{passage.lead[-60:]}§{passage.after[:80]}")
+    return [each for each in meanings if not (is_qualified and each in ("independent", "uncorrelated"))]
 
 
-def _is_subject(passage: Passage) -> bool:
+def is_subject(passage: Passage) -> bool:
     """In "the rank of § is positive", the words after the formula are not about it."""
     return bool(_LINKED.search(passage.before[-6:]))
 
 
 def is_named_sigmoid(passage: Passage) -> bool:
     """As in "the logistic function §" or "§ is the sigmoid"."""
-    is_said_after = _IS_SIGMOID.match(passage.after) and _is_subject(passage)
+    is_said_after = _IS_SIGMOID.match(passage.after) and is_subject(passage)
     has_parameter = re.search("gain|steep|slope|temperature", passage.before + passage.after)
     return bool(is_said_after or _SIGMOID_FIRST.search(passage.before)) and not has_parameter
 
@@ -124,7 +134,7 @@ def membership_in_words(before: str, own: str, after: str, passage: Passage) -> 
 
     `own` is the text of the formula, and `before` and `after` those of its neighbours.
     """
-    if _is_subject(passage):
+    if is_subject(passage):
         if _LIES_IN.match(passage.after) and after.lstrip().startswith("\\math"):
             return f"{own} \\in {after}"
         if _HAS_SIZE.match(passage.after) and after.count("\\times") == 1:
@@ -150,11 +160,11 @@ def constant_of(passage: Passage) -> str:
     return next(said, "") if passage.function and not is_denied else ""
 
 
-def is_equated(passage: Passage) -> bool:
-    """As in "§ = cos §", where the definition is half in words."""
-    return passage.after.lstrip().startswith("=")
+def is_given_anew(passage: Passage) -> bool:
+    """As in "we halve §", or in "§ = cos §", where the definition is half in words."""
+    return passage.after.lstrip().startswith("=") or bool(_REPLACED.search(passage.before[-60:]))
 
 
 def is_reintroduced(passage: Passage) -> bool:
     """As in "now § is the potential": the name may no longer mean what it did."""
-    return bool(_REINTRODUCED.match(passage.after) and _is_subject(passage))
+    return bool(_REINTRODUCED.match(passage.after) and is_subject(passage))

@@ -8,7 +8,7 @@ from chalkproof.checking.repair.edit import NAMED_FACTORS, Edit, edited
 from chalkproof.checking.repair.targets import Target
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.parser import parse
-from chalkproof.formulas.syntax import EMPTY, Node, is_group, names, parts, scripts
+from chalkproof.formulas.syntax import EMPTY, Node, bound_names, core, is_group, names, parts, scripts
 from chalkproof.notes.model import Step
 from derive.walk import free_symbols
 
@@ -17,6 +17,7 @@ _LAYOUT = ("\\left", "\\right", "\\cdot", "\\limits")
 _ADD_OR_REMOVE = (*NAMED_FACTORS, "constant", "dropped", "extra", "cross")
 # On the left, these would only say that two names are equal, or that a term is 0, as may well be.
 _NOT_OF_THE_GIVEN = ("symbol", "stray", "index", "extra", "complement", "exchange")
+_FIRST_POWER = (EMPTY, Node("number", "1"))
 RUN = 4  # tokens
 
 
@@ -35,6 +36,8 @@ def is_copy(step: Step, target: Target, edit: Edit) -> bool:
     others = list(filter(None, map(_parsed, written)))
     return (
         _plainly(changed) in map(_plainly, others)
+        or edit.kind == "exchange"
+        and any(_factors(changed) == _factors(each) for each in others)
         or edit.kind in _ADD_OR_REMOVE
         and any(_terms(changed, "+") == _terms(each, "+") for each in others)
     )
@@ -75,6 +78,8 @@ def is_far_fetched(step: Step, target: Target, edit: Edit) -> bool:
         return True
     if edit.kind in ("constant", "number"):
         return False
+    if edit.kind in ("symbol", "stray") and _has_lost_an_index(target.tree, changed):
+        return True
     if edit.kind in _NOT_OF_THE_GIVEN and target.span == step.left.span and step.reading.goals:
         return True
     if (
@@ -87,6 +92,12 @@ def is_far_fetched(step: Step, target: Target, edit: Edit) -> bool:
     return _doubles(changed, may_cancel) > _doubles(
         _parsed(target.text[slice(*target.span)]) or target.tree, may_cancel
     )
+
+
+def _has_lost_an_index(side: Node, changed: Node) -> bool:
+    """Is a letter that a sum runs over now written under the sign alone?"""
+    before, after = (Counter(node.text for node in tree.walk()) for tree in (side, changed))
+    return any(after[index] == 1 < before[index] for index in bound_names(side))
 
 
 def _loses_a_name(step: Step, target: Target) -> bool:
@@ -114,6 +125,11 @@ def _terms(side: Node, signs: str) -> Counter[Node]:
     return Counter(
         term.children[0] if term.kind == "signed" and term.text in signs else term for term in terms
     )
+
+
+def _factors(side: Node) -> Counter[Node]:
+    written = (factor for factor in parts(side, "product") if factor.kind != "mark")
+    return Counter(core(factor) if scripts(factor)[1:] == _FIRST_POWER else factor for factor in written)
 
 
 def _doubles(side: Node, may_cancel: bool) -> int:

@@ -39,7 +39,8 @@ TWO_VALUES = any_of(
     r"coins?|(?:0|zero)e?s? (?:or|and) (?:1|one)s?|yes(?:/|[ -]or[ -])no|on(?:/|[ -]or[ -])off|spins",
 )
 # Something equals its own square.
-IDEMPOTENCE = any_of(TWO_VALUES.pattern, r"ortho\w+|idempotent|project\w+")
+REPEATING = any_of(r"idempotent|twice (?:\w+ ){1,7}once")
+IDEMPOTENCE = any_of(TWO_VALUES.pattern, REPEATING.pattern, r"ortho\w+|project\w+")
 UNITY = any_of(
     UNIT_SIZE.pattern,
     IDEMPOTENCE.pattern,
@@ -56,7 +57,11 @@ WEIGHTING = any_of(
     r"probabilit\w+|distribution|softmax|simplex|convex combination|mixture|responsibilit\w+|posteriors?",
     r"attention|weighted (?:average|mean)|proportions|shares|policy",
 )
-CENTRING = any_of(r"cent(?:er|r)(?:ed|ing)|(?:we|to) cent(?:er|re)|zero[ -]mean|mean (?:is )?zero|demean\w*")
+CENTRING = any_of(
+    r"cent(?:er|r)(?:ed|ing)|(?:we|to) cent(?:er|re)|zero[ -]mean|mean (?:is )?zero|demean\w*",
+    r"(?:subtracted|removed) (?:[\w-]+ ){1,2}means?",
+    r"means? (?:was|were|ha(?:s|ve) been) (?:subtracted|removed)",
+)
 VANISHING = any_of(
     CENTRING.pattern,
     r"zero|vanish\w*|cancel\w*|perpendicular|unbiased|independen\w+|uncorrelated|i\.?i\.?d",

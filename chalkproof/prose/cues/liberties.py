@@ -23,7 +23,7 @@ LOOSENESS = any_of(
     RESCALING.pattern,
     r"(?<!sum )(?<!sums )(?<!add )(?<!adds )up to|drop(?!out)\w*|ignor\w+|neglect\w*|discard\w*",
     r"omit\w*\b(?![ -]variable)",
-    r"approximat(?:e(?! post)|es|ed|ely|ing)|roughly|rounded",
+    r"(?<!error of )(?<!error in )approximat(?:e(?! post)|es|ed|ely|ing)|roughly|rounded",
     r"(?:not|n't) (?:affect|matter|change)|irrelevant|negligible|orders? of magnitude|suppress\w+",
     r"le(?:ave|aves|aving|ft) out|disregard\w*",
 )
@@ -47,7 +47,7 @@ LOST_CONSTANTS = any_of(
 # One letter stands for any constant.
 GENERIC_CONSTANT = any_of(
     r"constants?\b[^.¶]{0,80}\b(?:chang|var[yi]|differ)\w* (?:from|at each|between)",
-    r"generic (?:\w+ )?constants?",
+    r"generic (?:\w+ )?constants?|differ\w+ (?:\w+ )?(?:at|in|on) each (?:appear|occurr|use)\w*",
 )
 # What follows a result, and may be in another unit than what it was worked out from.
 UNIT = re.compile(

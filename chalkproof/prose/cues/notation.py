@@ -10,7 +10,7 @@ OTHER_ALGEBRA = any_of(
     r"complex(?:-valued)? (?:vector|matri|inner|entr)\w*|quaternions?|non-?commut\w+",
     r"group elements?|elements?(?: §| and)* (?:of|in) (?:a|any|the) (?:non-?abelian )?(?:group|ring)(?! of)",
 )
-TUPLE = any_of(r"(?:pair|tuple)s?(?=\W*$)")
+TUPLE = any_of(r"(?<!each )(?<!every )(?<!all )(?<!of )(?<!per )(?:pair|tuple)s?(?=\W*$)")
 NOT_SQUARE = any_of(r"design|tall|thin|wide|fat|rectangular|non-?square|not square|more (?:rows|columns)")
 MIXES_ENTRIES = any_of(r"softmax|(?:layer|batch)[ -]?norm\w*")
 TWO_DISTRIBUTIONS = any_of(r"(?:true|data|target) (?:law|distribution|density)|approximat\w+|empirical")

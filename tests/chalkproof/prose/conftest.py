@@ -6,15 +6,17 @@ from chalkproof.checking.repair.search import find_repair
 from chalkproof.documents.reading import read_document
 from chalkproof.notes.reading import read_notes
 from chalkproof.prose.judging import judge_prose
-from chalkproof.prose.steps import prose_steps
+from chalkproof.prose.steps import all_steps
 from derive.decide import decide
 
 
 @pytest.fixture
 def steps():
-    return lambda text, suffix=".md": prose_steps(
-        read_notes(read_document(Path(f"notes{suffix}"), text=text))
-    )
+    def prose_steps(text, suffix=".md"):
+        notes = read_notes(read_document(Path(f"notes{suffix}"), text=text))
+        return [step for step in all_steps(notes) if step.role == "prose"]
+
+    return prose_steps
 
 
 @pytest.fixture

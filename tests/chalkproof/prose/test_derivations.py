@@ -16,6 +16,16 @@ LEAST_SQUARES = (
 )
 # A text with a gap, what is right there, and a slip.
 DERIVATIONS = {
+    "the error of an approximation": (
+        r"The error of approximating $a$ by $b$ is $$e = (a - b)^2 = a^2 - %s a b + b^2$$",
+        "2",
+        "",
+    ),
+    "one for each pair": (
+        r"There is one for each pair: $$c = 2 \cdot \frac{k (k - 1)}{2} = k^2 %s k$$",
+        "-",
+        "+",
+    ),
     "entry of a product": (
         r"$$y = \begin{bmatrix} 1 & 2 \\ 3 & 4 \end{bmatrix} \begin{bmatrix} 5 \\ 6 \end{bmatrix} "
         r"= \begin{bmatrix} 17 \\ %s \end{bmatrix}$$",
@@ -662,6 +672,16 @@ DERIVATIONS = {
     ),
 }
 EXPLAINED = {
+    "an optimiser in mathop": (r"$$u = \mathop{argmax}_t 2 f(t) - 2 g(t) = \mathop{argmax}_t f(t) - g(t)$$"),
+    "a first iterate": r"$$q^{t+1} = q^t Q = q^1 Q^t$$",
+    "a repair that leaves a sum no index": (
+        r"With $$m = \max_u f(u)$$ we get $$g'(m) = 0 \to m = \frac{1}{N} \sum_{i=1}^N x_i$$"
+    ),
+    "twice as once": r"Twice is the same as once: $$\text{tr}(H K H H) = \text{tr}(K H)$$",
+    "means subtracted": r"We subtracted the means. So $$v = \sum_i (x_i - \bar x)^2 = \sum_i x_i^2$$",
+    "another at each place": (
+        r"Each $e_k$ is a different one at each appearance: $$\frac{1 + e_1}{1 + e_1} = 1 + e_2$$"
+    ),
     "objective that is given anew in words": (
         "## Models\n\n"
         r"Take $$f(x) = \frac12 a x^2.$$"
@@ -948,3 +968,10 @@ def test_a_step_size_leaves_a_clash_of_declared_shapes_certain(verdicts):
     text = r"With $X \in \mathbb{R}^{n \times p}$, $y \in \mathbb{R}^n$ and $\lambda > 0$, "
     assert verdicts(text + r"$$b = (X X^\top + \lambda I)^{-1} X^\top y$$") == ["suspect"]
     assert verdicts(text + r"$$b = (X^\top X + \lambda I)^{-1} X^\top y$$") == []
+
+
+def test_a_sum_under_a_logarithm_has_a_term(verdicts):
+    text = r"With $u_k \in \mathbb{R}^d$, $$q = 2 \log \sum_{k=1}^K e^{w^\top u_k} = %s$$"
+    assert verdicts(text % r"\log \sum_{k=1}^K e^{w^\top u_k} + \log \sum_{j=1}^K e^{w^\top u_j}") == [
+        "proved"
+    ]
