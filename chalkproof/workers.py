@@ -25,11 +25,16 @@ SHARE_AFTER_SECONDS = 0.02
 
 
 class Task(NamedTuple):
-    """A call to make in a worker. The function, its arguments and its result are pickled."""
+    """A call to make in a worker. The function, its arguments and its result are pickled.
+
+    `setup` loads what the tasks of a job share, in time of its own. It must have ended well once before,
+    since the parent also calls it, for the workers that replace lost ones to start with what it keeps.
+    """
 
     function: Callable[..., Any]
     arguments: tuple[Any, ...]
     seconds: float
+    setup: "Task | None" = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +84,7 @@ class _Progress:
     results: dict[int, Any] = field(default_factory=dict)
     batch_size: int = 0
     batch_started: float = 0
+    has_lost_a_worker: bool = False
 
 
 class _Worker:
@@ -124,6 +130,9 @@ class _Pool:
             if not worker.running and (job := self._work_for(worker.job)):
                 worker.begin(job)
         while len(self.workers) < self.size and (job := self._work_for(None)):
+            if job.has_lost_a_worker and (setup := job.waiting[0][1].setup):
+                with suppress(Exception):  # The worker meets the same error, and reports it.
+                    setup.function(*setup.arguments)
             self.workers.append(_Worker())
             self.workers[-1].begin(job)
         return bool(self.active)
@@ -139,6 +148,7 @@ class _Pool:
             if isinstance(job.results[slot], Lost):  # It may have been left in any state.
                 worker.stop()
                 self.workers.remove(worker)
+                job.has_lost_a_worker = True
             if len(job.results) == job.batch_size:
                 self._advance(job, [job.results[slot] for slot in range(job.batch_size)])
 
@@ -184,6 +194,8 @@ def _serve(pipe: Connection, parents_end: Connection) -> None:
 
 
 def _attempt(task: Task) -> Any:
+    if task.setup and isinstance(lost := _attempt(task.setup), Lost):
+        return lost
     signal.setitimer(signal.ITIMER_PROF, task.seconds)
     try:
         return task.function(*task.arguments)

@@ -38,20 +38,28 @@ def _check_afresh(file: File, mode: Mode, is_new: bool) -> Job:
     if isinstance(outline, Notice):
         return Checked(Outline(file, (), notices=(outline,)), [])
     file = outline.file
+    setup = loading(file)
     answers = yield [
-        Task(tasks.judge, (file, step.index, mode), _seconds(file, step)) for step in outline.steps
+        Task(tasks.judge, (file, step.index, mode), _seconds(file, step), setup) for step in outline.steps
     ]
     steps = [
         replace(bare, reason=answer.reason, lost=True) if isinstance(answer, Lost) else answer
         for bare, answer in zip(outline.steps, answers, strict=True)
     ]
     refuted = [step for step in steps if step.verdict == "refuted"]
-    answers = yield [Task(tasks.repair, (file, step, mode), _seconds(file, step)) for step in refuted]
+    answers = yield [Task(tasks.repair, (file, step, mode), _seconds(file, step), setup) for step in refuted]
     for step, answer in zip(refuted, answers, strict=True):
         if isinstance(answer, Lost):
             answer = replace(step, hint=f"the search for a repair was cut short: {answer.reason}", lost=True)
         steps[step.index] = answer
     return Checked(outline, steps)
+
+
+def loading(file: File) -> Task:
+    """A book may take longer to read than a step may take to decide."""
+    from chalkproof.checking import tasks
+
+    return Task(tasks.keep, (file,), READ_SECONDS)
 
 
 def _seconds(file: File, step: StepResult) -> float:

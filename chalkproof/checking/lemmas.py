@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from chalkproof.cache import key_of
+from chalkproof.checking.first_pass import loading
 from chalkproof.checking.plan import Checked, Helper, Mode
 from chalkproof.checking.results import StepResult
 from chalkproof.workers import Job, Lost, Task, run_jobs
@@ -56,7 +57,12 @@ def _retry_file(checked: Checked, members: dict[str, list[_Member]], tried: set[
             from chalkproof.checking import tasks  # A run in which nothing changed imports no mathematics.
 
             stored = yield [
-                Task(tasks.judge_with_lemmas, (file, position, helpers, mode), file.settings.step_seconds)
+                Task(
+                    tasks.judge_with_lemmas,
+                    (file, position, helpers, mode),
+                    file.settings.step_seconds,
+                    loading(file),
+                )
             ]
             if isinstance(stored[0], Lost):
                 steps[position] = replace(step, lost=True)

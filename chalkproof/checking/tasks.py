@@ -49,6 +49,14 @@ def prepare(file: File) -> None:
     outline(file)
 
 
+def keep(file: File) -> None:
+    """Hold on to this version of the file alone, so that no later check is given it for a newer one."""
+    try:
+        _load(file)
+    finally:
+        _read.cache_clear()
+
+
 def judge(file: File, position: int, mode: Mode) -> StepResult:
     loaded, engine = _load(file), Engine(mode)
     step, bare = loaded.steps[position], loaded.outline.steps[position]
@@ -105,6 +113,7 @@ def _lemmas(step: Step, helpers: tuple[Helper, ...]) -> tuple[Fact, ...]:
     return (*cited, *earlier[-MAX_EARLIER_LEMMAS:])
 
 
+@lru_cache(maxsize=4)
 def _load(file: File) -> _Loaded:
     loaded = _read(file._replace(version=""))
     if loaded.outline.file.version != file.version:

@@ -65,3 +65,28 @@ def test_leaving_early_leaves_no_process():
     assert next(results) == (0, [1])
     results.close()
     assert multiprocessing.active_children() == before
+
+
+LOADED_BY = []
+
+
+def load_slowly():
+    if not LOADED_BY:
+        end = time.process_time() + 0.2
+        while time.process_time() < end:
+            pass
+        LOADED_BY.append(os.getpid())
+
+
+def loaded_by():
+    return LOADED_BY[0]
+
+
+def test_a_setup_has_its_own_time_and_is_inherited_after_a_loss():
+    def job():
+        calls = (loaded_by, spin, loaded_by, spin, loaded_by)
+        return (yield [Task(call, (), 0.05, Task(load_slowly, (), 5)) for call in calls])
+
+    [(_, results)] = run_jobs([job()], 1)
+    assert [isinstance(result, Lost) for result in results] == [False, True, False, True, False]
+    assert results[2] == results[4] == os.getpid() != results[0]
