@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.indices import index_lists, is_index_letter
@@ -27,6 +28,7 @@ POSITIVE = Domain(low=ZERO, low_open=True)
 BOLD = re.compile(r"\\(?:mathbf|boldsymbol|vec)\{(\\?\w+)\}")
 
 
+@lru_cache(maxsize=1024)
 def plain(name: str) -> str:
     return BOLD.sub(r"\1", name)
 

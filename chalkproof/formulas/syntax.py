@@ -25,6 +25,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 from chalkproof.formulas.vocabulary import BIG_OPERATORS, BOTH_SIGNS, INDEX_LETTERS
 from derive.terms import Span
@@ -36,13 +37,17 @@ class Node:
     text: str = ""
     children: tuple[Node, ...] = ()
     span: Span = field(default=(0, 0), compare=False)
+    _descendants: list[Node] = field(default_factory=list, init=False, compare=False, repr=False)
 
     def walk(self) -> Iterator[Node]:
-        pending = [self]
-        while pending:
-            node = pending.pop()
-            yield node
-            pending.extend(reversed(node.children))
+        """Itself and all below it, parents first. Each step asks many questions of the same trees."""
+        if self.children and not self._descendants:
+            pending, found = list(reversed(self.children)), []
+            while pending:
+                found.append(node := pending.pop())
+                pending.extend(reversed(node.children))
+            self._descendants.extend(found)
+        return chain((self,), self._descendants)
 
 
 EMPTY = Node("empty")

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 
 from chalkproof.formulas.heads import head_of
@@ -35,6 +36,7 @@ PI = "\\pi"
 _SQUARED = ("\\sigma", "\\hat{\\sigma}", "s", "R", "r", "\\chi")
 
 
+@lru_cache(maxsize=1024)
 def is_standard(name: str) -> bool:
     return name in FUNCTION_COMMANDS or bool(_STANDARD.fullmatch(name) or EXPECTATIONS.fullmatch(name))
 
@@ -42,8 +44,11 @@ def is_standard(name: str) -> bool:
 def letters(*trees: Node) -> set[str]:
     """The author's own names, without scripts or bold type. The scripts of `A^T`, `|A|_F`, `I_n` are none."""
     nodes = [node for tree in trees for node in tree.walk()]
-    marks = {id(_last_superscript(node)) for node in nodes if _is_transposed(node)}
-    marks |= {id(node.children[1]) for node in nodes if _is_frobenius_norm(node) or _is_sized_identity(node)}
+    with_scripts = [node for node in nodes if node.kind == "script"]
+    marks = {id(_last_superscript(node)) for node in with_scripts if _is_transposed(node)}
+    marks |= {
+        id(node.children[1]) for node in with_scripts if _is_frobenius_norm(node) or _is_sized_identity(node)
+    }
     written = {node.text for node in nodes if node.kind == "name" and id(node) not in marks}
     return {plain(name) for name in written if not is_standard(name) or name == "E"}
 

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from chalkproof.documents.model import Document, Link, Math, Paragraph, Section, Words
 from chalkproof.prose.cues import disowning, framing
@@ -94,8 +95,9 @@ def _function_near(functions: list[tuple[int, str]], start: int, at: int, end: i
     return next((name for where, name in near if start <= where <= end), "")
 
 
-def _sentences(text: str) -> list[str]:
-    return [sentence for sentence in _SENTENCE_END.split(text) if sentence.strip()]
+@lru_cache(maxsize=16)
+def _sentences(text: str) -> tuple[str, ...]:
+    return tuple(sentence for sentence in _SENTENCE_END.split(text) if sentence.strip())
 
 
 def _regions(root: Section) -> list[list[tuple[Section, Paragraph]]]:
