@@ -11,6 +11,7 @@ from chalkproof.formulas.reading import Reading, read_link
 from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.statements import split
 from chalkproof.formulas.syntax import Chain, Node, Side, Sign
+from chalkproof.notes.implied import implied_facts
 from derive.analysis.conditioning import has_moment, is_restated_exactly
 from derive.problem import Fact, Problem
 from derive.terms import Bind, Derivative, Symbol, Var
@@ -172,6 +173,7 @@ class Step:
         ):
             hypotheses = stated
         given = (*_facts(hypotheses, *scopes), *self.reading.conditions)
+        given += implied_facts(*scopes, [*self.reading.goals, *(f.statement for f in given)])
         known = _facts(self.context.consequences, *scopes)
         return tuple(Problem(goal, given, known, self.induction) for goal in self.reading.goals)
 

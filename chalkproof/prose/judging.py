@@ -26,6 +26,7 @@ from chalkproof.prose.trying import (
     attempt,
     differing_inside,
     held_fixed,
+    holds_as_once_assumed,
     inside_its_operator,
     selections,
     with_integrands_compared,
@@ -146,6 +147,9 @@ def _failed(step: ProseStep, tried: list[Tried], decide: Decide, find_repair: Fi
             break
         spares_calls = any(doubt.is_about_calls for doubt in doubts[found])
         repair = _telling_repair(found.step, kinds, decide, find_repair)
+        if repair and holds_as_once_assumed(step, found.selection, decide):
+            reason = "it holds under an earlier assumption"
+            break
         if repair and not (spares_calls and _edits_a_call(found.step, repair)):
             return Judgement(failure, found.step, found.step.evidence, repair, found.assumed)
         kinds &= BLATANT

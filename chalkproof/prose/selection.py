@@ -1,10 +1,12 @@
 """Choose, from all that is known, the little that bears on one step."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from chalkproof.formulas.declarations import FLIPPED
 from chalkproof.formulas.inference import PROBABILITY
 from chalkproof.formulas.syntax import Node, core, names, parts
+from chalkproof.prose.cues import framing
 from chalkproof.prose.evidence import STANDARD
 from chalkproof.prose.forms import differentiated_name, has_derivative, is_standard_call, varied_names
 from chalkproof.prose.knowledge import Known
@@ -34,7 +36,7 @@ class Selection:
     """`definitions` come after those that they use. `reach` is how many sections back types are taken from.
 
     With `latest`, a name stands for the last formula that was derived for it, not the one that defined it.
-    No type is inferred from the side that is `distrusted`.
+    No type is inferred from the side that is `distrusted`. With `lasting`, words and bounds never expire.
     """
 
     definitions: tuple[Known, ...] = ()
@@ -44,6 +46,7 @@ class Selection:
     latest: bool = False
     probability_rules: bool = False
     distrusted: Node | None = None
+    lasting: bool = False
 
 
 def sides(step: ProseStep) -> list[Node]:
@@ -66,7 +69,7 @@ def declarations(step: ProseStep, selection: Selection) -> list[Known]:
     for old in step.knowledge.items:
         distance = step.passage.distance(old.passage)
         is_local = old.kind == "bound" or old.word in _OF_THE_MOMENT
-        limit = 0 if is_local else NEAR if old.kind == "word" else distance
+        limit = distance if selection.lasting or old.kind == "type" else 0 if is_local else NEAR
         is_near = distance <= min(limit, distance if selection.reach is None else selection.reach)
         if old.kind in ("type", "word", "bound") and is_near and not old.letters.isdisjoint(used):
             found.append(old)
@@ -140,6 +143,25 @@ def with_relations(step: ProseStep, selection: Selection) -> Selection:
     others = [old for old in usable if not old.is_example and _bears_on(step, old, used)]
     chosen = replace(selection, relations=(*others[:MAX_RELATIONS], *values), with_assumptions=True)
     return with_definitions(step, chosen, NEAR)
+
+
+def with_old_assumptions(step: ProseStep, selection: Selection) -> Iterator[Selection]:
+    """With the words of earlier sections about its names, and each relation that was assumed of them."""
+    lasting = replace(selection, lasting=True)
+    if declarations(step, lasting) != declarations(step, selection):
+        yield lasting
+    used = letters(*trees(step, selection)) | _INDICES
+    assumed = [
+        old
+        for old in step.knowledge.items
+        if old.kind == "premise"
+        and old not in selection.relations
+        and old.letters <= used
+        and framing.ASSUMING.search(old.passage.before)
+        and not _restates(step, old)
+        and not _fixes_the_point(step, old)
+    ]
+    yield from (replace(lasting, relations=(*selection.relations, old)) for old in assumed[-MAX_RELATIONS:])
 
 
 def _bears_on(step: ProseStep, old: Known, used: set[str]) -> bool:

@@ -18,7 +18,15 @@ from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import letters, mentions
 from chalkproof.prose.narrowing import POSITIVE_BY_CONVENTION
 from chalkproof.prose.overruled import overruled_convention
-from chalkproof.prose.selection import NEAR, Selection, body_of, sides, with_definitions, with_relations
+from chalkproof.prose.selection import (
+    NEAR,
+    Selection,
+    body_of,
+    sides,
+    with_definitions,
+    with_old_assumptions,
+    with_relations,
+)
 from chalkproof.prose.shapes import tries_both_layouts
 from derive.outcome import Counterexample, Outcome
 from derive.problem import Problem
@@ -105,6 +113,12 @@ def held_fixed(step: ProseStep, selection: Selection, decide: Decide) -> str:
         if attempt(step, others, decide)[1].verdict in ("proved", "conditional"):
             return ", ".join(f"${spelling(old.tree.children[0])}$" for old in held)
     return ""
+
+
+def holds_as_once_assumed(step: ProseStep, selection: Selection, decide: Decide) -> bool:
+    """What was assumed long before proves nothing, but the author may still rely on it."""
+    outcomes = (attempt(step, each, decide)[1] for each in with_old_assumptions(step, selection))
+    return any(outcome.verdict in ("proved", "conditional") for outcome in outcomes)
 
 
 def with_needs_met(step: ProseStep, found: Interpretation, outcome: Outcome, decide: Decide) -> Tried:

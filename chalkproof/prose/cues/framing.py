@@ -48,6 +48,7 @@ NAMED_RESULT = re.compile(
 _REASON = re.compile(r", (?:since|because)\W*$")
 # So does a main clause that works something out, as in "to find the optimum, we differentiate".
 _WORKING = re.compile(rf"\bwe (?:first |then )?(?:{_CALCULATE}|compute|calculate|take the (?:grad|partial))")
+ASSUMING = any_of(r"assum\w+|suppose|loss of generality|w\.?l\.?o\.?g|throughout|from now on|normali[sz]\w+")
 GIVEN = re.compile(r"\b(?:given|if|when|at|event|condition\w* on)(?: that)?\W*$")
 SET_TO_ZERO = re.compile(r"\b(?:set|equat)\w* .{0,70}\b(?:to|with|equal) (?:zero|§|0)|\bvanish")
 # The formula is said to come from the one before, or to be another form of it.
