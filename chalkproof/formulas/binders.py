@@ -2,6 +2,7 @@
 
 from chalkproof.formulas import inference, syntax
 from chalkproof.formulas.calls import Factors
+from chalkproof.formulas.domains import demands_on
 from chalkproof.formulas.doubts import ATTAINED_EXTREMUM
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.indices import is_index_letter, range_of, whole_number
@@ -107,6 +108,8 @@ def big_operator(state: State, head: Node, rest: Factors) -> tuple[Term, Factors
             if variable.low and variable.high:
                 state.limits[variable.symbol] = Range(variable.low, variable.high)
         value = state.term(body)
+        if kind not in ("sum", "product"):
+            wheres += demands_on(state, [variable.symbol for variable in variables])
     if kind != "sum" and value.shape != SCALAR:
         raise Unreadable(f"`{base.text}` is read only over numbers", head.span)
     if kind.startswith("arg") and len(variables) > 1:

@@ -5,6 +5,8 @@ from itertools import pairwise
 
 from chalkproof.formulas.binders import bound_symbol
 from chalkproof.formulas.calls import Factors
+from chalkproof.formulas.differentiation import vet_held_inputs
+from chalkproof.formulas.domains import require_range_in_domain
 from chalkproof.formulas.doubts import GUESSED_RANGE
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.indices import is_index_letter
@@ -28,7 +30,7 @@ from chalkproof.formulas.unknowns import opaque
 from chalkproof.formulas.vocabulary import DIFFERENTIALS, FUNCTION_COMMANDS
 from derive import build
 from derive.build import infinite_sign
-from derive.terms import INFINITY, NATURALS, REALS, SCALAR, At, Bind, Symbol, Term, Var
+from derive.terms import INFINITY, NATURALS, REALS, SCALAR, At, Bind, Definition, Span, Symbol, Term, Var
 
 _MEASURES = ("\\mu", "\\nu", "\\lambda", "\\pi", "\\mathbb{P}", *"PQFVAS")
 # Functions and processes, against which an integral is one of Stieltjes or Ito.
@@ -51,7 +53,15 @@ def limit(state: State, head: Node, rest: Factors) -> Term:
     symbol = bound_symbol(state, name, body, SCALAR, NATURALS if counts else REALS)
     where = build.op("gt" if spelling(side) == "+" else "lt", Var(symbol), target) if is_sided else None
     with state.binding({name: symbol}):
-        return Bind("limit", symbol, state.term(body), None, target, where, span=(head.span[0], body.span[1]))
+        value, span = state.term(body), (head.span[0], body.span[1])
+    _vet_defined_variable(state, name, value, span)
+    return Bind("limit", symbol, value, None, target, where, span=span)
+
+
+def _vet_defined_variable(state: State, name: str, body: Term, span: Span) -> None:
+    entry = state.declared(name)
+    if entry and isinstance(entry.meaning, Definition) and not entry.meaning.parameters:
+        vet_held_inputs(state, entry.meaning, body, span)
 
 
 def _counts(state: State, name: str, body: Node) -> bool:
@@ -138,7 +148,10 @@ def integral(state: State, head: Node, rest: Factors) -> tuple[Term, Factors]:
         raise Unreadable("only an integral over a number is read", span)
     symbol = bound_symbol(state, name, body)
     with state.binding({name: symbol}):
-        return Bind("integral", symbol, state.term(body), low, high, span=span), rest[position + 2 :]
+        integrand = state.term(body)
+        require_range_in_domain(state, symbol, low, high, span)
+    _vet_defined_variable(state, name, integrand, span)
+    return Bind("integral", symbol, integrand, low, high, span=span), rest[position + 2 :]
 
 
 def _differential_out_of_sign(factors: Factors) -> Factors:

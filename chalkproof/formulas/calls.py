@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from chalkproof.formulas import inference
+from chalkproof.formulas.domains import demands
 from chalkproof.formulas.errors import Undeclared, Unreadable
 from chalkproof.formulas.indices import domain_range, index
 from chalkproof.formulas.lookup import Found, is_function, shape_of
@@ -147,6 +148,8 @@ def applied(
     expected = meaning.arguments if isinstance(meaning, Symbol) else [p.shape for p in meaning.parameters]
     shapes = [shape if term == ZERO else term.shape for term, shape in zip(arguments, expected, strict=True)]
     _doubt_moved_definitions(state, entry, arguments)
+    demanded = demands(state, entry, arguments)
+    state.demands += demanded
     wide = list(dict.fromkeys(shape for shape in shapes if shape != SCALAR))
     is_entrywise = len(wide) == 1 and all(shape == SCALAR for shape in (*expected, use.shape))
     if shapes != list(expected) and isinstance(use, Apply) and (other := _instance(state, entry, shapes)):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from chalkproof.formulas.attempts import Attempt, attempts, only
 from chalkproof.formulas.binders import bound_symbol
+from chalkproof.formulas.calls import ranges_of
 from chalkproof.formulas.declarations import index_ranges, keys_of, subjects
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.heads import Head, head_of, script_names, unsquared
@@ -51,13 +52,18 @@ def defined(
     scope, ranges = index_ranges([node for node in of_indices if node.kind == "relation"], scope)
     said = {subject.text for node in of_indices for subject in subjects(node)}
     head = _head(written, [name for name in letters if name in said or _may_run(name, body, scope)])
-    inside = _with_parameter_types(head, [node for node in remarks if node not in of_indices], scope)
+    of_parameters = [node for node in remarks if node not in of_indices]
+    inside = _with_parameter_types(head, of_parameters, scope)
+    domain = () if infer else tuple(node for node in of_parameters if _restricts(node, inside))
     draft = _Draft(head, body, ranges, infer)
     found = draft.read(inside)
     definition, state = found.value, found.state
     uses = state.uses - {*draft.parameters, *head.indices}
     if head.key in uses or not state.asserts or state.free.keys() - set(head.indices):
         raise Unreadable(f"the formula does not give ${head.name}$ one value", body.span)
+    uses |= {name for node in domain for name in names(node) if name in scope.entries} - {*draft.parameters}
+    is_piece = _is_another_piece(scope.entries.get(head.key), definition, domain)
+    doubts = () if infer else (*state.doubts, *[f"only the last piece of ${head.name}$ is used"] * is_piece)
     own = (*definition.indices, *definition.parameters)
     uses |= keys_of(found.scope, [term for symbol in own for term in declaration_terms(symbol)])
     guessed = {key: entry for key, entry in state.inferred.items() if entry.meaning not in own}
@@ -73,9 +79,25 @@ def defined(
             keys,
             (written, body),
             origin=origin,
-            doubts=() if infer else tuple(state.doubts),
+            doubts=doubts,
+            domain=domain,
         ),
     ), head.key
+
+
+def _restricts(remark: Node, inside: Scope) -> bool:
+    """A space such as `R^n` gives a parameter its type and no more."""
+    entries = (inside.entries.get(spelling(subject)) for subject in subjects(remark))
+    domains = [entry.meaning.domain for entry in entries if entry and isinstance(entry.meaning, Symbol)]
+    return remark.kind == "relation" and not (remark.text == "in" and set(domains) == {REALS})
+
+
+def _is_another_piece(old: Entry | None, new: Definition, domain: tuple[Node, ...]) -> bool:
+    """Was the name last defined on another domain, or for another range of indices?"""
+    if old is None or not isinstance(old.meaning, Definition):
+        return False
+    starts = [[extent.low for extent in ranges_of(each)] for each in (old.meaning, new)]
+    return bool(old.domain and domain) and old.domain != domain or starts[0] != starts[1]
 
 
 def _by_entries(written: Node, body: Node, remarks: list[Node]) -> tuple[Node, Node, list[Node]]:

@@ -5,10 +5,11 @@ from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.shapes import entry_of, fresh_indices
 from chalkproof.formulas.state import State
 from chalkproof.formulas.substitution import Substitution
+from chalkproof.formulas.syntax import is_mark
 from derive import build
 from derive.analysis.conditioning import has_moment
 from derive.latex import latex
-from derive.terms import ONE, SCALAR, Apply, At, Num, Op, Shape, Span, Symbol, Tabulate, Term, Var
+from derive.terms import ONE, SCALAR, Apply, At, Definition, Num, Op, Shape, Span, Symbol, Tabulate, Term, Var
 from derive.walk import free_symbols, map_children, subterms
 
 
@@ -93,10 +94,28 @@ def _by_definition(state: State, body: Term, variable: Apply, span: Span) -> Ter
     opened = Substitution({}, rewrite=freed).term(body)
     if point.symbol not in free_symbols(opened):
         raise NotDependent(f"${latex(body)}$ is not written in terms of ${definition.name}$", span)
+    if _only_input(definition) in free_symbols(opened):
+        is_partial = any(is_mark(node, "\\partial", "\\nabla") for node in state.plan.nodes)
+        vet_held_inputs(state, definition, opened, span, may_hold=is_partial)
     row, column = fresh_indices()
     member = Apply(definition, (Var(row), Var(column))[: len(extents)])
     value = Tabulate(row, column, member, shape) if extents else variable
     return At(differentiated(state, opened, freed(variable), span), point.symbol, value)
+
+
+def vet_held_inputs(state: State, varied: Definition, body: Term, span: Span, may_hold: bool = False) -> None:
+    """After `u = 2x` an author may mean `x` to move with `u`, as in a change of variable."""
+    held = [each for each in free_symbols(varied.body) if each in free_symbols(body)]
+    if _only_input(varied) in held and not may_hold:
+        raise Unreadable(f"${held[0].name}$ moves with ${varied.name}$: write it in terms of that", span)
+    if any(not each.domain.integer for each in held):
+        state.doubts.append(f"what ${varied.name}$ is defined by is held fixed while it varies")
+
+
+def _only_input(definition: Definition) -> Symbol | None:
+    inputs = free_symbols(definition.body)
+    is_number = len(inputs) == 1 and inputs[0].shape == SCALAR and not inputs[0].ranges
+    return inputs[0] if is_number else None
 
 
 def _require_one_value(body: Term, variable: Apply, span: Span) -> None:

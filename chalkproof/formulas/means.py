@@ -7,6 +7,7 @@ from functools import partial
 from chalkproof.formulas.doubts import ONLY_TWO_MOMENTS
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.laws import LAWS, Distribution
+from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.shapes import operation
 from chalkproof.formulas.state import INTEGERS, State
 from chalkproof.formulas.templates import stated
@@ -14,7 +15,7 @@ from derive import build
 from derive.analysis.conditioning import by_means, is_random
 from derive.terms import SCALAR, Bind, Num, Op, Symbol, Term, Var
 from derive.unfold import CannotSubstitute, unfold
-from derive.walk import children, free_symbols, map_children
+from derive.walk import children, free_symbols, map_children, subterms
 
 LINEAR = ("add", "neg", "transpose", "trace", "entry", "row", "column", "diag", "matrix", "filled")
 NOT_POLYNOMIAL = 99
@@ -29,7 +30,7 @@ def moment_under_laws(state: State, name: str, arguments: Sequence[Term]) -> Ter
     is_moving = not parameters.isdisjoint((*state.local, *state.plan.varied, *state.plan.guessable))
     try:
         arguments = [unfold(term) for term in arguments]
-        is_low = sum(map(_degree, arguments)) * (2 if name == "variance" else 1) <= 2
+        is_low = _order(name, arguments) <= 2
         variable, *others = (symbol for symbol in free_symbols(*arguments) if symbol.random)
         if (is_moving or not is_low) and not others and not variable.ranges and variable.shape == SCALAR:
             return by_means(name, arguments, partial(_integrated, state, variable, laws[variable]))
@@ -55,6 +56,28 @@ def rests_on_support(state: State, goal: Term) -> bool:
         return False
     is_equation, is_of_moments = getattr(goal, "name", "") == "eq", _degree(unfold(goal)) == 0
     return not (is_equation or is_of_moments if used == {"normal"} else is_equation and is_of_moments)
+
+
+def passes_two_moments(scope: Scope, goals: Sequence[Term], hypotheses: Sequence[Term]) -> bool:
+    """May the goal rest on more of a named distribution, by way of a hypothesis such as `Y = X^2`?"""
+    lawful = {entry.meaning for entry in scope.entries.values() if entry.law}
+    ties = [each for each in hypotheses if lawful and not lawful.isdisjoint(free_symbols(each))]
+    ties = [each for each in ties if not any(getattr(t, "name", "") == "independent" for t in subterms(each))]
+    tied = {symbol for symbol in free_symbols(*ties) if symbol.random} - lawful
+    if tied.isdisjoint(free_symbols(*goals)):
+        return False
+    relations = (
+        term for term in subterms(*map(unfold, ties)) if getattr(term, "name", "") in build.RELATIONS
+    )
+    degree = max([1, *(_degree(side) for relation in relations for side in children(relation))])
+    unfolded = [unfold(goal) for goal in goals]
+    moments = (term for term in subterms(*unfolded) if isinstance(term, Op) and term.name in build.MOMENTS)
+    order = max((_order(term.name, term.args) for term in moments), default=0)
+    return degree * order > 2 or any(_degree(goal) and getattr(goal, "name", "") != "eq" for goal in unfolded)
+
+
+def _order(name: str, arguments: Sequence[Term]) -> int:
+    return sum(map(_degree, arguments)) * (2 if name == "variance" else 1)
 
 
 def _degree(term: Term) -> int:

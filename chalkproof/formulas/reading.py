@@ -31,7 +31,8 @@ class Reading:
 
     It is empty if there is an `error`, or if the formula `asserts` nothing, as an approximation does not.
     `scope` adds what was inferred and the free indices, which are among the `bound` symbols. `conditions`
-    come from side remarks. While there are `doubts` about the notation, the formula must not fail.
+    come from side remarks, and from the `demands` that arguments lie in their domains, which nothing has
+    assumed. While there are `doubts` about the notation, the formula must not fail.
     """
 
     goals: tuple[Term, ...]
@@ -44,6 +45,7 @@ class Reading:
     asserts: bool = True
     bound: tuple[Symbol, ...] = ()
     doubts: tuple[str, ...] = ()
+    demands: tuple[Term, ...] = ()
 
     @staticmethod
     def failed(reason: str | Unreadable, scope: Scope) -> Reading:
@@ -194,15 +196,17 @@ def _read(read: Callable[[State], Term], roots: Sequence[Node], remarks: Quantif
     goals = tuple(attempt.value[0] for attempt in found) if state.asserts else ()
     bound = tuple(meaning for meaning in meanings if isinstance(meaning, Symbol))
     given = [*found[0].value[1], *_unused_ranges(bound, [*goals, *found[0].value[1]])]
+    demands = tuple(dict.fromkeys(state.demands))
     guesses = [scope.entries[key].guess for key in sorted(state.uses) if key in scope.entries]
     return Reading(
         goals=goals,
         scope=scope,
         descriptions=tuple(attempt.description for attempt in found if attempt.description),
-        conditions=tuple(Fact(term, latex(term)) for term in given),
+        conditions=tuple(Fact(term, latex(term)) for term in (*given, *demands)),
         guesses=tuple(dict.fromkeys(guess for guess in guesses if guess)),
         uses=frozenset(state.uses - set(keys)),
         asserts=state.asserts,
         bound=bound,
         doubts=tuple(dict.fromkeys(state.doubts)),
+        demands=tuple(each for each in demands if each not in given),
     )

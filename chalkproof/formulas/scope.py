@@ -25,7 +25,8 @@ class Entry:
     so that an undeclared parameter can take the shape of each argument. `guess` says in words what was
     inferred, if the author did not declare the name. `origin` is for the caller: where it was written.
     `law` is the distribution of a random variable, if it has a named one. The `doubts` about a
-    definition are doubts about each formula that uses it.
+    definition are doubts about each formula that uses it. `domain` holds the remarks that restrict its
+    parameters.
     """
 
     meaning: Symbol | Definition
@@ -36,6 +37,7 @@ class Entry:
     origin: object = None
     law: Distribution | None = None
     doubts: tuple[str, ...] = ()
+    domain: tuple[Node, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

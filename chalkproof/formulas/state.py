@@ -19,7 +19,7 @@ from chalkproof.formulas.scope import Entry, Scope
 from chalkproof.formulas.syntax import Node, core, free_names, is_mark, names, scripts
 from chalkproof.formulas.vocabulary import DIFFERENTIALS, IDENTITIES, INDEX_LETTERS, ONES, ZEROS
 from derive.terms import ONE, REALS, SIZES, Definition, Domain, Range, Span, Symbol, Term, Var
-from derive.walk import declaration_terms
+from derive.walk import declaration_terms, free_symbols
 
 INTEGERS = Domain(integer=True)
 SIZED = (*IDENTITIES, *ONES, *ZEROS, "1", "0")
@@ -190,7 +190,7 @@ class State:
     `indexings` holds, for each index, what it has indexed and at which offset.
     `hidden` lists the names that an unknown quantity mentions without having them as arguments.
     `constants` are the symbols that an expectation has held fixed. It `is_stale` once the plan knows a size
-    that its terms do not.
+    that its terms do not. `demands` say that the arguments of its calls lie in their domains.
     """
 
     plan: Plan
@@ -205,6 +205,7 @@ class State:
     hidden: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     constants: set[Symbol] = field(default_factory=set)
+    demands: list[Term] = field(default_factory=list)
     is_stale: bool = False
     depth: int = 0
     asserts: bool = True
@@ -236,6 +237,8 @@ class State:
             yield
         finally:
             self.local = outer
+            bound = set(symbols.values()) if self.demands else set()
+            self.demands = [each for each in self.demands if bound.isdisjoint(free_symbols(each))]
 
     def choose(self, span: Span, first: str, second: str, fallback: bool = False) -> bool:
         """Is the second way to be taken in this attempt?"""

@@ -31,6 +31,7 @@ OF_EACH = {
     "orthonormal_columns": ("orthonormal columns", r"x^\top x = I"),
     "orthonormal_rows": ("orthonormal rows", r"x x^\top = I"),
     "projection": ("orthogonal project(?:ion|or)", r"x x = x \land x^\top = x"),
+    "scalar_matrix": ("scalar(?= matri)", "x = x_{11} I"),
     "idempotent": ("idempotent", "x x = x"),
     "skew": ("skew[- ]symmetric|anti-?symmetric", r"x^\top = -x"),
     "negative_definite": ("negative[- ]definite", r"-x \succ 0"),
@@ -68,7 +69,7 @@ WORDS: dict[str, tuple[Adjectives, str]] = {
     "positive": (Adjectives(domain=POSITIVE), "number"),
     "non-?negative": (Adjectives(domain=Domain(low=ZERO)), "number"),
     "negative": (Adjectives(domain=Domain(high=ZERO, high_open=True)), "number"),
-    "natural": (Adjectives(domain=NATURALS), "number"),
+    "natural": (Adjectives(integer=True, domain=NATURALS), "number"),
     "integers?": (Adjectives(integer=True), "number"),
     "random(?: variables?)?": (Adjectives(random=True), "number"),
     r"i\.?i\.?d\b\.?|IID|independent(?:,| and)? identically distributed": (
@@ -76,9 +77,11 @@ WORDS: dict[str, tuple[Adjectives, str]] = {
         "number independent identical",
     ),
     "(?:mutually )?independent": (PLAIN, "independent"),
-    "real(?:-valued)?|numbers?|scalars?|constants?": (PLAIN, "number"),
+    "real(?:-valued)?|numbers?|scalars?|constants": (PLAIN, "number"),
+    "constant": (PLAIN, "number constant"),
     "(?:column )?vectors?|(?:square )?matri(?:x|ces)|functions?|sequences?": (PLAIN, "array"),
-    "an?|any|two|three|some|both|arbitrary|fixed|given": (PLAIN, ""),
+    "any|arbitrary": (PLAIN, "any"),
+    "an?|two|three|some|both|fixed|given": (PLAIN, ""),
 }
 CONSTANTS = {
     r" ?- ?smooth\b": ("smoothness", "smooth"),
@@ -119,7 +122,7 @@ def _word(phrase: Phrase, found: Description) -> bool:
                 properties=had.properties | adds.properties,
                 random=had.random or adds.random,
                 integer=had.integer or adds.integer,
-                domain=had.domain if adds.domain == PLAIN.domain else adds.domain,
+                domain=adds.domain if had.domain == PLAIN.domain else had.domain,
                 regularity=max(had.regularity, adds.regularity),
             )
             found.says.update(says.split(" "))

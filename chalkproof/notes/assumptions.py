@@ -27,7 +27,8 @@ from chalkproof.notes.clauses import Clause
 from chalkproof.notes.draft import Draft
 from derive import build
 from derive.analysis.conditioning import is_random
-from derive.terms import ONE, REALS, Definition, Symbol, Var
+from derive.terms import ONE, REALS, ZERO, Definition, Num, Op, Symbol, Term, Var
+from derive.walk import free_symbols
 
 
 def assume(draft: Draft, clause: Clause) -> None:
@@ -67,6 +68,8 @@ def _perpendicular(draft: Draft, clause: Clause) -> Clause:
 
 
 def assume_words(draft: Draft, clause: Clause, described: Description, subject: Node) -> None:
+    if "constant" in described.says and any(_may_vary(draft, node) for node in items(subject)):
+        draft.weakened = True
     if replace(described.adjectives, random=False) != PLAIN or described.says & OF_EACH.keys():
         draft.suppose(
             lambda state: properties.described(state, described, subject), [subject], clause.remarks
@@ -77,6 +80,15 @@ def assume_words(draft: Draft, clause: Clause, described: Description, subject: 
             draft.suppose(partial(properties.lipschitz, function, constant), [function])
     if clause.company:
         _assume_of_all(draft, clause, described.says)
+
+
+def _may_vary(draft: Draft, subject: Node) -> bool:
+    """Is it a function, a family or a random variable, of which "constant" says something?"""
+    head = head_of(subject, script_names(subject))
+    entry = draft.scope.entries.get(head.key) if head else None
+    if entry is None or not isinstance(symbol := entry.meaning, Symbol):
+        return True
+    return bool(symbol.arguments or symbol.ranges or symbol.random)
 
 
 def _assume_of_all(draft: Draft, clause: Clause, says: set[str]) -> None:
@@ -100,6 +112,15 @@ def _assume_of_all(draft: Draft, clause: Clause, says: set[str]) -> None:
         draft.suppose(lambda state: members.independent(state, written), written)
     if "identical" in says:
         draft.suppose(lambda state: members.equal_moments(state, written), written)
+
+
+def speaks_of_all(draft: Draft, clause: Clause, written: Sequence[Node]) -> bool:
+    """Does the clause leave out no member of the families that it names?"""
+    letters = {name for node in written for name in script_names(node)}
+    if any(node.kind == "mark" for node in written):
+        return bool(only(attempts(lambda state: members.variables(state, written), draft.scope, ())).value)
+    is_one_member = not clause.remarks and not letters.isdisjoint(draft.scope.entries)
+    return not is_one_member and all(_means_all_members(draft, clause, [node], False) for node in written)
 
 
 def _means_all_members(draft: Draft, clause: Clause, written: list[Node], is_relative: bool) -> bool:
@@ -140,13 +161,42 @@ def _amend_functions(draft: Draft, adjectives: Adjectives, subject: Node) -> boo
     if not (are_functions and adjectives.properties and adjectives.properties <= {"smooth", "convex"}):
         return False
     constants, scope, _ = with_constants(adjectives, draft.scope)
+    if any(getattr(old, name) not in (None, new) for old in meanings for name, new in constants.items()):
+        return False  # A declaration has room for one constant of each kind.
     draft.move_to(scope)
     for key in keys:
         old = draft.scope.entries[key].meaning
         assert isinstance(old, Symbol)
         draft.move_to(draft.scope.amended(old, described_function(old, adjectives, constants)))
         draft.amended += [(key, old)] if draft.sentence.keyword == "Assume" else []
+        assume_inhabited(draft, key)
     return True
+
+
+def assume_inhabited(draft: Draft, key: str) -> None:
+    """A number between `a` and `b` shows that `a < b`, even to a claim that does not mention the number."""
+    entry = draft.scope.entries[key]
+    symbol = entry.meaning
+    assert isinstance(symbol, Symbol)
+    domain, smoothness = symbol.domain, symbol.smoothness
+    bounds: list[tuple[str, Term, Term]] = [
+        ("le", ONE, size)
+        for size in dict.fromkeys(symbol.shape)
+        if isinstance(size, Op) and size.name == "add"
+    ]
+    if domain.low and domain.high and not (domain.integer and _is_surely(domain.low, domain.high)):
+        bounds.append(("lt" if domain.low_open or domain.high_open else "le", domain.low, domain.high))
+    if smoothness and not _is_surely(least := symbol.strong_convexity or ZERO, smoothness):
+        bounds.append(("le", least, smoothness))
+    for name, low, high in bounds:
+        if free_symbols(low, high):
+            draft.state(build.op(name, low, high), {key, *entry.uses, *keys_of(draft.scope, [low, high])})
+
+
+def _is_surely(small: Term, large: Term) -> bool:
+    """Does the declaration of the larger show that it is so?"""
+    least = large.symbol.domain.low if isinstance(large, Var) else None
+    return isinstance(small, Num) and isinstance(least, Num) and small.value <= least.value
 
 
 def assume_extremum(draft: Draft, point: Node, kind: str, function: Node) -> None:
@@ -156,7 +206,9 @@ def assume_extremum(draft: Draft, point: Node, kind: str, function: Node) -> Non
         point = point.children[0]
     head = head_of(point, ())
     if head and not head.parameters and head.key not in draft.scope.entries:
-        call = only(attempts(lambda state: properties.function_of(state, function), draft.scope, ())).value
+        call = only(
+            attempts(lambda state: properties.function_of(state, function, False), draft.scope, ())
+        ).value
         shape = call.arguments[0].shape
         draft.add(head.key, Symbol(head.name, shape), keys_of(draft.scope, shape))
     draft.suppose(lambda state: properties.extremal(state, point, kind, function), [point])

@@ -12,13 +12,19 @@ from chalkproof.formulas.laws import Distribution
 from chalkproof.formulas.scope import family_key
 from chalkproof.formulas.syntax import Node, core, items, names, parts, scripts, spelling, unquantified
 from chalkproof.notes.adjectives import Description
-from chalkproof.notes.assumptions import assume, assume_extremum, assume_words, turn_concave
+from chalkproof.notes.assumptions import (
+    assume,
+    assume_extremum,
+    assume_inhabited,
+    assume_words,
+    speaks_of_all,
+    turn_concave,
+)
 from chalkproof.notes.clauses import MOMENTS, TYPINGS, Clause
 from chalkproof.notes.distributions import assume_law, shape_of_law
 from chalkproof.notes.draft import Draft
-from derive import build
-from derive.terms import ONE, REALS, Op, Symbol, Term
-from derive.walk import free_symbols
+from chalkproof.notes.unread import widened
+from derive.terms import ONE, REALS, Symbol
 
 
 def apply_clauses(draft: Draft, clauses: Sequence[Clause]) -> None:
@@ -65,6 +71,7 @@ def _apply(draft: Draft, clause: Clause) -> None:
     elif subjects(node) and not _refines(draft, clause):
         _declare(draft, clause)
     elif keyword == "Let":
+        _start_afresh(draft, clause)
         _constrain(draft, clause)
     else:
         raise Unreadable("it defines no name")
@@ -80,7 +87,9 @@ def _distribute(draft: Draft, clause: Clause, law: Distribution) -> None:
         _declare(draft, replace(clause, described=Description(Adjectives(random=True), {"number"})))
         keys = draft.declared[count:]
     elif len(keys) != len(subjects(clause.node)) or clause.remarks or script_names(clause.node):
-        draft.weakened = True  # it may speak of some members only
+        if not speaks_of_all(draft, clause, subjects(clause.node)):
+            raise Unreadable("a distribution is read for a whole family only")
+        draft.weakened = True
     assume_law(draft, clause, law, keys, shape)
 
 
@@ -136,7 +145,7 @@ def _declare(draft: Draft, clause: Clause) -> None:
             raise
         _constrain(draft, clause)
         return
-    _assume_inhabited(draft, draft.declared[-1])
+    assume_inhabited(draft, draft.declared[-1])
     if "concave" in described.says:
         turn_concave(draft, subjects(node))
     unsaid = Adjectives(domain=described.adjectives.domain) if node.kind == "relation" else PLAIN
@@ -144,22 +153,29 @@ def _declare(draft: Draft, clause: Clause) -> None:
     assume_words(draft, clause, words, Node("list", ",", subjects(node)))
 
 
-def _assume_inhabited(draft: Draft, key: str) -> None:
-    """A number between `a` and `b` shows that `a < b`, even to a claim that does not mention the number."""
-    entry = draft.scope.entries[key]
-    symbol = entry.meaning
-    assert isinstance(symbol, Symbol)
-    domain = symbol.domain
-    bounds: list[tuple[str, Term, Term]] = [
-        ("le", ONE, size)
-        for size in dict.fromkeys(symbol.shape)
-        if isinstance(size, Op) and size.name == "add"
-    ]
-    if domain.low and domain.high and not domain.integer:
-        bounds.append(("lt" if domain.low_open or domain.high_open else "le", domain.low, domain.high))
-    for name, low, high in bounds:
-        if free_symbols(low, high):
-            draft.state(build.op(name, low, high), {key, *entry.uses})
+def _start_afresh(draft: Draft, clause: Clause) -> None:
+    """In a new section, or with "any", `Let A be symmetric` keeps the shape of `A` and may keep no more."""
+    node, words = clause.node, clause.described or Description()
+    named = (
+        items(node.children[0]) if node.text == "ne" else () if node.kind == "relation" else subjects(node)
+    )
+    is_any = "any" in words.says
+    for key in (key for subject in named for key in _keys(draft, subject)):
+        old = draft.scope.entries[key].meaning
+        if not isinstance(old, Symbol) or key in draft.declared or draft.is_recent(key) and not is_any:
+            continue
+        has_facts = any(key in hypothesis.uses for hypothesis in draft.context.hypotheses)
+        has_bounds = old.domain != REALS and not old.domain.integer
+        has_constants = old.smoothness or old.strong_convexity
+        if (
+            has_facts
+            or has_bounds
+            or has_constants
+            or old.properties - words.adjectives.properties - {"smooth"}
+        ):
+            wide = replace(widened(old), domain=REALS if has_bounds else old.domain)
+            draft.move_to(draft.scope.amended(old, wide).changing(key, law=None), [key])
+            draft.weakened = draft.weakened or not is_any
 
 
 def _constrain(draft: Draft, clause: Clause) -> None:

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from chalkproof.documents.model import Document, Math, Message, Paragraph, Place, Section
+from chalkproof.formulas.doubts import ONLY_TWO_MOMENTS
+from chalkproof.formulas.means import passes_two_moments
 from chalkproof.formulas.reading import Reading, read_link
 from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.statements import split
 from chalkproof.formulas.syntax import Chain, Node, Side, Sign
-from chalkproof.notes.implied import implied_facts
 from derive.analysis.conditioning import has_moment, is_restated_exactly
 from derive.problem import Fact, Problem
 from derive.terms import Bind, Derivative, Symbol, Var
@@ -71,7 +72,7 @@ class Context:
 
 
 GlossKind = Literal[
-    "derived", "computed", "varying", "random", "matrix", "no_number", "usual",
+    "derived", "computed", "varying", "random", "matrix", "no_number", "complex", "usual",
     "norm", "matrix_norm", "inner_product", "log_base", "product", "division", "sets", "withdrawn",
 ]  # fmt: skip
 
@@ -149,6 +150,9 @@ class Step:
         unread = tuple(sentence.markdown for sentence in self.context.unread)
         if not all(map(is_restated_exactly, self.problems)):
             unread = (*unread, "some of what is known of the random variables is not used under a condition")
+        given = [fact.statement for problem in self.problems[:1] for fact in problem.hypotheses]
+        if passes_two_moments(self.reading.scope, self.reading.goals, given):
+            unread = (*unread, ONLY_TWO_MOMENTS)
         return (*unread, *remarks, *self.reading.doubts, *self._derivatives_along_a_recurrence())
 
     def _derivatives_along_a_recurrence(self) -> Iterator[str]:
@@ -173,7 +177,6 @@ class Step:
         ):
             hypotheses = stated
         given = (*_facts(hypotheses, *scopes), *self.reading.conditions)
-        given += implied_facts(*scopes, [*self.reading.goals, *(f.statement for f in given)])
         known = _facts(self.context.consequences, *scopes)
         return tuple(Problem(goal, given, known, self.induction) for goal in self.reading.goals)
 

@@ -4,9 +4,12 @@ from dataclasses import replace
 
 from chalkproof.formulas.calls import derived
 from chalkproof.formulas.declarations import Adjectives
+from chalkproof.formulas.domains import demands
 from chalkproof.formulas.errors import Undeclared, Unreadable
+from chalkproof.formulas.inference import POSITIVE
 from chalkproof.formulas.lookup import find
 from chalkproof.formulas.relations import conjunction, membership
+from chalkproof.formulas.scope import Entry
 from chalkproof.formulas.shapes import fitted, operation
 from chalkproof.formulas.state import State
 from chalkproof.formulas.syntax import Node, items, parts, scripts, spelling
@@ -15,7 +18,21 @@ from chalkproof.notes import members
 from chalkproof.notes.adjectives import OF_EACH, Description
 from derive import build
 from derive.analysis.conditioning import KINKS
-from derive.terms import MATRIX_PROPERTIES, ONE, REALS, SCALAR, ZERO, Apply, Bind, Num, Op, Symbol, Term, Var
+from derive.terms import (
+    MATRIX_PROPERTIES,
+    ONE,
+    REALS,
+    SCALAR,
+    ZERO,
+    Apply,
+    Bind,
+    Domain,
+    Num,
+    Op,
+    Symbol,
+    Term,
+    Var,
+)
 from derive.walk import subterms
 
 
@@ -42,6 +59,8 @@ def described(state: State, words: Description, subject: Node) -> Term:
 
 
 def _facts(state: State, words: Description, value: Term) -> list[Term]:
+    if "diagonal" in words.adjectives.properties | _properties_of(value):
+        words = _of_the_diagonal(words)
     adjectives = words.adjectives
     found = [operation(state, name, value) for name in MATRIX_PROPERTIES if name in adjectives.properties]
     domain = replace(adjectives.domain, integer=adjectives.integer or adjectives.domain.integer)
@@ -53,6 +72,19 @@ def _facts(state: State, words: Description, value: Term) -> list[Term]:
         *membership(value, domain),
         *(members.said(state, formula, value) for formula in formulas),
     ]
+
+
+def _properties_of(value: Term) -> frozenset[str]:
+    return value.symbol.properties if isinstance(value, Var) else frozenset()
+
+
+def _of_the_diagonal(words: Description) -> Description:
+    """The entries of a diagonal matrix that are called positive are those on its diagonal."""
+    adjectives = words.adjectives
+    if "positive_entries" not in words.says and adjectives.domain != POSITIVE:
+        return words
+    definite = replace(adjectives, properties=adjectives.properties | {"positive_definite"}, domain=REALS)
+    return replace(words, adjectives=definite, says=words.says - {"positive_entries"})
 
 
 def of_pair(formula: str, written: list[Node], state: State) -> Term:
@@ -70,7 +102,7 @@ def lipschitz(function: Node, constant: Node, state: State) -> Term:
     return conjunction(found)
 
 
-def function_of(state: State, node: Node) -> Var | Apply:
+def function_of(state: State, node: Node, is_total: bool = True) -> Var | Apply:
     """The function that `f` or `f(x)` names, at a fresh point."""
     head = parts(node, "product")[0]
     found = find(state, head) if scripts(head)[0].kind == "name" else None
@@ -80,6 +112,8 @@ def function_of(state: State, node: Node) -> Var | Apply:
     shapes = meaning.arguments if isinstance(meaning, Symbol) else [p.shape for p in meaning.parameters]
     if len(shapes) != 1 or found.indices or len(parts(node, "product")) > 2:
         raise Unreadable(f"${spelling(node)}$ is not a function of one argument", node.span)
+    if is_total and found.entry.domain:
+        raise Unreadable(f"these words are read only if ${spelling(head)}$ is defined everywhere", node.span)
     state.uses.add(found.key)
     point = (Var(Symbol("u", shapes[0])),)
     call = Var(meaning, (), point) if isinstance(meaning, Symbol) else Apply(meaning, (), point)
@@ -103,29 +137,58 @@ def _function_bounds(state: State, adjectives: Adjectives, node: Node, sign: int
     tangent = build.op("add", at_u, build.op("dot", derived(at_u, 1), step))
     constants = {name: state.term(constant) for name, constant in adjectives.constants}
 
-    def curved(name: str) -> Term:
-        half = build.op("div", constants[name], build.num(2 * sign))
+    def curved(name: str, upwards: int) -> Term:
+        half = build.op("div", constants[name], build.num(2 * upwards))
         return build.op("add", tangent, build.op("mul", half, build.op("dot", step, step)))
 
     above, below = ("ge", "le")[::sign]
-    bounds = [build.op(above, at_v, tangent)] if "convex" in adjectives.properties else []
-    bounds += [
-        build.op(above if name == "strong_convexity" else below, at_v, curved(name)) for name in constants
-    ]
+    is_convex = "convex" in adjectives.properties
+    bounds = [build.op(above, at_v, tangent)] if is_convex else []
+    if "strong_convexity" in constants:
+        bounds.append(build.op(above, at_v, curved("strong_convexity", sign)))
+    if "smoothness" in constants:
+        bounds.append(build.op(below, at_v, curved("smoothness", sign)))
+        bounds += [] if is_convex else [build.op(above, at_v, curved("smoothness", -sign))]
     return [_everywhere(bound, u, v) for bound in bounds]
 
 
 def extremal(state: State, point: Node, kind: str, function: Node) -> Term:
-    anywhere = function_of(state, function)
-    value = fitted(state, state.term(point), anywhere.arguments[0].shape, point.span, "a call")
+    """That no point of the function's domain is better, and that this one lies in it."""
+    anywhere = function_of(state, function, is_total=False)
+    rival = anywhere.arguments[0]
+    value = fitted(state, state.term(point), rival.shape, point.span, "a call")
     bound = build.op("le" if kind == "min" else "ge", replace(anywhere, arguments=(value,)), anywhere)
-    return _everywhere(bound, anywhere.arguments[0])
+    found = find(state, parts(function, "product")[0])
+    assert found
+    allowed = demands(state, found.entry, [rival]) or membership(
+        rival, _shared_domain(state, found.entry, value)
+    )
+    if not allowed:
+        return _everywhere(bound, rival)
+    best = _everywhere(build.op("implies", conjunction(allowed), bound), rival)
+    return conjunction([best, *demands(state, found.entry, [value])])
+
+
+def _shared_domain(state: State, function: Entry, point: Term) -> Domain:
+    """With `x \\ge 0` and `x^* \\ge 0` declared, `x^*` is the best of such `x`."""
+    namesake = state.declared(function.parameters[0]) if function.parameters else None
+    symbol = namesake.meaning if namesake else None
+    is_shared = isinstance(symbol, Symbol) and isinstance(point, Var) and point.symbol.domain == symbol.domain
+    return symbol.domain if is_shared and isinstance(symbol, Symbol) else REALS
 
 
 def zero_gradient(extremum: Term) -> Term | None:
-    """What follows at the extremum of a function that is differentiable everywhere."""
-    assert isinstance(extremum, Bind) and isinstance(extremum.body, Op)
-    best, anywhere = extremum.body.args
+    """What follows at the extremum of a function that is differentiable everywhere, over an open set."""
+    quantified = next(term for term in subterms(extremum) if isinstance(term, Bind))
+    bound = quantified.body
+    assert isinstance(bound, Op)
+    if bound.name == "implies":
+        allowed, bound = bound.args
+        ends = allowed.args if isinstance(allowed, Op) and allowed.name == "and" else (allowed,)
+        if not all(getattr(end, "name", "") in ("lt", "gt") for end in ends):
+            return None
+    assert isinstance(bound, Op)
+    best, anywhere = bound.args
     terms = list(subterms(anywhere))
     powers = [term.args for term in terms if isinstance(term, Op) and term.name == "pow"]
     squared = {

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from chalkproof.documents.model import Document, Math, Message, Paragraph, Section
+from chalkproof.formulas.declarations import keys_of
 from chalkproof.formulas.errors import Clash, Undeclared, Unreadable
+from chalkproof.formulas.scope import Scope
 from chalkproof.notes.claims import statement_of, steps_of
 from chalkproof.notes.clauses import parse_clauses
 from chalkproof.notes.draft import Draft
@@ -68,13 +70,20 @@ class _Reader:
 
     def _restore(self, key: str, before: Symbol, origin: object) -> None:
         entry = self.context.scope.entries.get(key)
-        if entry and entry.origin is origin and entry.law:
-            self.context = self.context.moved_to(self.context.scope.changing(key, law=None))
-        elif entry and entry.origin is origin and isinstance(now := entry.meaning, Symbol):
-            adjectives = {
-                name: getattr(before, name) for name in ("properties", "smoothness", "strong_convexity")
-            }
-            self.context = self.context.moved_to(self.context.scope.amended(now, replace(now, **adjectives)))
+        if entry and entry.origin is origin and isinstance(now := entry.meaning, Symbol):
+            changed = ("domain",) if entry.law else ("properties", "smoothness", "strong_convexity")
+            restored = replace(now, **{name: getattr(before, name) for name in changed})
+            self.context = self.context.moved_to(
+                self.context.scope.amended(now, restored).changing(key, law=None)
+            )
+
+    def _withdraw_constants(self, earlier: Scope, keys: list[str]) -> None:
+        """That a function is `L`-smooth is assumed only until `L` is declared again."""
+        for key, before, origin in reversed([each for region in self.regions for each in region.amendments]):
+            now = earlier.entries[key].meaning if key in earlier.entries else None
+            constants = [now.smoothness, now.strong_convexity] if isinstance(now, Symbol) else []
+            if keys_of(earlier, list(filter(None, constants))).intersection(keys):
+                self._restore(key, before, origin)
 
     def section(self, section: Section) -> None:
         in_heading = (part for part in section.heading.parts if isinstance(part, Math))
@@ -150,7 +159,8 @@ class _Reader:
             self.context, keys = self.failures.record(sentence, error, self.context)
             self._unread(sentence, error.message, keys)
             return False
-        self.context = draft.context
+        earlier, self.context = self.context.scope, draft.context
+        self._withdraw_constants(earlier, draft.declared)
         self._declared(draft.declared)
         entries = self.context.scope.entries
         region.amendments += [(key, before, entries[key].origin) for key, before in draft.amended]

@@ -1,5 +1,6 @@
 """What is left of a sentence that could not be read."""
 
+import re
 from dataclasses import dataclass, field, replace
 
 from chalkproof.formulas.errors import Clash, Undeclared, Unreadable
@@ -9,6 +10,8 @@ from chalkproof.formulas.statements import split
 from chalkproof.formulas.syntax import items
 from chalkproof.notes.model import Context, Sentence
 from derive.terms import REALS, SIZES, Op, Symbol, Var
+
+_NOT_REAL = re.compile(r"\\mathbb\s*\{?[CHFK]|\\C\b|\bGF\b|\\mathbb\s*\{?Z\}?(?:_\{?[2-9a-z]|/)|\bcomplex\b")
 
 
 @dataclass(slots=True)
@@ -21,9 +24,10 @@ class Failures:
         """What the sentence speaks of keeps at most its shape, since the rest may have changed."""
         keys = _subject_keys(sentence) if sentence.keyword != "Assume" else []
         scope = context.scope
+        keeps_shape = sentence.keyword == "Let" and not _NOT_REAL.search(sentence.markdown)
         for key in keys:
             self.reasons[_stem(key)] = error
-            scope = _widened(scope, key) if sentence.keyword == "Let" else scope.without(key)
+            scope = _with_shape_only(scope, key) if keeps_shape else scope.without(key)
         return context.moved_to(scope, keys), keys
 
     def clear(self, keys: list[str]) -> None:
@@ -73,11 +77,16 @@ def _subject_keys(sentence: Sentence) -> list[str]:
     return keys
 
 
-def _widened(scope: Scope, key: str) -> Scope:
+def _with_shape_only(scope: Scope, key: str) -> Scope:
     entry = scope.entries.get(key)
     if entry is None or not isinstance(symbol := entry.meaning, Symbol):
         return scope.without(key)
     if symbol.domain.integer and not symbol.domain.values or symbol.domain == REALS and not symbol.properties:
         return scope
+    return scope.adding(key, replace(entry, meaning=widened(symbol)))
+
+
+def widened(symbol: Symbol) -> Symbol:
+    """With its shape, and with no bound or property."""
     wide = Symbol(symbol.name, symbol.shape, REALS, symbol.ranges, symbol.arguments, random=symbol.random)
-    return scope.adding(key, replace(entry, meaning=replace(wide, index_style=symbol.index_style)))
+    return replace(wide, index_style=symbol.index_style)

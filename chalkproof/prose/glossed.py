@@ -42,6 +42,8 @@ def _of_name(gloss: Gloss, step: Step) -> str:
     untyped = [each for each in named if each in step.guessed]
     if gloss.kind == "no_number" and any(not each.arguments and each.shape == SCALAR for each in untyped):
         return f"its ${gloss.name}$ may not be a real number"
+    if gloss.kind == "complex" and untyped and _needs_real_numbers(step):
+        return f"its ${gloss.name}$ is complex, and only real numbers are read"
     if gloss.kind == "matrix" and _commutes_by_guess(untyped, step):
         return f"its ${gloss.name}$ was taken for a number, and may be a matrix"
     doubted = [] if gloss.kind == "varying" and step.role != "prose" else named
@@ -50,6 +52,14 @@ def _of_name(gloss: Gloss, step: Step) -> str:
         if any(_would_vary(use, term, gloss) for use in held):
             return f"its ${gloss.name}$ would count as a constant, and the text says that it is none"
     return ""
+
+
+def _needs_real_numbers(step: Step) -> bool:
+    """A rational identity that holds for real numbers holds for complex ones."""
+    names = {term.name for term in subterms(*step.reading.goals) if isinstance(term, Op)}
+    return not names.isdisjoint(
+        ("lt", "le", "gt", "ge", "ne", "implies", "iff", "abs", "norm", "dot", "sqrt", "log")
+    )
 
 
 def _uses(term: Term) -> Iterator[Var]:

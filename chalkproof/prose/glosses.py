@@ -20,6 +20,7 @@ MAX_IN_FORCE = 40
 NOTATION_REACH = 2
 SHORTEST_STEP, LONGEST_MENTION = 6, 60  # characters
 _BARE_NOTATION = re.compile(r"\s*(?:\\left)?(?:(\\\||\\lVert|\\Vert|\|\|)|\\langle)[^=_<>]*$")
+_COMPLEX_SPACE = re.compile(r"\\in\s*(?:\\mathbb\s*\{?C|\\C\b)")
 _OF_NOTATION = ("norm", "matrix_norm", "inner_product")
 
 
@@ -69,6 +70,8 @@ def _glosses(math: Math, passage: Passage, later: list[Math]) -> Iterator[Gloss]
     for name in _subjects(math):
         for kind in _natures(name, passage, sentence):
             yield Gloss(kind, name)
+        if _COMPLEX_SPACE.search(math.text):
+            yield Gloss("complex", name)
         yield from _origin(name, passage, later)
 
 

@@ -42,7 +42,7 @@ def has_limit(term: Term) -> bool:
 
 
 def is_smooth_optimum(term: Term) -> bool:
-    """Is this an optimum over one real number, of a function that is no polynomial?"""
+    """Is this an optimum over one real number, in an interval or of a function that is no polynomial?"""
     if not isinstance(term, Bind) or term.kind not in ("min", "max", "argmin", "argmax"):
         return False
     symbol = term.symbol
@@ -50,7 +50,8 @@ def is_smooth_optimum(term: Term) -> bool:
         part for part in subterms(term.body) if isinstance(part, Op) and part.name in ("log", "exp", "div")
     )
     is_real = symbol.shape == SCALAR and not (symbol.domain.integer or symbol.domain.values)
-    return is_real and any(symbol in free_symbols(part.args[-1]) for part in parts)
+    has_end = any((term.where, term.low, term.high, symbol.domain.low, symbol.domain.high))
+    return is_real and (has_end or any(symbol in free_symbols(part.args[-1]) for part in parts))
 
 
 def reduce_limits(problem: Problem) -> Reduction | None:

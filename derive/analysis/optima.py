@@ -1,4 +1,4 @@
-"""The optimum of a smooth function of one number, where its derivative changes sign just once."""
+"""The optimum of a smooth function of one number, where its derivative changes sign at most once."""
 
 from functools import partial
 
@@ -14,7 +14,7 @@ from derive.walk import children
 
 
 def optimum(context: Context, extremum: Bind) -> Term:
-    """SymPy proposes the stationary point, and the prover confirms the sign of the slope on each side."""
+    """It is at an end, or at a stationary point that SymPy proposes. The prover confirms the slopes."""
     inside, x = context.strict().binding(extremum.symbol.name, extremum.symbol.domain)
     bounds = [put(bound, extremum.symbol, Var(x)) for bound in _bounds(extremum)]
     inside, objective = inside.given(*bounds), put(extremum.body, extremum.symbol, Var(x))
@@ -24,18 +24,23 @@ def optimum(context: Context, extremum: Bind) -> Term:
     with asking():
         roots = sp.solve(finder.expression(objective).diff(finder.x), finder.x, simplify=False)
 
-    def confirmed(root: sp.Expr) -> Term:
-        point = finder.term(root)
+    closed = [bound for bound in bounds if isinstance(bound, Op) and bound.name in ("le", "ge")]
+    ends = [side for bound in closed for side in bound.args if side != Var(x)]
+    interior = inside.given(*(op(bound.name[0] + "t", *bound.args) for bound in closed))
+
+    def confirmed(proposed: sp.Expr | Term) -> Term:
+        point = proposed if isinstance(proposed, Term) else finder.term(proposed)
         context.check_defined(point)
         context.check(*(put(bound, x, point) for bound in bounds))
         before, after = ("lt", "gt") if extremum.kind.endswith("min") else ("gt", "lt")
         for side, sign in (("lt", before), ("gt", after)):
-            inside.given(op(side, Var(x), point)).check(op(sign, Derivative(objective, Var(x)), ZERO))
+            interior.given(op(side, Var(x), point)).check(op(sign, Derivative(objective, Var(x)), ZERO))
         return point
 
-    point = context.first(tuple(partial(confirmed, root) for root in roots))
+    point = context.first(tuple(partial(confirmed, each) for each in (*roots, *ends)))
     value = point if extremum.kind.startswith("arg") else tidy(context, put(objective, x, point))
-    return context.note("the derivative changes sign once", extremum, value)
+    reason = "the derivative keeps its sign" if point in ends else "the derivative changes sign once"
+    return context.note(reason, extremum, value)
 
 
 def _bounds(extremum: Bind) -> list[Term]:

@@ -48,3 +48,29 @@ def test_an_assumed_distribution_ends_with_its_section(notes):
 def test_the_approach_of_a_limit_may_follow_the_formula(notes):
     (step,) = notes(r"Claim: $2^{-t} \to 0$ as $t \to \infty$.").steps
     assert judge_claim(step, decide).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "claim", "verdict"),
+    [
+        (
+            r"Let $X$ be a random variable. Assume $X \sim \mathrm{Bern}(1/3)$.",
+            "",
+            "E[X^2] = E[X]",
+            "refuted",
+        ),
+        (
+            r"Let $A \in \mathbb{R}^{n \times n}$ be PSD.",
+            "Let $A$ be symmetric.",
+            r"A_{11} \ge 0",
+            "unchecked",
+        ),
+        (r"Let $A \in \mathbb{R}^{n \times n}$ be PSD.", "Let $A$ be symmetric.", r"A^\top = A", "proved"),
+        (r"Let $A \in \mathbb{R}^{n \times n}$.", "Let $A$ be symmetric.", r"A_{11} \ge 0", "refuted"),
+        (r"Let $v \in \mathbb{R}^n$ be a unit vector.", "Let $v$ be any vector.", r"\|v\| = 1", "refuted"),
+        ("Let $x > 0$.", r"Let $x \ne 0$.", "|x| = x", "unchecked"),
+    ],
+)
+def test_what_a_later_section_keeps(first, second, claim, verdict, notes):
+    (step,) = notes(f"## A\n{first}\n## B\n{second} Claim: ${claim}$.").steps
+    assert judge_claim(step, decide).verdict == verdict
