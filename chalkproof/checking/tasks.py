@@ -9,7 +9,7 @@ from chalkproof.checking.findings import bare_result, with_outcome, with_repair
 from chalkproof.checking.places import place_of, shown
 from chalkproof.checking.plan import File, Helper, Mode, Outline, digest, digest_of_file
 from chalkproof.checking.results import Notice, Place, StepResult
-from chalkproof.checking.verdicts import judge_claim
+from chalkproof.checking.verdicts import judge_claim, within_domains
 from chalkproof.documents.model import Document, Message, Section
 from chalkproof.documents.reading import read_document
 from chalkproof.errors import UserError
@@ -90,7 +90,8 @@ def judge_with_lemmas(
     if not lemmas or len(step.problems) != 1 or not step.reading.asserts or against_the_words(step):
         return None
     problem = replace(step.problems[0], lemmas=step.problems[0].lemmas + lemmas)
-    outcome = Engine(mode).decide(problem)
+    decide = Engine(mode).decide
+    outcome = within_domains(step, decide(problem), decide)
     if outcome.verdict not in ("proved", "conditional"):
         return None
     return with_outcome(loaded.outline.steps[position], step, outcome)

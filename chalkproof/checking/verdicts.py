@@ -33,7 +33,7 @@ def _as_read(step: Step, decide: Callable[[Problem], Outcome]) -> Outcome:
         return Outcome("unchecked", reason)
     outcomes = [decide(problem) for problem in step.problems]
     if len(outcomes) == 1:
-        return _within_domains(step, outcomes[0], decide)
+        return within_domains(step, outcomes[0], decide)
     named = zip(reading.descriptions, outcomes, strict=True)
     readings = "; ".join(f"{description} ({outcome.verdict})" for description, outcome in named)
     if all(outcome.verdict == "refuted" for outcome in outcomes):
@@ -41,7 +41,7 @@ def _as_read(step: Step, decide: Callable[[Problem], Outcome]) -> Outcome:
     return Outcome("unchecked", f"it has two readings: {readings}")
 
 
-def _within_domains(step: Step, outcome: Outcome, decide: Callable[[Problem], Outcome]) -> Outcome:
+def within_domains(step: Step, outcome: Outcome, decide: Callable[[Problem], Outcome]) -> Outcome:
     """A proof took for granted that each function is called in its domain, which may not be so."""
     demands = step.reading.demands
     if demands and outcome == VACUOUS:
