@@ -39,7 +39,12 @@ NAMING = rf" ?(?:the|an?) (?:(?!if\b|for\b|not\b)[\w'’-]+:? )+(?={FORMULA})"
 TYPINGS = ("in", "colon to")
 CONDITIONAL = {"with", "such", "satisfy", "satisfying"}
 STANDARD_NORMAL = Distribution("normal", (Node("number", "0"), Node("number", "1")))
-MOMENTS = {"mean": "\\mathbb{E}", "variance": "\\operatorname{Var}"}
+MOMENTS = {
+    "mean": "\\mathbb{E}",
+    "variance": "\\operatorname{Var}",
+    "standard deviation": "\\operatorname{Var}",
+}
+MOMENT = f"({'|'.join(MOMENTS)})"
 
 
 @dataclass(slots=True)
@@ -80,7 +85,7 @@ def parse_clauses(phrase: Phrase, keyword: str) -> list[Clause]:
         if phrase.take(EIGENVECTOR):
             clauses += _eigenvector(phrase, clauses.pop())
             first_undescribed = len(clauses)
-        elif phrase.sees(" (?:has|have) (?:mean|variance) " + FORMULA):
+        elif phrase.sees(f" (?:has|have) {MOMENT} {FORMULA}"):
             subject = clauses[-1] if clauses[-1].node.kind == "relation" else clauses.pop()
             clauses += _moments(phrase, [subject.node])
             first_undescribed = len(clauses)
@@ -243,12 +248,17 @@ def _outline(node: Node) -> tuple[str, bool]:
 def _moments(phrase: Phrase, company: list[Node]) -> list[Clause]:
     """A mean and a variance that are given in words are hypotheses on each variable."""
     clauses = []
-    while company and (match := phrase.take(rf",? (?:with|and|has|have) (mean|variance) (?={FORMULA})")):
+    while company and (match := phrase.take(rf",? (?:with|and|has|have) {MOMENT} (?={FORMULA})")):
         value, operator = phrase.nodes()[0], Node("name", MOMENTS[match[1]])
+        introduced = (unsquared(value),)
+        if match[1] == "standard deviation":
+            sign = Node("relation", "ge", (value, Node("number", "0")))
+            clauses.append(Clause(sign, is_condition=True, introduces=introduced))
+            value = Node("script", "", (Node("group", "()", (value,)), EMPTY, Node("number", "2")))
         for variable, remarks in members_of(company):
             moment = Node("product", "", (operator, Node("group", "[]", (variable,))))
             equation = Node("relation", "eq", (moment, value))
-            clauses.append(Clause(equation, remarks=remarks, introduces=(unsquared(value),)))
+            clauses.append(Clause(equation, remarks=remarks, introduces=introduced))
     return clauses
 
 
