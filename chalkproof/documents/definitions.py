@@ -27,6 +27,7 @@ class Macro:
     opener: Body = ()
     starred: bool = False
     final: bool = False
+    takes_overlay: bool = False
 
 
 Macros = dict[str, Macro]
@@ -74,9 +75,9 @@ def _counted_parameters(stream: Stream) -> tuple[Parameter, ...]:
 
 
 def _new_command(stream: Stream, macros: Macros) -> None:
-    stream.option("<>")
+    takes_overlay = stream.option("<>") is not None
     name, parameters = _name(stream), _counted_parameters(stream)
-    _store(macros, name, Macro(_body(stream.argument()), parameters))
+    _store(macros, name, Macro(_body(stream.argument()), parameters, takes_overlay=takes_overlay))
 
 
 def _provide_command(stream: Stream, macros: Macros) -> None:

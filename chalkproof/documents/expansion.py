@@ -4,13 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from chalkproof.documents.conditionals import Conditionals
 from chalkproof.documents.definitions import DEFINERS, Macro, Macros, Parameter
 from chalkproof.documents.model import Message, Source
+from chalkproof.documents.overlays import take_overlay
 from chalkproof.documents.stream import Stream
-from chalkproof.documents.tokens import Token
+from chalkproof.documents.tokens import Token, split
 
 MAX_TOKENS_PER_CALL = 50_000
 MAX_TOKENS_PER_DOCUMENT = 5_000_000
+MAX_GROUPS = 255  # TeX's own limit on nesting
 RUNAWAY = "\\runaway{}"  # stands for a call that was given up; the tokenizer never makes it
 WRITTEN_NAME = re.compile(r"\\[A-Za-z@]+")
 
@@ -27,7 +30,10 @@ class Expander:
 
     def __init__(self, messages: list[Message]) -> None:
         self.macros: Macros = {}
+        self.conditionals = Conditionals(self.macros)
         self.messages = messages
+        self._before_groups: list[Macros] = []
+        self._is_global = False
         self.work = 0
         self._work_at: Counter[tuple[Source, int]] = Counter()
         self._runaways: Macros = {}
@@ -44,11 +50,31 @@ class Expander:
                 if macro.final:
                     return token.making(macro.body)[0]
                 self.call(macro, token, stream)
-            elif define := DEFINERS.get(token.text):
-                define(stream, self.macros)
-            elif not self._switch_environment(token, stream):
+            elif token.text in DEFINERS:
+                self._define(token, stream)
+            elif token.text == "\\global":
+                self._is_global = True
+            elif not (self.conditionals.run(token, stream) or self._switch_environment(token, stream)):
                 return token
         return None
+
+    def open_group(self) -> None:
+        self._before_groups.append({})
+
+    def close_group(self) -> None:
+        """A name gets back the meaning that it had. One that had none keeps its own, which does no harm."""
+        if self._before_groups:
+            self.macros.update(self._before_groups.pop())
+
+    def _define(self, command: Token, stream: Stream) -> None:
+        is_global, self._is_global = self._is_global or command.text in ("\\gdef", "\\xdef"), False
+        name = next((token.text for token in stream.pending[:-8:-1] if token.text[0] == "\\"), "")
+        if is_global:
+            for before in self._before_groups[-MAX_GROUPS:]:
+                before.pop(name, None)
+        elif self._before_groups and name in self.macros:
+            self._before_groups[-1].setdefault(name, self.macros[name])
+        DEFINERS[command.text](stream, self.macros)
 
     def expand(self, tokens: Sequence[Token]) -> list[Token]:
         stream = Stream(tokens)
@@ -69,6 +95,7 @@ class Expander:
             stream.take("*")
         for text in macro.opener:
             stream.take(text)
+        overlay = take_overlay(stream) if macro.takes_overlay else None
         taken = [_argument(parameter, stream) for parameter in macro.parameters]
         end = max([name.end, *(last.end for _, last in taken if last and last.source is name.source)])
         whole = name._replace(end=end)
@@ -76,6 +103,9 @@ class Expander:
             whole.making(parameter.default or ()) if last is None else tokens
             for parameter, (tokens, last) in zip(macro.parameters, taken, strict=True)
         ]
+        if macro.takes_overlay:
+            overlay = overlay or take_overlay(stream)
+            arguments.append(whole.making(split(f"<{overlay}>") if overlay else ()))
         body = _substitute(macro, whole, arguments)
         self._work_at[site] += len(body) + 1
         stream.push(body)

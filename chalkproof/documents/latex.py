@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from chalkproof.documents.conditionals import ANSWERS
 from chalkproof.documents.definitions import DEFINERS, DEFINITION
 from chalkproof.documents.expansion import Expander, is_frame
 from chalkproof.documents.formula import ENVIRONMENTS
@@ -43,6 +44,7 @@ class LatexReader(TextReader):
         super().__init__(outline, expander)
         self.project = project
         self.theorems = set(THEOREMS)
+        self.excluded: set[str] = set()
         self.environments: list[tuple[str, Section | None]] = []
         self.in_preamble = False
         self.commands |= {
@@ -50,6 +52,7 @@ class LatexReader(TextReader):
             **dict.fromkeys(_PACKAGES, self._package),
             **dict.fromkeys(_INCLUDES, self._input),
             **dict.fromkeys(("\\newtheorem", "\\declaretheorem", "\\newtcbtheorem"), self._new_theorem),
+            "\\excludecomment": lambda _, stream: self.excluded.add(text_of(stream.argument())),
             "\\frame": self._frame_command,
             "\\frametitle": self._frame_title,
             "\\title": self._document_title,
@@ -78,8 +81,16 @@ class LatexReader(TextReader):
                 self._include(
                     self._included_names(token, stream), token, self._read_any_macros, optional=True
                 )
-            elif token.text in (*_PACKAGES, "\\newtheorem", "\\iffalse", "\\IfFileExists", "\\endinput"):
+            elif token.text in (
+                *_PACKAGES,
+                "\\newtheorem",
+                "\\excludecomment",
+                "\\IfFileExists",
+                "\\endinput",
+            ):
                 self.commands[token.text](token, stream)
+            else:
+                self.expander.conditionals.run(token, stream)
 
     def _read_any_macros(self, source: Source) -> None:
         if DEFINITION.search(source.text) or re.search(r"\\(input|usepackage|newtheorem)", source.text):
@@ -182,12 +193,13 @@ class LatexReader(TextReader):
         if plain in (*ENVIRONMENTS, "math"):
             super().begin(name, token, stream)
             return
-        if _SKIPPED.fullmatch(plain):
+        is_excluded = name in self.excluded and not ANSWERS.search(name)
+        if take_overlay(stream) == "0" or is_excluded or _SKIPPED.fullmatch(plain):
             _skip_environment(name, stream)
             return
         self.outline.end_paragraph()
         self.in_preamble &= name != "document"
-        take_overlay(stream)
+        self.expander.open_group()
         section = self._section_for(plain, token, stream)
         if section and not self.in_preamble:
             self.outline.begin(section)
@@ -219,6 +231,7 @@ class LatexReader(TextReader):
         names = [each for each, _ in self.environments[-20:]]
         while name in names:
             closed, section = self.environments.pop()
+            self.expander.close_group()
             if section:
                 self.outline.end(section)
             if closed == name:

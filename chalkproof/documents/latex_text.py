@@ -20,7 +20,8 @@ _CITATIONS = split(r"\cite\citep\citet\citealp\citeauthor\parencite\textcite\aut
 # Commands whose arguments are not text, by the number of those arguments.
 _SILENT = {
     **dict.fromkeys(split(r"\nocite\includegraphics\vspace\hspace\color\textcolor\colorbox\index"), 1),
-    **dict.fromkeys(split(r"\label\note\scalebox\column\parbox\raisebox\pageref\bibliography\todo\newif"), 1),
+    **dict.fromkeys(split(r"\label\note\scalebox\column\parbox\raisebox\pageref\bibliography\todo"), 1),
+    **dict.fromkeys(split(r"\phantom\hphantom\vphantom\st\xout\cancel\xcancel\bcancel\deleted"), 1),
     **dict.fromkeys(split(r"\bibliographystyle\pagestyle\thispagestyle\hypertarget\hyperlink\tikz\sout"), 1),
     **dict.fromkeys(split(r"\setlength\addtolength\setcounter\addtocounter\resizebox\rule\fcolorbox"), 2),
     **dict.fromkeys(split(r"\fontsize\multicolumn\setbeamercolor\setbeamertemplate"), 2),
@@ -56,7 +57,9 @@ class TextReader:
             "\\footnote": _footnote,
             "\\par": lambda *_: self.outline.end_paragraph(),
             "\\item": self._item,
-            "\\iffalse": _skip_branch,
+            "\\replaced": _replaced,
+            "\\begingroup": lambda *_: expander.open_group(),
+            "\\endgroup": lambda *_: expander.close_group(),
         }
 
     @property
@@ -73,6 +76,8 @@ class TextReader:
             elif text in _SPELLINGS:
                 if text == "\\\\" and stream.peek() == "[":
                     stream.option()
+                elif text in ("{", "}"):
+                    (self.expander.open_group if text == "{" else self.expander.close_group)()
                 self._words.append(token._replace(text=_SPELLINGS[text]))
             elif text.startswith(_FOR_PAGES):
                 self._show(text.removeprefix(_FOR_PAGES), token)
@@ -205,6 +210,12 @@ def _footnote(token: Token, stream: Stream) -> None:
     _push_enclosed(" (", stream.argument(), ")", token, stream)
 
 
+def _replaced(_: Token, stream: Stream) -> None:
+    stream.option()
+    new, _old = stream.argument(), stream.argument()
+    stream.push(new)
+
+
 def _web_link(token: Token, stream: Stream) -> None:
     command, _, address = token.text[:-1].partition("{")
     address = re.sub(r"\\(?=[#%&_])", "", address)
@@ -246,13 +257,3 @@ def _skip_arguments(command: str, stream: Stream) -> None:
         stream.option()
         for _ in range(_SILENT[command]):
             stream.argument()
-
-
-def _skip_branch(_: Token, stream: Stream) -> None:
-    """Skip from `\\iffalse` to its `\\else` or `\\fi`."""
-    depth = 0
-    while stream:
-        text = stream.pop().text
-        if depth == 0 and text in ("\\fi", "\\else"):
-            return
-        depth += (text.startswith("\\if") and text not in ("\\iff", "\\ifthenelse")) - (text == "\\fi")

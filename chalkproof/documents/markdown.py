@@ -1,6 +1,7 @@
 """Read the blocks of Markdown in its dialects: GitHub, MyST, Quarto and kramdown."""
 
 import re
+from itertools import pairwise
 
 from chalkproof.documents.definitions import DEFINITION
 from chalkproof.documents.expansion import Expander
@@ -15,6 +16,7 @@ _BLOCKS = r"""
       ^(?P<margin>[ \t>]{0,40}(?:[-*+][ ])?)(?P<fence>`{3,}+(?![^\n]*`)|~{3,}+|:{3,}+)[ \t]*(?P<info>[^\n]*)
     | ^[ ]{0,3}(?P<hashes>\#{1,6})[^\S\n]+(?P<title>[^\n]*)
     | ^(?P<underlined>[^\s|$>\\<=-][^\n]*)\n(?P<rule>={3,}|-{3,})[ \t]*$
+    | ^(?P<aside>%(?!%)|\[(?://|comment)\]:)[^\n]*
     | ^\((?P<anchor>[^()\s]+)\)=[ \t]*$
     | \{\{<[ ]*include[ ]+(?P<include>[^\s>]+)[ ]*>\}\}
     | (?P<html_code><(?P<tag>pre|code|script|style)\b[^>\n]{0,200}>)
@@ -26,6 +28,7 @@ _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w#\n])(.*?)\n(?:---|\.\.\.)[ \t]*(?
 _ATTRIBUTES = re.compile(
     r"\{:?\s*(?:[.-][\w-]*\s+)*#([^\s}]+)[^{}]*\}|\{:?\s*[.-][^{}]*\}|<a (?:id|name)=\"(.+?)\".*"
 )
+_BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _OPTIONS = re.compile(r"(?:\n[ \t]*:[\w-]+:[^\n]*)*")
 _INDENTED_CODE = re.compile(r"(?:\n(?: {4}|\t)(?![ \t]*(?:\$|\\|[-*+] |<))[^\n]*(?:\n(?=\n(?: {4}|\t)))?)+")
 _PROSE_DIRECTIVE = re.compile(
@@ -70,6 +73,8 @@ class MarkdownReader(TextReader):
             self._heading(text.cut(*match.span("title")), len(match["hashes"]))
         elif match["rule"]:
             self._heading(text.cut(*match.span("underlined")), 1 if "=" in match["rule"] else 2)
+        elif match["aside"]:
+            self.outline.comment(match[0], text.place(*match.span()))
         elif match["anchor"]:
             self.anchor = match["anchor"]
         elif match["include"]:
@@ -113,15 +118,19 @@ class MarkdownReader(TextReader):
         assert options is not None
         label = re.search(r":(?:label|name):[ \t]*(\S+)|#([\w:.-]+)", info + options[0])
         anchor = (label[1] or label[2]) if label else ""
-        if _PROSE_DIRECTIVE.match(info) or fence[0] == ":" and not re.match(r"\{(math|code|include)", info):
+        is_prose = fence[0] == ":" and not re.match(r"\{(math|code|include|\.(content-)?hidden ?\})", info)
+        if is_prose or _PROSE_DIRECTIVE.match(info):
             self._open_container(fence, _theorem(info, anchor, text, match))
             return options.end()
         closing = re.compile(rf"\n[ \t>]*{fence}{fence[0]}*[ \t]*(?=\n|\Z)").search(text.text, match.end())
         inside_end, end = closing.span() if closing else (len(text.text),) * 2
         if re.match(r"math\b|\{math\}", info):
-            self.formula(
-                text, (match.start("fence"), end), (min(options.end(), inside_end), inside_end), True
-            )
+            start, whole = min(options.end(), inside_end), (match.start("fence"), end)
+            # In MyST a blank line parts two equations.
+            has_several = "{" in info and "\\begin" not in text.text[start:inside_end]
+            gaps = _BLANK_LINE.finditer(text.text, start, inside_end) if has_several else ()
+            for inside in pairwise([start, *(gap.start() for gap in gaps), inside_end]):
+                self.formula(text, whole, inside, True)
             self.outline.label_formula(anchor)
         elif info.startswith("{include}"):
             self._include(info.removeprefix("{include}").strip(), text, match)

@@ -16,8 +16,17 @@ _IN_PARAGRAPH = r"(?:[^\n]|\n(?![ \t]*\n))"
 _MATH_CHARACTER = r"(?:[^$\\\n]|\\.|\n(?![ \t]*\n))"
 _TEXT_WITH_MATH = r"\\(?:text\w*|mbox)\{[^{}$]*(?:\$[^$]*\$[^{}$]*)+\}"
 _CAPTION = r"(?:[^\[\]\n]|\[[^\[\]\n]{0,40}\]|\n(?!\s*\n)){0,300}+"
+# What is struck out or hidden, by what begins and ends it.
+_UNSEEN = {
+    **{f"<{tag}>": f"</{tag}>" for tag in ("del", "s", "strike")},
+    "{% comment %}": "{% endcomment %}",
+    "{::comment}": "{:/",
+    "%%": "%%",
+}
 INLINE = rf"""
       (?P<comment><!--)
+    | (?P<struck>~~(?=[^\s~]){_IN_PARAGRAPH}{{1,2000}}?(?<=\S)~~)
+    | (?P<unseen>{"|".join(map(re.escape, _UNSEEN))})
     | (?:\$`|\{{math\}}`|:math:`)(?P<quoted>[^`]+)`\$?
     | (?:\{{(?:eq|ref|numref|prf:ref)\}}|:(?:eqref|numref|ref):)`(?:[^`<]*<)?(?P<role>[^`>]+)>?`
     | :(?P<labelled>(?:eq)?label):`(?P<label>[^`]+)`
@@ -42,7 +51,8 @@ _MARKUP = re.compile(
     r"</?[A-Za-z][^<>\n]*>|\]\([^()\s]*\)|(?<!\\)[*`\[]|(?<![^\W_])_+|_+(?![^\W_])|\\(?=\W)"
 )
 _LINE_MARKS = re.compile(r"(?m)(?:\A|(?<=\n))[ \t]*(?:>[ \t]*)*(?:(?:[-+*]|\d{1,3}[.)])[ \t]+)?")
-_ESCAPES = r"\\(?=[_*])|&(?:lt|gt|amp|nbsp);|\\\\(?=\\\\)"
+_ESCAPES = r"\\(?=[_*])|&(?:lt|gt|amp|nbsp);|\\\\(?=\\\\)|(?:(?<=\d)|(?<=\d ))\\(?=\\%)"
+_ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&", "&nbsp;": "~"}
 _QUOTE_MARKS = r"(?<=\n)[ \t]*(?:>[ \t]?)+"
 MAX_SEARCH = 100_000  # characters between the delimiters of a formula
 
@@ -67,6 +77,11 @@ class TextReader:
         """Read what begins with the match, and say where it ends."""
         if match["comment"]:
             return self._comment(text, match)
+        if match["struck"] or match["unseen"]:
+            end = match.end() if match["struck"] else _end_of_unseen(match)
+            shown = text.text[match.start() : end] if match[0][0] in "~<" else ""
+            self.outline.words("", shown, text.place(match.start(), end))
+            return end
         if match["opener"] or match["environment"]:
             return self._delimited(text, match)
         if match["definition"]:
@@ -89,6 +104,8 @@ class TextReader:
         """Code, an escape, an address, a price (`$5 or $6`), or a bracket that is no delimiter."""
         if match["code"] or match["escape"] or match["address"]:
             return True
+        if match["unseen"]:
+            return not _end_of_unseen(match)
         if inside := match["inline"]:
             is_price = inside[0].isdigit() and (inside[-1].isspace() or re.search(r" [a-z]{3,} \w", inside))
             return bool(is_price and not re.search(r"[\\=^_<>]", inside)) or "`" in inside
@@ -176,7 +193,10 @@ class TextReader:
         escapes = _ESCAPES
         if text.text.startswith("\\\\", whole[0]) or "\\\\}" in written.text:
             escapes += r"|\\(?=\\[{}|,;!])"
-        if re.match(r"[ \t]*>", text.text[max(0, whole[0] - 200) : whole[0]].rpartition("\n")[2]):
+        if re.match(
+            r"[ \t]*(?:(?:[-*+]|\d{1,3}[.)])[ \t]+)?>",
+            text.text[max(0, whole[0] - 200) : whole[0]].rpartition("\n")[2],
+        ):
             escapes += f"|{_QUOTE_MARKS}"
         tokens = tokenize(_unescaped(written, escapes))
         self.outline.formulas(make_formulas(self.expander.expand(tokens), text.place(*whole), display))
@@ -185,10 +205,14 @@ class TextReader:
 def _unescaped(formula: Excerpt, escapes: str) -> Excerpt:
     """Undo what was done to get a formula past a Markdown processor. A row's `\\\\` stays as it is."""
     pattern = re.compile(rf"{escapes}|(?P<kept>\\\\)")
-    plain = formula.unescape(
-        pattern, lambda found: found["kept"] or html.unescape(found[0]) * (found[0][0] == "&")
-    )
+    plain = formula.unescape(pattern, lambda found: found["kept"] or _ENTITIES.get(found[0], ""))
     return replace(plain, text=re.sub(r"<!--.*?-->", lambda found: " " * len(found[0]), plain.text))
+
+
+def _end_of_unseen(opening: re.Match[str]) -> int:
+    closer = _UNSEEN[opening[0]]
+    at = opening.string.find(closer, opening.end(), opening.end() + MAX_SEARCH // 10)
+    return at + len(closer) if at >= 0 else 0
 
 
 def _closer(opening: re.Match[str]) -> tuple[int, int] | None:

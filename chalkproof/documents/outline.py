@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from chalkproof.documents.model import Document, Link, Math, Message, Paragraph, Part, Place, Section, Words
+from chalkproof.documents.pieces import joined
 
 MAX_SECTION_DEPTH = 50
 THEOREMS = frozenset(
@@ -47,6 +48,8 @@ class Outline:
         self.parts.append(link)
 
     def formulas(self, formulas: list[Math]) -> None:
+        if formulas and self._continues(formulas[0]):
+            formulas = formulas[1:]
         self.parts += formulas
         inside = SILENCE.search(formulas[0].place.text) if formulas else None
         if inside:
@@ -55,13 +58,31 @@ class Outline:
             self.document.silences += [(self.silence, formula) for formula in formulas]
             self.silence = None
 
+    def _continues(self, formula: Math) -> bool:
+        """Join a formula to the one before it, if it goes on from that and no words are between."""
+        blocks = self.current.blocks
+        before = blocks[-1] if blocks and not self.parts and formula.display else None
+        is_reopened = isinstance(before, Paragraph) and before.hidden == self.hidden
+        parts = list(before.parts) if is_reopened and isinstance(before, Paragraph) else self.parts
+        gap = bool(parts) and isinstance(parts[-1], Words) and not parts[-1].markdown.strip()
+        old = parts[-1 - gap] if len(parts) > gap else None
+        if not isinstance(old, Math) or is_reopened and not old.display or not (new := joined(old, formula)):
+            return False
+        del blocks[len(blocks) - is_reopened :]
+        self.parts = [*parts[: -1 - gap], new]
+        self._pass_on_silence(old, new)
+        return True
+
+    def _pass_on_silence(self, old: Math, new: Math) -> None:
+        silences = self.document.silences
+        silences[-1:] = [(place, new if math is old else math) for place, math in silences[-1:]]
+
     def label_formula(self, label: str) -> None:
         """Give a label that is written after a formula to that formula."""
         recent = [at for at in range(len(self.parts))[-2:] if isinstance(self.parts[at], Math)]
         if label and recent and isinstance(old := self.parts[recent[-1]], Math):
             new = self.parts[recent[-1]] = replace(old, labels=(*old.labels, label))
-            silences = self.document.silences
-            silences[-1:] = [(place, new if math is old else math) for place, math in silences[-1:]]
+            self._pass_on_silence(old, new)
 
     @contextmanager
     def hiding(self) -> Iterator[None]:

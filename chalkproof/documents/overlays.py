@@ -5,8 +5,9 @@ import re
 from chalkproof.documents.stream import Stream
 from chalkproof.documents.tokens import Token, text_of
 
-_SPECIFICATION = re.compile(r"(?:[a-z]+[:@]|handout|beamer|presentation|[\d\s,|+.()*-])+")
-_ALTERNATIVES = re.compile(r"\\(?:only|alt|temporal)\s*<([^>]*)>")
+_SPECIFICATION = re.compile(r"(?:[a-z]+[:@]|handout|article|trans|beamer|presentation|[\d\s,|+.()*-])+")
+_CHANGES = re.compile(r"\\(only|alt|temporal|uncover|visible|onslide\*?)\s*<([^>]*)>")
+_PRINTED_ONLY = re.compile(r"\s*(?:handout|trans|article)(?::[^|]*)?")
 
 
 def take_overlay(stream: Stream) -> str | None:
@@ -28,12 +29,30 @@ def _ranges(specification: str) -> list[tuple[int, int | None]]:
     ]
 
 
+def numbered(formula: list[Token]) -> list[Token]:
+    """With each `+` of a specification replaced by the slide that it stands for."""
+    found, slide = list(formula), 0
+    for at, token in enumerate(formula[:-2]):
+        if token.text == "<" and formula[at + 1].text == "+" and formula[at + 2].text in ("-", ">"):
+            slide += 1
+            found[at + 1] = found[at + 1]._replace(text=str(slide), made=True)
+    return found
+
+
 def final_slide(formula: list[Token]) -> int:
     """The last slide on which the formula changes. Earlier slides show only a part or a draft of it."""
-    specifications = _ALTERNATIVES.findall(text_of(formula))
-    return max((last or first for each in specifications for first, last in _ranges(each)), default=1)
+    changes = [1]
+    for command, specification in _CHANGES.findall(text_of(formula)):
+        for first, last in _ranges(specification):
+            if command in ("only", "onslide*", "temporal") or last is None:
+                changes.append(last or first)
+            elif command == "alt":  # Its second form is for the slides after these, if there are none before.
+                changes.append(last + (first <= 1))
+    return max(changes)
 
 
 def shows(specification: str | None, slide: int) -> bool:
+    if specification and _PRINTED_ONLY.fullmatch(specification):
+        return False
     ranges = _ranges(specification or "")
-    return not ranges or any(first <= slide <= (last or slide) for first, last in ranges)
+    return not ranges or any(first <= slide <= (slide if last is None else last) for first, last in ranges)

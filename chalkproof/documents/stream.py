@@ -28,6 +28,9 @@ class Stream:
     def peek(self) -> str:
         return self.pending[-1].text if self.pending else ""
 
+    def next_shown(self) -> str:
+        return next((token.text for token in reversed(self.pending) if not is_blank(token.text)), "")
+
     def take(self, text: str) -> bool:
         """Take the next token that is not blank, if it is this one."""
         at = len(self.pending) - 1

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import cache
 
+from chalkproof.documents.tokens import spell
+
 _NAMED = (
     "≤le ≥ge ⩽le ⩾ge ≠ne ≈approx ≡equiv ∝propto ∼sim ∈in ∉notin ×times ·cdot ⋅cdot ∙cdot ∘circ ⊙odot ⊗otimes "
     "±pm ∓mp ÷div ∑sum ∏prod ∫int ∂partial ∇nabla ∞infty √sqrt →to ←leftarrow ↦mapsto ⇒Rightarrow ⟹implies "
@@ -19,7 +21,14 @@ _SPELLINGS = {
     "∗": "*",
 }
 _STYLES = (("DOUBLE-STRUCK", "\\mathbb"), ("BOLD", "\\boldsymbol"), ("SCRIPT", "\\mathcal"))
-SCRIPTS = re.compile("([⁰¹²³⁴-⁹⁺⁻ⁿⁱᵀ]+)|[₀-₉₊₋ᵢⱼₖₙₜ]+")
+_MODIFIERS = [*"¹²³ⱼⱽ", *map(chr, (*range(0x2B0, 0x2E5), *range(0x1D2C, 0x1DC0), *range(0x2070, 0x20A0)))]
+_ABOVE, _BELOW = (
+    "".join(each for each in _MODIFIERS if unicodedata.decomposition(each).startswith(place))
+    for place in ("<super>", "<sub>")
+)
+SCRIPTS = re.compile(f"([{_ABOVE}]+)|[{_BELOW}]+")
+# Each is read as the letter that it is a form of, unless a formula has both.
+SECOND_FORMS = {"φ": ("ϕ", "\\varphi"), "ε": ("ϵ", "\\varepsilon")}
 
 
 @cache
@@ -28,6 +37,8 @@ def as_latex(character: str) -> str:
         return _SPELLINGS[character]
     plain = unicodedata.normalize("NFKC", character)
     name = unicodedata.name(character, "")
+    if name.startswith("CIRCLED "):
+        return f"\\quad({plain})"
     if len(plain) == 1 and plain != character:
         style = next((command for word, command in _STYLES if word in name.split()), "")
         return f"{style}{{{as_latex(plain)}}}" if style else as_latex(plain)
@@ -43,5 +54,5 @@ def as_latex(character: str) -> str:
 def script_as_latex(run: str) -> str:
     """`⁻¹` is `^{-1}`, and `ᵢⱼ` is `_{ij}`."""
     match = SCRIPTS.fullmatch(run)
-    inside = "".join(map(as_latex, run)).replace("T", "\\top")
+    inside = spell(map(as_latex, run))
     return f"{'^' if match and match[1] else '_'}{{{inside}}}"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import accumulate, pairwise, takewhile
 
 from chalkproof.formulas import vocabulary as words
 from chalkproof.formulas.parser import SIGNS
@@ -13,6 +13,9 @@ OPERATORS = SIGNS | words.INFIX_MARKS
 ROW_ENVIRONMENTS = ("align", "split", "gather", "eqnarray", "multline", "equation", "array")
 QUANTIFIER = re.compile(r"(for )?(all|any|each|every)")
 CONDITION = re.compile(r"for|if|when|whenever|where|with|provided( that)?|such that|given|assuming")
+_NUMBER = r"\((?:[\d.]+[a-z']?|[ivx]+|[a-hA-H]|\*+)\)"
+_NUMBER_BEFORE = re.compile(rf"&*(?:\\quad)*{_NUMBER}(?=(?:&|\\quad)*\\quad|&+[^&])")
+_NUMBER_AFTER = re.compile(r"(?:(?:\\quad|&&)(?:-|\\dots)+|--+)\([\d.]+\)$")
 CONSEQUENCE = re.compile(r"thus|hence|therefore|so|then|because|since|or")
 
 
@@ -62,12 +65,32 @@ def statements_of(tokens: list[Token]) -> list[list[Token]]:
     statements: list[list[Token]] = []
     rows, breaks = cut_at(tokens, lambda token: token.text == "\\\\")
     for row, before in zip(rows, [None, *breaks], strict=True):
-        shown = trimmed(row)
+        shown = trimmed(row := _unnumbered(row))
         if shown and statements and before and _goes_on(statements[-1], row, shown):
-            statements[-1] += [before, *row]
+            is_repeated = shown[0].text in OPERATORS and shown[0].text == _last_shown(statements[-1]).text
+            statements[-1] += [before, *(token for token in row if not (is_repeated and token is shown[0]))]
         elif shown:
             statements.append(row)
     return statements
+
+
+def _unnumbered(row: list[Token]) -> list[Token]:
+    r"""Without a number that is typed by hand, as in `(2) \quad x = y` and `x = y --- (2)`."""
+    if not relates(row):
+        return row
+    if found := _NUMBER_BEFORE.match("".join(token.text for token in row[:16])):
+        rest = row[_tokens_in(row, found.end()) :]
+        first = trimmed(rest)[0]
+        is_apart = rest[0].text == "\\quad" and first.text == "-"
+        row = row if is_relation(first) or first.text in OPERATORS and not is_apart else rest
+    if row[-1].text == ")" and (found := _NUMBER_AFTER.search("".join(token.text for token in row[-40:]))):
+        row = row[: -_tokens_in(row[::-1], len(found[0]))]
+    return row
+
+
+def _tokens_in(tokens: list[Token], characters: int) -> int:
+    """How many of the first tokens spell so many characters."""
+    return sum(total <= characters for total in accumulate(len(token.text) for token in tokens))
 
 
 def side_by_side(tokens: list[Token]) -> list[list[Token]]:
@@ -83,12 +106,38 @@ def side_by_side(tokens: list[Token]) -> list[list[Token]]:
     return [tokens[start:stop] for start, stop in pairwise([*starts, len(tokens)])]
 
 
+def _last_shown(tokens: list[Token]) -> Token:
+    return next(token for token in reversed(tokens) if token.text not in LAYOUT)
+
+
+def _indent(row: list[Token]) -> list[str]:
+    return list(takewhile(LAYOUT.__contains__, (token.text for token in row)))
+
+
+def _aligned_sign(tokens: list[Token]) -> Token | None:
+    """The first relation that stands at a column mark."""
+    pairs = (pair for pair in pairwise(tokens) if "&" in (pair[0].text, pair[1].text))
+    return next((token for pair in pairs for token in pair if is_relation(token)), None)
+
+
+def _is_indented(above: list[Token], row: list[Token]) -> bool:
+    """Does the row start to the right of where the statement above would put a new left side?"""
+    own, first = _indent(row), _indent(above)
+    if own.count("\\quad") > first.count("\\quad"):
+        return not any(token.kind == "text" for token in above) or bool(_aligned_sign(above))
+    return "&" in own and bool(_aligned_sign(above)) and not _aligned_sign(row)
+
+
 def _goes_on(above: list[Token], row: list[Token], shown: list[Token]) -> bool:
-    last = next(token for token in reversed(above) if token.text not in LAYOUT)
+    last = _last_shown(above)
     if _is_sign(shown[0]) or _is_sign(last) or last.text in OPERATORS:
         return True
-    if shown[0].text in OPERATORS and (shown[0].text != "-" or not relates(above)):
+    if shown[0].text in OPERATORS and not relates(above):
         return True
+    if shown[0].text == "-" and last.text not in (",", ".", ";") and _is_indented(above, row):
+        return True
+    if shown[0].text in OPERATORS - {"-"}:
+        return bool(_indent(row)) or not (_aligned_sign(row) and _aligned_sign(above))
     if shown[0].kind == "text" or shown[0].text == "\\forall":
         return introduction(shown[0]) in ("forall", "if")
     return not relates(shown) and last.text not in (",", ".", ";")
@@ -104,11 +153,15 @@ def introduction(token: Token) -> str:
 
 @dataclass(slots=True)
 class Clause:
-    """Formulas that belong together, and the words or punctuation before them."""
+    """Formulas that belong together, and the words or punctuation before them.
+
+    `column` is where its first sign stands, if that is at a column mark.
+    """
 
     tokens: list[Token] = field(default_factory=list)
     before: list[Token] = field(default_factory=list)
     has_relation: bool = False
+    column: int | None = None
 
     @property
     def gaps(self) -> list[str]:
@@ -117,6 +170,7 @@ class Clause:
     def absorb(self, later: "Clause") -> None:
         commas = [] if "\\\\" in later.gaps else [token for token in later.before if token.text == ","]
         self.tokens += commas + later.tokens
+        self.column = self.column if self.has_relation else later.column
         self.has_relation |= later.has_relation
 
 
@@ -127,7 +181,10 @@ def clauses_of(tokens: list[Token]) -> list[Clause]:
     for clause in _fragments(_without_margin_notes(tokens)):
         clause.has_relation, is_row = relates(clause.tokens), "\\\\" in clause.gaps
         goes_on = any(_is_sign(token) or token.text in OPERATORS for token in clause.tokens[:1])
-        if is_row and goes_on and leader.has_relation:
+        is_placed = clause.column and leader.column != clause.column and _is_sign(clause.tokens[0])
+        if beside := is_placed and [each for each in clauses[-8:] if each.column == clause.column]:
+            (last := beside[-1]).absorb(clause)
+        elif is_row and goes_on and leader.has_relation:
             (last := leader).absorb(clause)
         elif clause.tokens and last.tokens and _joins(last, clause):
             last.absorb(clause)
@@ -139,7 +196,7 @@ def clauses_of(tokens: list[Token]) -> list[Clause]:
 
 
 def _fragments(tokens: list[Token]) -> list[Clause]:
-    fragments = [Clause()]
+    fragments, column = [Clause()], 0
     for position, (token, outside) in enumerate(_outermost(tokens)):
         following = tokens[position + 1].text if position + 1 < len(tokens) else ""
         is_aside = token.kind == "name" and token.label and following in ("", "\\\\", ".")
@@ -149,7 +206,11 @@ def _fragments(tokens: list[Token]) -> list[Clause]:
         is_joining = introduction(token) or CONSEQUENCE.fullmatch(token.text.lower().strip(",: "))
         is_words = token.kind == "text" and (following != "(" and not is_name or is_joining)
         is_gap = is_gap or token.text == ":" and _ends_introduction(fragments[-1])
+        if outside and token.text in ("&", "\\\\"):
+            column = column + 1 if token.text == "&" else 0
         if not (outside and (is_gap or is_words or is_aside)):
+            if is_relation(token) and position and tokens[position - 1].text == "&":
+                fragments[-1].column = column
             fragments[-1].tokens.append(token)
         elif fragments[-1].tokens:
             fragments.append(Clause([], [token]))
@@ -192,5 +253,7 @@ def _joins(left: Clause, right: Clause) -> bool:
         return gaps.count("&") < 2 or "\\\\" in gaps or not left.has_relation
     if _is_sign(last) or last.text in OPERATORS or not left.has_relation or _ends_in_operator(left.tokens):
         return True
+    if gaps.count("&") > 1 and "\\\\" not in gaps and first.text in words.INFIX_MARKS:
+        return False  # It may say in the margin what is done to both sides.
     is_indented_row = "\\\\" in gaps and gaps[-1] == "\\quad"
     return not right.has_relation and (first.text in OPERATORS or is_indented_row)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from chalkproof.formulas import vocabulary as words
+from chalkproof.formulas.ambiguities import ambiguity_in
 from chalkproof.formulas.errors import UNCLEAR_COMMA, Unreadable
 from chalkproof.formulas.layout import (
     Clause,
@@ -37,7 +38,8 @@ from chalkproof.formulas.tokens import Token, trimmed
 # Words by which a remark may make a formula conditional, or deny it.
 RESTRICTS = re.compile(
     r"\b(if|for|when|whenever|where|with|unless|provided|assum\w*|as|at|only|subject|such|approx\w*|on|a\.s"
-    r"|is|are|has|have|not|no|false|wrong|fails?|because|since|some|then|exists?)\b"
+    r"|is|are|has|have|not|no|false|wrong|fails?|because|since|some|then|exists?"
+    r"|up to|plus|minus)\b"
 )
 
 
@@ -55,7 +57,8 @@ def _split(text: str, remarks: bool) -> list[Chain]:
     chains: list[Chain] = []
     for statement in (part for whole in statements_of(tokens) for part in side_by_side(whole)):
         chains += _implication(statement, text) or _with_remarks(clauses_of(statement), text, remarks)
-    return chains
+    doubt = ambiguity_in(text)
+    return [replace(chain, doubt=chain.doubt or doubt) for chain in chains] if doubt else chains
 
 
 def proposition(chain: Chain) -> Node:
@@ -69,6 +72,13 @@ def proposition(chain: Chain) -> Node:
         links = [joined("logic", trees[k : k + 2], sign) for k, sign in enumerate(signs)]
         return joined("logic", links, "and")
     return joined("relation", trees, " ".join(signs))
+
+
+def condition_on(sign: Sign) -> str:
+    r"""What is set over a sign, if it may restrict the link, as in `\overset{x \ge 0}{=}`."""
+    said = re.sub(r"\\\w*ref\{[^{}]*\}", "", sign.label)
+    has_relation = re.search(r"\w.*(?:[=<>]|\\(?:[lgn]eq?|in|perp|succeq|succ)(?![a-z])).*\w", said)
+    return sign.label if sign.name != "to" and (has_relation or RESTRICTS.search(said.lower())) else ""
 
 
 def approaching(chain: Chain, approach: Node) -> Chain | None:
@@ -218,7 +228,7 @@ class _Statement:
         )
         if is_bracketed and (tokens[1].kind == "text" or tokens[1].label):
             self._aside(self.text[tokens[0].start : tokens[-1].end])
-        elif is_bracketed and len(tokens) <= 5 and not relates(tokens[1:-1]):
+        elif is_bracketed and _is_number(tokens[1:-1]):
             return  # the number of an equation
         elif tokens:
             is_aside = is_bracketed and relates(tokens[1:-1]) and not relates(tokens)
@@ -261,6 +271,13 @@ class _Statement:
             )
             self.doubt = self.doubt or (written if may_restrict else f"{written} …" if is_qualified else "")
             self.chains.append(replace(chain, lead=lead))
+
+
+def _is_number(tokens: list[Token]) -> bool:
+    """As `2.1`, `3-4`, `ii` and `*` are. `a + b` may be a factor."""
+    has_name = any(token.kind == "name" for token in tokens)
+    is_term = any(token.text in ("+", "^") or token.text == "-" and has_name for token in tokens)
+    return len(tokens) <= 3 and not relates(tokens) and not is_term
 
 
 def _opens_with_a_case(chain: Chain) -> bool:

@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import replace
+from itertools import accumulate
 
 from chalkproof.formulas import vocabulary as words
 from chalkproof.formulas.errors import Unreadable
+from chalkproof.formulas.lexemes import DECIMAL_COMMA, LEXEME
 from chalkproof.formulas.tokens import (
     Token,
     accented,
@@ -19,21 +21,14 @@ from chalkproof.formulas.tokens import (
 MAX_LENGTH = 20_000
 MAX_DEPTH = 40
 
-# Words that are typed with no command. A space that is asked for tells them from a product of letters.
-_SPACE = r"\\[ ,;:]|\\q?quad|~"
-_JOINING_WORD = (
-    r"(?:where|with|when|for|and|or|if|then|since|otherwise|s\.t\.|subject\\[ ,;]\s*to)"
-    rf"(?=\s*(?:{_SPACE}))|otherwise"
+_SPACES = ("~", "\\;", "\\ ", "\\,", "\\:", "\\enspace")
+_END_OF_ROW = re.compile(r"[\s.,&]*(?:$|\\\\|\\end)")
+_ARITHMETIC = re.compile(r"(?:[\d\s.+=<>/-]|\\%)*(?:[\d+=<>/-]|\\%)[\s.]*")
+_WORD_OF_ARITHMETIC = re.compile(
+    r"\W*(?:hundred|thousand|[mb]illion|per ?cent|degrees?|squared|cubed|factorial|times|plus|minus"
+    r"|divided by|mod(?:ulo)?(?: \w+)?)\W*|\+ ?\w.*"
 )
-_OPTIMUM = r"argm(?:in|ax)(?![A-Za-z])|(?:min|max)(?=\s*(?:[_(]|\\\{|\\left|\\limits))"
-
-LEXEME = re.compile(
-    rf"(?<![A-Za-z_^])(?:{_JOINING_WORD}|{_OPTIMUM})|"
-    r"(?:(?:~|\\[; ]) ?){4,}|(?:\\; ?){3}(?=\s*\w\s*\\in\b)|(?:\\, ?){6,}|"
-    r"\\(?:begin|end)\s*\{[^{}]*\}|\\\\(?:\s*\[-?[\d.]+\s*(?:pt|em|ex|mm|cm|in)\])?|\\[a-zA-Z]+|\\[\s\S]?"
-    r"|(?:1|[0-9]\.[0-9]+)e-?[0-9]{1,2}(?![0-9.])"
-    r"|\.\.\.+|[0-9]+(?:(?:\{,\}|\\,)[0-9]{3}(?![0-9]))*(?:\.[0-9]+)?|\.[0-9]+|:=|=:|<=|>=|\S"
-)
+_CAPTION = re.compile(r"\\(?:times|uparrow|downarrow)(?![a-z])")  # a size, or a pointer to words
 _WORD_IN_BRACES = re.compile(r"\s*\{[A-Za-z]{2,}\}")
 ARGUMENTS = {"\\frac": 2, "\\binom": 2, "_": 1, "^": 1}
 
@@ -61,13 +56,14 @@ class _Tokenizer:
             if one_digit:
                 self.at = start + 1
                 return Token("symbol" if text[0] == "." else "number", text[0], start, self.at)
-            return Token("number", text.replace("{,}", "").replace("\\,", ""), start, self.at)
+            comma = "." if "{" in text and re.fullmatch(DECIMAL_COMMA, text) else ""
+            return Token("number", text.replace("{,}", comma).replace("\\,", ""), start, self.at)
         if len(text) > 1 and text[0].isalpha():
             is_optimum = text.endswith(("min", "max"))
             word = re.sub(r"\\.\s*", " ", text)
             return Token(*(("symbol", f"\\{word}") if is_optimum else ("text", word)), start, self.at)
         text = "\\\\" if text.startswith("\\\\") else "..." if text.startswith("...") else text
-        text = "\\quad" if len(text) > 3 and text.startswith(("~", "\\;", "\\ ", "\\,")) else text
+        text = "\\quad" if text not in words.IGNORED and text.startswith(_SPACES) else text
         text = words.SYNONYMS.get(text) or (text if text.isascii() else typed_greek(text))
         named = text in words.GREEK or text in words.FUNCTION_COMMANDS or text in words.OTHER_NAMES
         return Token("name" if named or text.isascii() and text.isalpha() else "symbol", text, start, self.at)
@@ -120,9 +116,11 @@ class _Tokenizer:
     def expand(self, token: Token) -> list[Token]:
         text = token.text
         if token.kind != "symbol":
-            return [token]
-        if text in words.IGNORED:
+            return self.function(token) if text in words.FUNCTION_COMMANDS else [token]
+        if text in words.IGNORED or text in words.END_MARKS and _END_OF_ROW.match(self.text, self.at):
             return []
+        if text == "\\qty":  # The physics package sizes the brackets after it, and shows braces too.
+            return self.bracketed(token) if self.peek() == "{" else []
         if text == "\\mathop" and _WORD_IN_BRACES.match(self.text, self.at, self.stop):
             return self.text_mode(token)
         if text in words.USUAL_MACROS:
@@ -162,6 +160,21 @@ class _Tokenizer:
             return self.stacked(token)
         return [token]
 
+    def function(self, name: Token) -> list[Token]:
+        r"""In `\exp{a + b}` the author sees a bracket and the reader none, so neither reading is taken."""
+        if self.peek() != "{":
+            return [name]
+        opening = self.take()
+        inside = self.expand(opening)
+        depths = accumulate((token.text in words.OPENING) - (token.text in words.CLOSING) for token in inside)
+        outside = [token.text for token, depth in zip(inside, depths, strict=True) if depth <= 0]
+        is_sum = {"+", "-"}.intersection(outside[1:]) and not {"|", "\\|"}.intersection(outside)
+        return [name, *([opening] if is_sum else []), *inside]
+
+    def bracketed(self, command: Token) -> list[Token]:
+        inside = self.argument()
+        return [replace(command, text="("), *inside, Token("symbol", ")", self.at - 1, self.at)]
+
     def usual(self, macro: Token) -> list[Token]:
         """A macro that nothing defined, in the meaning that nearly all who define it give it."""
         meaning = words.USUAL_MACROS[macro.text]
@@ -173,7 +186,9 @@ class _Tokenizer:
             return [replace(token, start=start, end=end) for token in tokenize(text)]
 
         opening = made(before, macro.start, macro.end)
-        return [*opening, *self.argument(), *made(after, self.at - 1, self.at)] if takes else opening
+        if takes:
+            return [*opening, *self.argument(), *made(after, self.at - 1, self.at)]
+        return self.function(opening[0]) if meaning.startswith("\\operatorname") else opening
 
     def covering(self, opening: Token, tokens: list[Token]) -> list[Token]:
         """Widen the tokens over the command around them, so that an edit of them keeps braces paired."""
@@ -194,6 +209,8 @@ class _Tokenizer:
 
     def unwrapped(self, command: Token) -> list[Token]:
         inside = self.argument()
+        if command.text in words.ANNOTATED and self.peek() == "\\limits":
+            self.take()
         if command.text in words.ANNOTATED and self.peek() in ("_", "^"):
             self.take()
             self.raw_argument()
@@ -206,6 +223,9 @@ class _Tokenizer:
         base = self.argument()
         if len(base) == 1 and (base[0].text in words.RELATIONS or base[0].text in words.IMPLICATIONS):
             base[0].label = self.text[start:stop].strip()
+            return self.covering(command, base)
+        is_operator = any(token.text in words.BIG_OPERATORS for token in base)
+        if not is_operator and _CAPTION.search(self.text, start, stop):
             return self.covering(command, base)
         script = _Tokenizer(self.text, start, stop, self.depth).sequence("")
         sign = "^" if command.text == "\\overset" else "_"
@@ -245,6 +265,8 @@ class _Tokenizer:
         content = self.text[start:stop]
         if bold := re.fullmatch(r"\\bf ?([A-Za-z])", content):
             return [Token("name", f"\\mathbf{{{bold[1]}}}", command.start, self.at)]
+        if _ARITHMETIC.fullmatch(content) and not re.search(r"--|^ +- +$", content):
+            return self.covering(command, _Tokenizer(self.text, start, stop, self.depth).sequence(""))
         content = "const" if content.strip() == "const." else content
         content = content.strip() if f"\\{content.strip()}" in words.BIG_OPERATORS - {"\\sum"} else content
         if re.fullmatch(r"[A-Za-z][\w-]*", content) and content.lower() not in words.JOINING_WORDS:
@@ -256,7 +278,9 @@ class _Tokenizer:
             if position % 2:
                 tokens += _Tokenizer(self.text, start, start + len(piece), self.depth).sequence("")
             elif plain := " ".join(re.sub(r"\\[ ,;]|~", " ", piece).split()):
-                kind = "symbol" if plain in (",", ".", ";") else "text"
+                kind = (
+                    "symbol" if plain in (",", ".", ";") or _WORD_OF_ARITHMETIC.fullmatch(plain) else "text"
+                )
                 tokens.append(Token(kind, plain, start, start + len(piece)))
             start += len(piece) + 1
         return self.covering(command, tokens)

@@ -39,8 +39,9 @@ ANNOTATED = _commands("underbrace overbrace underbracket overbracket")
 IGNORED = _commands(
     ", ; : ! > / displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag "
     "enspace thinspace medspace thickspace negthinspace space hfill allowbreak qedhere mathstrut strut hline "
-    "it small footnotesize scriptsize normalsize large Large tiny qty qed square blacksquare Box checkmark"
+    "it small footnotesize scriptsize normalsize large Large tiny qed checkmark"
 ) | {"~", "\\ ", "\\\n", "\\\t", "\\"}
+END_MARKS = _commands("square blacksquare Box")  # Elsewhere in a row they are blanks to fill in.
 SIZES = {
     "\\left": "open",
     "\\right": "close",
@@ -156,9 +157,9 @@ RELATIONS = _synonyms(
 )
 IMPLICATIONS = _synonyms(
     {
-        "implies": r"\implies \Rightarrow \Longrightarrow ⇒",
+        "implies": r"\implies \Rightarrow \Longrightarrow ⇒ => ==>",
         "implied_by": r"\impliedby \Leftarrow \Longleftarrow",
-        "iff": r"\iff \Leftrightarrow \Longleftrightarrow ⇔",
+        "iff": r"\iff \Leftrightarrow \Longleftrightarrow ⇔ <=> <==>",
     }
 )
 OPENING = frozenset(("(", "[", "\\{", "\\langle", "\\lfloor", "\\lceil"))

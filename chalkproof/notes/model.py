@@ -11,7 +11,7 @@ from chalkproof.formulas.doubts import ONLY_TWO_MOMENTS
 from chalkproof.formulas.means import passes_two_moments
 from chalkproof.formulas.reading import Reading, read_link
 from chalkproof.formulas.scope import Scope
-from chalkproof.formulas.statements import split
+from chalkproof.formulas.statements import condition_on, split
 from chalkproof.formulas.syntax import Chain, Node, Side, Sign
 from derive.analysis.conditioning import has_moment, is_restated_exactly
 from derive.problem import Fact, Problem
@@ -143,10 +143,15 @@ class Step:
         return [symbol for symbol in free_symbols(*self.reading.goals) if symbol in inferred]
 
     @property
+    def remark(self) -> str:
+        """What stands beside the chain or on the sign, and may restrict the step."""
+        return self.chain.doubt or condition_on(self.sign)
+
+    @property
     def doubts(self) -> tuple[str, ...]:
         """The unread sentences and side remarks that may make the step true."""
         is_posed = self.sign.label in ("!", "?") or self.math.text[slice(*self.sign.span)] == ":="
-        remarks = filter(None, (self.chain.doubt, "its sign sets or asks, and does not assert" * is_posed))
+        remarks = filter(None, (self.remark, "its sign sets or asks, and does not assert" * is_posed))
         unread = tuple(sentence.markdown for sentence in self.context.unread)
         if not all(map(is_restated_exactly, self.problems)):
             unread = (*unread, "some of what is known of the random variables is not used under a condition")

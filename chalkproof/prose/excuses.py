@@ -32,12 +32,10 @@ def excuses(found: Interpretation, example: Counterexample | None) -> Iterator[E
     """Why a step that fails may be as its author meant it, in whichever way it is read."""
     step = found.step
     assumptions = [each for each in unread_assumptions(step) if not _SETS_THE_SCENE.match(each)]
-    if (step.chain.doubt or assumptions) and not step.is_between_equal_sides:
+    if (step.remark or assumptions) and not step.is_between_equal_sides:
         # A remark may say that a term is zero, and then its sign is a matter of taste.
-        leaves = {"constant"} if step.chain.doubt else {"sign", "constant", "number", "power"}
-        yield unread(
-            step.chain.doubt or assumptions[0], frozenset(leaves if step.is_long_rearrangement else ())
-        )
+        leaves = {"constant"} if step.remark else {"sign", "constant", "number", "power"}
+        yield unread(step.remark or assumptions[0], frozenset(leaves if step.is_long_rearrangement else ()))
     if said := step.passage.denial:
         yield Excuse(f'the text may not claim it ("{said[0]}")')
     is_arithmetic = all(map(is_constant, sides(step)))

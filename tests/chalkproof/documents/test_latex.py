@@ -139,3 +139,32 @@ def test_an_open_formula_ends_with_its_paragraph(read):
 def test_an_include_is_also_looked_for_in_the_folders_above(formulas):
     beside = {"lectures/common.tex": r"\def\a{1}"}
     assert formulas(r"\input{common}$\a$", "lectures/week1/n.tex", beside) == ["1"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\iftrue $a$ \else $b$ \fi",
+        r"\iftrue \iffalse $b$ \else $a$ \fi \else $b$ \fi",
+        r"\newif\ifdraft \ifdraft $b$ \fi $a$",
+        r"\newif\ifdraft \drafttrue \ifdraft $a$ \else $b$ \fi",
+        r"\newif\ifdraft \ifdraft \def\x{b} \else \def\x{a} \fi $\x$",
+        r"\newif\ifsolutions \ifsolutions $a$ \fi",
+        r"\iffalse \newif\ifdraft $b \iff c$ \fi $a$",
+        r"\if0 $b$ \fi $a$",
+        r"\def\version{2} \ifnum\version=1 $b$ \else $a$ \fi",
+        r"\def\x{} \ifdefined\x $a$ \else $b$ \fi",
+        r"\ifdefined\unknown $a$ \fi",
+        r"\excludecomment{old} \begin{old} $b$ \end{old} $a$",
+        r"\excludecomment{solution} \begin{solution} $a$ \end{solution}",
+        r"\begin{frame}<0> $b$ \end{frame} $a$",
+        r"\phantom{$b$} \st{$b$} \deleted{$b$} \replaced{$a$}{$b$}",
+        r"\def\x{a} {\def\x{b}} $\x$",
+        r"\def\x{a} \begingroup \renewcommand{\x}{b} \endgroup $\x$",
+        r"\def\x{a} \begin{frame} \renewcommand{\x}{b} \end{frame} $\x$",
+        r"\def\x{b} {\def\x{c} \gdef\x{a}} $\x$",
+        r"\def\x{b} {\global\long\def\x{a}} $\x$",
+    ],
+)
+def test_only_what_is_typeset_is_read(text, formulas):
+    assert formulas(text, "notes.tex") == ["a"]

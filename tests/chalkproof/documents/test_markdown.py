@@ -232,3 +232,40 @@ def test_a_table_of_macros_ends_with_its_indentation(formulas):
 def test_a_table_entry_that_defines_itself_is_left_out():
     table = r"""macros: {one: ["{\\newcommand*{\\one}{#1^2}}", 1], two: "2"}"""
     assert list(tabled_macros(table)) == [r"\two"]
+
+
+@pytest.mark.parametrize(
+    "unseen",
+    [
+        "~~so $b$~~",
+        "<del>$$b$$</del>",
+        "{% comment %}\n$b$\n\n$c$\n{% endcomment %}",
+        "{::comment}\n$b$\n{:/comment}",
+        "%% $b$ %%",
+        "% $b$",
+        "[//]: # ($b$)",
+        "::: {.content-hidden}\n$b$\n:::",
+        "It takes ~~ 5 or 10%% of the time. <s>",
+    ],
+)
+def test_what_is_hidden_or_struck_out_is_not_read(unseen, formulas):
+    assert formulas(f"{unseen}\n\n$a$") == ["a"]
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("$a = b$ $+ c$", ["a = b + c"]),
+        ("$a = b +$\n$c$", ["a = b + c"]),
+        ("$$a = b$$\n\n$$- c$$", [r"a = b \\ \quad - c"]),
+        ("$$a = b$$\n\n$$-c = d$$", ["a = b", "-c = d"]),
+        ("$a = b$ or $-c$", ["a = b", "-c"]),
+        ("$a = b$ | $-c$", ["a = b", "-c"]),
+        ("$1$ $-1$", ["1", "-1"]),
+        ("$a = b^+$ $c$", ["a = b^+", "c"]),
+        ("```{math}\na = b\n\nc = d\n```", ["a = b", "c = d"]),
+        ("- > $$a =\n  > b$$", ["a = b"]),
+    ],
+)
+def test_where_a_formula_ends(text, found, formulas):
+    assert formulas(text) == found
