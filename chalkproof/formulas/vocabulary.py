@@ -85,6 +85,7 @@ SYNONYMS = _synonyms(
         "\\setminus": r"\backslash",
         "\\bmod": r"\mod",
         "\\perp": r"\bot",
+        "\\sharp": "#",  # In the key of a family it stands for an index.
         "\\|": r"\Vert \parallel ‖",
         "\\{": r"\lbrace",
         "\\}": r"\rbrace",
