@@ -25,6 +25,7 @@ ASSUMPTION_REACH = 500  # characters
 _SETS_THE_SCENE = re.compile(
     r"\W*(Now,? )?([Ss]uppose|[Aa]ssume)\W+(now )?(that )?we (have|want|wish|are given)"
 )
+_IN_THOUSANDS = re.compile(r"(?:[-+\s]*[\d.,]+ ?[kKMB])+")
 _JOINING = re.compile(r"(?:\W|[Ss]uppose|[Aa]ssume|now|that|and|with|where)*")
 
 
@@ -50,7 +51,15 @@ def excuses(found: Interpretation, example: Counterexample | None) -> Iterator[E
     if example and not example.left and is_arithmetic:
         yield Excuse("it may be a convention for what is undefined")
     signs = sum("%" in step.math.text[slice(*side.span)] for side in (step.left, step.right))
-    if signs == 1 or liberties.UNIT.match(step.passage.after) and step.right is step.chain.sides[-1]:
+    has_suffix = any(map(is_constant, sides(step))) and any(
+        _IN_THOUSANDS.fullmatch(step.math.text, *side.span) for side in (step.left, step.right)
+    )
+    if (
+        signs == 1
+        or has_suffix
+        or liberties.UNIT.match(step.passage.after)
+        and step.right is step.chain.sides[-1]
+    ):
         yield Excuse("its sides may be in different units")
     if liberties.GENERIC_CONSTANT.search(step.passage.earlier + step.passage.after):
         yield Excuse("a constant in it may change from place to place")

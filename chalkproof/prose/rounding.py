@@ -3,12 +3,14 @@
 import re
 from fractions import Fraction
 
+from chalkproof.formulas.syntax import parts
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import is_constant
 from chalkproof.prose.selection import sides
 from derive.outcome import Counterexample
 
 CLOSE = Fraction(1, 10)
+LARGE = 1000  # Three rounded terms may miss their rounded total by one.
 _NUMBER = re.compile(r"-?\d+(?:[./]\d+)?")
 
 
@@ -32,7 +34,8 @@ def is_rounded(step: ProseStep, example: Counterexample) -> bool:
         return is_close or gap < Fraction(1, 10 ** min(places))
     whole, *others = right
     is_whole = not others and whole.denominator == 1
-    return is_whole and (gap < (1 if whole else CLOSE) or is_close and whole % 100 == 0)
+    is_total = gap == 1 and size >= LARGE and any(len(parts(side, "sum")) > 2 for side in sides(step))
+    return is_whole and (gap < (1 if whole else CLOSE) or is_close and whole % 100 == 0 or is_total)
 
 
 def _numbers(step: ProseStep) -> list[str]:

@@ -16,7 +16,7 @@ from derive.evaluator.plans import PATTERNS
 from derive.evaluator.points import NO_VALUE, Demand, Point
 from derive.evaluator.roots import find_root
 from derive.evaluator.setting import Setting
-from derive.terms import Bind, Op, Symbol, Term, Var
+from derive.terms import SCALAR, Bind, Op, Symbol, Term, Var
 
 FEW_UNKNOWNS, SOME_UNKNOWNS, SUBSETS = 9, 6, 3
 LINEAR_TRIES = 4
@@ -146,8 +146,11 @@ class Mender:
         if not sizes_fit(self.setting, new):
             return None
         for symbol, whole in new.values.items():
-            depends = any(other in changed for other in self.setting.mentions[symbol])
-            if depends and admits(machine, symbol, whole) is not True:
+            causes = [other for other in self.setting.mentions[symbol] if other in changed]
+            is_resized = any(other in self.setting.hints.sizes for other in causes) and (
+                symbol.shape != SCALAR or bool(symbol.ranges)
+            )
+            if is_resized or causes and admits(machine, symbol, whole) is not True:
                 machine.values[symbol] = self._redrawn(machine, symbol)
                 new = new.changed({symbol: machine.values[symbol]})
         return new

@@ -90,7 +90,8 @@ DEFINING = re.compile(
     rf"\b(?:where|{_WITH}|let|since|because|fact that|recall(?: that)?|using|defin\w+|denot\w+)\b"
     r"[^§]{0,12}$"
     r"|\b(?:the|a|an) (?:\w+ )?function\W*$"
-    r"|\b(?:defin(?:e|es|ed|ing)|denot\w+|by definition)\b(?!.*\b(?:then|thus|hence|so|get|obtain|gives)\b)"
+    r"|\b(?:defin(?:e|es|ed|ing)|denot\w+|by definition|introduce the)\b"
+    r"(?!.*\b(?:then|thus|hence|so|get|obtain|gives)\b)"
 )
 # What stands after these words explains the formula before them, until a new clause begins.
 EXPLANATION = re.compile(

@@ -69,7 +69,9 @@ MATRIX_NORM = any_of(r"(?:spectral|operator|nuclear|induced|matrix) norm|singula
 OTHER_NORM = any_of(
     r"(?:max(?:imum)?|sup(?:remum)?|infinity|taxicab|manhattan|arbitrary|general|any)[ -]norm"
 )
-OTHER_INNER_PRODUCT = any_of(r"(?:weighted|arbitrary|general|any) inner product|inner product induced")
+OTHER_INNER_PRODUCT = any_of(
+    r"(?:weighted|empirical|normali[sz]ed|arbitrary|general|any) inner product|inner product induced"
+)
 OTHER_BASE = re.compile(r"\blog\w* [^.¶]{0,40}\bbase[ -](?:2|10|two|ten)\b|\bbase[ -](?:2|10|two|ten) log")
 OTHER_PRODUCT = any_of(r"cross[ -]product|vector product|convol\w+")
 INTEGER_DIVISION = any_of(r"(?:integer|floor) division|(?:throw|discard|drop)\w* (?:\w+ ){0,2}remainder")
