@@ -5,6 +5,7 @@ from math import inf
 
 from derive.analysis import Reduction, has_limit, reduce_limits, without_convergent
 from derive.analysis.differentiability import lacking_derivatives
+from derive.analysis.ends import at_closed_ends
 from derive.evaluator import Search, equates_optimisers, fine_counterexample, has_easy_witness, search
 from derive.latex import latex
 from derive.outcome import Counterexample, Outcome
@@ -28,7 +29,7 @@ VETOED = Outcome("unchecked", "internal error: the evaluator contradicts a proof
 def decide(problem: Problem, patient: bool = True) -> Outcome:
     """Unless it is `patient`, it seeks no very long proof, and a hard witness only for a short one."""
     reduction = reduce_limits(problem) or Reduction(problem)
-    original, problem = problem.goal, reduction.problem
+    stated, problem = problem, reduction.problem
     if not (patient or has_easy_witness(problem)):
         if not prove_within(problem, SHORT_PROOF)[0]:
             return NO_WITNESS
@@ -47,11 +48,13 @@ def decide(problem: Problem, patient: bool = True) -> Outcome:
         return Outcome("refuted", reason, reduction.lines, counterexample=found.counterexample)
     if proof is None or (needs and not _attainable(problem, needs, found)):
         return _unproved(problem, found)
-    if gap := _unfounded(original, reduction, needs, found):
+    if gap := _unfounded(stated.goal, reduction, needs, found):
         return Outcome("unchecked", gap)
     may_be_empty = _compares_optimisers(problem.goal) and (found.undefined or not found.defined)
     if found.undefined and not (needs or may_be_empty):
         return VETOED
+    if failure := _failure_at_an_end(stated, reduction.needs):
+        return failure
     used = tuple(dict.fromkeys((*reduction.used, *proof.used)))
     reason = "holds for all values and sizes"
     proved = Outcome("proved", reason, lambda: reduction.lines + proof.lines, used, cases=found.cases)
@@ -59,6 +62,17 @@ def decide(problem: Problem, patient: bool = True) -> Outcome:
     if missing := missing + (AN_OPTIMISER,) * bool(may_be_empty):
         return replace(proved, verdict="conditional", reason=f"needs {', '.join(missing)}", needs=missing)
     return proved
+
+
+def _failure_at_an_end(problem: Problem, needs: tuple[Term, ...]) -> Outcome | None:
+    """Where all its terms vanish a series needs no condition, and the goal may be false."""
+    for symbol, end, there in at_closed_ends(problem, free_symbols(*needs)):
+        outcome = decide(there, patient=False)
+        if (example := outcome.counterexample) and example.left and example.right:
+            return replace(
+                outcome, counterexample=replace(example, values={symbol.name: latex(end), **example.values})
+            )
+    return None
 
 
 def _tried_both_ways(

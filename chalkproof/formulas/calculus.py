@@ -30,7 +30,20 @@ from chalkproof.formulas.unknowns import opaque
 from chalkproof.formulas.vocabulary import DIFFERENTIALS, FUNCTION_COMMANDS
 from derive import build
 from derive.build import infinite_sign
-from derive.terms import INFINITY, NATURALS, REALS, SCALAR, At, Bind, Definition, Span, Symbol, Term, Var
+from derive.terms import (
+    INFINITY,
+    NATURALS,
+    REALS,
+    SCALAR,
+    At,
+    Bind,
+    Definition,
+    Domain,
+    Span,
+    Symbol,
+    Term,
+    Var,
+)
 
 _MEASURES = ("\\mu", "\\nu", "\\lambda", "\\pi", "\\mathbb{P}", *"PQFVAS")
 # Functions and processes, against which an integral is one of Stieltjes or Ito.
@@ -51,11 +64,23 @@ def limit(state: State, head: Node, rest: Factors) -> Term:
         raise Unreadable("only the limit in a number is read", below.span)
     counts = target == INFINITY and _counts(state, name, body)
     symbol = bound_symbol(state, name, body, SCALAR, NATURALS if counts else REALS)
-    where = build.op("gt" if spelling(side) == "+" else "lt", Var(symbol), target) if is_sided else None
+    towards = spelling(side) if is_sided else _side_inside_domain(state, name, target)
+    where = build.op("gt" if towards == "+" else "lt", Var(symbol), target) if towards else None
     with state.binding({name: symbol}):
         value, span = state.term(body), (head.span[0], body.span[1])
     _vet_defined_variable(state, name, value, span)
     return Bind("limit", symbol, value, None, target, where, span=span)
+
+
+def _declared_domain(state: State, name: str) -> Domain:
+    entry = state.declared(name)
+    return entry.meaning.domain if entry and isinstance(entry.meaning, Symbol) else REALS
+
+
+def _side_inside_domain(state: State, name: str, target: Term) -> str:
+    """An end of the declared range is approached from within."""
+    domain = _declared_domain(state, name)
+    return "" if domain.integer else "+" if domain.low == target else "-" if domain.high == target else ""
 
 
 def _vet_defined_variable(state: State, name: str, body: Term, span: Span) -> None:
@@ -123,6 +148,11 @@ def integral(state: State, head: Node, rest: Factors) -> tuple[Term, Factors]:
         state.doubts += [] if spelling(below) == "\\mathbb{R}" else [GUESSED_RANGE]
     elif below != EMPTY or above != EMPTY:
         raise Unreadable("the range of the integral is not understood", head.span)
+    if low is None and not _is_outside_integrals(state, name):
+        state.doubts.append(GUESSED_RANGE)
+        if sum(is_mark(node, "\\int") for node in state.plan.nodes) == 1:  # No antiderivative is constant.
+            domain = _declared_domain(state, name)
+            low, high = domain.low or build.op("neg", INFINITY), domain.high or INFINITY
     if low is None:
         variable = state.term(rest[position + 1])
         if not isinstance(variable, Var) or variable.indices or variable.shape != SCALAR:
@@ -152,6 +182,19 @@ def integral(state: State, head: Node, rest: Factors) -> tuple[Term, Factors]:
         require_range_in_domain(state, symbol, low, high, span)
     _vet_defined_variable(state, name, integrand, span)
     return Bind("integral", symbol, integrand, low, high, span=span), rest[position + 2 :]
+
+
+def _is_outside_integrals(state: State, name: str) -> bool:
+    """Is the variable, or a name that was defined by it, written outside every integral of the formula?"""
+    spans = [
+        (factor.span[0], node.span[1])
+        for node in state.plan.nodes
+        for factor in (node.children if node.kind == "product" else ())
+        if is_mark(scripts(factor)[0], "\\int")
+    ]
+    tied = state.scope.dependents([name])
+    written = (node.span[0] for node in state.plan.nodes if node.kind == "name" and node.text in tied)
+    return any(not any(start <= at < end for start, end in spans) for at in written)
 
 
 def _differential_out_of_sign(factors: Factors) -> Factors:

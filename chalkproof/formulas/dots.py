@@ -35,7 +35,7 @@ from derive.terms import (
     Var,
 )
 from derive.unfold import unfold
-from derive.walk import children, map_children, subterms
+from derive.walk import children, free_symbols, map_children, subterms
 
 MAX_PATTERNS = 256
 STEPS = (1, -1, 2)
@@ -129,11 +129,25 @@ def geometric(terms: Sequence[Term | None], span: Span) -> Term | None:
 
 def _alternating(terms: Sequence[Term | None], span: Span) -> Progression | None:
     shown = [term for term in terms if term]
-    if terms[-1] or len(shown) < 3 or any(_is_negated(term) != k % 2 for k, term in enumerate(shown)):
+    head = list(takewhile(bool, terms))
+    if (
+        len(shown) < 3
+        or len(head) < 2
+        or any(_is_negated(term) != k % 2 for k, term in enumerate(shown[: len(head)]))
+    ):
         return None
-    run = _progression([*map(_unsigned, shown), None], span)
+    run = _progression([term and _unsigned(term) for term in terms], span)
+    if terms[-1] and not _ends_with_its_sign(run, shown[-1], len(shown) - len(head)):
+        return None
     sign = build.op("pow", build.num(-1), written(combined(linear(Var(run.counter)), linear(run.low), -1)))
     return replace(run, body=build.op("mul", sign, run.body))
+
+
+def _ends_with_its_sign(run: Progression, last: Term, count: int) -> bool:
+    """Has the one term after the dots the sign that its place gives it, whatever its names are?"""
+    distance = combined(linear(run.high), linear(run.low), -1)
+    is_fixed = all(value % 2 == 0 for part, value in distance.items() if part != ONE)
+    return count == 1 and not run.before and is_fixed and distance.get(ONE, 0) % 2 == _is_negated(last)
 
 
 def _is_negated(term: Term) -> bool:
@@ -159,7 +173,29 @@ def _progression(terms: Sequence[Term | None], span: Span) -> Progression:
     ]
     if not found:
         raise Irregular("the pattern of the terms around the dots is not understood", span)
-    return min(found, key=lambda run: len(run.before) + len(run.after))
+    best, *others = sorted(found, key=_left_over)
+    # `2 + ... + 2n` is the even numbers, but `a_0 + ... + a_{2n}` may have every index or every second one.
+    is_tied = any(_left_over(run) == _left_over(best) and _pace(run) != _pace(best) for run in others)
+    if is_tied and tail and not _is_slot(tail[0]) or _may_be_geometric(head, tail):
+        raise Unreadable("the terms around the dots fit two patterns", span)
+    return best
+
+
+def _left_over(run: Progression) -> int:
+    return len(run.before) + len(run.after)
+
+
+def _pace(run: Progression) -> set[Fraction]:
+    return {abs(value) for part, value in linear(run.high).items() if part != ONE}
+
+
+def _may_be_geometric(head: list[Term], tail: list[Term]) -> bool:
+    """As `2 + 4 + ... + 64` may. `1 + 2 + ... + 64` is taken to count."""
+    values = [fraction(term) for term in (*head[-2:], *tail[:1])]
+    if len(head) < 2 or not tail or not all(values) or abs(values[0]) == 1:
+        return False
+    ratio = values[1] / values[0]
+    return any(values[1] * ratio**power == values[2] for power in range(2, 64))
 
 
 def _patterns(anchor: Term, earlier: Term | None) -> Iterator[Pattern]:
@@ -185,8 +221,9 @@ def _patterns(anchor: Term, earlier: Term | None) -> Iterator[Pattern]:
 
 
 def _steps(slot: Term, may_move: bool) -> list[int]:
-    """A name changes as its coefficient says. Beside names, a numeral changes only if it is an index."""
+    """`2n` changes by 2 or by 1. Beside names, a numeral changes only if it is an index."""
     coefficients = [int(value) for part, value in linear(slot).items() if part != ONE]
+    coefficients += [1] if coefficients == [2] else []
     return [0, *dict.fromkeys(coefficients or (STEPS if may_move else ()))]
 
 
@@ -223,10 +260,19 @@ def _finite(pattern: Pattern, head: list[Term], tail: list[Term]) -> Progression
         return None
     taken, more = pattern.gives(head[::-1], last, -1), pattern.gives(tail, pattern.position, 1)
     before = head[: len(head) - taken]
-    if before and _outline(before[-1]) == _outline(head[-1]):
-        return None  # a term of the same build that the pattern does not give shows that it is wrong
+    if before and (
+        _outline(before[-1]) == _outline(head[-1]) or _is_skipped(pattern, before[-1], head[-taken])
+    ):
+        return None  # a term of the same kind that the pattern does not give shows that it is wrong
     high = written(_moved(pattern.position, more - 1))
     return _run(pattern, _moved(last, 1 - taken), high, before, tail[more:])
+
+
+def _is_skipped(pattern: Pattern, left_out: Term, first: Term) -> bool:
+    """Is a term in the same names passed over by a pattern that takes long steps?"""
+    return any(abs(step) > 1 for step in pattern.slots.values()) and set(free_symbols(left_out)) == set(
+        free_symbols(first)
+    )
 
 
 def _is_before(first: Linear, second: Linear) -> bool:

@@ -13,7 +13,7 @@ from chalkproof.formulas.state import INTEGERS, State
 from chalkproof.formulas.templates import stated
 from derive import build
 from derive.analysis.conditioning import by_means, is_random
-from derive.terms import SCALAR, Bind, Num, Op, Symbol, Term, Var
+from derive.terms import SCALAR, Bind, Derivative, Num, Op, Symbol, Term, Var
 from derive.unfold import CannotSubstitute, unfold
 from derive.walk import children, free_symbols, map_children, subterms
 
@@ -26,8 +26,8 @@ def moment_under_laws(state: State, name: str, arguments: Sequence[Term]) -> Ter
     plain, laws = operation(state, name, *arguments), laws_of(state, arguments)
     if not laws:
         return plain
-    parameters = {part.text for law in laws.values() for node in law.parameters for part in node.walk()}
-    is_moving = not parameters.isdisjoint((*state.local, *state.plan.varied, *state.plan.guessable))
+    moving = state.scope.dependents((*state.local, *state.plan.varied, *state.plan.guessable))
+    is_moving = not moving.isdisjoint(_parameters(laws))
     try:
         arguments = [unfold(term) for term in arguments]
         is_low = _order(name, arguments) <= 2
@@ -41,6 +41,24 @@ def moment_under_laws(state: State, name: str, arguments: Sequence[Term]) -> Ter
     if not is_low or state.plan.infer:
         state.doubts.append(ONLY_TWO_MOMENTS)
     return plain
+
+
+def vet_held_laws(state: State, goal: Term) -> None:
+    """A mean inside a definition was read for a fixed distribution, which may vary around it."""
+    for term in subterms(goal) if laws_of(state, [goal]) else ():
+        if not isinstance(term, Derivative | Bind):
+            continue
+        variable = term.variable.symbol if isinstance(term, Derivative) else term.symbol
+        moving = state.scope.dependents(
+            key for key, entry in state.scope.entries.items() if entry.meaning is variable
+        )
+        means = [part for part in subterms(unfold(term.body)) if getattr(part, "name", "") in build.MOMENTS]
+        if not moving.isdisjoint(_parameters(laws_of(state, means))):
+            raise Unreadable("a mean that varies with its distribution is not read inside a definition")
+
+
+def _parameters(laws: dict[Symbol, Distribution]) -> set[str]:
+    return {part.text for law in laws.values() for node in law.parameters for part in node.walk()}
 
 
 def laws_of(state: State, terms: Sequence[Term]) -> dict[Symbol, Distribution]:

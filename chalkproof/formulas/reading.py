@@ -9,7 +9,7 @@ from chalkproof.formulas.attempts import attempts
 from chalkproof.formulas.definitions import define
 from chalkproof.formulas.errors import Clash, Unreadable
 from chalkproof.formulas.heads import head_of
-from chalkproof.formulas.means import rests_on_support
+from chalkproof.formulas.means import rests_on_support, vet_held_laws
 from chalkproof.formulas.parser import parse
 from chalkproof.formulas.quantifiers import Quantified, quantified
 from chalkproof.formulas.relations import conjunction, is_proposition, link, membership, proposition
@@ -160,6 +160,8 @@ def _vet_moments(state: State, goals: list[Term], remarks: list[Term]) -> None:
         raise Unreadable("moments under two different conditions are not read together")
     if any(conditions(goal) and is_rough(goal) for goal in goals):
         raise Unreadable("a derivative or limit of a conditional moment is read only if it has no kink")
+    for goal in goals:
+        vet_held_laws(state, goal)
     if any(rests_on_support(state, goal) for goal in goals):
         state.doubts.append("the values that a named distribution can take are not all used")
 

@@ -92,8 +92,11 @@ def excuses(found: Interpretation, example: Counterexample | None) -> Iterator[E
 def stale_facts(found: Interpretation) -> Iterator[Excuse]:
     """Why the definitions and equations of this reading may not be the ones that the step rests on."""
     step, selection = found.step, found.selection
-    if selection.definitions and (said := _renaming(found)):
+    since = _since_its_definitions(found) if selection.definitions else ""
+    if said := liberties.RENAMING.search(since):
         yield Excuse(f'a name may have a new meaning ("{said[0]}")')
+    if has_derivative(sides(step)[0]) and (said := liberties.NEW_FACTOR.search(since)):
+        yield Excuse(f'a function may have a new factor ("{said[0]}")', frozenset({"sign"}))
     earlier = [old.tree for old in (*selection.relations, *selection.definitions)]
     if any(tree.children[0] == step.left.tree and is_variant(tree, *sides(step)) for tree in earlier):
         yield Excuse("it may be another case of an earlier formula")
@@ -219,11 +222,11 @@ def _uses_another_formula(found: Interpretation) -> bool:
     )
 
 
-def _renaming(found: Interpretation) -> re.Match[str] | None:
+def _since_its_definitions(found: Interpretation) -> str:
     """Words for a new meaning count only after the last definition that the step uses."""
     passage = found.step.passage
     here = [old.passage.offset for old in found.selection.definitions if old.passage.region == passage.region]
-    return liberties.RENAMING.search(passage.earlier[max(here, default=0) - passage.offset :])
+    return passage.earlier[max(here, default=0) - passage.offset :]
 
 
 def unread_assumptions(step: ProseStep) -> list[str]:

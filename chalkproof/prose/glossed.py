@@ -29,7 +29,10 @@ def _through_a_recurrence(step: Step) -> str:
         counts = Counter(member.symbol for member in members)
         for rate in rates:
             is_parameter = not rate.variable.indices and rate.variable.symbol in free_symbols(fact.statement)
-            if is_parameter and any(counts[each] > 1 for each in free_symbols(rate.body)):
+            is_member = (
+                counts[rate.variable.symbol] > 1 and isinstance(rate.body, Var) and rate.body != rate.variable
+            )
+            if (is_parameter or is_member) and any(counts[each] > 1 for each in free_symbols(rate.body)):
                 return f"its derivative may be meant along ${fact.label}$"
     return ""
 

@@ -8,7 +8,7 @@ from chalkproof.formulas.inference import is_bold
 from chalkproof.formulas.scope import family_key
 from chalkproof.formulas.shapes import is_capital
 from chalkproof.formulas.state import Guess
-from chalkproof.formulas.syntax import EMPTY, Node, bound_names, is_group, names, scripts, spelling
+from chalkproof.formulas.syntax import EMPTY, Node, bound_names, is_group, names, parts, scripts, spelling
 from chalkproof.prose.forms import (
     bare_names,
     design_matrices,
@@ -46,6 +46,7 @@ def first_guesses(
         yield PI, Guess(PI)
     yield from ((name, Guess(name, 2, is_wide=True)) for tree in relations for name in design_matrices(tree))
     yield from ((name, Guess(name, 2)) for tree in relations[:1] for name in inverted_products(tree))
+    yield from ((name, Guess(name, 2)) for tree in relations[:1] for name in _in_determinants(tree))
     used = {key for tree in relations for key in bare_names(tree)}
     yield from ((name, Guess(name, 1)) for tree in relations for name in varied_entries(tree) if name in used)
     if any(map(has_moment, relations)) and letters(*relations) & set("XYZ"):
@@ -56,6 +57,13 @@ def first_guesses(
     scripted = [scripts(node) for tree in relations for node in tree.walk() if node.kind == "script"]
     yield from _examples_with_entries(scripted)
     yield from _families_with_rare_index(relations, scripted)
+
+
+def _in_determinants(tree: Node) -> Iterator[str]:
+    """Bars around a multiple of a covariance or kernel matrix are no absolute value."""
+    for bars in (node for node in tree.walk() if is_group(node, "||")):
+        last = parts(bars.children[0], "product")[-1]
+        yield from [last.text] * (last.kind == "name" and last.text in ("\\Sigma", "\\Lambda", "K"))
 
 
 def _weight_matrices(relations: list[Node]) -> Iterator[tuple[str, Guess]]:

@@ -83,6 +83,11 @@ class Knowledge:
 
         return replace(self, items=tuple(old for old in self.items if not is_gone(old)))
 
+    def denying(self, keys: Collection[str], words: Collection[str]) -> Knowledge:
+        return replace(
+            self, items=tuple(old for old in self.items if old.key not in keys or old.word not in words)
+        )
+
     def leaving_case(self, key: str, value: Node) -> Knowledge:
         """Forget what was said of a name since it was given another value."""
         cases = (

@@ -28,7 +28,14 @@ from chalkproof.prose.knowledge import Kind, Knowledge, Known
 from chalkproof.prose.names import PI, is_constant, is_phrase, letters, mentions, subject, transposed_names
 from chalkproof.prose.passages import Passage
 from chalkproof.prose.roles import Role
-from chalkproof.prose.wording import constant_of, is_given_anew, is_named_sigmoid, is_reintroduced, words_on
+from chalkproof.prose.wording import (
+    constant_of,
+    is_given_anew,
+    is_named_sigmoid,
+    is_reintroduced,
+    words_denied,
+    words_on,
+)
 
 INDEX = Node("name", "i")
 _USED_SIGNS = {"eq", "define", "in", "colon", "to", "assign", "approx", "implies", "iff", *FLIPPED}
@@ -101,12 +108,24 @@ class Learner:
         name = parts(tree, "product")[0].text
         if name == "\\sigma" and is_named_sigmoid(self.passage) and not self.knowledge.definition(name):
             self.state(rf"{name}(u) = \frac{{1}}{{1 + e^{{-u}}}}")
-        if is_given_anew(self.passage):
+        if is_given_anew(self.passage) or self._was_no_likelihood(tree):
             self.update(tree)
         if is_reintroduced(self.passage):
             keys = [key for item in items(tree) if (key := subject(item)) and self._is_from_elsewhere(key)]
             self.knowledge = self.knowledge.forgetting(keys, ("type", "word", "bound"))
+        if denied := words_denied(self.passage):
+            keys = [subject(item, item) or spelling(item) for item in _members(items(tree))]
+            self.knowledge = self.knowledge.denying(keys, denied)
         self._words(items(tree), words_on(self.passage))
+
+    def _was_no_likelihood(self, name: Node) -> bool:
+        """The `L` of a loss is often taken up again for a likelihood."""
+        old = self.knowledge.definition(name.text) if self.passage.before.endswith("likelihood ") else None
+        return bool(
+            old
+            and self._is_from_elsewhere(old.key)
+            and "likelihood" not in old.passage.earlier + old.passage.later
+        )
 
     def _is_from_elsewhere(self, key: str) -> bool:
         about = [old for old in self.knowledge.items if old.key == key]

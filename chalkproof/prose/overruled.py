@@ -1,20 +1,26 @@
 """Conventions of the reading that the text overrules, so that not even a proof would count."""
 
 import re
+from collections.abc import Iterator
+from itertools import combinations, product
 
 from chalkproof.formulas.increments import INCREMENT
 from chalkproof.formulas.inference import plain
+from chalkproof.formulas.syntax import Node, parts, scripts, spelling
 from chalkproof.prose.cues import notation
 from chalkproof.prose.forms import design_matrices
 from chalkproof.prose.glossed import against_the_words
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.names import letters
+from chalkproof.prose.names import letters, mentions, stem
 from chalkproof.prose.ranges import has_outlying_index, has_wider_sum
 from chalkproof.prose.selection import sides
-from derive.terms import Derivative, Op, Var
+from derive.terms import SCALAR, Derivative, Op, Var
 from derive.walk import children, free_symbols, subterms
 
 _DATA = ("x", "y", "z")
+_MATRIX_LETTER = re.compile(r"(?:[ABHMPQUVW]|\\Sigma|\\Lambda)(?:[_^].{1,5})?")
+_OF_NUMBERS = ("constant", "positive", "nonnegative", "probability")
+_PARAMETERS = ("w", "W", "b", "\\theta", "\\beta")
 _LOSSES = re.compile(r"[LJ]|\\ell|\\mathcal\{L\}|\\operatorname\{(?:[Ll]oss|[Cc]ost|RSS|SSE|MSE|NLL)\}")
 
 
@@ -32,6 +38,10 @@ def overruled_convention(step: ProseStep) -> str:
         return reason
     if _inverts_a_design_matrix(step):
         return "it inverts a matrix that may not be square"
+    if pair := _exchanged_capitals(step):
+        return f"it exchanges ${pair[0]}$ and ${pair[1]}$, which were taken for numbers and may be matrices"
+    if _has_dot_product_of_numbers(step):
+        return "its dot may be an inner product, and its names were taken for numbers"
     if _has_constant_loss(step):
         return "nothing says how its loss depends on the variable"
     if _chains_members(step):
@@ -41,6 +51,46 @@ def overruled_convention(step: ProseStep) -> str:
     if has_outlying_index(step):
         return "its index may lie outside the range of the sum"
     return "its sum with no limits may run over other terms" if has_wider_sum(step) else ""
+
+
+def _guessed_numbers(step: ProseStep) -> set[str]:
+    numbers = (each for each in step.guessed if each.shape == SCALAR)
+    said = {old.key for old in step.knowledge.items if old.kind == "bound" or old.word in _OF_NUMBERS}
+    return {
+        each.name for each in numbers if not (each.domain.integer or each.random or each.arguments)
+    } - said
+
+
+def _exchanged_capitals(step: ProseStep) -> tuple[str, str] | None:
+    """Two letters that are usual for matrices, and that the sides multiply in different orders."""
+    capitals = {name for name in _guessed_numbers(step) if _MATRIX_LETTER.fullmatch(name)}
+    nodes = [node for side in sides(step) for node in side.walk()]
+    divisors = (node.children[-1] for node in nodes if node.kind in ("frac", "root"))
+    if len(capitals) < 2 or not capitals.isdisjoint(key for tree in divisors for key in mentions(tree)):
+        return None
+    left, right = (set(_orders(side, capitals)) for side in sides(step))
+    return min(
+        (pair for pair in left ^ right if pair[::-1] in (right if pair in left else left)), default=None
+    )
+
+
+def _orders(side: Node, names: set[str]) -> Iterator[tuple[str, str]]:
+    for node in side.walk():
+        base, _, above = scripts(node)
+        factors = (
+            (base, base) if above.text in ("2", "3") and base.kind == "group" else parts(node, "product")
+        )
+        for first, second in combinations([names.intersection(mentions(each)) for each in factors], 2):
+            is_power = factors[0] is factors[-1] and not any(each.kind == "sum" for each in base.walk())
+            yield from ((a, b) for a, b in product(first, second) if a != b and not is_power)
+
+
+def _has_dot_product_of_numbers(step: ProseStep) -> bool:
+    """Between numbers nobody encloses `a \\cdot b` alone, where the words are of vectors."""
+    enclosed = (node.children[0] for side in sides(step) for node in side.walk() if node.kind == "group")
+    dotted = (each.children[::2] for each in enclosed if [f.text for f in each.children[1::2]] == ["\\cdot"])
+    has_numbers = any(_guessed_numbers(step).issuperset(map(spelling, pair)) for pair in dotted)
+    return has_numbers and bool(notation.VECTORS.search(step.words_around))
 
 
 def _has_constant_loss(step: ProseStep) -> bool:
@@ -69,14 +119,19 @@ def _chains_members(step: ProseStep) -> bool:
 def _wrongly_constant(step: ProseStep) -> str:
     """A name that the words make vary, and that is written without the variable of a derivative.
 
-    A normaliser is free of the variable of its density, but varies with the parameters.
+    A normaliser is free of the variable of its density, but varies with the parameters, as a prediction does.
     """
     said = {old.key: old.word for old in step.knowledge.items if old.word in ("normaliser", "dependent")}
-    derivatives = (term for term in subterms(*step.reading.goals) if said and isinstance(term, Derivative))
+    said |= {each.name: "prediction" for each in step.guessed if plain(each.name) == "\\hat{y}"}
+    derivatives = [term for term in subterms(*step.reading.goals) if said and isinstance(term, Derivative)]
     for variable in dict.fromkeys(each.variable.symbol for each in derivatives):
         varying = ("dependent",) if plain(variable.name) in _DATA else ("dependent", "normaliser")
+        inside = subterms(*(each.body for each in derivatives if each.variable.symbol is variable))
+        predictions = set(inside) if stem(variable) in _PARAMETERS else set()
         for use in (term for term in subterms(*step.reading.goals) if isinstance(term, Var)):
-            if said.get(use.symbol.name) in varying and variable not in free_symbols(use):
+            word = said.get(use.symbol.name)
+            is_varying = word in varying or word == "prediction" and use in predictions
+            if is_varying and variable not in free_symbols(use):
                 return use.symbol.name
     return ""
 
@@ -86,4 +141,4 @@ def _inverts_a_design_matrix(step: ProseStep) -> bool:
     guessed = {symbol.name for symbol in step.guessed if "invertible" in symbol.properties}
     said = {old.key for old in step.knowledge.items if old.word == "invertible"}
     grams = {name for side in sides(step) for name in design_matrices(side)}
-    return bool(guessed & grams - said and notation.NOT_SQUARE.search(step.words_around))
+    return bool(guessed & grams - said) and not notation.SQUARE.search(step.words_around)

@@ -10,6 +10,7 @@ from chalkproof.prose.cues import framing
 from chalkproof.prose.evidence import STANDARD
 from chalkproof.prose.forms import differentiated_name, has_derivative, is_standard_call, varied_names
 from chalkproof.prose.knowledge import Known
+from chalkproof.prose.lapsing import Standing, is_passing, standing
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import PI, calls, has_pi_as_name, is_constant, letters, mentions
 
@@ -36,7 +37,8 @@ class Selection:
     """`definitions` come after those that they use. `reach` is how many sections back types are taken from.
 
     With `latest`, a name stands for the last formula that was derived for it, not the one that defined it.
-    No type is inferred from the side that is `distrusted`. With `lasting`, words and bounds never expire.
+    No type is inferred from the side that is `distrusted`. With `lasting`, words and bounds never expire,
+    and doubtful cases count.
     """
 
     definitions: tuple[Known, ...] = ()
@@ -73,7 +75,11 @@ def declarations(step: ProseStep, selection: Selection) -> list[Known]:
         is_near = distance <= min(limit, distance if selection.reach is None else selection.reach)
         if old.kind in ("type", "word", "bound") and is_near and not old.letters.isdisjoint(used):
             found.append(old)
-    return found
+    return [old for old in found if _is_in_force(step, selection, old)]
+
+
+def _is_in_force(step: ProseStep, selection: Selection, old: Known) -> bool:
+    return standing(old, step.passage) in ("holds", *["doubtful"] * selection.lasting)
 
 
 def with_definitions(step: ProseStep, selection: Selection, reach: int) -> Selection:
@@ -86,7 +92,9 @@ def with_definitions(step: ProseStep, selection: Selection, reach: int) -> Selec
         for key in dict.fromkeys((*mentions(tree), *entries, *_called_without_argument(step, tree))):
             old = None if key in visited else step.knowledge.definition(key)
             visited.add(key)
-            is_near = old and step.passage.distance(old.passage) <= reach
+            is_near = (
+                old and step.passage.distance(old.passage) <= reach and _is_in_force(step, selection, old)
+            )
             if old and is_near and len(found) < MAX_DEFINITIONS and not _is_the_claim(step, old):
                 visit(body_of(old, selection))
                 found[old] = None
@@ -139,6 +147,7 @@ def with_relations(step: ProseStep, selection: Selection) -> Selection:
     before = [step.follows] if step.follows and step.follows.is_relation else []
     usable = [old for old in dict.fromkeys([*before, *cited, *related]) if not _restates(step, old)]
     usable = [old for old in usable if old is step.follows or not _fixes_the_point(step, old)]
+    usable = [old for old in usable if old in cited or _standing(step, selection, old) == "holds"]
     values = [old for old in usable if old.is_example]
     others = [old for old in usable if not old.is_example and _bears_on(step, old, used)]
     chosen = replace(selection, relations=(*others[:MAX_RELATIONS], *values), with_assumptions=True)
@@ -146,11 +155,26 @@ def with_relations(step: ProseStep, selection: Selection) -> Selection:
 
 
 def with_old_assumptions(step: ProseStep, selection: Selection) -> Iterator[Selection]:
-    """With the words of earlier sections about its names, and each relation that was assumed of them."""
+    """With the words of earlier sections about its names, and with each relation that was assumed of them.
+
+    So too with the cases that the text may have left.
+    """
     lasting = replace(selection, lasting=True)
     if declarations(step, lasting) != declarations(step, selection):
         yield lasting
+    defined = with_definitions(step, lasting, NEAR)
+    if defined.definitions != with_definitions(step, selection, NEAR).definitions:
+        yield defined
     used = letters(*trees(step, selection)) | _INDICES
+    doubtful = [
+        old
+        for old in step.knowledge.relations_at(step.passage)
+        if not old.letters.isdisjoint(used - _INDICES)
+        and _standing(step, selection, old) == "doubtful"
+        and not _fixes_the_point(step, old)
+    ][-MAX_RELATIONS:]
+    for some in [doubtful] * (len(doubtful) > 1) + [[old] for old in doubtful]:
+        yield with_definitions(step, replace(lasting, relations=(*selection.relations, *some)), NEAR)
     assumed = [
         old
         for old in step.knowledge.items
@@ -162,6 +186,18 @@ def with_old_assumptions(step: ProseStep, selection: Selection) -> Iterator[Sele
         and not _fixes_the_point(step, old)
     ]
     yield from (replace(lasting, relations=(*selection.relations, old)) for old in assumed[-MAX_RELATIONS:])
+
+
+def _standing(step: ProseStep, selection: Selection, old: Known) -> Standing:
+    """Who puts in a value for a name does not keep the name."""
+    found = standing(old, step.passage)
+    if not old.is_example or step.is_in_sentence(old) or old.passage.offset >= step.passage.offset:
+        return found
+    left, right = sides(step)
+    bodies = (body_of(each, selection) for each in selection.definitions)
+    if old.key in mentions(right) and any(old.key in mentions(tree) for tree in (left, *bodies)):
+        return "ended" if found != "holds" or is_passing(old) else "doubtful"
+    return found
 
 
 def _bears_on(step: ProseStep, old: Known, used: set[str]) -> bool:

@@ -3,6 +3,7 @@
 import re
 
 from chalkproof.notes.adjectives import CONSTANTS, OF_EACH
+from chalkproof.prose.cues.cases import NOT_ASSUMED
 from chalkproof.prose.passages import Passage
 
 _OF_MATRICES = (
@@ -79,19 +80,34 @@ _SIZED_NOUN = r"§[ -](?:(?!of |by |and |with )[\w-]+ ){0,3}(?:matrix|vector)"
 _LIES_IN = re.compile(r" (?:is|are|lies?) in §")
 _HAS_SIZE = re.compile(rf" (?:is|be) (?:an?|the) {_SIZED_NOUN}\b(?! of (?:vec|matr|block|func))")
 _SIZE_FIRST = re.compile(rf"\b(?:an?|the) {_SIZED_NOUN} $")
-# Such variables may depend on each other all the same.
-_QUALIFIED = re.compile(
-    r"\b(?:conditionally|pairwise|not|never) (?:independent|i\.?i\.?d)"
-    r"|\b(?:independent|uncorrelated|i\.?i\.?d\.?)(?: [\w§,]+){0,5} (?:given|condition\w+ (?:up)?on)\b"
+# Words that take the usual meaning from those beside them.
+_QUALIFIED = {
+    re.compile(
+        r"\b(?:conditionally|pairwise|not|never) (?:independent|i\.?i\.?d)"
+        r"|\b(?:independent|uncorrelated|i\.?i\.?d\.?)(?: [\w§,]+){0,5} (?:given|condition\w+ (?:up)?on)\b"
+    ): ("independent", "uncorrelated"),
+    re.compile(r"cross[ -]covariance|matrix['’]s"): ("symmetric", "covariance"),
+    re.compile(r"\b(?:top|first|leading) § (?:eigen|singular|principal)"): ("orthogonal",),
+}
+_DENIED = re.compile(
+    rf"{_OTHERS}* (?:(?:need|may|might) not be|(?:is|are) (?:not|no longer)) "
+    rf"(?:necessarily |assumed to be )?({_RUN})"
 )
+_ANY_MATRIX = re.compile(r"\b(?:general|arbitrary) (?:square )?matri(?:x|ces) $")
+_OF_ONLY_SOME = ["symmetric", "orthogonal", "diagonal", "positive_definite", "positive_semidefinite"]
 _REPLACED = re.compile(
-    r"\b(?:now (?:replace|change)|halve|anneal|reset|redefine|we (?:double|decay)) (?:the (?:\w+ ){1,2})?$"
+    r"\b(?:(?:now (?:replace|change)|halve|anneal|reset|redefine|we (?:double|decay)) (?:the (?:\w+ ){1,2})?"
+    r"|for (?:an arbitrary|a general) (?:vector|point|value) "
+    r"|add\w* (?:the|an?) (?:\w+ )?(?:penalty|regulari[sz]\w+|term)(?: term)?(?: §)? to )$"
 )
+_TAKEN_TO_BE = re.compile(r"\b(?:take|taking|choose|choosing) $")
 _LINKED = re.compile(r"(?<!\bof)(?<!\bin)(?<!\bon)(?<!\bto)(?<!\bby)(?<!\binto)(?<!\bonto) $|^$")
 
 
 def words_on(passage: Passage) -> list[str]:
     """What the words next to an inline formula say about the names in it."""
+    if NOT_ASSUMED.search(passage.before):
+        return []
     runs = []
     before = _BEFORE.search(passage.before[-120:])
     is_for_another = before and "§" in before[0] and not before[1].strip().endswith(("s", "matrices"))
@@ -113,8 +129,19 @@ def words_on(passage: Passage) -> list[str]:
     if _DENOTED.search(passage.before[-120:]) and (named := _NAMED.match(passage.after)):
         runs.append(named[1])
     meanings = dict.fromkeys(meaning for run in runs for meaning in _meanings(run))
-    is_qualified = _QUALIFIED.search(f"{passage.lead[-60:]}§{passage.after[:80]}")
-    return [each for each in meanings if not (is_qualified and each in ("independent", "uncorrelated"))]
+    around = f"{passage.lead[-60:]}§{passage.after[:80]}"
+    unmeant = {
+        word for pattern, words in _QUALIFIED.items() if meanings and pattern.search(around) for word in words
+    }
+    return [each for each in meanings if each not in unmeant]
+
+
+def words_denied(passage: Passage) -> list[str]:
+    """What the words take back, as in "§ need not be symmetric" or "a general matrix §"."""
+    if _ANY_MATRIX.search(passage.before[-40:]):
+        return _OF_ONLY_SOME
+    said = _DENIED.match(passage.after) if is_subject(passage) else None
+    return [word for word in _meanings(said[1]) if word not in ("matrix", "vector", "random")] if said else []
 
 
 def is_subject(passage: Passage) -> bool:
@@ -162,7 +189,10 @@ def constant_of(passage: Passage) -> str:
 
 def is_given_anew(passage: Passage) -> bool:
     """As in "we halve §", or in "§ = cos §", where the definition is half in words."""
-    return passage.after.lstrip().startswith("=") or bool(_REPLACED.search(passage.before[-60:]))
+    is_chosen = _TAKEN_TO_BE.search(passage.before[-12:]) and re.match(
+        " to be (?:the|half|twice|minus) ", passage.after
+    )
+    return passage.after.lstrip().startswith("=") or bool(is_chosen or _REPLACED.search(passage.before[-60:]))
 
 
 def is_reintroduced(passage: Passage) -> bool:

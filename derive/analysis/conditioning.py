@@ -177,4 +177,5 @@ def is_restated_exactly(problem: Problem) -> bool:
     pinned = [
         fact for fact in facts if not _is_independence(fact) and not has_moment(fact) and is_random(fact)
     ]
+    is_whole = is_whole and not (groups and len(found[0]) > 1)  # The cases need not form a product.
     return len(groups) < 2 and is_whole and not (is_tied or pinned)

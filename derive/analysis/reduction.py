@@ -115,8 +115,10 @@ def _goal(context: Context, goal: Term) -> Term:
         return goal
     if COMPARISONS[goal.name](*signs):
         return TRUE
-    source, value = next(pair for pair in zip(goal.args, sides, strict=True) if has_limit(pair[0]))
-    raise Diverges(f"${latex(source)}$ {_fate(value)}")
+    for source, value in zip(goal.args, sides, strict=True):
+        if has_limit(source):
+            raise Diverges(f"${latex(source)}$ {_fate(value)}")
+    return goal
 
 
 def _fate(value: Term) -> str:
@@ -173,18 +175,25 @@ def _moves_others(context: Context, binder: Bind) -> bool:
     others = [symbol for symbol in free_symbols(binder.body) if symbol is not binder.symbol]
     if binder.kind == "limit" and any(symbol.name == name for symbol in others):
         return True
-    equations = [
-        part for fact in context.hypotheses for part in subterms(fact.statement) if _is_equation(part)
+    free = set(free_symbols(*(fact.statement for fact in context.hypotheses)))
+    ties = [
+        free.intersection(free_symbols(part))
+        for fact in context.hypotheses
+        for part in subterms(fact.statement)
+        if _is_tie(part)
     ]
-    free = free_symbols(*(fact.statement for fact in context.hypotheses))
-    for symbols in map(free_symbols, equations):
-        twins = [symbol for symbol in symbols if symbol.name == name and symbol in free]
-        if twins and not any(symbol.ranges for symbol in symbols) and set(symbols) & set(others):
-            return True
-    return False
+    if binder.kind != "limit":  # An index of a sum often shares its name with that of a given member.
+        ties = [tie for tie in ties if not any(symbol.ranges for symbol in tie)]
+    moving = {symbol for symbol in free if symbol.name == name}
+    while more := set().union(*(tie for tie in ties if tie & moving)) - moving:
+        moving |= more
+    return not moving.isdisjoint(others)
 
 
-def _is_equation(term: Term) -> bool:
+def _is_tie(term: Term) -> bool:
+    """An equation, or a bound for all real values, such as makes a point a minimiser."""
+    if isinstance(term, Bind):
+        return term.kind == "forall" and not term.symbol.domain.integer
     return isinstance(term, Op) and term.name == "eq"
 
 

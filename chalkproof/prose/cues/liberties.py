@@ -6,11 +6,11 @@ from chalkproof.prose.cues.patterns import any_of
 
 # A name or a side may have been exchanged for another, which leaves only a wrong sign unexplained.
 RESCALING = any_of(
-    r"absorb\w*|soak\w*|swallow\w*|subsum\w+|(?:fold|lump|bak|roll)\w* (?:\w+ ){0,2}in(?:to)?|in units of",
+    r"absorb\w*|soak\w*|swallow\w*|subsum\w+|(?:fold|lump|bak|roll)\w* (?:[\w§]+ ){0,4}in(?:to)?|in units of",
     r"keep\w* the (?:letter|name|symbol)|renam\w+|hid(?:e|es|den|ing) (?:\w+ ){0,2}in(?:side)? (?:the|§)",
     r"rescal\w+(?![^,.]{0,60}\b(?:changes|multiplies|scales|affects)\b)",
     r"relabel\w*|surrogate|instead(?! of)|stop[-_ ]?grad\w*|detach\w*|held fixed",
-    r"(?:moved?|put|goes|merged?) (?:\w+ ){0,3}(?:in)?to the (?:step|learning)",
+    r"(?:moved?|put|go(?:es)?|merged?) (?:\w+ ){0,3}(?:in)?to the (?:step|learning)",
 )
 # Terms may have been left out, but no factor.
 TRUNCATION = any_of(
@@ -70,6 +70,11 @@ OTHER_RULES = any_of(
     r"in place of the (?:true|exact)|straight-through",
     r"pretend\w*\b(?! (?:to|(?:that )?we) (?:know|knew|observe|ha[vd]))",
     r"(?:even|odd) functions?|§ is (?:even|odd)|(?:skew|anti)-?symmetric",
+)
+# A function that was defined may have been given another factor.
+NEW_FACTOR = any_of(
+    r"halves? (?:it|this)|(?:multipl(?:y|ies)|scales?) it by|divides by|we (?:divide it by|average over)",
+    r"(?:put|includ|insert)\w* a factor|count\w* (?:\w+ ){0,4}twice",
 )
 # A name that was defined may have been given a new meaning in words.
 RENAMING = any_of(

@@ -39,7 +39,7 @@ RANDOM = _beside(
     rf"(?:random|stochastic|noisy)(?: {_WORD}{{0,1}}(?!mean|variance|with|and|of)[\w-]+)?"
     rf"|prior (?:on|over)(?: the {_WORD}{{0,2}}[\w-]+)?|draws? {_WORD}{{0,3}}[\w-]+",
     rf"(?:(?:in|per) {_WORD}{{1,2}})?{_IS}(?:an? |the )?(?:also |itself )?"
-    rf"(?:random|drawn|sampled|chosen (?:uniformly|at random)|{_LAWS})",
+    rf"(?:random|drawn|sampled|chosen (?:uniformly|at random)|{_LAWS})|(?:drawn|sampled) from",
 )
 ENTRIES_OF = re.compile(r"\b(?:entries|elements|rows|columns|components) of $")
 _OPERATOR = r"operator|backshift|differentiation|complex (?:number|amplitude)|phasor|quaternion|subgroup"

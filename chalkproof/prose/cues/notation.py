@@ -11,7 +11,8 @@ OTHER_ALGEBRA = any_of(
     r"group elements?|elements?(?: §| and)* (?:of|in) (?:a|any|the) (?:non-?abelian )?(?:group|ring)(?! of)",
 )
 TUPLE = any_of(r"(?<!each )(?<!every )(?<!all )(?<!of )(?<!per )(?:pair|tuple)s?(?=\W*$)")
-NOT_SQUARE = any_of(r"design|tall|thin|wide|fat|rectangular|non-?square|not square|more (?:rows|columns)")
+SQUARE = any_of(r"(?<!not )(?<!non-)(?:is|are|and|for|a|with) square(?! (?:loss|error|root))")
+VECTORS = any_of(r"vectors?|(?:dot|inner|scalar) products?|kernels?|perceptron|hyperplanes?")
 MIXES_ENTRIES = any_of(r"softmax|(?:layer|batch)[ -]?norm\w*")
 TWO_DISTRIBUTIONS = any_of(r"(?:true|data|target) (?:law|distribution|density)|approximat\w+|empirical")
 # A bar may stand for something other than the plain mean of all the members.
@@ -24,6 +25,7 @@ LAYOUT = any_of(r"layout|rows?|convention|jacobian")
 # Shapes that seem to clash may be meant to fit.
 RESHAPING = any_of(
     r"append\w*|augment\w*|pad(?:s|ded|ding)?|flatten\w*|reshap\w+|vectori[sz]ed as",
+    r"column of (?:ones|1s|§)|keep (?:writing|calling)",
     r"absorb\w*|agree|indicators?|convol\w+|(?:omit|drop|suppress|leave out)\w* (?:\w+ )?transposes",
     r"(?:same|equal) (?:length|size|dimension|shape|width)\w*|as (?:wide|long|large|many \w+) as",
     r"broadcast\w*|(?:element|entry|component|coordinate|row|column|point)[ -]?wise|each entry",

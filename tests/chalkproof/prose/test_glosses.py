@@ -10,7 +10,7 @@ from derive.decide import decide
 
 RATE = r"$$\frac{d}{dx} (x u) = u$$"
 MEAN = r"$$\mathbb{E}[u X] = u \mathbb{E}[X]$$"
-SQUARE = r"Expanding, $$(P + Q)^2 = P^2 + 2 P Q + Q^2$$"
+SQUARE = r"Expanding, $$(R + S)^2 = R^2 + 2 R S + S^2$$"
 NORM = r"For $a, b \in \mathbb{R}^n$, $$\|a + b\|^2 = \|a\|^2 + 2 a^\top b + \|b\|^2$$"
 PRODUCT = r"$$\mathbb{E}[X Y] = \mathbb{E}[X] \mathbb{E}[Y]$$"
 
@@ -33,10 +33,10 @@ GLOSSED = {
     "a prior": (MEAN, "We put a prior on the gain $u$.", "We put a prior on $X$, and scale it by $u$."),
     "a draw": (MEAN, "The gain $u$ is drawn afresh.", "$X$ is a random variable with mean $u$."),
     "a statistic": (MEAN, "The gain $u$ is computed from $X$.", "The gain $u$ is the mean of $X$."),
-    "a noun": (SQUARE, "$P$ and $Q$ are two rotations.", "$P$ and $Q$ are two lengths."),
-    "an operator": (SQUARE, "$P$ is the momentum operator.", "$P$ is the momentum."),
-    "sets": (SQUARE, "We write $P + Q$ for the union.", "We write $P + Q$ for the total."),
-    "a set of matrices": (SQUARE, r"Take $P, Q \in M_2(\mathbb{R})$.", r"Take $P, Q \in \mathbb{R}$."),
+    "a noun": (SQUARE, "$R$ and $S$ are two rotations.", "$R$ and $S$ are two lengths."),
+    "an operator": (SQUARE, "$R$ is the momentum operator.", "$R$ is the momentum."),
+    "sets": (SQUARE, "We write $R + S$ for the union.", "We write $R + S$ for the total."),
+    "a set of matrices": (SQUARE, r"Take $R, S \in M_2(\mathbb{R})$.", r"Take $R, S \in \mathbb{R}$."),
     "a norm": (NORM, r"Here $\|\cdot\|$ is any norm.", r"Here $\|\cdot\|_1$ is the taxicab norm."),
     "a norm, taken back": (
         NORM,
