@@ -61,8 +61,10 @@ class Cleaner:
     def runs(self) -> Iterator[list[Token]]:
         stream = self.stream
         kept: list[Token] = []
+        depth = 0
         while stream:
             token = stream.pop()
+            depth += (token.text == "\\begin") - (token.text == "\\end")
             if stream.work > MAX_TOKENS_PER_DOCUMENT:
                 raise TooMuchWork(token)
             if token.text in ("\\intertext", "\\shortintertext"):
@@ -70,7 +72,7 @@ class Cleaner:
                 if not _starts_with_an_operator(stream):
                     yield kept
                     kept = []
-            elif self.remarks and token.text == "\\\\":
+            elif self.remarks and token.text == "\\\\" and not depth:
                 stream.push([*self.remarks, token])
                 self.remarks = []
             elif token.text == "\\\\" and self.is_one_line and stream.next_shown() == "-":
@@ -96,7 +98,9 @@ class Cleaner:
         if name in ("\\tag", "\\footnote"):
             return self._remark(token)
         if name in ("\\phantom", "\\hphantom"):
-            return token.making(["\\quad"] if len(text_of(stream.argument()).strip("{}")) > 1 else [])
+            return token.making(
+                ["\\quad"] if len(text_of(stream.argument()).strip("{}0123456789.")) > 1 else []
+            )
         if name in (*_FRAMES, *_STRIKES) and (marked := self._marked(token)) is not None:
             return marked
         if name in ("\\textbf", "\\textit", "\\emph"):
@@ -200,7 +204,7 @@ class Cleaner:
 
 def _starts_with_an_operator(stream: Stream) -> bool:
     ahead = text_of(stream.pending[:-12:-1])
-    return bool(re.match(r"[\s&]*(?:\\q?quad\s*)*(?:\+|\\cdot\b|\\times)|\s*&[\s&]*(?:\\q?quad\s*)*-", ahead))
+    return bool(re.match(r"[\s&]*(?:\\q?quad\s*)*(?:\+|\\cdot\b|\\times)|\s*&[\s&]*(?:\\q?quad\s*)+-", ahead))
 
 
 def _space(length: str) -> list[str]:

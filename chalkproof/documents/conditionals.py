@@ -1,6 +1,7 @@
 """TeX's conditionals. Where the answer is known one branch is read, and otherwise both are."""
 
 import re
+from collections.abc import Collection
 from operator import eq, gt, lt
 
 from chalkproof.documents.definitions import Macros
@@ -10,13 +11,15 @@ from chalkproof.documents.tokens import Token, is_blank, text_of
 # What a switch keeps from students is still meant to be right.
 ANSWERS = re.compile("sol|ans|key|proof|teacher|instructor", re.IGNORECASE)
 _COMPARISON = re.compile(r"\s*(\d{1,9})\s*([=<>])\s*(\d{1,9})\s*")
-_TAKE_BRACES = re.compile(r"\\if(f|thenelse|toggle|bool|.*(empty|equal|blank)|def|csdef|undef|valid.*)")
 
 
 class Conditionals:
+    """A switch that is set both ways may be set in a branch that is not known, so it is not known either."""
+
     def __init__(self, macros: Macros) -> None:
         self.macros = macros
         self.switches = {"\\iftrue": True, "\\iffalse": False}
+        self._settings: dict[str, bool] = {}
 
     def run(self, command: Token, stream: Stream) -> bool:
         """Carry out a command if it is a switch, or a conditional whose answer is known."""
@@ -25,19 +28,33 @@ class Conditionals:
             if not ANSWERS.search(switch := text_of(stream.argument())):
                 self.switches[switch] = False
             return True
-        if name.endswith(("true", "false")) and len(self.switches) > 2:
-            switch = "\\if" + name[1:].removesuffix("true").removesuffix("false")
-            if switch in self.switches and switch != "\\if":
-                self.switches[switch] = name.endswith("true")
-                return True
+        if name in ("\\setboolean", "\\setbool"):
+            self._set(text_of(stream.argument()), text_of(stream.argument()) == "true")
+            return True
+        if name in ("\\booltrue", "\\boolfalse"):
+            self._set(text_of(stream.argument()), name.endswith("true"))
+            return True
+        if name.endswith(("true", "false")):
+            self._set(name[1:].removesuffix("true").removesuffix("false"), name.endswith("true"))
         answer = self._answer(name, stream) if name.startswith("\\if") else None
         if answer is not None:
-            _keep_branch(answer, stream)
+            _keep_branch(answer, stream, self.switches)
         return answer is not None
 
+    def _set(self, name: str, value: bool) -> None:
+        if self._settings.setdefault(name, value) != value:
+            self.switches.pop(f"\\if{name}", None)
+        elif f"\\if{name}" in self.switches:
+            self.switches[f"\\if{name}"] = value
+
     def _answer(self, name: str, stream: Stream) -> bool | None:
-        if name == "\\if" and stream.next_shown() == "0":  # the idiom of C
-            return False
+        if name == "\\if":  # `\if0` is the idiom of C, unless a macro follows that may be 0 too.
+            first, second, *_ = (
+                *(token.text for token in stream.pending[:-6:-1] if not is_blank(token.text)),
+                "",
+                "",
+            )
+            return False if first == "0" and second != "0" and second not in self.macros else None
         if name == "\\ifdefined" and stream.next_shown() in self.macros:
             stream.argument()
             return True
@@ -57,7 +74,7 @@ class Conditionals:
         return bool({"=": eq, "<": lt, ">": gt}[found[2]](int(found[1]), int(found[3])))
 
 
-def _keep_branch(is_first: bool, stream: Stream) -> None:
+def _keep_branch(is_first: bool, stream: Stream, switches: Collection[str]) -> None:
     pending, depth, middle, end = stream.pending, 0, None, 0
     for at in reversed(range(len(pending))):
         text = pending[at].text
@@ -67,12 +84,14 @@ def _keep_branch(is_first: bool, stream: Stream) -> None:
         if depth == 0 and text == "\\else":
             middle = at
         is_declared = at + 1 < len(pending) and pending[at + 1].text == "\\newif"
-        opens = text.startswith("\\if") and not is_declared and not _TAKE_BRACES.fullmatch(text)
+        takes_braces = (
+            at > 0 and pending[at - 1].text == "{" and text not in switches
+        )  # as `\ifthenelse` does
+        opens = text.startswith("\\if") and text != "\\iff" and not (is_declared or takes_braces)
         depth += opens - (text == "\\fi")
     else:
-        if is_first:
-            stream.work += len(pending)
-            return
+        stream.work += len(pending)
+        return  # With no end to it, nothing is skipped unnoticed.
     stream.work += len(pending) - end
     if is_first:
         del pending[end : (end if middle is None else middle) + 1]

@@ -32,7 +32,7 @@ class Expander:
         self.macros: Macros = {}
         self.conditionals = Conditionals(self.macros)
         self.messages = messages
-        self._before_groups: list[Macros] = []
+        self._before_groups: list[Macros | None] = []
         self._is_global = False
         self.work = 0
         self._work_at: Counter[tuple[Source, int]] = Counter()
@@ -51,29 +51,32 @@ class Expander:
                     return token.making(macro.body)[0]
                 self.call(macro, token, stream)
             elif token.text in DEFINERS:
-                self._define(token, stream)
+                self.define(token, stream)
             elif token.text == "\\global":
                 self._is_global = True
             elif not (self.conditionals.run(token, stream) or self._switch_environment(token, stream)):
                 return token
         return None
 
-    def open_group(self) -> None:
-        self._before_groups.append({})
+    def open_group(self, is_argument: bool = False) -> None:
+        """The braces of an argument confine no definition."""
+        self._before_groups.append(None if is_argument else {})
 
     def close_group(self) -> None:
         """A name gets back the meaning that it had. One that had none keeps its own, which does no harm."""
         if self._before_groups:
-            self.macros.update(self._before_groups.pop())
+            self.macros.update(self._before_groups.pop() or {})
 
-    def _define(self, command: Token, stream: Stream) -> None:
+    def define(self, command: Token, stream: Stream) -> None:
         is_global, self._is_global = self._is_global or command.text in ("\\gdef", "\\xdef"), False
         name = next((token.text for token in stream.pending[:-8:-1] if token.text[0] == "\\"), "")
+        self.conditionals.switches.pop(name, None)
+        groups = [before for before in self._before_groups[-MAX_GROUPS:] if before is not None]
         if is_global:
-            for before in self._before_groups[-MAX_GROUPS:]:
+            for before in groups:
                 before.pop(name, None)
-        elif self._before_groups and name in self.macros:
-            self._before_groups[-1].setdefault(name, self.macros[name])
+        elif groups and name in self.macros:
+            groups[-1].setdefault(name, self.macros[name])
         DEFINERS[command.text](stream, self.macros)
 
     def expand(self, tokens: Sequence[Token]) -> list[Token]:

@@ -76,7 +76,7 @@ class LatexReader(TextReader):
                 continue
             self.expander.charge(stream, token)
             if token.text in DEFINERS:
-                DEFINERS[token.text](stream, self.expander.macros)
+                self.expander.define(token, stream)
             elif token.text in _INCLUDES:
                 self._include(
                     self._included_names(token, stream), token, self._read_any_macros, optional=True

@@ -12,7 +12,15 @@ from chalkproof.documents.model import Document, Link, Paragraph, Place, Section
 from chalkproof.documents.outline import Outline, keyword_passages
 from chalkproof.documents.overlays import take_overlay
 from chalkproof.documents.stream import Stream
-from chalkproof.documents.tokens import Excerpt, Token, is_paragraph_break, split, text_of, tokenize
+from chalkproof.documents.tokens import (
+    Excerpt,
+    Token,
+    is_command,
+    is_paragraph_break,
+    split,
+    text_of,
+    tokenize,
+)
 
 _CLOSERS = {"\\(": "\\)", "\\[": "\\]"}
 _REFERENCES = split(r"\ref\eqref\cref\Cref\autoref\nameref\vref")
@@ -68,16 +76,19 @@ class TextReader:
 
     def read(self, tokens: list[Token]) -> None:
         stream = Stream(tokens)
+        text = " "
         while token := self.expander.next(stream):
-            text = token.text
+            previous, text = text, token.text
             if text in self.commands:
                 self._flush()
                 self.commands[text](token, stream)
             elif text in _SPELLINGS:
                 if text == "\\\\" and stream.peek() == "[":
                     stream.option()
-                elif text in ("{", "}"):
-                    (self.expander.open_group if text == "{" else self.expander.close_group)()
+                elif text == "{":
+                    self.expander.open_group(is_argument=previous == "}" or is_command(previous))
+                elif text == "}":
+                    self.expander.close_group()
                 self._words.append(token._replace(text=_SPELLINGS[text]))
             elif text.startswith(_FOR_PAGES):
                 self._show(text.removeprefix(_FOR_PAGES), token)

@@ -1,7 +1,6 @@
 """Read the blocks of Markdown in its dialects: GitHub, MyST, Quarto and kramdown."""
 
 import re
-from itertools import pairwise
 
 from chalkproof.documents.definitions import DEFINITION
 from chalkproof.documents.expansion import Expander
@@ -28,7 +27,6 @@ _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w#\n])(.*?)\n(?:---|\.\.\.)[ \t]*(?
 _ATTRIBUTES = re.compile(
     r"\{:?\s*(?:[.-][\w-]*\s+)*#([^\s}]+)[^{}]*\}|\{:?\s*[.-][^{}]*\}|<a (?:id|name)=\"(.+?)\".*"
 )
-_BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _OPTIONS = re.compile(r"(?:\n[ \t]*:[\w-]+:[^\n]*)*")
 _INDENTED_CODE = re.compile(r"(?:\n(?: {4}|\t)(?![ \t]*(?:\$|\\|[-*+] |<))[^\n]*(?:\n(?=\n(?: {4}|\t)))?)+")
 _PROSE_DIRECTIVE = re.compile(
@@ -125,12 +123,9 @@ class MarkdownReader(TextReader):
         closing = re.compile(rf"\n[ \t>]*{fence}{fence[0]}*[ \t]*(?=\n|\Z)").search(text.text, match.end())
         inside_end, end = closing.span() if closing else (len(text.text),) * 2
         if re.match(r"math\b|\{math\}", info):
-            start, whole = min(options.end(), inside_end), (match.start("fence"), end)
-            # In MyST a blank line parts two equations.
-            has_several = "{" in info and "\\begin" not in text.text[start:inside_end]
-            gaps = _BLANK_LINE.finditer(text.text, start, inside_end) if has_several else ()
-            for inside in pairwise([start, *(gap.start() for gap in gaps), inside_end]):
-                self.formula(text, whole, inside, True)
+            self.formula(
+                text, (match.start("fence"), end), (min(options.end(), inside_end), inside_end), True
+            )
             self.outline.label_formula(anchor)
         elif info.startswith("{include}"):
             self._include(info.removeprefix("{include}").strip(), text, match)

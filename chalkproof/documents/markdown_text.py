@@ -18,10 +18,9 @@ _TEXT_WITH_MATH = r"\\(?:text\w*|mbox)\{[^{}$]*(?:\$[^$]*\$[^{}$]*)+\}"
 _CAPTION = r"(?:[^\[\]\n]|\[[^\[\]\n]{0,40}\]|\n(?!\s*\n)){0,300}+"
 # What is struck out or hidden, by what begins and ends it.
 _UNSEEN = {
-    **{f"<{tag}>": f"</{tag}>" for tag in ("del", "s", "strike")},
+    **{f"<{tag}>": f"</{tag}>" for tag in ("del", "strike")},
     "{% comment %}": "{% endcomment %}",
     "{::comment}": "{:/",
-    "%%": "%%",
 }
 INLINE = rf"""
       (?P<comment><!--)
@@ -52,6 +51,7 @@ _MARKUP = re.compile(
 )
 _LINE_MARKS = re.compile(r"(?m)(?:\A|(?<=\n))[ \t]*(?:>[ \t]*)*(?:(?:[-+*]|\d{1,3}[.)])[ \t]+)?")
 _ESCAPES = r"\\(?=[_*])|&(?:lt|gt|amp|nbsp);|\\\\(?=\\\\)|(?:(?<=\d)|(?<=\d ))\\(?=\\%)"
+_BLANK_LINE = re.compile(r"(?<=\S)[ \t]*\n[ \t]*\n(?=\s*\S)")
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&", "&nbsp;": "~"}
 _QUOTE_MARKS = r"(?<=\n)[ \t]*(?:>[ \t]?)+"
 MAX_SEARCH = 100_000  # characters between the delimiters of a formula
@@ -190,6 +190,8 @@ class TextReader:
 
     def formula(self, text: Excerpt, whole: tuple[int, int], inside: tuple[int, int], display: bool) -> None:
         written = text.cut(*inside)
+        if text.text.startswith("{math}", whole[0] + 3) and "\\begin" not in written.text:
+            written = written.unescape(_BLANK_LINE, lambda _: " \\\\ ")  # In MyST it parts two equations.
         escapes = _ESCAPES
         if text.text.startswith("\\\\", whole[0]) or "\\\\}" in written.text:
             escapes += r"|\\(?=\\[{}|,;!])"

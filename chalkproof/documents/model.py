@@ -105,7 +105,8 @@ class Math:
 
     `text` is the inside of the delimiters or of the outermost `environment`, which is named without its star.
     Its character `k` came from `starts[k]` to `ends[k]` in the source: from itself, or from the whole call of
-    the macro that made it. A formula with an `error` could not be expanded, and must not be read.
+    the macro that made it. A formula with an `error` could not be expanded, and must not be read. Its `doubt`
+    is a part that may not belong to it.
     """
 
     text: str
@@ -116,25 +117,12 @@ class Math:
     environment: str = ""
     labels: tuple[str, ...] = ()
     error: str = ""
+    doubt: str = ""
 
     def locate(self, start: int, end: int) -> Place:
         """Where `text[start:end]` stands in the author's file."""
         starts, ends = self.starts[start : max(end, start + 1)], self.ends[start : max(end, start + 1)]
         return Place(self.place.source, min(starts), max(ends)) if starts else self.place
-
-    def is_whole(self, start: int, end: int) -> bool:
-        """Does `locate(start, end)` stand for this text and no more, so that an edit may replace it?"""
-        place = self.locate(start, end)
-        if place.text.count("{") != place.text.count("}"):
-            return False
-        # An argument lies strictly inside the call of its macro, and can be edited without it.
-        return not any(
-            self.starts[k] < place.end
-            and self.ends[k] > place.start
-            and not (self.starts[k] < place.start and self.ends[k] >= place.end)
-            for k in (*range(start), *range(end, len(self.text)))
-            if not self.text[k].isspace()
-        )
 
     @property
     def latex(self) -> str:

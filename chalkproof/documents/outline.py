@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import cast
 
 from chalkproof.documents.model import Document, Link, Math, Message, Paragraph, Part, Place, Section, Words
 from chalkproof.documents.pieces import joined
@@ -49,7 +50,7 @@ class Outline:
 
     def formulas(self, formulas: list[Math]) -> None:
         if formulas and self._continues(formulas[0]):
-            formulas = formulas[1:]
+            formulas = [cast(Math, self.parts.pop()), *formulas[1:]]
         self.parts += formulas
         inside = SILENCE.search(formulas[0].place.text) if formulas else None
         if inside:

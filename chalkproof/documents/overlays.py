@@ -41,14 +41,17 @@ def numbered(formula: list[Token]) -> list[Token]:
 
 def final_slide(formula: list[Token]) -> int:
     """The last slide on which the formula changes. Earlier slides show only a part or a draft of it."""
-    changes = [1]
+    changes, additions, has_only_drafts = [1], [], True
     for command, specification in _CHANGES.findall(text_of(formula)):
         for first, last in _ranges(specification):
-            if command in ("only", "onslide*", "temporal") or last is None:
+            if command in ("only", "onslide*", "temporal") or command == "alt" and last is None:
                 changes.append(last or first)
+                has_only_drafts &= first <= 1 or last is None
+            elif last is None:
+                additions.append(first)
             elif command == "alt":  # Its second form is for the slides after these, if there are none before.
                 changes.append(last + (first <= 1))
-    return max(changes)
+    return max(changes + additions * has_only_drafts)
 
 
 def shows(specification: str | None, slide: int) -> bool:

@@ -10,7 +10,10 @@ _SPACING = r"(?:[\s&~]|\\[,;:! ]|\\q?quad|\\displaystyle|\{\})*+"
 _OPERATOR = r"(?:[-+]|\\(?:cdot|times|pm)(?![A-Za-z]))"
 _STARTS_OPEN = re.compile(rf"{_SPACING}({_OPERATOR})")
 _ENDS_OPEN = re.compile(rf"(?<![\^_]){_OPERATOR}\Z")
-_RELATION = re.compile(r"[=<>]|\\[lg]eq?(?![a-z])")
+_RELATION = re.compile(
+    r"[=<>≈]|\\(?:[lgn]eq?|[lg]eqslant|[lg]t|approx|sim|simeq|in|to|propto|equiv)(?![a-z])"
+)
+_NOTHING = re.compile(r'(?:\s|\\pause|\\allowbreak|\\n",\s*")*+')  # The last ends a line of a notebook.
 _ENCLOSED = re.compile(r"\{[^{}]*\}|\([^()]*\)|\[[^][]*\]")
 
 
@@ -22,10 +25,13 @@ def joined(first: Math, second: Math) -> Math | None:
         return None
     if first.error or second.error or first.place.source is not second.place.source:
         return None
+    if not _NOTHING.fullmatch(first.place.source.text, first.place.end, second.place.start):
+        return None
     if head.endswith((",", ".", ";")) or len(head) + len(tail) > MAX_JOINED_LENGTH:
         return None
     relates = [bool(_RELATION.search(_ENCLOSED.sub("", text))) for text in (head, tail)]
-    if not any(relates) or start and start[1] == "-" and relates[1]:
+    may_be_sign = start and (start[1] in ("-", "\\pm") or re.match(r"\s*\([-+]", tail))
+    if not any(relates) or may_be_sign and relates[1]:
         return None  # It may be a list, or the next equation.
     gap = " \\\\ \\quad " if first.display else " "
     is_aligned = "&" in head + tail and "\\begin" not in head + tail
@@ -37,5 +43,6 @@ def joined(first: Math, second: Math) -> Math | None:
         starts=[*first.starts[: len(head)], *[second.starts[0]] * len(gap), *second.starts],
         ends=[*first.ends[: len(head)], *[second.starts[0]] * len(gap), *second.ends],
         environment=rows if first.display else "",
+        doubt=second.text.strip() if may_be_sign else first.doubt,
         labels=(*first.labels, *second.labels),
     )

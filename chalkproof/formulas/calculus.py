@@ -78,8 +78,8 @@ def _declared_domain(state: State, name: str) -> Domain:
 
 
 def _side_inside_domain(state: State, name: str, target: Term) -> str:
-    """An end of the declared range is approached from within."""
-    domain = _declared_domain(state, name)
+    """An end of the declared range is approached from within. In prose a bound may be one case of two."""
+    domain = REALS if state.plan.infer else _declared_domain(state, name)
     return "" if domain.integer else "+" if domain.low == target else "-" if domain.high == target else ""
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise, takewhile
 
 from chalkproof.formulas import vocabulary as words
@@ -66,7 +66,9 @@ def statements_of(tokens: list[Token]) -> list[list[Token]]:
     rows, breaks = cut_at(tokens, lambda token: token.text == "\\\\")
     for row, before in zip(rows, [None, *breaks], strict=True):
         shown = trimmed(row := _unnumbered(row))
-        if shown and statements and before and _goes_on(statements[-1], row, shown):
+        if statements and before and _is_range(shown) and _is_indented(statements[-1], row):
+            statements[-1] += [replace(before, text=","), *row]
+        elif shown and statements and before and _goes_on(statements[-1], row, shown):
             is_repeated = shown[0].text in OPERATORS and shown[0].text == _last_shown(statements[-1]).text
             statements[-1] += [before, *(token for token in row if not (is_repeated and token is shown[0]))]
         elif shown:
@@ -126,6 +128,21 @@ def _is_indented(above: list[Token], row: list[Token]) -> bool:
     if own.count("\\quad") > first.count("\\quad"):
         return not any(token.kind == "text" for token in above) or bool(_aligned_sign(above))
     return "&" in own and bool(_aligned_sign(above)) and not _aligned_sign(row)
+
+
+def _is_range(row: list[Token]) -> bool:
+    """As `-a < x < a` and `-1 < x` are."""
+    sides, signs = cut_at(row, is_relation)
+    if (
+        not signs
+        or row[0].text != "-"
+        or signs[0].text == "="
+        or [token.kind for token in sides[1]] != ["name"]
+    ):
+        return False
+    return len(signs) > 1 or all(
+        token.kind != "name" or token.text in ("\\pi", "\\infty") for token in sides[0]
+    )
 
 
 def _goes_on(above: list[Token], row: list[Token], shown: list[Token]) -> bool:

@@ -145,7 +145,7 @@ class Step:
     @property
     def remark(self) -> str:
         """What stands beside the chain or on the sign, and may restrict the step."""
-        return self.chain.doubt or condition_on(self.sign)
+        return self.chain.doubt or self.math.doubt or condition_on(self.sign)
 
     @property
     def doubts(self) -> tuple[str, ...]:

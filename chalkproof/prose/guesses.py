@@ -62,8 +62,10 @@ def first_guesses(
 def _in_determinants(tree: Node) -> Iterator[str]:
     """Bars around a multiple of a covariance or kernel matrix are no absolute value."""
     for bars in (node for node in tree.walk() if is_group(node, "||")):
-        last = parts(bars.children[0], "product")[-1]
-        yield from [last.text] * (last.kind == "name" and last.text in ("\\Sigma", "\\Lambda", "K"))
+        *scale, last = parts(bars.children[0], "product")
+        yield from [last.text] * (
+            bool(scale) and last.kind == "name" and last.text in ("\\Sigma", "\\Lambda", "K")
+        )
 
 
 def _weight_matrices(relations: list[Node]) -> Iterator[tuple[str, Guess]]:

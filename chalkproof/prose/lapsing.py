@@ -3,6 +3,7 @@
 from typing import Literal
 
 from chalkproof.prose.cues import cases, framing
+from chalkproof.prose.forms import is_bare
 from chalkproof.prose.knowledge import Known
 from chalkproof.prose.passages import BREAK, DISPLAY, REACH, Passage
 
@@ -31,8 +32,9 @@ def standing(old: Known, passage: Passage) -> Standing:
     since = _since_its_sentence(old.passage, passage)
     if not since:
         return "holds"
-    if old.kind == "definition" and old.tree.children[1].kind not in ("name", "script"):
-        return "doubtful" if is_passing(old) and cases.LEAVING.search(since) else "holds"
+    if old.kind == "definition" and not is_bare(old.tree.children[1]):
+        is_case = is_passing(old) and not old.passage.before.strip().endswith("for")
+        return "doubtful" if is_case and cases.LEAVING.search(since) else "holds"
     is_equation = old.kind in ("premise", "definition") and old.tree.text == "eq"
     if not is_passing(old):
         is_assumed = framing.ASSUMING.search(old.passage.before) or "let " in old.passage.before

@@ -32,7 +32,7 @@ class Original:
         for region in self._regions(splices):
             place = self.math.locate(*region)
             new = concatenated([self._in_file(piece) for piece in spliced(region, splices)])
-            if _brace_depths(place.text) != _brace_depths(new):
+            if _brace_depths(place.text) != _brace_depths(new) or _borders(place.text) != _borders(new):
                 return ()
             changes.append(_trimmed(place, new))
         return tuple(changes)
@@ -95,6 +95,11 @@ def _brace_depths(text: str) -> tuple[int, int]:
     """How far a text leaves the depth of braces, at its end and at its lowest."""
     steps = [1 if brace == "{" else -1 for brace in re.findall(r"\\.|([{}])", text) if brace]
     return sum(steps), min(accumulate(steps, initial=0))
+
+
+def _borders(text: str) -> list[str]:
+    """What stands between two pieces of a formula."""
+    return re.findall(r"\$|\\[])]|\\end\{(?:equation|align|gather|multline|eqnarray)|intertext", text)
 
 
 def _trimmed(place: Place, new: str) -> Change:

@@ -34,4 +34,6 @@ NEXT_CASE = re.compile(r"(?:^|[.¶] *)(?:if|when|otherwise|in general|for a gene
 CONDITIONAL_RESULT = re.compile(r"^\W*(?:if|when) (?!we|you)")
 UNRESTRICTING = any_of(r"unrestricted|no longer|need not|general case")
 DEPENDENCE = any_of(r"(?<!not )(?<!linearly )(?:correlated|dependent)(?! (?:on|variable))")
-NOT_ASSUMED = re.compile(r"(?:\bnot|n't|\bnever|\bwithout) (?:\w+ )?(?:assum|requir|suppos)\w*[^.,;:]*$")
+NOT_ASSUMED = re.compile(
+    r"(?:\bnot|n't|\bnever|\bwithout) (?:\w+ )?(?:assum|requir|suppos)\w*(?:(?! but | let )[^.,;:])*$"
+)

@@ -159,3 +159,8 @@ def test_one_wrong_shape_gives_one_finding(check):
     )
     answer = check({"notes.md": text})
     assert answer.out.count("error[suspect]") == 1 and "1 from a slip shown above" in answer.out
+
+
+def test_no_patch_reaches_across_two_pieces_of_a_formula(check):
+    answer = check({"notes.md": "Expanding, $(a+b)^2 = a^2 + 2ab + b^2 +$\n$$ 1 $$\n"}, "--diff")
+    assert answer.status == 1 and "@@" not in answer.out

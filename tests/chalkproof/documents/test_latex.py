@@ -55,10 +55,8 @@ def test_text_between_rows_splits_a_formula(formulas):
 def test_positions_point_at_what_the_author_wrote(read):
     (math,) = read("\\newcommand{\\n}[1]{\\lVert #1 \\rVert}\n$2 \\n{x + y} = z$", "n.tex").formulas
     norm, plus = (math.text.index(r"\lVert"), math.text.index(" =")), math.text.index("+")
-    assert math.locate(*norm).text == r"\n{x + y}" and math.is_whole(*norm)
+    assert math.locate(*norm).text == r"\n{x + y}"
     assert (math.locate(plus, plus + 1).line, math.locate(plus, plus + 1).column) == (2, 9)
-    assert math.is_whole(plus, plus + 1)
-    assert not math.is_whole(norm[0], plus)
 
 
 def test_frames_theorems_and_ids(read):
@@ -151,6 +149,13 @@ def test_an_include_is_also_looked_for_in_the_folders_above(formulas):
         r"\newif\ifdraft \ifdraft \def\x{b} \else \def\x{a} \fi $\x$",
         r"\newif\ifsolutions \ifsolutions $a$ \fi",
         r"\iffalse \newif\ifdraft $b \iff c$ \fi $a$",
+        r"\newif\ifdraft \ifdraft \ifnumcomp{1}{<}{2}{}{} $b$ \fi $a$",
+        r"\newif\ifdraft \ifdraft $a$",
+        r"\newif\iflong \setboolean{long}{true} \iflong $a$ \else $b$ \fi",
+        r"\newif\iflong \let\iflong\iftrue \iflong $a$ \fi",
+        r"\newif\iflong \ifx\short\undefined \longtrue \else \longfalse \fi \iflong $a$ \fi",
+        r"\def\blind{0} \if0\blind $a$ \fi",
+        r"\def\x{b} \mode<presentation>{\def\x{a}} $\x$",
         r"\if0 $b$ \fi $a$",
         r"\def\version{2} \ifnum\version=1 $b$ \else $a$ \fi",
         r"\def\x{} \ifdefined\x $a$ \else $b$ \fi",
@@ -168,3 +173,7 @@ def test_an_include_is_also_looked_for_in_the_folders_above(formulas):
 )
 def test_only_what_is_typeset_is_read(text, formulas):
     assert formulas(text, "notes.tex") == ["a"]
+
+
+def test_displays_in_two_columns_stay_apart(formulas):
+    assert formulas(r"\[ a = b \] \column{5cm} \[ -c \]", "notes.tex") == ["a = b", "-c"]

@@ -241,11 +241,10 @@ def test_a_table_entry_that_defines_itself_is_left_out():
         "<del>$$b$$</del>",
         "{% comment %}\n$b$\n\n$c$\n{% endcomment %}",
         "{::comment}\n$b$\n{:/comment}",
-        "%% $b$ %%",
         "% $b$",
         "[//]: # ($b$)",
         "::: {.content-hidden}\n$b$\n:::",
-        "It takes ~~ 5 or 10%% of the time. <s>",
+        "It takes ~~ 5 or 10%% of the time. <del>",
     ],
 )
 def test_what_is_hidden_or_struck_out_is_not_read(unseen, formulas):
@@ -263,7 +262,9 @@ def test_what_is_hidden_or_struck_out_is_not_read(unseen, formulas):
         ("$a = b$ | $-c$", ["a = b", "-c"]),
         ("$1$ $-1$", ["1", "-1"]),
         ("$a = b^+$ $c$", ["a = b^+", "c"]),
-        ("```{math}\na = b\n\nc = d\n```", ["a = b", "c = d"]),
+        ("```{math}\na = b\n\nc = d\n```", [r"a = b \\ c = d"]),
+        ("$$a = b$$\n$$-c \\approx d$$", ["a = b", r"-c \approx d"]),
+        ("Use %%time or <s>.\n\n$a$\n\nUse %%timeit or </s>.", ["a"]),
         ("- > $$a =\n  > b$$", ["a = b"]),
     ],
 )
