@@ -21,6 +21,7 @@ from chalkproof.formulas.syntax import (
     Node,
     core,
     free_names,
+    is_group,
     is_mark,
     items,
     leaves,
@@ -125,11 +126,30 @@ def _enclosed(state: State, group: Node) -> Term:
         return operation(state, group.text, value, span=span)
     if group.text != "||":
         return replace(value, span=span)
-    if value.shape == SCALAR or state.choose(
-        span, "a length or determinant", "absolute values", fallback=True
-    ):
+    if value.shape == SCALAR or _are_entrywise(state, span):
         return build.op("abs", value, span=span)
     return operation(state, "norm" if ONE in value.shape else "det", value, span=span)
+
+
+def _are_entrywise(state: State, bars: Span) -> bool:
+    whole, each = "a length or determinant", "absolute values"
+    if _has_bars_of_an_array(state):
+        return not state.choose(bars, each, whole, fallback=True)
+    return state.choose(bars, whole, each, fallback=True)
+
+
+def _has_bars_of_an_array(state: State) -> bool:
+    r"""Nobody transposes a number, takes its norm or multiplies it with `\odot`."""
+    for node in state.plan.nodes:
+        if node.kind == "script" and spelling(node.children[2]) in TRANSPOSES:
+            operands: Sequence[Node] = node.children[:1]
+        elif is_group(node, "\\Vert", "<>"):
+            operands = leaves(node.children[0])
+        else:
+            operands = node.children if any(is_mark(part, "\\odot") for part in node.children) else ()
+        if any(is_group(operand, "||") for operand in operands):
+            return True
+    return False
 
 
 def _is_other_norm(value: Term, below: Node) -> bool:
@@ -144,6 +164,8 @@ def _norm(state: State, value: Term, below: Node, span: Span) -> Term:
     if value.shape == SCALAR:
         promote(state, value)
         return build.op("abs", value, span=span)
+    if kind in FROBENIUS and not is_matrix and state.declared(kind):
+        state.doubts.append(f"the norm may be weighted by ${kind}$")
     if kind in FROBENIUS or kind in ("", "2") and not is_matrix:
         return build.op("norm", value, span=span)
     if is_matrix and state.is_unknown(value.shape.columns) and kind == "2":

@@ -94,12 +94,20 @@ def _operand(state: State, operator: Operator, rest: Factors) -> tuple[Factors, 
         and state.choose(rest[dot].span, "a product under the nabla", "one after it", True)
     ):
         return rest[:dot], EMPTY, rest[dot:]
+    if length == 0 and dot and not operator.is_nabla and not _is_alone(state, operator.span):
+        state.doubts.append("the derivative is taken to reach past a sign of multiplication")
+    if length == 0 and (first := _logarithm_length(state, rest)):
+        if spelling(scripts(rest[first - 1])[2]) in TRANSPOSES:
+            length = first
+        elif first < stop and not state.plan.infer:
+            readings = ("the later factors inside the logarithm", "them after the derivative")
+            stop = first if state.choose(rest[first].span, *readings) else stop
     if length == 0 or is_derivative(rest[0]):
         stop = len(rest) if is_derivative(rest[0]) or core(rest[0]).kind == "mark" else stop
         return rest[:stop], EMPTY, rest[stop:]
     last = rest[length - 1]
     base, below, above = scripts(last)
-    is_transposed = spelling(above) in TRANSPOSES
+    is_transposed = spelling(above) in TRANSPOSES or spelling(above) == "-1" and operator.order == 2
     is_call = length > 1 or last.kind != "group" and base.kind != "group"
     if is_call and (is_transposed or below != EMPTY and length > 1 or not operator.variables):
         return ((*rest[: length - 1], base), last, rest[length:]) if length > 1 else _bare(rest)
@@ -128,14 +136,27 @@ def _acts_on_first(state: State, operator: Operator, first: Factors, others: Fac
     span, alone, whole = others[0].span, "the derivative of the first factor", "the derivative of the product"
     if not dependent & {name for node in others for name in names(node)}:
         return not state.choose(span, alone, whole, fallback=True)
-    is_alone = sum(map(is_derivative, _side(state, span).walk())) == 1
     is_plain = len(first) > 1 or is_group(core(first[0]), "()") and is_group(core(others[0]), "()")
-    is_plain = is_plain and is_alone and not operator.is_nabla and others[0].kind != "mark"
+    is_plain = is_plain and _is_alone(state, span) and not operator.is_nabla and others[0].kind != "mark"
     return state.choose(span, whole, alone, fallback=is_plain)
 
 
-def _side(state: State, span: Span) -> Node:
-    return next((root for root in state.plan.roots if root.span[0] <= span[0] < root.span[1]), EMPTY)
+def _is_alone(state: State, span: Span) -> bool:
+    """Is there just one derivative on this side?"""
+    side = next((root for root in state.plan.roots if root.span[0] <= span[0] < root.span[1]), EMPTY)
+    return sum(map(is_derivative, side.walk())) == 1
+
+
+def _logarithm_length(state: State, rest: Factors) -> int:
+    """The number of factors in the logarithm of a call, or 0."""
+    is_logarithm = rest[0].text in ("\\log", "\\ln") and len(rest) > 1
+    if is_logarithm and is_group(core(rest[1]), "()"):
+        return 2 * any(
+            _call_length(state, each.children) == 2
+            for each in core(rest[1]).children[:1]
+            if each.kind == "product"
+        )
+    return 3 if is_logarithm and _call_length(state, rest[1:]) == 2 else 0
 
 
 def _call_length(state: State, rest: Factors) -> int:
@@ -270,6 +291,8 @@ def _slot(state: State, operator: Operator, call: Term, node: Node) -> int | Non
         return slot
     if not isinstance(meaning, Symbol) or meaning not in free_symbols(*call.arguments):
         return slot
+    if meaning in free_symbols(*call.arguments[:slot], *call.arguments[slot + 1 :]):
+        state.doubts.append("the derivative is taken through every argument of the function")
     is_named = isinstance(argument, Apply) and not argument.arguments and meaning in free_symbols(argument)
     is_total = not is_named or state.choose(node.span, "the derivative at that point", "a total derivative")
     return None if is_total else slot

@@ -42,8 +42,21 @@ def _require_dependence(state: State, body: Term, variable: Var, span: Span) -> 
         return
     bare = body.args[0] if isinstance(body, Op) and body.name == "entry" else body
     message = f"nothing says how ${latex(body)}$ depends on ${latex(variable)}$"
-    if state.plan.infer or isinstance(bare, Var) and not bare.arguments or has_moment(body):
+    is_bare = isinstance(bare, Var) and not bare.arguments
+    if (
+        state.plan.infer
+        or is_bare
+        or has_moment(body)
+        or any(_may_be_at_a_point(part, variable) for part in subterms(body))
+    ):
         raise NotDependent(message, span)
+
+
+def _may_be_at_a_point(call: Term, variable: Var) -> bool:
+    """Who differentiates `f(a)` by `x` means the slope of `f` at `a`."""
+    if isinstance(call, Apply):
+        return any(parameter.name == variable.symbol.name for parameter in call.definition.parameters)
+    return isinstance(call, Var) and any(argument.shape == variable.shape for argument in call.arguments)
 
 
 def _by_entry(state: State, body: Term, whole: Term, position: tuple[Term, Term], span: Span) -> Term:

@@ -9,6 +9,7 @@ from chalkproof.formulas.calls import Factors, derivative_order, derived
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.inference import is_bold
 from chalkproof.formulas.laws import LAWS, Law, law_named
+from chalkproof.formulas.lookup import TRANSPOSES
 from chalkproof.formulas.scripts import decorated, rewrapped
 from chalkproof.formulas.shapes import entrywise, operation, promote, unify
 from chalkproof.formulas.state import State
@@ -191,6 +192,13 @@ def _operand(state: State, name: str, rest: Factors) -> tuple[Node, Node | None,
         state.doubts.append(f"`{name}` with no brackets is taken to reach past a sign of multiplication")
     elif name not in (*moments.NAMES, "trace") and _may_end_at_stroke(rest[:stop]):
         state.doubts.append(f"`{name}` with no brackets is taken to reach past a stroke of division")
+    elif (
+        name not in (*moments.NAMES, "log", "exp")
+        and stop > 1
+        and _is_spaced(*rest[:2])
+        and not _is_angle_with_factors(rest)
+    ):
+        state.doubts.append(f"`{name}` with no brackets is taken to reach past a space")
     return joined("product", rest[:stop]), None, rest[stop:]
 
 
@@ -201,7 +209,11 @@ def _is_angle_with_factors(operand: Factors) -> bool:
 
 def _is_set_apart(angle: Node, factor: Node) -> bool:
     r"""The `x` of `\cos\phi \, x` multiplies the cosine, and so does a bold one."""
-    return factor.span[0] - angle.span[1] > len("\\,") or is_bold(core(factor).text)
+    return _is_spaced(angle, factor) or is_bold(core(factor).text)
+
+
+def _is_spaced(first: Node, second: Node) -> bool:
+    return second.span[0] - first.span[1] > len("\\,")
 
 
 def _is_weighted_policy(state: State, operand: Factors) -> bool:
@@ -240,10 +252,12 @@ def _goes_past_bracket(state: State, name: str, rest: Factors) -> bool:
     if above == EMPTY or name not in ("log", "trace") and not is_deviation:
         return False
     inside, outside = f"a power inside `{name}`", f"a power of the value of `{name}`"
-    if name == "trace" and above.kind == "number":
-        is_one_name = core(rest[0]).children[0].kind == "name"  # whose power would need no bracket
+    is_one_name = core(rest[0]).children[0].kind == "name"  # whose power would need no bracket
+    is_power = above.kind == "number" or spelling(above) not in TRANSPOSES
+    if name == "trace" and (above.kind == "number" or is_one_name and is_power):
         return not is_one_name and state.choose(rest[0].span, outside, inside)
-    return name == "trace" or not state.choose(rest[0].span, inside, outside, above.kind != "number")
+    is_plainly_inside = above.kind != "number" and core(rest[0]).children[0].kind not in ("name", "number")
+    return name == "trace" or not state.choose(rest[0].span, inside, outside, is_plainly_inside)
 
 
 def _is_round_sum(bracket: Node) -> bool:
@@ -258,6 +272,14 @@ def _ends_operand(name: str, rest: Factors, position: int) -> bool:
         return True
     following = builtin(rest[position], rest[position + 1 :])
     if following is None or builtin(rest[position - 1], rest[position:]):
+        return False
+    bound = {
+        name
+        for node in rest[:position]
+        if is_mark(core(node), "\\sum", "\\prod")
+        for name in names(scripts(node)[1])
+    }
+    if any(bound.intersection(names(node)) for node in rest[position:]):
         return False
     return following == name or name != "log"
 

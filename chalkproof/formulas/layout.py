@@ -258,6 +258,19 @@ def _without_margin_notes(tokens: list[Token]) -> list[Token]:
     return kept
 
 
+def _is_box(left: list[Token], right: list[Token]) -> bool:
+    """`0 < p, q < 1` bounds both names on both sides."""
+    (low, *firsts), before = cut_at(left, is_relation)
+    (second, *_), after = cut_at(right, is_relation)
+    signs = {words.RELATIONS[sign.text] for sign in (*before, *after)}
+    if len(before) != 1 or len(after) > 1 or not low or not (signs <= {"lt", "le"} or signs <= {"gt", "ge"}):
+        return False
+    listed = [token for token in (*firsts[0], *second) if token.text not in ("_", "^", "'")]
+    are_names = all(token.kind == "name" for token in listed if token.text != ",")
+    is_single = len(listed) == 2 + sum(token.text == "," for token in listed) * 2
+    return are_names and is_single and all(token.kind != "name" for token in low)
+
+
 def _joins(left: Clause, right: Clause) -> bool:
     """Do two fragments make one formula, in spite of the gaps between them?"""
     gaps, last, first = right.gaps, left.tokens[-1], right.tokens[0]
@@ -265,7 +278,13 @@ def _joins(left: Clause, right: Clause) -> bool:
         return False
     if "," in gaps:
         is_list = "\\dots" in (last.text, first.text) or not left.has_relation and gaps == [","]
-        return is_list or not right.has_relation and first.kind == "number"
+        return (
+            is_list
+            or gaps == [","]
+            and _is_box(left.tokens, right.tokens)
+            or not right.has_relation
+            and first.kind == "number"
+        )
     if _is_sign(first):
         return gaps.count("&") < 2 or "\\\\" in gaps or not left.has_relation
     if _is_sign(last) or last.text in OPERATORS or not left.has_relation or _ends_in_operator(left.tokens):

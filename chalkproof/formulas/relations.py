@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from chalkproof.formulas import unknowns
 from chalkproof.formulas.errors import UNCLEAR_COMMA, Unreadable
 from chalkproof.formulas.sets import counted, is_run, set_type
 from chalkproof.formulas.shapes import fitted, operation
 from chalkproof.formulas.state import State
-from chalkproof.formulas.syntax import Node, is_mark, items, joined, parts
+from chalkproof.formulas.syntax import Node, is_mark, items, joined, parts, scripts
 from chalkproof.formulas.vocabulary import BOTH_SIGNS
 from derive import build
 from derive.build import TRUE
@@ -31,6 +32,8 @@ def proposition(state: State, node: Node) -> Term:
         if any(child.kind == "logic" and child.text == "or" for child in node.children):
             raise Unreadable(UNCLEAR_COMMA, node.span)
         if all(map(is_proposition, node.children)):
+            if any(a.children[-1].kind == b.children[0].kind == "name" for a, b in pairwise(node.children)):
+                state.doubts.append("the bounds around a comma are taken for one name each")
             return conjunction([proposition(state, child) for child in node.children])
     elif node.kind == "group":
         return proposition(state, node.children[0])
@@ -62,8 +65,12 @@ def link(state: State, left: Node, name: str, right: Node) -> Term:
         state.doubts.append("`mod` is taken for a remainder, and not for a congruence")
     if name == "eq" and len(items(left)) > 1:
         raise Unreadable("a list is not a side of an equation", left.span)
-    values, other = [state.term(item) for item in items(left)], state.term(right)
-    return conjunction([compared(state, value, name, other, span) for value in values])
+    is_bound = name in ("lt", "le", "gt", "ge") and all(
+        scripts(item)[0].kind == "name" for item in items(right)
+    )
+    values = [state.term(item) for item in items(left)]
+    others = [state.term(item) for item in (items(right) if is_bound else [right])]
+    return conjunction([compared(state, value, name, other, span) for value in values for other in others])
 
 
 def _has_both_signs(node: Node) -> bool:
@@ -122,7 +129,8 @@ def _is_zero(term: Term) -> bool:
 
 def _spread(bound: Term, other: Term) -> Term:
     """A plain number or name as a bound on a vector bounds each entry."""
-    is_plain = isinstance(bound, Num | Var) and bound.shape == SCALAR and isinstance(other, Var)
+    unsigned = bound.args[0] if isinstance(bound, Op) and bound.name == "neg" else bound
+    is_plain = isinstance(unsigned, Num | Var) and bound.shape == SCALAR and isinstance(other, Var)
     return build.filled(bound, other.shape, bound.span) if is_plain and other.shape != SCALAR else bound
 
 

@@ -10,12 +10,12 @@ from chalkproof.formulas.lookup import TRANSPOSES, is_label
 from chalkproof.formulas.relations import proposition
 from chalkproof.formulas.scope import family_key
 from chalkproof.formulas.scripts import raised, rewrapped
-from chalkproof.formulas.shapes import fresh_indices, operation
+from chalkproof.formulas.shapes import entry_of, fresh_indices, operation
 from chalkproof.formulas.state import State
 from chalkproof.formulas.syntax import EMPTY, Node, core, is_group, items, scripts, spelling
 from chalkproof.formulas.vocabulary import BIG_OPERATORS, IDENTITIES, ONES, ZEROS
 from derive import build
-from derive.terms import INFINITY, ONE, ZERO, Const, Range, Shape, Tabulate, Term, Var
+from derive.terms import INFINITY, ONE, SCALAR, ZERO, Const, Op, Range, Shape, Span, Tabulate, Term, Var
 
 INDICATORS = (*IDENTITIES, *ONES, "1", "\\chi", "\\operatorname{ind}", "\\delta")
 CONSTANTS = {"e": Const("e"), "\\mathrm{e}": Const("e"), "\\pi": Const("pi"), "\\infty": INFINITY}
@@ -45,8 +45,21 @@ def indicator(state: State, head: Node, rest: Factors) -> tuple[Term, Factors] |
     condition = holder.children[0] if is_group(holder, "()", "[]", "{}") else holder
     if condition.kind not in ("relation", "logic") or holder is condition and below == EMPTY:
         return None
-    value = operation(state, "indicator", proposition(state, condition), span=(head.span[0], holder.span[1]))
+    statement, span = proposition(state, condition), (head.span[0], holder.span[1])
+    value = _mask(state, statement, span) or operation(state, "indicator", statement, span=span)
     return (value if left is rest else rewrapped(state, value, rest[0])), left
+
+
+def _mask(state: State, statement: Term, span: Span) -> Term | None:
+    """The indicator of an inequality of vectors has a 0 or 1 for each entry, unless only a number fits."""
+    if not isinstance(statement, Op) or statement.name not in ("lt", "le", "gt", "ge"):
+        return None
+    shape = statement.args[0].shape
+    if shape == SCALAR or state.choose(span, "one for each entry", "one for all entries", fallback=True):
+        return None
+    row, column = fresh_indices()
+    entries = (entry_of(side, Var(row), Var(column)) for side in statement.args)
+    return Tabulate(row, column, build.op("indicator", build.op(statement.name, *entries)), shape, span=span)
 
 
 def standard(state: State, head: Node) -> Term | None:

@@ -84,9 +84,14 @@ def _compared_names(state: State, node: Node, body: Node) -> list[str]:
         return [spelling(side) for side in node.children[1:-1] if _is_name(side)]
     written = [spelling(side) for side in node.children if _is_name(side)]
     new = [name for name in written if name not in state.local] or written
-    return new[:1] + [
+    others = [
         name for name in new[1:] if _is_unbound(state, name) and name in (*names(body), *free_names(body))
     ]
+    # Pairs are written `i \ne j`, and the rest of a row `j \ne i`.
+    is_unclear = bool(others) and node.text == "ne" and others[0] < new[0] and not state.plan.infer
+    is_unclear = is_unclear and any(len(names(scripts(part)[1])) > 1 for part in body.walk())
+    is_single = is_unclear and state.choose(node.span, "over all pairs", f"for one ${others[0]}$")
+    return new[:1] + ([] if is_single else others)
 
 
 def _is_unbound(state: State, name: str) -> bool:

@@ -20,11 +20,12 @@ from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.heads import head_of, script_names
 from chalkproof.formulas.reading import read_term
 from chalkproof.formulas.relations import proposition
-from chalkproof.formulas.syntax import Node, is_mark, items, parts, spelling, unquantified
+from chalkproof.formulas.syntax import Node, is_mark, items, names, parts, spelling, unquantified
 from chalkproof.notes import members, properties
 from chalkproof.notes.adjectives import OF_EACH, OF_PAIRS, Description
-from chalkproof.notes.clauses import Clause
+from chalkproof.notes.clauses import Clause, is_unrestricted
 from chalkproof.notes.draft import Draft
+from chalkproof.notes.phrase import index_names
 from derive import build
 from derive.analysis.conditioning import is_random
 from derive.terms import ONE, REALS, ZERO, Definition, Num, Op, Symbol, Term, Var
@@ -37,6 +38,7 @@ def assume(draft: Draft, clause: Clause) -> None:
     if node.kind in ("relation", "logic"):
         roots = node.children if node.kind == "relation" else [node]
         draft.suppose(lambda state: proposition(state, node), roots, clause.remarks)
+        draft.weakened |= any(_may_bind_both(draft, remark, node) for remark in clause.remarks)
         subject = node.children[0]
     elif clause.described is None:
         raise Unreadable(f"it says nothing of ${spelling(node)}$")
@@ -45,11 +47,34 @@ def assume(draft: Draft, clause: Clause) -> None:
         return
     if words.adjectives.properties == {"orthogonal"} and _are_vectors(draft, subject):
         words = replace(words, adjectives=PLAIN, says=words.says | {"orthogonal"})
+    if words.lipschitz or words.adjectives.properties & {"smooth", "convex"}:
+        _vet_words_on_functions(draft, clause, subject)
+        draft.weakened = draft.weakened or words.adjectives.domain != REALS
     if "concave" not in words.says and _amend_functions(draft, words.adjectives, subject):
         words = replace(words, adjectives=PLAIN)
     if words.adjectives.random and words.says.isdisjoint(("independent", "uncorrelated")):
         raise Unreadable("only a `Let` can declare a random variable")
     assume_words(draft, clause, words, subject)
+
+
+def _may_bind_both(draft: Draft, remark: Node, node: Node) -> bool:
+    """ "For all x < y" is read for the declared `y` alone, and may be meant for all pairs."""
+    pair = unquantified(remark)
+    if pair is remark or pair.text in ("in", "eq") or [side.kind for side in pair.children] != ["name"] * 2:
+        return False
+    first, second = (side.text for side in pair.children)
+    are_alike = first < second and (first in index_names(node)) == (second in index_names(node))
+    return pair.kind == "relation" and are_alike and second in draft.scope.entries and second in names(node)
+
+
+def _vet_words_on_functions(draft: Draft, clause: Clause, subject: Node) -> None:
+    """Such words are read only of whole functions, and of whole families of them."""
+    heads = [parts(node, "product")[0] for node in items(subject)]
+    members = [head for head in heads if (found := head_of(head, script_names(head))) and found.indices]
+    indices = {name for head in members for name in script_names(head)}
+    remarks = [remark for remark in clause.remarks if indices.isdisjoint(names(remark))]
+    if members and not speaks_of_all(draft, clause, members) or not all(map(is_unrestricted, remarks)):
+        raise Unreadable("these words are read only if they hold everywhere")
 
 
 def _are_vectors(draft: Draft, subject: Node) -> bool:
@@ -158,6 +183,7 @@ def _amend_functions(draft: Draft, adjectives: Adjectives, subject: Node) -> boo
     keys = [head.key if head else "" for head in map(head_of, items(subject))]
     meanings = [draft.scope.entries[key].meaning if key in draft.scope.entries else None for key in keys]
     are_functions = all(isinstance(meaning, Symbol) and meaning.arguments for meaning in meanings)
+    are_functions = are_functions and all(map(properties.is_plain_call, items(subject)))
     if not (are_functions and adjectives.properties and adjectives.properties <= {"smooth", "convex"}):
         return False
     constants, scope, _ = with_constants(adjectives, draft.scope)

@@ -97,7 +97,38 @@ def parse_clauses(phrase: Phrase, keyword: str) -> list[Clause]:
             _predicate(phrase, clauses[first_undescribed:], keyword)
             first_undescribed = first_unquantified = len(clauses)
     _attach(leading, clauses)
+    _vet_extrema(clauses)
     return _without_ranges(clauses, keyword)
+
+
+def is_unrestricted(remark: Node) -> bool:
+    """Is it "for all x" or "for x in R^n"?"""
+    node = unquantified(remark)
+    if node.kind != "relation":
+        return True
+    space, below, _ = scripts(node.children[-1])
+    return node.text == "in" and space.text == "\\mathbb{R}" and below == EMPTY
+
+
+def _vet_extrema(clauses: list[Clause]) -> None:
+    """A condition after "minimises" is a constraint, unless it speaks of the minimiser."""
+    for at, clause in enumerate(clauses):
+        if not clause.extremum:
+            continue
+        head, *brackets = parts(clause.extremum[1], "product")
+        point = clause.node.children[0] if clause.node.text == "in" else clause.node
+        if scripts(point)[0] == head:
+            raise Unreadable("it speaks of the optimal value, and only a minimiser is read")
+        variables = {name for bracket in brackets for name in names(bracket)}
+        later = (
+            each.node
+            for each in clauses[at + 1 :]
+            if point not in each.node.walk()
+            and (each.is_condition or variables.intersection(names(each.node)))
+        )
+        constraints = (node for node in later if node.text not in ("eq", "define") or head not in node.walk())
+        if not all(map(is_unrestricted, (*clause.remarks, *constraints))):
+            raise Unreadable("a constraint on an optimum is read only as the domain of its function")
 
 
 def _stated(phrase: Phrase, keyword: str) -> list[Clause]:
@@ -174,7 +205,9 @@ def _predicate(phrase: Phrase, group: list[Clause], keyword: str) -> bool:
     if not group:
         return False
     if match := phrase.take(EXTREMUM):
-        group[-1].extremum = (match[1], phrase.nodes()[0])
+        function, *constraints = phrase.nodes()
+        group[-1].extremum = (match[1], function)
+        group[-1].remarks += constraints
         return True
     start = phrase.at
     if phrase.take(
@@ -214,7 +247,7 @@ def _describe(phrase: Phrase, group: list[Clause], found: Description, is_plural
     same = [clause for clause in alike if clause.node.children[-1:] == last.children[-1:]]
     if last.text == "in" and is_plural and not is_shared and len(same) > 1:
         alike = same
-    elif last.kind == "relation" and (len(alike) < len(group) or not is_shared):
+    elif last.kind == "relation" and (len(alike) < len(group) or not is_shared or not is_plural):
         phrase.partial = phrase.partial or len(alike) > 1 and bool(found.adjectives.properties)
         alike = [group[-1]]
     for clause in alike:

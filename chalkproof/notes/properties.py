@@ -12,7 +12,7 @@ from chalkproof.formulas.relations import conjunction, membership
 from chalkproof.formulas.scope import Entry
 from chalkproof.formulas.shapes import fitted, operation
 from chalkproof.formulas.state import State
-from chalkproof.formulas.syntax import Node, items, parts, scripts, spelling
+from chalkproof.formulas.syntax import EMPTY, Node, is_group, items, parts, scripts, spelling
 from chalkproof.formulas.templates import stated
 from chalkproof.notes import members
 from chalkproof.notes.adjectives import OF_EACH, Description
@@ -110,7 +110,7 @@ def function_of(state: State, node: Node, is_total: bool = True) -> Var | Apply:
         raise Undeclared(spelling(head), head.span)
     meaning = found.entry.meaning
     shapes = meaning.arguments if isinstance(meaning, Symbol) else [p.shape for p in meaning.parameters]
-    if len(shapes) != 1 or found.indices or len(parts(node, "product")) > 2:
+    if len(shapes) != 1 or found.indices or found.above != EMPTY or not is_plain_call(node):
         raise Unreadable(f"${spelling(node)}$ is not a function of one argument", node.span)
     if is_total and found.entry.domain:
         raise Unreadable(f"these words are read only if ${spelling(head)}$ is defined everywhere", node.span)
@@ -120,6 +120,14 @@ def function_of(state: State, node: Node, is_total: bool = True) -> Var | Apply:
     if call.shape != SCALAR:
         raise Unreadable(f"the value of ${spelling(node)}$ is not a number", node.span)
     return call
+
+
+def is_plain_call(node: Node) -> bool:
+    """Is it `f` or `f(x)`, and no product, power or composition?"""
+    _, *rest = parts(node, "product")
+    arguments = (each for bracket in rest[:1] for each in items(bracket.children[0]))
+    is_call = len(rest) == 1 and is_group(rest[0], "()")
+    return not rest or is_call and all(each.kind in ("name", "mark") for each in arguments)
 
 
 def _everywhere(body: Term, *points: Term) -> Term:

@@ -71,6 +71,7 @@ def declarations(step: ProseStep, selection: Selection) -> list[Known]:
     for old in step.knowledge.items:
         distance = step.passage.distance(old.passage)
         is_local = old.kind == "bound" or old.word in _OF_THE_MOMENT
+        is_local = is_local and "throughout" not in old.passage.before + old.passage.after
         limit = distance if selection.lasting or old.kind == "type" else 0 if is_local else NEAR
         is_near = distance <= min(limit, distance if selection.reach is None else selection.reach)
         if old.kind in ("type", "word", "bound") and is_near and not old.letters.isdisjoint(used):

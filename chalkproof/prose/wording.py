@@ -61,7 +61,7 @@ _RUN = rf"(?:(?:{_WORD}|{_FILLER})\b[ ,-]*)+"
 _OTHERS = r"(?:\s*(?:,|and|, and)\s*§|,? and (?:the|its|their|an?) (?:\w+ ){1,3}§(?=(?:,? which| that)? are))"
 _BEFORE = re.compile(rf"(?<![\w-])(?<!not )({_RUN})(?:of |be |is |by |§\s*(?:,|and|, and)\s*)*$")
 _VERB = (
-    r"(?:is|are|be|has|have|denotes?) "
+    r"(?:is|are|(?:to )?be|has|have|denotes?) "
     r"|(?:of|with) (?=full|linearly|independent col|orthonormal|unit|zero|mean z|(?:a )?positive det)"
     r"|(?=depends? on (?:\w+ ){0,2}§)"
     r"|(?=sum|add|positive[ -](?:semi-?)?definite|(?:symmetric|invertible)\s*(?:[.,:]|and |$))"
@@ -100,7 +100,7 @@ _REPLACED = re.compile(
     r"|for (?:an arbitrary|a general) (?:vector|point|value) "
     r"|add\w* (?:the|an?) (?:\w+ )?(?:penalty|regulari[sz]\w+|term)(?: term)?(?: §)? to )$"
 )
-_TAKEN_TO_BE = re.compile(r"\b(?:take|taking|choose|choosing) $")
+_TAKEN_TO_BE = re.compile(r"\b(?:take|taking|choose|choosing|assume) $")
 _LINKED = re.compile(r"(?<!\bof)(?<!\bin)(?<!\bon)(?<!\bto)(?<!\bby)(?<!\binto)(?<!\bonto) $|^$")
 
 
@@ -122,7 +122,8 @@ def words_on(passage: Passage) -> list[str]:
         and not before[0].endswith(("of ", "probability is ", " on ", "ed by "))
     ):
         runs.append(before[1])
-    if (after := _AFTER.match(passage.after)) and is_subject(passage):
+    is_wished = passage.after.startswith(" to be") and not _TAKEN_TO_BE.search(passage.before[-12:])
+    if (after := _AFTER.match(passage.after)) and is_subject(passage) and not is_wished:
         runs.append(after[2])
     if passage.before.endswith("columns of ") and re.match(" are (?:linearly )?independent", passage.after):
         runs.append("independent columns")

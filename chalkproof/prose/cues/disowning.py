@@ -12,7 +12,7 @@ _DENIAL = any_of(
     r"(?:of you|students?|beginners) (?:\w+ )?(?:wrote|write|claim\w*)|los[et] (?:the |a )?marks?",
     r"misconception|typo|faulty|flawed|buggy|classmate",
     r"(?:spot|find|is|where is) the (?:error(?! (?:func|term|rate|of))|slip|bug|flaw)",
-    r"disprove|pitfall|which of|myth|misprint\w*|bogus|nonsense|oops|blunders?|howlers?",
+    r"disprove|pitfall|which of(?! course)|myth|misprint\w*|bogus|nonsense|oops|blunders?|howlers?",
     r"should (?:have (?:been|read)|read)|(?:no|zero) (?:credit|marks)",
     r"is (?:it|this|that) (?:true|right|correct)|what about",
 )
@@ -38,7 +38,7 @@ HESITATION = any_of(
     r"would (?:\w+ )?(?:mean|require|imply|force|say|read|need)",
     r"naive(?! (?:\w+ )?(?:bayes|estimat|mean[ -]field))\w*",
     r"(?:not|n't|never) (?:\w+ ){0,2}(?:have|write|equal)|counterexample",
-    r"whether(?! it (?!is|holds))(?=[^,;:]{0,40}\W*$)",
+    r"whether(?! or not| it (?!is|holds))(?=[^,;:]{0,40}\W*$)",
 )
 # The formula of such a heading is what the section argues about, and no fact.
 DISPUTED = re.compile(r"\?|\b(?:why|what|beyond|without|not|unless|versus|vs|if|when|is|does)\b")
