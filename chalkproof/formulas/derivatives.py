@@ -7,7 +7,7 @@ from chalkproof.formulas.calls import Factors, abstracted, derivative, derived
 from chalkproof.formulas.differentials import Operator, is_derivative, operator_of
 from chalkproof.formulas.differentiation import NotDependent, differentiated
 from chalkproof.formulas.errors import Unreadable
-from chalkproof.formulas.functions import builtin
+from chalkproof.formulas.known_functions import builtin
 from chalkproof.formulas.lookup import TRANSPOSES, find, is_function, shape_of
 from chalkproof.formulas.scripts import rewrapped
 from chalkproof.formulas.shapes import demote, promote

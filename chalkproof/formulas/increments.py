@@ -12,7 +12,7 @@ from chalkproof.formulas import inference
 from chalkproof.formulas.calls import Factors
 from chalkproof.formulas.differentials import is_derivative
 from chalkproof.formulas.errors import Unreadable
-from chalkproof.formulas.functions import builtin
+from chalkproof.formulas.known_functions import builtin
 from chalkproof.formulas.lookup import TRANSPOSES, entry_for, is_function, transposed_bases
 from chalkproof.formulas.state import Guess, State
 from chalkproof.formulas.syntax import EMPTY, Node, core, is_group, is_mark, parts, scripts, spelling

@@ -5,8 +5,9 @@ from dataclasses import replace
 from chalkproof.formulas import inference, unknowns
 from chalkproof.formulas.calls import Factors, derivative_order, derived, used, whole_family
 from chalkproof.formulas.errors import Clash, Undeclared, Unreadable
-from chalkproof.formulas.functions import apply_builtin, builtin, has_other_arity
+from chalkproof.formulas.functions import apply_builtin
 from chalkproof.formulas.indices import is_index_letter, range_domain
+from chalkproof.formulas.known_functions import builtin, has_other_arity
 from chalkproof.formulas.lookup import find, is_function, is_label, unfolded
 from chalkproof.formulas.moments import probability
 from chalkproof.formulas.scripts import decorated, raised, rewrapped

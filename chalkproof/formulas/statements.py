@@ -17,9 +17,9 @@ from chalkproof.formulas.layout import (
     is_relation,
     relates,
     side_by_side,
-    statements_of,
 )
 from chalkproof.formulas.parser import parse, parse_tokens
+from chalkproof.formulas.rows import statements_of
 from chalkproof.formulas.syntax import (
     Chain,
     Node,

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from chalkproof.formulas.functions import builtin
 from chalkproof.formulas.inference import EXPECTATIONS, plain
+from chalkproof.formulas.known_functions import builtin
 from chalkproof.formulas.lookup import TRANSPOSES
 from chalkproof.formulas.syntax import (
     EMPTY,

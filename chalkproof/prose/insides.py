@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from chalkproof.formulas.calculus import INTEGRATORS
-from chalkproof.formulas.functions import builtin
 from chalkproof.formulas.inference import plain
+from chalkproof.formulas.known_functions import builtin
 from chalkproof.formulas.syntax import (
     EMPTY,
     Chain,

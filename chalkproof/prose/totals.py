@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from chalkproof.formulas.functions import builtin
 from chalkproof.formulas.inference import PROBABILITY, plain
+from chalkproof.formulas.known_functions import builtin
 from chalkproof.formulas.shapes import is_capital
 from chalkproof.formulas.syntax import (
     EMPTY,

@@ -31,6 +31,7 @@ def outline(text):
         (r"a &= b && \text{(expand)} \\ &= c && \text{by symmetry}", ["a eq b eq c"]),
         (r"a = b \quad -1 < x < 1", ["a eq b", "-1 lt x lt 1"]),
         (r"a = 1,500", ["a eq 1,500"]),
+        (r"a = 1,500 + b = c", ["a eq 1,500+b eq c"]),
         (r"a = \foo = c = d", ["a eq ? eq c eq d"]),
         (r"= b", ["? eq b"]),
         (r"a = b \\ \Rightarrow c = d", ["a eq b implies c eq d"]),
