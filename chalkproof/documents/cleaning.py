@@ -203,8 +203,10 @@ class Cleaner:
 
 
 def _starts_with_an_operator(stream: Stream) -> bool:
-    ahead = text_of(stream.pending[:-12:-1])
-    return bool(re.match(r"[\s&]*(?:\\q?quad\s*)*(?:\+|\\cdot\b|\\times)|\s*&[\s&]*(?:\\q?quad\s*)+-", ahead))
+    """A minus may start a new equation instead."""
+    row = text_of(stream.pending[:-200:-1]).partition("\\\\")[0]
+    start = re.match(r"(?:[\s&]|\\q?quad)*([-+]|\\cdot\b|\\times)", row)
+    return bool(start and (start[1] != "-" or not _SIGN.search(row)))
 
 
 def _space(length: str) -> list[str]:

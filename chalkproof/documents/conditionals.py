@@ -10,6 +10,8 @@ from chalkproof.documents.tokens import Token, is_blank, text_of
 
 # What a switch keeps from students is still meant to be right.
 ANSWERS = re.compile("sol|ans|key|proof|teacher|instructor", re.IGNORECASE)
+# Others that take braces, as `\ifthenelse` does, have no `\fi`.
+_PRIMITIVES = ("\\if", "\\ifx", "\\ifmmode", "\\ifpdf")
 _COMPARISON = re.compile(r"\s*(\d{1,9})\s*([=<>])\s*(\d{1,9})\s*")
 
 
@@ -84,9 +86,9 @@ def _keep_branch(is_first: bool, stream: Stream, switches: Collection[str]) -> N
         if depth == 0 and text == "\\else":
             middle = at
         is_declared = at + 1 < len(pending) and pending[at + 1].text == "\\newif"
-        takes_braces = (
-            at > 0 and pending[at - 1].text == "{" and text not in switches
-        )  # as `\ifthenelse` does
+        following = (token.text for token in pending[max(at - 2, 0) : at][::-1] if not is_blank(token.text))
+        is_primitive = text in switches or text in _PRIMITIVES
+        takes_braces = text.startswith("\\if") and not is_primitive and next(following, "") == "{"
         opens = text.startswith("\\if") and text != "\\iff" and not (is_declared or takes_braces)
         depth += opens - (text == "\\fi")
     else:

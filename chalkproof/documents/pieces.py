@@ -13,7 +13,8 @@ _ENDS_OPEN = re.compile(rf"(?<![\^_]){_OPERATOR}\Z")
 _RELATION = re.compile(
     r"[=<>≈]|\\(?:[lgn]eq?|[lg]eqslant|[lg]t|approx|sim|simeq|in|to|propto|equiv)(?![a-z])"
 )
-_NOTHING = re.compile(r'(?:\s|\\pause|\\allowbreak|\\n",\s*")*+')  # The last ends a line of a notebook.
+# What may stand between the pieces. The last is the end of a line in a notebook.
+_NOTHING = re.compile(r'(?:\s|%.*|\\pause|\\allowbreak|\\vspace\*?\{[^{}]*\}|\\n",\s*")*+')
 _ENCLOSED = re.compile(r"\{[^{}]*\}|\([^()]*\)|\[[^][]*\]")
 
 

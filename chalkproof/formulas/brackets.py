@@ -9,7 +9,7 @@ from chalkproof.formulas.dots import dotted_matrix, dotted_rows
 from chalkproof.formulas.doubts import FROBENIUS_NORM
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.indices import index_lists, is_index_letter, range_of
-from chalkproof.formulas.lookup import TRANSPOSES
+from chalkproof.formulas.lookup import TRANSPOSES, is_transpose
 from chalkproof.formulas.moments import moment
 from chalkproof.formulas.relations import is_proposition, proposition
 from chalkproof.formulas.samples import cardinality
@@ -141,7 +141,7 @@ def _are_entrywise(state: State, bars: Span) -> bool:
 def _has_bars_of_an_array(state: State) -> bool:
     r"""Nobody transposes a number, takes its norm or multiplies it with `\odot`."""
     for node in state.plan.nodes:
-        if node.kind == "script" and spelling(node.children[2]) in TRANSPOSES:
+        if node.kind == "script" and is_transpose(state, node.children[2]):
             operands: Sequence[Node] = node.children[:1]
         elif is_group(node, "\\Vert", "<>"):
             operands = leaves(node.children[0])

@@ -5,10 +5,10 @@ from dataclasses import replace
 from chalkproof.formulas import unknowns
 from chalkproof.formulas.calls import Factors, abstracted, derivative, derived
 from chalkproof.formulas.differentials import Operator, is_derivative, operator_of
-from chalkproof.formulas.differentiation import NotDependent, differentiated
+from chalkproof.formulas.differentiation import NotDependent, differentiated, is_partial
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.known_functions import builtin
-from chalkproof.formulas.lookup import TRANSPOSES, find, is_function, shape_of
+from chalkproof.formulas.lookup import TRANSPOSES, find, is_function, is_transpose, shape_of
 from chalkproof.formulas.scripts import rewrapped
 from chalkproof.formulas.shapes import demote, promote
 from chalkproof.formulas.state import Choice, State
@@ -94,10 +94,16 @@ def _operand(state: State, operator: Operator, rest: Factors) -> tuple[Factors, 
         and state.choose(rest[dot].span, "a product under the nabla", "one after it", True)
     ):
         return rest[:dot], EMPTY, rest[dot:]
-    if length == 0 and dot and not operator.is_nabla and not _is_alone(state, operator.span):
+    if (
+        length == 0
+        and dot
+        and rest[0].kind != "number"
+        and not operator.is_nabla
+        and not _is_alone(state, operator.span)
+    ):
         state.doubts.append("the derivative is taken to reach past a sign of multiplication")
     if length == 0 and (first := _logarithm_length(state, rest)):
-        if spelling(scripts(rest[first - 1])[2]) in TRANSPOSES:
+        if is_transpose(state, scripts(rest[first - 1])[2]):
             length = first
         elif first < stop and not state.plan.infer:
             readings = ("the later factors inside the logarithm", "them after the derivative")
@@ -107,7 +113,8 @@ def _operand(state: State, operator: Operator, rest: Factors) -> tuple[Factors, 
         return rest[:stop], EMPTY, rest[stop:]
     last = rest[length - 1]
     base, below, above = scripts(last)
-    is_transposed = spelling(above) in TRANSPOSES or spelling(above) == "-1" and operator.order == 2
+    is_inverse_hessian = spelling(above) == "-1" and operator.order == 2 and operator.is_nabla
+    is_transposed = spelling(above) in TRANSPOSES or is_inverse_hessian
     is_call = length > 1 or last.kind != "group" and base.kind != "group"
     if is_call and (is_transposed or below != EMPTY and length > 1 or not operator.variables):
         return ((*rest[: length - 1], base), last, rest[length:]) if length > 1 else _bare(rest)
@@ -291,7 +298,7 @@ def _slot(state: State, operator: Operator, call: Term, node: Node) -> int | Non
         return slot
     if not isinstance(meaning, Symbol) or meaning not in free_symbols(*call.arguments):
         return slot
-    if meaning in free_symbols(*call.arguments[:slot], *call.arguments[slot + 1 :]):
+    if is_partial(state) and meaning in free_symbols(*call.arguments[:slot], *call.arguments[slot + 1 :]):
         state.doubts.append("the derivative is taken through every argument of the function")
     is_named = isinstance(argument, Apply) and not argument.arguments and meaning in free_symbols(argument)
     is_total = not is_named or state.choose(node.span, "the derivative at that point", "a total derivative")

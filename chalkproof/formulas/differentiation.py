@@ -1,5 +1,7 @@
 """The derivative of a term by a symbol, an entry, a power or a defined name."""
 
+import re
+
 from chalkproof.formulas.calls import derivative, ranges_of
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.shapes import entry_of, fresh_indices
@@ -50,13 +52,17 @@ def _require_dependence(state: State, body: Term, variable: Var, span: Span) -> 
         or any(_may_be_at_a_point(part, variable) for part in subterms(body))
     ):
         raise NotDependent(message, span)
+    if any(isinstance(part, Var) and part.arguments for part in subterms(body)):
+        state.doubts.append("the derivative may be meant for the function, at the point in its brackets")
 
 
 def _may_be_at_a_point(call: Term, variable: Var) -> bool:
-    """Who differentiates `f(a)` by `x` means the slope of `f` at `a`."""
+    """Who differentiates `f(x_0)` by `x` means the slope of `f` at `x_0`."""
+    name = variable.symbol.name
     if isinstance(call, Apply):
-        return any(parameter.name == variable.symbol.name for parameter in call.definition.parameters)
-    return isinstance(call, Var) and any(argument.shape == variable.shape for argument in call.arguments)
+        return any(parameter.name == name for parameter in call.definition.parameters)
+    points = free_symbols(*call.arguments) if isinstance(call, Var) else ()
+    return any(name in re.split(r"[_^'{}]", point.name) for point in points)
 
 
 def _by_entry(state: State, body: Term, whole: Term, position: tuple[Term, Term], span: Span) -> Term:
@@ -108,12 +114,15 @@ def _by_definition(state: State, body: Term, variable: Apply, span: Span) -> Ter
     if point.symbol not in free_symbols(opened):
         raise NotDependent(f"${latex(body)}$ is not written in terms of ${definition.name}$", span)
     if _only_input(definition) in free_symbols(opened):
-        is_partial = any(is_mark(node, "\\partial", "\\nabla") for node in state.plan.nodes)
-        vet_held_inputs(state, definition, opened, span, may_hold=is_partial)
+        vet_held_inputs(state, definition, opened, span, may_hold=is_partial(state))
     row, column = fresh_indices()
     member = Apply(definition, (Var(row), Var(column))[: len(extents)])
     value = Tabulate(row, column, member, shape) if extents else variable
     return At(differentiated(state, opened, freed(variable), span), point.symbol, value)
+
+
+def is_partial(state: State) -> bool:
+    return any(is_mark(node, "\\partial", "\\nabla") for node in state.plan.nodes)
 
 
 def vet_held_inputs(state: State, varied: Definition, body: Term, span: Span, may_hold: bool = False) -> None:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from chalkproof.formulas import vocabulary as words
 from chalkproof.formulas.parser import SIGNS
-from chalkproof.formulas.tokens import LAYOUT, Token
+from chalkproof.formulas.tokens import LAYOUT, Token, trimmed
 
 OPERATORS = SIGNS | words.INFIX_MARKS
 ROW_ENVIRONMENTS = ("align", "split", "gather", "eqnarray", "multline", "equation", "array")
@@ -176,14 +176,19 @@ def _without_margin_notes(tokens: list[Token]) -> list[Token]:
 def _is_box(left: list[Token], right: list[Token]) -> bool:
     """`0 < p, q < 1` bounds both names on both sides."""
     (low, *firsts), before = cut_at(left, is_relation)
-    (second, *_), after = cut_at(right, is_relation)
+    (second, *highs), after = cut_at(right, is_relation)
     signs = {words.RELATIONS[sign.text] for sign in (*before, *after)}
     if len(before) != 1 or len(after) > 1 or not low or not (signs <= {"lt", "le"} or signs <= {"gt", "ge"}):
         return False
-    listed = [token for token in (*firsts[0], *second) if token.text not in ("_", "^", "'")]
-    are_names = all(token.kind == "name" for token in listed if token.text != ",")
-    is_single = len(listed) == 2 + sum(token.text == "," for token in listed) * 2
-    return are_names and is_single and all(token.kind != "name" for token in low)
+    listed = [*firsts[0], *second]
+    bases = [token for token in listed if token.text not in ("_", "'", ",")]
+    is_listing = len(bases) == 2 + 2 * sum(token.text == "," for token in listed) and all(
+        token.kind == "name" for token in bases
+    )
+    high = highs[0] if highs else []
+    is_own = any(token.text == base.text for token in high for base in bases)
+    ends = [[token.text for token in trimmed(end)] for end in (low, high)]
+    return is_listing and not is_own and ends[0] != ends[1] and all(token.kind != "name" for token in low)
 
 
 def _joins(left: Clause, right: Clause) -> bool:

@@ -44,6 +44,10 @@ def transposed_bases(nodes: list[Node]) -> list[Node]:
     return [base for base, _, above in map(scripts, nodes) if spelling(above) in TRANSPOSES]
 
 
+def is_transpose(state: State, above: Node) -> bool:
+    return spelling(above) in TRANSPOSES and not state.knows(spelling(above))
+
+
 def is_function(entry: Entry) -> bool:
     return bool(entry.parameters or isinstance(entry.meaning, Symbol) and entry.meaning.arguments)
 

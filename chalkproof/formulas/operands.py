@@ -4,7 +4,7 @@ from chalkproof.formulas import moments
 from chalkproof.formulas.calls import Factors
 from chalkproof.formulas.inference import is_bold
 from chalkproof.formulas.known_functions import builtin
-from chalkproof.formulas.lookup import TRANSPOSES
+from chalkproof.formulas.lookup import is_transpose
 from chalkproof.formulas.state import State
 from chalkproof.formulas.syntax import (
     EMPTY,
@@ -15,7 +15,6 @@ from chalkproof.formulas.syntax import (
     joined,
     names,
     scripts,
-    spelling,
 )
 
 _CIRCULAR = ("sin", "cos", "tan")
@@ -105,10 +104,13 @@ def _goes_past_bracket(state: State, name: str, rest: Factors) -> bool:
         return False
     inside, outside = f"a power inside `{name}`", f"a power of the value of `{name}`"
     is_one_name = core(rest[0]).children[0].kind == "name"  # whose power would need no bracket
-    is_power = above.kind == "number" or spelling(above) not in TRANSPOSES
+    is_power = above.kind == "number" or not is_transpose(state, above)
     if name == "trace" and (above.kind == "number" or is_one_name and is_power):
         return not is_one_name and state.choose(rest[0].span, outside, inside)
-    is_plainly_inside = above.kind != "number" and core(rest[0]).children[0].kind not in ("name", "number")
+    is_lone = core(rest[0]).children[0].kind in ("name", "number") and not any(
+        is_group(core(factor), "()") and factor.kind == "script" for factor in rest[1:2]
+    )
+    is_plainly_inside = above.kind != "number" and not is_lone
     return name == "trace" or not state.choose(rest[0].span, inside, outside, is_plainly_inside)
 
 

@@ -57,6 +57,8 @@ def _mask(state: State, statement: Term, span: Span) -> Term | None:
     shape = statement.args[0].shape
     if shape == SCALAR or state.choose(span, "one for each entry", "one for all entries", fallback=True):
         return None
+    if statement.name in ("le", "ge"):
+        state.doubts.append("the indicator is taken for each entry, and not for the whole vector")
     row, column = fresh_indices()
     entries = (entry_of(side, Var(row), Var(column)) for side in statement.args)
     return Tabulate(row, column, build.op("indicator", build.op(statement.name, *entries)), shape, span=span)

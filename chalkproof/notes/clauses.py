@@ -119,16 +119,21 @@ def _vet_extrema(clauses: list[Clause]) -> None:
         point = clause.node.children[0] if clause.node.text == "in" else clause.node
         if scripts(point)[0] == head:
             raise Unreadable("it speaks of the optimal value, and only a minimiser is read")
-        variables = {name for bracket in brackets for name in names(bracket)}
+        variables = {scripts(point)[0].text, *(name for bracket in brackets for name in names(bracket))}
         later = (
             each.node
             for each in clauses[at + 1 :]
-            if point not in each.node.walk()
-            and (each.is_condition or variables.intersection(names(each.node)))
+            if not each.remarks and point not in each.node.walk() and variables & _bare_names(each.node)
         )
         constraints = (node for node in later if node.text not in ("eq", "define") or head not in node.walk())
         if not all(map(is_unrestricted, (*clause.remarks, *constraints))):
             raise Unreadable("a constraint on an optimum is read only as the domain of its function")
+
+
+def _bare_names(node: Node) -> set[str]:
+    """Without the `x` of `x_0`."""
+    indexed = {id(base) for base, below, _ in map(scripts, node.walk()) if below != EMPTY}
+    return {part.text for part in node.walk() if part.kind == "name" and id(part) not in indexed}
 
 
 def _stated(phrase: Phrase, keyword: str) -> list[Clause]:

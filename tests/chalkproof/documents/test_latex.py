@@ -156,6 +156,7 @@ def test_an_include_is_also_looked_for_in_the_folders_above(formulas):
         r"\newif\iflong \ifx\short\undefined \longtrue \else \longfalse \fi \iflong $a$ \fi",
         r"\def\blind{0} \if0\blind $a$ \fi",
         r"\def\x{b} \mode<presentation>{\def\x{a}} $\x$",
+        r"\iffalse \ifthenelse {x}{y}{z} \ifx{a}{b} \fi $b$ \fi $a$",
         r"\if0 $b$ \fi $a$",
         r"\def\version{2} \ifnum\version=1 $b$ \else $a$ \fi",
         r"\def\x{} \ifdefined\x $a$ \else $b$ \fi",
