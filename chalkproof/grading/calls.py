@@ -8,6 +8,7 @@ import numbers
 import sys
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +17,7 @@ import numpy as np
 RECURSION_DEPTH = 3000
 MOST_ENTRIES = 100_000
 MOST_BITS = 14_000  # Python refuses to print a longer integer.
+ROUNDING = 1e-12
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,10 +74,22 @@ def plain(value: Any, depth: int = 6) -> Any:
         return [plain(part, depth - 1) for part in value]
     if depth and hasattr(value, "__array__") and (array := np.asarray(value)).size <= MOST_ENTRIES:
         return array.tolist() if array.dtype == np.float64 else plain(array.tolist(), depth - 1)
-    try:
+    # Sparse matrices have the first, and mpmath's matrices and the standard library's arrays the second.
+    for method in ("toarray", "tolist"):
+        if depth and hasattr(type(value), method) and not hasattr(value, "__array__"):
+            return plain(getattr(value, method)(), depth - 1)
+    return _scalar(value)
+
+
+def _scalar(value: Any) -> Any:
+    if isinstance(value, complex) and abs(value.imag) <= ROUNDING * abs(value.real):
+        return value.real  # As from `scipy.linalg.eig`, whose results are complex even where they are real.
+    with suppress(TypeError, ValueError, OverflowError):
         return int(value) if int(value) == value else float(value)
-    except (TypeError, ValueError, OverflowError):
-        return f"<{type(value).__name__}>"
+    with suppress(TypeError, ValueError):
+        if value in (True, False):  # SymPy's truth values equal Python's, but are not numbers.
+            return bool(value)
+    return f"<{type(value).__name__}>"
 
 
 def _copied(value: Any) -> Any:

@@ -8,7 +8,7 @@ from chalkproof import Exercise, Notes, integer
 
 notes = Notes(__file__)
 SMALL = [(P, N) for P in range(1, 6) for N in range(1, 5)]
-EDGES = [(1, 200), (200, 1), (200, 200), (200, 199), (200, 100), (199, 30), (56, 30), (64, 64), (66, 40)]
+EDGES = [(1, 200), (199, 30), (56, 30), (64, 64), (66, 40), *((200, N) for N in (1, 100, 180, 199, 200))]
 
 cover_count = Exercise(
     "cover_count(P, N)",

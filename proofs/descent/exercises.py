@@ -42,6 +42,8 @@ EDGES = [
     well(1, 2.0**-44, 0.25, 3),
     well(2.0**-40, 1, 2.0**38, 3),
     well(1, 1, 2.0**-12, 1024),
+    well(1, 1, 0.5, 30),  # The gradient falls to 1e-9 of the first.
+    well(1, 1 + 2.0**-20, 2.0**-6, 16, slope=-1),  # Each step is tiny beside w.
     example(H=[[2, 1], [1, 2]], b=[0, 0], c=0.0, w0=[1, 0], eta=0.25, steps=2),
 ]
 
@@ -131,6 +133,7 @@ momentum = Exercise(
         *(edge | {"alpha": 0.5} for edge in EDGES),
         well(1, 1, 0.25, 2) | {"alpha": 0.0},
         well(0, 0, 0.5, 3, slope=1) | {"alpha": 0.999},
+        well(0, 0, 0.5, 150, slope=1) | {"alpha": 0.99},  # The first gradient still counts at the end.
         well(1, 1, 1.5, 4) | {"alpha": 0.5},  # The second update is 0, though w is not at the minimum.
         well(1, 1, 0.75, 4) | {"alpha": 0.25},
     ],

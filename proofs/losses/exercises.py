@@ -19,9 +19,13 @@ EDGES: list[list[list[float]]] = [
     [[-1000, -1001]],
     [[0, 20]],
     [[0, 40]],
+    [[709, 709, 709]],  # Each exp is finite, but their sum is not.
+    [[-740, -741]],  # Here and in the next, an exp is not yet 0 but has lost most of its digits.
+    [[0, 740]],
     [[-1e4, 1e4]],
     [[-1e4, 0, 1]],
     [[-1e4, 9999, 1e4]],
+    [[-1e4, -1e4, 1e4]],
     [[0, 1], [1e4, 9998], [-1e4, -9999]],
 ]
 
@@ -72,7 +76,9 @@ def equals_the_formula(p: Array, probabilities: Array) -> None:
 @softmax.misconception
 def overflow(Y: Array, probabilities: Array) -> bool:
     """exp overflows or underflows on large scores. Subtract each row's own maximum first."""
-    return bool(np.abs(Y).max() > 700 and not np.isfinite(probabilities).all())
+    unshifted = np.exp(Y) / np.exp(Y).sum(axis=1, keepdims=True)
+    spoilt = not np.isfinite(probabilities).all() or np.allclose(probabilities, unshifted)
+    return bool(np.abs(Y).max() > 700 and spoilt)
 
 
 @softmax.misconception
@@ -139,10 +145,11 @@ def has_its_gradient(claimed_gradient: Array, gradient: Array) -> None:
 
 
 @cross_entropy.misconception
-def log_of_zero(Y: Array, loss: float) -> bool:
+def log_of_zero(Y: Array, claimed_loss: float, loss: float) -> bool:
     """exp overflows, or a probability underflows to 0 before its log is taken. Compute the log directly, as
     the shifted score minus the log of the sum."""
-    return bool(np.abs(Y).max() > 300 and not np.isfinite(loss))
+    lost_digits = np.abs(Y).max() > 350 and 1e-9 * max(1, claimed_loss) < abs(loss - claimed_loss) < 1
+    return bool((np.abs(Y).max() > 300 and not np.isfinite(loss)) or lost_digits)
 
 
 @cross_entropy.misconception

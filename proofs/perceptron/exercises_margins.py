@@ -37,6 +37,7 @@ margin = Exercise(
         example(X=[[1, 0, 1]], y=[1], w=[1, 2, 2], b=0.5),
         example(X=[[1], [-2]], y=[1, -1], w=[2**-34], b=0.0),
         example(X=[[1e10]], y=[1], w=[3], b=0.0),
+        example(X=[[2**-24]], y=[1], w=[1], b=0.0),
     ],
     returns={"least": number},
     reference="numeric:margin",
@@ -127,6 +128,9 @@ is_separable = Exercise(
         example(X=[[0.5, 2**-8], [-0.5, 2**-8], [0, -0.5]], y=[1, 1, 1]),
         example(X=[[1, 0], [-1, 0.125], [2, 2], [2, 2], [1, 2]], y=[1, 1, 1, 1, 1]),
         example(X=[[1, 0.5], [1, 0.504], [-1, 2], [2, -1], [0.5, 1.5]], y=[1, -1, -1, 1, -1]),
+        # Near the least margin: one weight has to reach 900, and almost no direction separates.
+        example(X=[[0.25, 0.0011], [0.25, -0.0011]], y=[1, -1]),
+        example(X=[[*x, 0.0011 * t] for x in np.eye(3) / 4 for t in (1, -1)], y=[1, -1] * 3),
     ],
     patience=3,
     returns={"answer": boolean},

@@ -57,6 +57,8 @@ newton = Exercise(
         example(H=[[0]], b=[0], c=1.0, w0=[0.999], steps=7),
         example(H=[[0]], b=[0], c=1e-4, w0=[0.5], steps=3),
         example(H=[[1e-4]], b=[0], c=0.0, w0=[2e-5], steps=1),
+        example(H=[[2**-22]], b=[0], c=0.0, w0=[0.01], steps=1),
+        example(H=[[1e4, 0], [0, 1e-3]], b=[1, 1], c=0.0, w0=[0, 0], steps=1),
     ],
     call=run_newton,
     returns={"w": LIKE_THE_START},

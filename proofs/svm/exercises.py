@@ -41,6 +41,9 @@ svm = Exercise(
         example(X=[[1, 0, 1], [0, 1, 2]], y=[-1, 1]),
         example(X=[[1, 0], [1, 1], [-1, 0], [-3, 1]], y=[1, 1, -1, -1]),
         example(X=[[0, 0], [3, 0], [0, 1], [3, 3]], y=[-1, 1, 1, 1]),
+        # The multipliers are not unique, and those of least norm are not all >= 0.
+        example(X=[[1, 0], [1, 1], [1, 4], [-1, 0]], y=[1, 1, 1, -1]),
+        example(X=[[1, 0.125], [1, -3], [-1, 0]], y=[1, 1, -1]),  # One multiplier is 4% of the largest.
         # The contract allows no narrower, since at a gap of 0.012 OSQP takes the dual for unbounded.
         example(X=[[0.04], [0], [-0.04]], y=[1, -1, -1]),
         example(X=[[300], [150], [-50]], y=[1, 1, -1]),
