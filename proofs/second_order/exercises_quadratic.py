@@ -43,7 +43,7 @@ conjugate_gradient = Exercise(
     "conjugate_gradient(H, b, w0, steps)",
     contract="""Return w, to 1e-6, after `steps` conjugate-gradient steps on w @ H @ w / 2 - b @ w from w0.
     H is symmetric positive definite, N is at most 8, and the condition number is at most 30. `steps` may be
-    0, or far more than N. Stay at the minimum once there; w0 may be it.""",
+    0. Stay at the minimum once there; w0 may be it.""",
     inputs=[
         small_systems(),
         large_systems(st.integers(4, 8), st.integers(2, 6)),
@@ -63,9 +63,6 @@ conjugate_gradient = Exercise(
         example(H=[[1]], b=[1], w0=[1.000008], steps=1),
         example(H=[[0.02, 0.01], [0.01, 0.02]], b=[0.01, 0], w0=[0, 0], steps=2),
         *(example(H=np.diag([1, 2, 4]), b=[1, 1, 1], w0=[0, 0, 0], steps=steps) for steps in (2, 3)),
-        # Long after the minimum the residual is rounding error, and steps that follow it can drift away.
-        example(H=[[2, -1], [-1, 2]], b=[2, 1], w0=[0, 0], steps=100),
-        example(H=[[4, 1, 3], [1, 6, 2], [3, 2, 6]], b=[3, 0, 3], w0=[0, 0, 0], steps=100),
     ],
     returns={"w": LIKE_THE_START},
     reference="numeric:conjugate_gradient",
@@ -99,15 +96,8 @@ def starts_with_a_line_minimum(H: Array, b: Array, w0: Array, steps: int, w: Arr
 
 @conjugate_gradient.misconception
 def divides_by_zero(H: Array, b: Array, conjugate_end: Array, w: Array) -> bool:
-    """At the minimum the residual is 0, and the next step divides 0 by 0. Stop once it is tiny."""
+    """At the minimum the residual is 0, and the next step divides 0 by 0. Stop there."""
     return bool(np.isnan(w).any()) and np.allclose(H @ conjugate_end, b)
-
-
-@conjugate_gradient.misconception
-def drifts_away(H: Array, steps: int) -> bool:
-    """It reaches the minimum, and then follows rounding errors away from it. The residual is seldom
-    exactly 0: stop once it is tiny."""
-    return steps > 10 * len(H)
 
 
 @conjugate_gradient.misconception

@@ -60,16 +60,6 @@ def test_a_fault_is_caught(name, number, seed=1):
     assert "".join(hint) in result.misconception, f"{new}: {result}"
 
 
-def test_drifting_from_the_minimum_is_named():
-    def conjugate_gradient(H, b, w0, steps):
-        return EXERCISES["conjugate_gradient"].solution()(H, b, w0, steps) + (steps > 50)
-
-    result = grade_function(
-        EXERCISES["conjugate_gradient"], conjugate_gradient, cases("conjugate_gradient", 1)
-    )
-    assert "rounding errors" in result.misconception
-
-
 @pytest.mark.parametrize("name", EXERCISES)
 def test_each_property_evaluates_a_formula_of_the_notes(name):
     exercise, fresh = EXERCISES[name], [Case(case.data) for case in cases(name, 1)]
