@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Generic, NamedTuple, TypeVar
 
+from chalkproof.formulas.doubts import ONE_LINE_OF_ZEROS
 from chalkproof.formulas.elaborator import elaborate
 from chalkproof.formulas.errors import Clash, Undeclared, Unreadable
 from chalkproof.formulas.indices import demand_integer, range_of
@@ -70,6 +71,8 @@ def attempts(
         is_sure = isinstance(other, Clash) and not (infer and other.guessed)
         if isinstance(usual, Clash) and not is_sure and not flipped[0].fallback:
             usual = other
+    if isinstance(usual, Clash) and ONE_LINE_OF_ZEROS in kinds:
+        raise Unreadable("the size of a block of zeros is not clear", usual.span)
     raise usual
 
 

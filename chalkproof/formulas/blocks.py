@@ -22,8 +22,7 @@ def assembled(state: State, rows: Sequence[Sequence[Term]], span: Span) -> Term:
         raise Unreadable("the rows of the matrix differ in length", span)
     if all(block.shape == SCALAR for row in rows for block in row):
         return build.matrix([list(row) for row in rows], span)
-    heights = [_extent(state, row, 0) for row in rows]
-    widths = [_extent(state, column, 1) for column in zip(*rows, strict=True)]
+    heights, widths = _extents(state, rows, 0, span), _extents(state, list(zip(*rows, strict=True)), 1, span)
     placed = []
     for r, row in enumerate(rows):
         for c, block in enumerate(row):
@@ -37,10 +36,15 @@ def assembled(state: State, rows: Sequence[Sequence[Term]], span: Span) -> Term:
     return build.op("add", *placed, span=span) if placed[1:] else placed[0]
 
 
-def _extent(state: State, blocks: Sequence[Term], axis: int) -> Term:
-    """The height of a row of blocks, or the width of a column. A plain 0 or `I` takes that of the others."""
-    sizes = [block.shape[axis] for block in blocks if block != ZERO]
-    return min(sizes, key=state.is_unknown, default=ONE)
+def _extents(state: State, lines: Sequence[Sequence[Term]], axis: int, span: Span) -> list[Term]:
+    """The heights of the rows of blocks, or the widths of columns. A 0 or `I` takes that of the others."""
+    sizes = [[block.shape[axis] for block in line if block != ZERO] for line in lines]
+    found = [min(line, key=state.is_unknown, default=None) for line in sizes]
+    if None not in found or not state.choose(
+        span, doubts.ONE_LINE_OF_ZEROS, "a block of zeros", fallback=True
+    ):
+        return [size or ONE for size in found]
+    return [size or next(filter(None, found), ONE) for size in found]
 
 
 def _placing(sizes: list[Term], position: int) -> Term:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
+from math import inf
 
 from chalkproof.formulas.blocks import assembled
 from chalkproof.formulas.calculus import evaluated
@@ -119,6 +121,8 @@ def _enclosed(state: State, group: Node) -> Term:
         return operation(state, "indicator", proposition(state, inside), span=span)
     if group.text in ("<>", "(]", "[)", ".|") or inside.kind == "list" or is_proposition(inside):
         raise Unreadable(f"${spelling(group)}$ is not a number, vector or matrix", span)
+    if group.text == "[]" and _may_be_a_row(inside):
+        raise Unreadable("entries with only spaces between them are not read: put commas or `&`", span)
     if group.text == "||" and state.plan.infer and (count := cardinality(state, inside)):
         return replace(state.term(count), span=span)
     value = state.term(inside)
@@ -129,6 +133,14 @@ def _enclosed(state: State, group: Node) -> Term:
     if value.shape == SCALAR or _are_entrywise(state, span):
         return build.op("abs", value, span=span)
     return operation(state, "norm" if ONE in value.shape else "det", value, span=span)
+
+
+def _may_be_a_row(inside: Node) -> bool:
+    r"""As `[a \; b]` and `[1 \;\; -1]` are."""
+    gaps = [second.span[0] - first.span[1] for first, second in pairwise(inside.children)]
+    unsigned = (part.children[0] if part.kind == "signed" else part for part in inside.children)
+    are_plain = all(core(part).kind in ("name", "number") for part in unsigned)
+    return are_plain and min(gaps, default=0) > {"product": 2, "sum": 4}.get(inside.kind, inf)
 
 
 def _are_entrywise(state: State, bars: Span) -> bool:

@@ -60,6 +60,7 @@ def used(state: State, found: Found, head: Node, rest: Factors) -> tuple[Term, F
     inference.keep_in_range(state, found.key, indices)
     use = use_of(found.entry.meaning, indices, head.span)
     if not is_function(found.entry):
+        rest = rest[1:] if rest and _lists_its_inputs(state, found, rest[0]) else rest
         return decorated(state, use, found.below, found.above, head.span), rest
     bracket = rest[0] if rest and is_group(core(rest[0]), "()", "[]", "{}") else None
     if bracket and (not found.entry.parameters or _holds_arguments(state, head, core(bracket))):
@@ -69,6 +70,14 @@ def used(state: State, found: Found, head: Node, rest: Factors) -> tuple[Term, F
     if not found.entry.parameters:
         raise Unreadable(f"the function ${found.entry.meaning.name}$ has no argument", head.span)
     return _called(state, found, use, None), rest
+
+
+def _lists_its_inputs(state: State, found: Found, bracket: Node) -> bool:
+    """After `L = (wx - 1)^2`, the `L(w)` is `L`, and no product."""
+    if not is_group(bracket, "()") or not isinstance(found.entry.meaning, Definition) or found.above != EMPTY:
+        return False
+    inputs = leaves(bracket.children[0])
+    return all(each.kind == "name" and found.key in state.scope.dependents([each.text]) for each in inputs)
 
 
 def _holds_arguments(state: State, head: Node, bracket: Node) -> bool:

@@ -30,6 +30,8 @@ def apply_builtin(state: State, name: str, head: Node, rest: Factors) -> tuple[T
         name, above = INVERSES[name], EMPTY
     operand, outside, rest = operand_of(state, name, rest)
     span = (head.span[0], (operand if outside is None else core(outside)).span[1])
+    if name == "expect" and not state.plan.infer:
+        moments.doubt_what_is_left_outside(state, outside, rest)
     if name in moments.NAMES:
         value = moments.moment(state, name, head, operand, span)
     elif name == "diag" and operand.kind == "list":

@@ -4,15 +4,17 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 
 from chalkproof.formulas import inference, unknowns
 from chalkproof.formulas.calls import Factors
-from chalkproof.formulas.doubts import CONDITIONAL_LAW, WHOLE_MEASURE
+from chalkproof.formulas.doubts import CONDITIONAL_LAW, NOTHING_RANDOM, WHOLE_MEASURE
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.events import indicator_of, is_event
 from chalkproof.formulas.indices import is_index_letter
-from chalkproof.formulas.laws import LAWS
+from chalkproof.formulas.laws import LAWS, distribution
 from chalkproof.formulas.means import laws_of, moment_under_laws
+from chalkproof.formulas.scope import family_key
 from chalkproof.formulas.scripts import rewrapped
 from chalkproof.formulas.shapes import operation
 from chalkproof.formulas.state import State
@@ -28,7 +30,7 @@ from chalkproof.formulas.syntax import (
     scripts,
 )
 from derive import build
-from derive.analysis.conditioning import by_means, given, is_random
+from derive.analysis.conditioning import by_means, given, has_moment, is_random
 from derive.terms import SCALAR, Span, Symbol, Term, Var
 from derive.walk import free_symbols
 
@@ -55,6 +57,7 @@ def moment(state: State, name: str, head: Node, operand: Node, span: Span) -> Te
     random = {symbol for symbol in symbols if symbol.random}
     if not state.plan.infer:
         _require_all_averaged(state, below, random, span)
+        _require_own_law(state, head, operand)
     elif state.hidden[hidden:] or not all(map(_is_variable, known)):
         return unknowns.opaque(state, whole)
     elif not random:
@@ -91,9 +94,7 @@ def takes_more(state: State, rest: Factors) -> bool:
         state.doubts.append("the square is taken of the mean, and not inside it")
     if state.in_expectation or len(rest) < 2 or not all(is_group(core(node), "()") for node in rest[:2]):
         return False
-    terms = parts(core(rest[1]).children[0], "sum")
-    entry = state.declared(core(terms[0]).text)
-    return entry is not None and isinstance(entry.meaning, Symbol) and entry.meaning.random
+    return _is_random_name(state, core(parts(core(rest[1]).children[0], "sum")[0]).text)
 
 
 def _inside(state: State, nodes: Sequence[Node]) -> list[Term]:
@@ -110,7 +111,45 @@ def _require_all_averaged(state: State, below: Node, random: set[Symbol], span: 
     if below != EMPTY and (len(random) != 1 or others):
         raise Unreadable("an expectation over only some of its variables is not read", span)
     if not random:
-        state.doubts.append("nothing in the expectation is declared to be a random variable")
+        state.doubts.append(NOTHING_RANDOM)
+
+
+def _require_own_law(state: State, head: Node, operand: Node) -> None:
+    """A subscript is passed over only where it says nothing new."""
+    below = scripts(head)[1]
+    if below == EMPTY:
+        return
+    variable = below.children[0] if below.text == "sim" else below
+    entry, law = state.declared(variable.text), below.text == "sim" and distribution(below.children[-1])
+    others = {scripts(node)[1] for node in state.plan.nodes if scripts(node)[0] == scripts(head)[0]} - {EMPTY}
+    has_two = any(not _is_random_name(state, core(each).text) for each in others) and len(others) > 1
+    members = {node for node in operand.walk() if node.kind == "script" and core(node) == core(variable)}
+    is_one_member = variable.kind == "script" and any(
+        scripts(each)[1] != scripts(variable)[1] for each in members
+    )
+    if has_two or is_one_member or below.text == "\\mid" or law and not (entry and entry.law == law):
+        raise Unreadable("the subscript of the expectation says more than the declarations do", head.span)
+
+
+def _is_random_name(state: State, name: str) -> bool:
+    entries = (state.declared(key) for key in (name, family_key(name, 1), family_key(name, 0, 1)))
+    meanings = (entry.meaning for entry in entries if entry)
+    return any(
+        each.random if isinstance(each, Symbol) else is_random(each.body) and not has_moment(each.body)
+        for each in meanings
+    )
+
+
+def doubt_what_is_left_outside(state: State, bracket: Node | None, rest: Factors) -> None:
+    """Without square brackets, the mean may be meant to take the random factors after it and a power."""
+    if state.in_expectation or bracket and not is_group(core(bracket), "()"):
+        return
+    factors = takewhile(lambda node: not inference.EXPECTATIONS.fullmatch(core(node).text), rest)
+    is_compound = (
+        bracket and core(bracket).children[0].kind == "product" and scripts(bracket)[2].kind == "number"
+    )
+    if is_compound or any(_is_random_name(state, name) for node in factors for name in names(node)):
+        state.doubts.append("the mean is taken to end before the factors or the power after it")
 
 
 def _value(

@@ -99,7 +99,12 @@ def _goes_past_bracket(state: State, name: str, rest: Factors) -> bool:
             return state.choose(rest[0].span, "a factor after the function", "one inside it", fallback=True)
         if name == "log" and _is_round_sum(rest[0]) and _is_round_sum(core(rest[1])):
             state.doubts.append("the logarithm is taken of its first bracket only")
-    is_deviation = name == "expect" and above.kind == "number" and _is_round_sum(core(rest[0]))
+    is_deviation = (
+        name == "expect"
+        and above != EMPTY
+        and not is_transpose(state, above)
+        and _is_round_sum(core(rest[0]))
+    )
     if above == EMPTY or name not in ("log", "trace") and not is_deviation:
         return False
     inside, outside = f"a power inside `{name}`", f"a power of the value of `{name}`"
@@ -110,7 +115,7 @@ def _goes_past_bracket(state: State, name: str, rest: Factors) -> bool:
     is_lone = core(rest[0]).children[0].kind in ("name", "number") and not any(
         is_group(core(factor), "()") and factor.kind == "script" for factor in rest[1:2]
     )
-    is_plainly_inside = above.kind != "number" and not is_lone
+    is_plainly_inside = above.kind != "number" and not is_lone and name != "expect"
     return name == "trace" or not state.choose(rest[0].span, inside, outside, is_plainly_inside)
 
 
@@ -120,6 +125,8 @@ def _is_round_sum(bracket: Node) -> bool:
 
 def _ends_operand(name: str, rest: Factors, position: int) -> bool:
     """A bare function takes all the factors after it, up to another of its own kind."""
+    if name == "variance" and is_mark(rest[position], "/"):
+        return True
     if is_mark(rest[position], "\\cdot", "\\times", "/") and position + 1 < len(rest):
         position += 1
     if name in _CIRCULAR and _is_factor_of_the_value(rest[0], core(rest[position])):

@@ -77,6 +77,8 @@ def _is_transpose(state: State, value: Term, above: Node) -> bool:
     if text == "T":
         if entry := state.declared("T"):
             is_exponent = value.shape == SCALAR or is_square and is_integer(entry)
+            if is_exponent and value.shape != SCALAR:
+                state.doubts.append("the `T` on a square matrix is taken for a power, and no transpose")
             return is_function(entry) or not (is_exponent and shape_of(entry.meaning) == SCALAR)
         return not (value.shape == SCALAR and _counts(state, "T"))
     if text == "t":

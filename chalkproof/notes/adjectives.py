@@ -50,7 +50,7 @@ REGULARITIES = {
 WORDS: dict[str, tuple[Adjectives, str]] = {
     **{words: (PLAIN, name) for name, (words, _) in OF_EACH.items()},
     "(?:pairwise )?uncorrelated": (Adjectives(random=True), "number uncorrelated"),
-    "orthonormal": (PLAIN, "orthogonal unit"),
+    "orthonormal(?! matri)": (PLAIN, "orthogonal unit"),
     "(?:pairwise |mutually )orthogonal|orthogonal(?= vectors)": (PLAIN, "orthogonal"),
     "standard (?:normal|Gaussian)": (Adjectives(random=True), "number gaussian"),
     "events?": (Adjectives(random=True, domain=EVENT), "number"),
@@ -59,8 +59,11 @@ WORDS: dict[str, tuple[Adjectives, str]] = {
     "invertible|non-?singular": (Adjectives(frozenset({"invertible"})), ""),
     "positive[- ]definite": (Adjectives(frozenset({"positive_definite"})), ""),
     "positive[- ]semi[- ]?definite|PSD": (Adjectives(frozenset({"positive_semidefinite"})), ""),
-    "orthogonal": (Adjectives(frozenset({"orthogonal"})), ""),
-    "diagonal": (Adjectives(frozenset({"diagonal"})), ""),
+    "orthogonal(?! columns| rows)|orthonormal": (Adjectives(frozenset({"orthogonal"})), ""),
+    "diagonal(?= matri)|(?<!positive )(?<!negative )(?<!zero )(?<!constant )diagonal": (
+        Adjectives(frozenset({"diagonal"})),
+        "",
+    ),
     **{
         words: (Adjectives(frozenset({"smooth"}), regularity=regularity), "")
         for words, regularity in REGULARITIES.items()

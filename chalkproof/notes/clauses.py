@@ -250,7 +250,10 @@ def _describe(phrase: Phrase, group: list[Clause], found: Description, is_plural
     alike = [clause for clause in group if _outline(clause.node) == _outline(last)]
     is_shared = bool(found.adjectives.properties or found.adjectives.random)
     same = [clause for clause in alike if clause.node.children[-1:] == last.children[-1:]]
-    if last.text == "in" and is_plural and not is_shared and len(same) > 1:
+    if last.text == "in" and len(subjects(last)) > 1:  # The plural needs no earlier clause.
+        phrase.partial = phrase.partial or len(same) > 1
+        alike = [group[-1]]
+    elif last.text == "in" and is_plural and not is_shared and len(same) > 1:
         alike = same
     elif last.kind == "relation" and (len(alike) < len(group) or not is_shared or not is_plural):
         phrase.partial = phrase.partial or len(alike) > 1 and bool(found.adjectives.properties)

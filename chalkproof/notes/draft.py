@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 
+from chalkproof.formulas.doubts import NOTHING_RANDOM
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.reading import read_with
 from chalkproof.formulas.scope import Entry, Scope
@@ -56,6 +57,8 @@ class Draft:
             raise Unreadable("it is no exact statement")
         if reading.descriptions:
             raise Unreadable(f"it has two readings: {', or '.join(reading.descriptions)}")
+        if NOTHING_RANDOM in reading.doubts:
+            raise Unreadable(NOTHING_RANDOM)
         self.weakened = self.weakened or bool(reading.doubts) and not of_law
         self.move_to(self.scope.following(reading.scope))
         self.state(reading.statement, reading.uses, of_law)

@@ -190,7 +190,8 @@ def _constrain(draft: Draft, clause: Clause) -> None:
 
 def _define(draft: Draft, clause: Clause) -> None:
     head, body = clause.node.children
-    if _is_constraint(draft, head):
+    is_declared_square = unsquared(head) is not head and draft.is_recent(spelling(unsquared(head)))
+    if is_declared_square or _is_constraint(draft, head):
         assume(draft, clause)
         return
     scope, key = defined(head, body, draft.scope, clause.remarks, origin=draft.sentence)

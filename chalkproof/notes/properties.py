@@ -17,7 +17,7 @@ from chalkproof.formulas.templates import stated
 from chalkproof.notes import members
 from chalkproof.notes.adjectives import OF_EACH, Description
 from derive import build
-from derive.analysis.conditioning import KINKS
+from derive.analysis.conditioning import KINKS, is_random
 from derive.terms import (
     MATRIX_PROPERTIES,
     ONE,
@@ -61,6 +61,10 @@ def described(state: State, words: Description, subject: Node) -> Term:
 def _facts(state: State, words: Description, value: Term) -> list[Term]:
     if "diagonal" in words.adjectives.properties | _properties_of(value):
         words = _of_the_diagonal(words)
+    if not words.says.isdisjoint(("centred", "standard")) and not is_random(value):
+        raise Unreadable("a mean or a variance in words is read only of a random variable")
+    if {"unit", "orthogonal"} <= words.says and ONE not in value.shape:
+        raise Unreadable('of matrices, say "orthogonal" or "with orthonormal columns"')
     adjectives = words.adjectives
     found = [operation(state, name, value) for name in MATRIX_PROPERTIES if name in adjectives.properties]
     domain = replace(adjectives.domain, integer=adjectives.integer or adjectives.domain.integer)

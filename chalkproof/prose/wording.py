@@ -27,7 +27,7 @@ MEANINGS = {
     r"(?:symmetric )?positive[ -]semi-?definite": ("matrix", "positive_semidefinite"),
     r"symmetric(?! (?:about|around|in\b|distr|func|kernel))": ("matrix", "symmetric"),
     r"invertible(?! (?:func|map|transf))|non-?singular": ("matrix", "invertible"),
-    r"orthogonal(?! (?:to|vec|proj))": ("orthogonal",),
+    r"orthogonal(?! (?:to|vec|proj|col|row))": ("orthogonal",),
     r"diagonal(?! (?:entr|elem|of))": ("matrix", "diagonal"),
     r"full[ -](?:column[ -])?rank(?: design)?|(?:linearly )?independent columns": ("matrix", "full_columns"),
     **{OF_EACH[name][0]: ("matrix", name) for name in _OF_MATRICES},
