@@ -70,7 +70,7 @@ def laws_of(state: State, terms: Sequence[Term]) -> dict[Symbol, Distribution]:
 def rests_on_support(state: State, goal: Term) -> bool:
     """May the goal hold only for the values that a named distribution takes, or for almost all of them?"""
     used = {law.name for law in laws_of(state, [goal]).values()} - {"bernoulli"}
-    if not used:
+    if not used or getattr(goal, "name", "") == "independent":
         return False
     is_equation, is_of_moments = getattr(goal, "name", "") == "eq", _degree(unfold(goal)) == 0
     return not (is_equation or is_of_moments if used == {"normal"} else is_equation and is_of_moments)
