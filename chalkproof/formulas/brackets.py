@@ -7,6 +7,7 @@ from math import inf
 
 from chalkproof.formulas.blocks import assembled
 from chalkproof.formulas.calculus import evaluated
+from chalkproof.formulas.differentials import is_derivative
 from chalkproof.formulas.dots import dotted_matrix, dotted_rows
 from chalkproof.formulas.doubts import FROBENIUS_NORM
 from chalkproof.formulas.errors import Unreadable
@@ -121,7 +122,7 @@ def _enclosed(state: State, group: Node) -> Term:
         return operation(state, "indicator", proposition(state, inside), span=span)
     if group.text in ("<>", "(]", "[)", ".|") or inside.kind == "list" or is_proposition(inside):
         raise Unreadable(f"${spelling(group)}$ is not a number, vector or matrix", span)
-    if group.text == "[]" and _may_be_a_row(inside):
+    if group.text == "[]" and _may_be_a_row(inside) and not any(map(is_derivative, state.plan.nodes)):
         raise Unreadable("entries with only spaces between them are not read: put commas or `&`", span)
     if group.text == "||" and state.plan.infer and (count := cardinality(state, inside)):
         return replace(state.term(count), span=span)

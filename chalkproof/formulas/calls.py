@@ -73,11 +73,16 @@ def used(state: State, found: Found, head: Node, rest: Factors) -> tuple[Term, F
 
 
 def _lists_its_inputs(state: State, found: Found, bracket: Node) -> bool:
-    """After `L = (wx - 1)^2`, the `L(w)` is `L`, and no product."""
+    """After `L = (wx - 1)^2`, the `L(w)` is likelier to be `L` than a product."""
     if not is_group(bracket, "()") or not isinstance(found.entry.meaning, Definition) or found.above != EMPTY:
         return False
     inputs = leaves(bracket.children[0])
-    return all(each.kind == "name" and found.key in state.scope.dependents([each.text]) for each in inputs)
+    if found.entry.meaning.body.shape != SCALAR or any(each.text == found.key for each in inputs):
+        return False
+    are_inputs = all(
+        each.kind == "name" and found.key in state.scope.dependents([each.text]) for each in inputs
+    )
+    return are_inputs and not state.choose(bracket.span, "what it depends on in the bracket", "a factor")
 
 
 def _holds_arguments(state: State, head: Node, bracket: Node) -> bool:

@@ -45,7 +45,11 @@ def transposed_bases(nodes: list[Node]) -> list[Node]:
 
 
 def is_transpose(state: State, above: Node) -> bool:
-    return spelling(above) in TRANSPOSES and not state.knows(spelling(above))
+    """Before the shape is known. A `T` that has a meaning is a transpose only if a factor follows it."""
+    if spelling(above) not in TRANSPOSES:
+        return False
+    leading = (factor for node in state.plan.nodes if node.kind == "product" for factor in node.children[:-1])
+    return not state.knows(spelling(above)) or any(scripts(factor)[2] is above for factor in leading)
 
 
 def is_function(entry: Entry) -> bool:

@@ -122,7 +122,8 @@ def _require_own_law(state: State, head: Node, operand: Node) -> None:
     variable = below.children[0] if below.text == "sim" else below
     entry, law = state.declared(variable.text), below.text == "sim" and distribution(below.children[-1])
     others = {scripts(node)[1] for node in state.plan.nodes if scripts(node)[0] == scripts(head)[0]} - {EMPTY}
-    has_two = any(not _is_random_name(state, core(each).text) for each in others) and len(others) > 1
+    laws = {each.children[-1] if each.text == "sim" else each for each in others}
+    has_two = sum(not _is_random_name(state, core(each).text) for each in laws) > 1
     members = {node for node in operand.walk() if node.kind == "script" and core(node) == core(variable)}
     is_one_member = variable.kind == "script" and any(
         scripts(each)[1] != scripts(variable)[1] for each in members

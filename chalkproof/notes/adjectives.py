@@ -60,7 +60,8 @@ WORDS: dict[str, tuple[Adjectives, str]] = {
     "positive[- ]definite": (Adjectives(frozenset({"positive_definite"})), ""),
     "positive[- ]semi[- ]?definite|PSD": (Adjectives(frozenset({"positive_semidefinite"})), ""),
     "orthogonal(?! columns| rows)|orthonormal": (Adjectives(frozenset({"orthogonal"})), ""),
-    "diagonal(?= matri)|(?<!positive )(?<!negative )(?<!zero )(?<!constant )diagonal": (
+    "diagonal(?= matri)|(?<=be positive )diagonal|"
+    "(?<!positive )(?<!negative )(?<!zero )(?<!constant )diagonal": (
         Adjectives(frozenset({"diagonal"})),
         "",
     ),

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 
 from chalkproof.documents.model import Math
-from chalkproof.formulas.declarations import subjects
+from chalkproof.formulas.declarations import PLAIN, subjects
 from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.heads import unsquared
 from chalkproof.formulas.laws import Distribution, distribution
@@ -44,6 +44,7 @@ MOMENTS = {
     "variance": "\\operatorname{Var}",
     "standard deviation": "\\operatorname{Var}",
 }
+_CONSTANT = re.compile(r"(?<![A-Za-z])(?:[abcwABCW]|theta|beta|mu|alpha|lambda)(?![A-Za-z])")
 MOMENT = f"({'|'.join(MOMENTS)})"
 
 
@@ -250,8 +251,11 @@ def _describe(phrase: Phrase, group: list[Clause], found: Description, is_plural
     alike = [clause for clause in group if _outline(clause.node) == _outline(last)]
     is_shared = bool(found.adjectives.properties or found.adjectives.random)
     same = [clause for clause in alike if clause.node.children[-1:] == last.children[-1:]]
-    if last.text == "in" and len(subjects(last)) > 1:  # The plural needs no earlier clause.
-        phrase.partial = phrase.partial or len(same) > 1
+    singles = [subjects(clause.node)[0] for clause in alike[:-1] if len(subjects(clause.node)) == 1]
+    if last.text == "in" and len(subjects(last)) > 1 and singles:  # The plural needs no earlier clause.
+        are_constants = found.adjectives.random and all(_CONSTANT.search(core(each).text) for each in singles)
+        if not are_constants and (found.adjectives != PLAIN or found.says - {"array", "number", ""}):
+            raise Unreadable("it does not show which of its names the last words describe")
         alike = [group[-1]]
     elif last.text == "in" and is_plural and not is_shared and len(same) > 1:
         alike = same

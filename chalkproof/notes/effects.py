@@ -190,10 +190,11 @@ def _constrain(draft: Draft, clause: Clause) -> None:
 
 def _define(draft: Draft, clause: Clause) -> None:
     head, body = clause.node.children
-    is_declared_square = unsquared(head) is not head and draft.is_recent(spelling(unsquared(head)))
-    if is_declared_square or _is_constraint(draft, head):
+    if _is_constraint(draft, head):
         assume(draft, clause)
         return
+    if unsquared(head) is not head and draft.is_recent(spelling(unsquared(head))):
+        assume(draft, clause)  # The square gets a name of its own, which this ties to the declared one.
     scope, key = defined(head, body, draft.scope, clause.remarks, origin=draft.sentence)
     draft.move_to(scope, [key])
     if clause.described:

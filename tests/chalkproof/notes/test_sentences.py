@@ -169,3 +169,8 @@ def test_sizes_that_are_assumed_equal_do_not_clash(notes):
 def test_a_minimum_has_zero_gradient_only_if_the_function_has_no_kink(function, count, notes):
     read = notes(VECTORS + rf"Define $f(v) = {function}$. Assume $w^*$ minimises $f$. Claim: $w^* = u$.")
     assert len(read.steps[0].problems[0].lemmas) == count
+
+
+def test_words_that_may_reach_back_over_a_list_are_not_read(notes):
+    (message,) = notes(r"Let $x \in \mathbb{R}$ and $a, b \in \mathbb{R}$ be positive.").unread
+    assert "which of its names" in message.text
