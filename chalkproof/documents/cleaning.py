@@ -39,7 +39,7 @@ _BOXES = ("\\mbox", "\\hbox", "\\text")
 _TEXT_BOXES = ("\\colorbox", "\\fcolorbox")
 _FRAMES = ("\\boxed", "\\fbox", "\\framebox", "\\underline")
 _STRIKES = ("\\cancel", "\\bcancel", "\\xcancel", "\\sout")
-_EMPTY = re.compile(r"(?:\\(?:[hv]?phantom|hspace\*?) ?\{.*\}|\\q?quad|\\[ ,;:]|[~\s])*+")
+_EMPTY = re.compile(r"(?>(?:\\(?:[hv]?phantom|hspace\*?) ?\{.*\}|\\q?quad|\\[ ,;:]|[~\s])*)")
 _SIGN = re.compile(
     r"[=<>]|\\(?:[lg]eq?|implies|iff|(?:Longr|R)ightarrow|(?:Longl|L)eftrightarrow|(?:Longl|L)eftarrow)"
 )

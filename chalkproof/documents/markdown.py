@@ -19,7 +19,7 @@ _BLOCKS = r"""
     | ^\((?P<anchor>[^()\s]+)\)=[ \t]*$
     | \{\{<[ ]*include[ ]+(?P<include>[^\s>]+)[ ]*>\}\}
     | (?P<html_code><(?P<tag>pre|code|script|style)\b[^>\n]{0,200}>)
-    | (?P<gap>\n(?:[^\S\n]|>)*+(?=\n))
+    | (?P<gap>\n(?>(?:[^\S\n]|>)*)(?=\n))
     | (?P<item>\n(?=[ \t>]*+(?:[-*+]|\d{1,3}[.)])[ \t]))
 """
 _ELEMENT = re.compile(f"{_BLOCKS} | {INLINE}", re.VERBOSE | re.MULTILINE)

@@ -15,7 +15,7 @@ from chalkproof.documents.tokens import Excerpt, tokenize
 _IN_PARAGRAPH = r"(?:[^\n]|\n(?![ \t]*\n))"
 _MATH_CHARACTER = r"(?:[^$\\\n]|\\.|\n(?![ \t]*\n))"
 _TEXT_WITH_MATH = r"\\(?:text\w*|mbox)\{[^{}$]*(?:\$[^$]*\$[^{}$]*)+\}"
-_CAPTION = r"(?:[^\[\]\n]|\[[^\[\]\n]{0,40}\]|\n(?!\s*\n)){0,300}+"
+_CAPTION = r"(?>(?:[^\[\]\n]|\[[^\[\]\n]{0,40}\]|\n(?!\s*\n)){0,300})"
 # What is struck out or hidden, by what begins and ends it.
 _UNSEEN = {
     **{f"<{tag}>": f"</{tag}>" for tag in ("del", "strike")},
@@ -31,7 +31,7 @@ INLINE = rf"""
     | :(?P<labelled>(?:eq)?label):`(?P<label>[^`]+)`
     | (?<!`)(?P<code>`+)(?!`){_IN_PARAGRAPH}{{1,2000}}?(?<!`)(?P=code)(?!`)
     | (?P<opener>\$\$|\\\\?[\[(])
-    | \$(?P<inline>(?:{_TEXT_WITH_MATH}|{_MATH_CHARACTER})++)\$
+    | \$(?P<inline>(?>(?:{_TEXT_WITH_MATH}|{_MATH_CHARACTER})+))\$
     | \\begin\{{(?P<environment>(?:{"|".join(ENVIRONMENTS)}|aligned)\*?)\}}
     | \\(?:eq|auto|c)?ref\{{(?P<reference>[^}}\n]+)\}}
     | (?P<definition>{DEFINITION.pattern})

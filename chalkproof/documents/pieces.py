@@ -6,7 +6,7 @@ from dataclasses import replace
 from chalkproof.documents.model import ROW_ENVIRONMENTS, Math
 
 MAX_JOINED_LENGTH = 10_000  # characters
-_SPACING = r"(?:[\s&~]|\\[,;:! ]|\\q?quad|\\displaystyle|\{\})*+"
+_SPACING = r"(?>(?:[\s&~]|\\[,;:! ]|\\q?quad|\\displaystyle|\{\})*)"
 _OPERATOR = r"(?:[-+]|\\(?:cdot|times|pm)(?![A-Za-z]))"
 _STARTS_OPEN = re.compile(rf"{_SPACING}({_OPERATOR})")
 _ENDS_OPEN = re.compile(rf"(?<![\^_]){_OPERATOR}\Z")
@@ -14,7 +14,7 @@ _RELATION = re.compile(
     r"[=<>≈]|\\(?:[lgn]eq?|[lg]eqslant|[lg]t|approx|sim|simeq|in|to|propto|equiv)(?![a-z])"
 )
 # What may stand between the pieces. The last is the end of a line in a notebook.
-_NOTHING = re.compile(r'(?:\s|%.*|\\pause|\\allowbreak|\\vspace\*?\{[^{}]*\}|\\n",\s*")*+')
+_NOTHING = re.compile(r'(?>(?:\s|%.*|\\pause|\\allowbreak|\\vspace\*?\{[^{}]*\}|\\n",\s*")*)')
 _ENCLOSED = re.compile(r"\{[^{}]*\}|\([^()]*\)|\[[^][]*\]")
 
 

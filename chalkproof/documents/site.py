@@ -16,12 +16,13 @@ MACRO_FILES = (
 CONFIGURATIONS = ("_quarto.yml", "_config.yml", "myst.yml", "mkdocs.yml", "conf.py")
 MAX_HEADER_BYTES = 100_000  # a larger script is a library
 _HEADER = re.compile(r"(?<![\w./:-])([\w][\w./-]{0,200}\.(?:jax|js|html|tex))\b")
+# Groups are atomic and not possessive, since Python before 3.11.5 matches possessive groups wrongly.
 # The same table is written in YAML, JSON, JavaScript and Python.
 _TABLE = re.compile(r"""(?im)(?:\bmacros['"]?[ \t]*[:=]\s*+\{?|^[ \t]*math:[ \t]*$)""")
 _ENTRY = re.compile(
-    r"""(?:[\s,]++|(?://|\#)[^\n]*+)*+
+    r"""(?>(?:[\s,]++|(?://|\#)[^\n]*+)*)
     ['"]?\\*+(?P<name>[A-Za-z]++)['"]?[ \t]*+:[ \t]*+
-    (?:(?P<list>\[\s*+)?(?:r|String\.raw)?(?P<quote>['"`])(?P<body>(?:\\.|(?!(?P=quote))[^\\\n])*+)(?P=quote)
+    (?:(?P<list>\[\s*+)?(?:r|String\.raw)?(?P<quote>['"`])(?P<body>(?>(?:\\.|(?!(?P=quote))[^\\\n])*))(?P=quote)
        (?(list)(?:\s*+,\s*+\d(?:\s*+,\s*+['"](?P<default>[^'"\n]*+)['"])?)?\s*+\])
       |(?P<bare>[\\\w][^\n]*+))""",
     re.VERBOSE,
