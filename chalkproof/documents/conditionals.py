@@ -85,12 +85,10 @@ def _keep_branch(is_first: bool, stream: Stream, switches: Collection[str]) -> N
             break
         if depth == 0 and text == "\\else":
             middle = at
-        is_declared = at + 1 < len(pending) and pending[at + 1].text == "\\newif"
-        following = (token.text for token in pending[max(at - 2, 0) : at][::-1] if not is_blank(token.text))
-        is_primitive = text in switches or text in _PRIMITIVES
-        takes_braces = text.startswith("\\if") and not is_primitive and next(following, "") == "{"
-        opens = text.startswith("\\if") and text != "\\iff" and not (is_declared or takes_braces)
-        depth += opens - (text == "\\fi")
+        if text == "\\fi":
+            depth -= 1
+        elif text.startswith("\\if") and _opens(pending, at, switches):
+            depth += 1
     else:
         stream.work += len(pending)
         return  # With no end to it, nothing is skipped unnoticed.
@@ -99,3 +97,12 @@ def _keep_branch(is_first: bool, stream: Stream, switches: Collection[str]) -> N
         del pending[end : (end if middle is None else middle) + 1]
     else:
         pending[end:] = [] if middle is None else pending[end + 1 : middle]
+
+
+def _opens(pending: list[Token], at: int, switches: Collection[str]) -> bool:
+    """Has this command a `\\fi` of its own? The tokens are in reverse order."""
+    text = pending[at].text
+    if text == "\\iff" or at + 1 < len(pending) and pending[at + 1].text == "\\newif":
+        return False
+    following = (token.text for token in pending[max(at - 2, 0) : at][::-1] if not is_blank(token.text))
+    return text in switches or text in _PRIMITIVES or next(following, "") != "{"

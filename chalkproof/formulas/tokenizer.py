@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from itertools import accumulate
 
 from chalkproof.formulas import vocabulary as words
 from chalkproof.formulas.errors import Unreadable
@@ -13,6 +12,7 @@ from chalkproof.formulas.tokens import (
     in_font,
     infix_fraction,
     joined_pairs,
+    outside_brackets,
     typed_greek,
     with_angle_brackets,
     word_of,
@@ -166,8 +166,7 @@ class _Tokenizer:
             return [name]
         opening = self.take()
         inside = self.expand(opening)
-        depths = accumulate((token.text in words.OPENING) - (token.text in words.CLOSING) for token in inside)
-        outside = [token.text for token, depth in zip(inside, depths, strict=True) if depth <= 0]
+        outside = outside_brackets(inside)
         is_sum = {"+", "-"}.intersection(outside[1:]) and not {"|", "\\|"}.intersection(outside)
         return [name, *([opening] if is_sum else []), *inside]
 

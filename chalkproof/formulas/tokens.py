@@ -148,9 +148,14 @@ def with_angle_brackets(tokens: list[Token]) -> list[Token]:
     return tokens
 
 
-def _is_pair(tokens: list[Token]) -> bool:
+def outside_brackets(tokens: list[Token]) -> list[str]:
+    """Their texts, in which a closing bracket stands for all that it closes."""
     depths = accumulate((token.text in words.OPENING) - (token.text in words.CLOSING) for token in tokens)
-    outside = [token.text for token, depth in zip(tokens, depths, strict=True) if depth <= 0]
+    return [token.text for token, depth in zip(tokens, depths, strict=True) if depth <= 0]
+
+
+def _is_pair(tokens: list[Token]) -> bool:
+    outside = outside_brackets(tokens)
     if all(token.kind == "number" or token.text in ",+-" for token in tokens):
         return False  # `<1, 2>` is a vector.
     return outside.count(",") == 1 and "," not in (outside[0], outside[-1]) and LAYOUT.isdisjoint(outside)

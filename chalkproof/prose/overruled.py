@@ -38,9 +38,10 @@ def overruled_convention(step: ProseStep) -> str:
         return reason
     if _inverts_a_design_matrix(step):
         return "it inverts a matrix that may not be square"
-    if pair := _exchanged_capitals(step):
+    numbers = _guessed_numbers(step)
+    if pair := _exchanged_capitals(step, numbers):
         return f"it exchanges ${pair[0]}$ and ${pair[1]}$, which were taken for numbers and may be matrices"
-    if _has_dot_product_of_numbers(step):
+    if _has_dot_product_of_numbers(step, numbers):
         return "its dot may be an inner product, and its names were taken for numbers"
     if _has_constant_loss(step):
         return "nothing says how its loss depends on the variable"
@@ -61,10 +62,10 @@ def _guessed_numbers(step: ProseStep) -> set[str]:
     } - said
 
 
-def _exchanged_capitals(step: ProseStep) -> tuple[str, str] | None:
+def _exchanged_capitals(step: ProseStep, numbers: set[str]) -> tuple[str, str] | None:
     """Two letters that are usual for matrices, and that the sides multiply in different orders."""
-    capitals = {name for name in _guessed_numbers(step) if _MATRIX_LETTER.fullmatch(name)}
-    nodes = [node for side in sides(step) for node in side.walk()]
+    capitals = {name for name in numbers if _MATRIX_LETTER.fullmatch(name)}
+    nodes = (node for side in sides(step) for node in side.walk())
     divisors = (node.children[-1] for node in nodes if node.kind in ("frac", "root"))
     if len(capitals) < 2 or not capitals.isdisjoint(key for tree in divisors for key in mentions(tree)):
         return None
@@ -85,11 +86,11 @@ def _orders(side: Node, names: set[str]) -> Iterator[tuple[str, str]]:
             yield from ((a, b) for a, b in product(first, second) if a != b and not is_power)
 
 
-def _has_dot_product_of_numbers(step: ProseStep) -> bool:
+def _has_dot_product_of_numbers(step: ProseStep, numbers: set[str]) -> bool:
     """Between numbers nobody encloses `a \\cdot b` alone, where the words are of vectors."""
     enclosed = (node.children[0] for side in sides(step) for node in side.walk() if node.kind == "group")
     dotted = (each.children[::2] for each in enclosed if [f.text for f in each.children[1::2]] == ["\\cdot"])
-    has_numbers = any(_guessed_numbers(step).issuperset(map(spelling, pair)) for pair in dotted)
+    has_numbers = any(numbers.issuperset(map(spelling, pair)) for pair in dotted)
     return has_numbers and bool(notation.VECTORS.search(step.words_around))
 
 
