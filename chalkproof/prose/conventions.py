@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from chalkproof.formulas.parser import parse
 from chalkproof.formulas.syntax import Chain, Node, is_mark, spelling
 from chalkproof.prose.cues import notation
 from chalkproof.prose.knowledge import Knowledge
 from chalkproof.prose.learning import BARRED, Learner
 from chalkproof.prose.names import letters, mentions
+from chalkproof.prose.selection import NEAR
 from chalkproof.prose.upstream import upstream_loss
 
 _LETTER = r"(?:\\Sigma|\\Lambda|[CKSV])"
@@ -56,8 +58,14 @@ def _sample_means(learner: Learner, chain: Chain, nodes: list[Node]) -> Iterator
         letter, count = key[key.index("{") + 1 : -1], min(counts)
         name = f"{key}_{count}" if f"{key}_{count}" in written else key
         is_one_mean = f"{key}_" not in written.replace(f"{key}_{count}", "")
-        if explained.isdisjoint((key, name, f"{key}#")) and is_one_mean and f"{letter}_i " in written:
-            yield rf"{name} = \frac{{1}}{{{count}}} \sum_{{i=1}}^{count} {letter}_i"
+        mean = rf"\frac{{1}}{{{count}}} \sum_{{i=1}}^{count} {letter}_i"
+        old = learner.knowledge.definition(name)
+        is_recalled = (
+            old and learner.passage.distance(old.passage) > NEAR and parse(mean) in old.tree.children
+        )
+        is_usual = is_recalled or explained.isdisjoint((key, name, f"{key}#"))
+        if is_usual and is_one_mean and f"{letter}_i " in written:
+            yield f"{name} = {mean}"
 
 
 def _activations(learner: Learner, nodes: list[Node]) -> Iterator[str]:

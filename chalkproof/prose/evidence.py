@@ -31,6 +31,7 @@ NUMBER = "it goes on working out a number"
 ARITHMETIC = "it is plain arithmetic"
 OPENED = "its left side is the inverse or transpose of a product, and is being worked out"
 STANDARD = "it gives the formula of a standard function"
+BETWEEN = "the sides before and after it are equal"
 USUAL_FORM = "its right side has the names of its left, as that of an identity has"
 
 

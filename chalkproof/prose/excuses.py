@@ -23,7 +23,7 @@ from derive.outcome import Counterexample
 
 ASSUMPTION_REACH = 500  # characters
 _SETS_THE_SCENE = re.compile(
-    r"\W*(Now,? )?([Ss]uppose|[Aa]ssume)\W+(now )?(that )?we (have|want|wish|are given)"
+    r"\W*(Now,? )?([Ss]uppose|[Aa]ssume)\W+(now )?(that )?we (have|want|wish|observe|are given)"
 )
 _IN_THOUSANDS = re.compile(r"(?:[-+\s]*[\d.,]+ ?[kKMB])+")
 _JOINING = re.compile(r"(?:\W|[Ss]uppose|[Aa]ssume|now|that|and|with|where)*")
@@ -42,6 +42,7 @@ def excuses(found: Interpretation, example: Counterexample | None) -> Iterator[E
     is_arithmetic = all(map(is_constant, sides(step)))
     around = f"{step.own_words} {step.passage.nearby}"
     said = liberties.OTHER_RULES.search(around if is_arithmetic else step.own_words)
+    said = None if said and not is_arithmetic and step.is_between_equal_sides else said
     if said := said or liberties.OTHER_ARITHMETIC.search(around):
         yield Excuse(f'the text may not mean it exactly ("{said[0]}")')
     if is_arithmetic and disowning.ABSURDITY.search(step.passage.nearby):
@@ -85,7 +86,7 @@ def excuses(found: Interpretation, example: Counterexample | None) -> Iterator[E
         yield Excuse("it may use the equation in the sentence before", frozenset({"number", "constant"}))
     if _puts_in_an_estimate(step):
         yield Excuse("it may put in a value that was only estimated")
-    if not step.evidence:
+    if not step.evidence and (found.step.context.hypotheses or not step.is_between_equal_sides):
         yield Excuse("nothing says that it is meant to hold for all values")
 
 

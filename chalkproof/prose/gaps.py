@@ -52,10 +52,18 @@ def _has_unused_relation(step: ProseStep) -> bool:
 
 
 def _has_unused_definition(found: Interpretation) -> bool:
-    """A name that disappears may have been given a value in a form that was not matched to it."""
-    unused = [old for old in found.step.knowledge.items if old not in found.selection.definitions]
-    heads = [old.tree.children[0] for old in unused if old.kind == "definition" or old.is_example]
-    named = letters(*(core(parts(head, "product")[0]) for head in heads))
+    """A name that disappears may have been given a value in a form that was not matched to it.
+
+    A function that was defined again has left its earlier forms behind.
+    """
+    named: set[str] = set()
+    for old in found.step.knowledge.items:
+        if old.kind == "definition" or old.is_example:
+            head = letters(core(parts(old.tree.children[0], "product")[0]))
+            is_latest = old in found.selection.definitions and old.tree.children[0].kind == "product"
+            named = (
+                named - head if is_latest else named if old in found.selection.definitions else named | head
+            )
     left, right = sides(found.step)
     return not named.isdisjoint(letters(left) - letters(right))
 

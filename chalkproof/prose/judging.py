@@ -5,7 +5,7 @@ from dataclasses import replace
 from chalkproof.checking.repair.edit import Found
 from chalkproof.formulas.errors import Clash
 from chalkproof.formulas.reading import Reading
-from chalkproof.prose.evidence import FOLLOWS, NEXT_ROW
+from chalkproof.prose.evidence import BETWEEN, FOLLOWS, NEXT_ROW
 from chalkproof.prose.excuses import excuses, stale_facts
 from chalkproof.prose.forms import acted_on
 from chalkproof.prose.granted import if_a_name_is_idle, if_labels, if_positive, if_scale_is_idle, if_symmetric
@@ -36,7 +36,6 @@ from chalkproof.prose.trying import (
 from derive.latex import latex
 from derive.outcome import Outcome
 
-MISBOUND = "as it is written, all its terms are the same"
 STALE = Excuse("what it rests on may have a new meaning")
 # So few points that meet earlier equations are likely to be zeros, at which anything holds.
 FEW_CASES = 8
@@ -46,11 +45,11 @@ def judge_prose(step: ProseStep, decide: Decide, find_repair: FindRepair) -> Jud
     judged = _by_value_or_inside(step, decide, find_repair)
     if judged.outcome.verdict == "unchecked":
         judged = _by_its_totals(step, decide, find_repair) or judged
-    slip = step.misbinding
+    slip = step.misprint
     if slip is None or judged.evidence or judged.outcome.verdict != "unchecked":
         return judged
-    clash = Reading.failed(Clash(slip.reason, slip.operator.span), step.reading.scope)
-    return Judgement(Outcome("refuted", slip.reason), replace(step, reading=clash), MISBOUND)
+    clash = Reading.failed(Clash(slip.reason, slip.place.span), step.reading.scope)
+    return Judgement(Outcome("refuted", slip.reason), replace(step, reading=clash), slip.evidence)
 
 
 def _by_value_or_inside(step: ProseStep, decide: Decide, find_repair: FindRepair) -> Judgement:
@@ -151,7 +150,7 @@ def _failed(step: ProseStep, tried: list[Tried], decide: Decide, find_repair: Fi
             reason = "it holds under an earlier assumption"
             break
         if repair and not (spares_calls and _edits_a_call(found.step, repair)):
-            return Judgement(failure, found.step, found.step.evidence, repair, found.assumed)
+            return Judgement(failure, found.step, found.step.evidence or BETWEEN, repair, found.assumed)
         kinds &= BLATANT
         if (
             kinds
@@ -160,7 +159,7 @@ def _failed(step: ProseStep, tried: list[Tried], decide: Decide, find_repair: Fi
             and (repair := find_repair(found.step.assuming(symmetric), kinds))
         ):
             assumed = (*found.assumed, *(f"${latex(fact)}$, for the repair" for fact in symmetric))
-            return Judgement(failure, found.step, found.step.evidence, repair, assumed)
+            return Judgement(failure, found.step, found.step.evidence or BETWEEN, repair, assumed)
     reason = reason or "no small edit that would show a slip makes it hold"
     unchecked = Outcome("unchecked", f"it does not follow from what was read, but {reason}")
     return Judgement(unchecked, fullest.step, assumed=fullest.assumed, hint=hint)

@@ -10,11 +10,11 @@ from chalkproof.formulas.syntax import EMPTY, Chain, Node
 from chalkproof.notes.chains import shared_wrong_side
 from chalkproof.notes.model import Hypothesis, Step
 from chalkproof.prose.bare_words import may_have_words, with_words
-from chalkproof.prose.binding import Misbinding
 from chalkproof.prose.forms import is_erasure, length
 from chalkproof.prose.insides import Shell, without_shell
 from chalkproof.prose.iterates import with_upper_indices
 from chalkproof.prose.knowledge import Knowledge, Known
+from chalkproof.prose.misprints.model import Misprint
 from chalkproof.prose.names import letters
 from chalkproof.prose.passages import INLINE, Passage
 from chalkproof.prose.totals import with_means_written_out
@@ -43,7 +43,7 @@ class ProseStep(Step):
     is_turned: bool = False
     shell: Shell | None = None
     is_written_out: bool = False
-    misbinding: Misbinding | None = None
+    misprint: Misprint | None = None
 
     @property
     def written_left(self) -> Node:

@@ -9,14 +9,14 @@ from chalkproof.formulas.reading import Reading
 from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.syntax import Chain, Node
 from chalkproof.notes.model import Loose, Notes, Step
-from chalkproof.prose.binding import misbinding_in
 from chalkproof.prose.conventions import with_conventions
-from chalkproof.prose.cues import disowning, framing, grounds
+from chalkproof.prose.cues import disowning, framing
 from chalkproof.prose.evidence import STANDARD, evidence
 from chalkproof.prose.forms import has_derivative, is_standard_call, is_zero
 from chalkproof.prose.glosses import glosses_in_force
 from chalkproof.prose.knowledge import Knowledge, Known
 from chalkproof.prose.learning import Learner, relation
+from chalkproof.prose.misprints.finding import misprint_in
 from chalkproof.prose.model import ProseStep, all_chains, continued
 from chalkproof.prose.names import known_as
 from chalkproof.prose.passages import DISPLAY, Passage, passages
@@ -161,6 +161,7 @@ class _Walk:
                 is_first,
                 is_new_row,
                 is_derived,
+                is_last=number == len(chains) - 1,
             )
             roles = [role(site, position) for position in range(len(chain.signs))]
             if self._is_covered(chain, arrows, loose.math):
@@ -209,12 +210,7 @@ class _Walk:
 
     def _collect(self, loose: Loose, site: Site, number: int, roles: list[Role]) -> None:
         for position, each in enumerate(roles):
-            slip = misbinding_in(site.chain, position)
-            slip = (
-                None
-                if slip and (site.passage.denial or grounds.EQUAL_TERMS.search(site.passage.nearby))
-                else slip
-            )
+            slip = misprint_in(site, position)
             if not slip and (each == "nothing" or each != "step" and not site.display):
                 continue
             step = ProseStep(
@@ -230,7 +226,7 @@ class _Walk:
                 ),
                 passage=site.passage,
                 knowledge=site.knowledge,
-                misbinding=slip,
+                misprint=slip,
             )
             if each == "step":
                 follows = site.follows(position)

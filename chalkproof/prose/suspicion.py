@@ -71,12 +71,13 @@ def telling_edits(found: Interpretation, fullest: Interpretation, is_settled: bo
         kinds &= SELDOM_EXPLAINED
     if found.step.sign.name == "eq" and not (found.selection.relations or found.step.is_between_equal_sides):
         kinds &= by_form | {"result"}
-    if "number" in kinds and "transpose" in by_form and _is_known_to_transpose(found):
+    is_lost = "transpose" in by_form or found.selection.relations == (found.step.follows,)
+    if "number" in kinds and is_lost and _is_known_to_transpose(found):
         kinds |= {"mirror"}
     # Only words that make all members the same, or pick one of them, explain a lost subscript or sum.
     nearby = found.step.passage.nearby
-    is_lost = "number" in kinds and not (grounds.SAMENESS.search(nearby) or grounds.ONE_TERM.search(nearby))
-    return kinds | {"subscript"} if is_lost else kinds
+    is_one_member = grounds.SAMENESS.search(nearby) or grounds.ONE_TERM.search(nearby)
+    return kinds | {"subscript"} if "number" in kinds and not is_one_member else kinds
 
 
 def _only_parts_indices(old: Known) -> bool:

@@ -80,6 +80,14 @@ ONE_TERM = any_of(
     r"single|only|online|stochastic\w*|sgd|contribut\w+|one (?:\w+ )?(?:example|sample|point|term)"
 )
 EQUAL_TERMS = any_of(r"(?:the|have|has) same|equal (?!to)\w+|constant|copies|times")
+GATHERING = any_of(
+    r"zero|vanish\w*|cancel\w*|twice|doubl\w+|itself|same|identical\w*|cop(?:y|ies)",
+    r"equal (?!to)\w+|coincid\w+|plug\w*|substitut\w+|setting|put(?:ting)?|insert\w*|evaluat\w+",
+)
+TYING = any_of(
+    r"substitut\w+|change of \w+|reparam\w+|transform\w*|function of|depend\w*|in terms of|along|curve|path",
+    r"standardi[sz]\w+|residuals?|errors?|noise|symmetr\w+|linear combination|weighted sum|logits?|scores?",
+)
 APPEAL = re.compile(
     r"\b(?:since|because|due to|fact|property|recall\w*|by construction|by definition|assum\w+|distribution"
     r"|probabilit\w+|density|weights)\b(?!(?: that)? §)"

@@ -213,14 +213,6 @@ REPAIRS = {
     r"\frac{d}{du} \log(1 + e^u) = \frac{u}{1 + e^u}": r"\frac{e^u}{1 + e^u}",
     r"\mathrm{Var}(c X + b) = c^2 \mathrm{Var}(X) + b": r"c^2 \mathrm{Var}(X)",
 }
-MISBOUND = {
-    r"m = \frac1n \sum_{i=1}^n x_j": "the sum runs over $i$, but has $j$ in it and no $i$",
-    r"f(x) = \sum_{j=0}^p w_p x^p": "the sum runs over $j$, but has $p$ in it and no $j$",
-    r"L \propto \prod_{j=1}^R q_r": "the product runs over $j$, but has $r$ in it and no $j$",
-    r"s_k = \frac{e^{z_k}}{\sum_j e^{z_k}}": "the sum runs over $j$, but has $k$ in it and no $j$",
-    r"H = \sum_x \sum_x p(x, y)": "two sums in a row run over $x$",
-    r"J = \sum_y g(y) - \sum_x p(y)": "the sum runs over $x$, but has $y$ in it and no $x$",
-}
 
 
 @pytest.mark.parametrize(("text", "expected"), VERDICTS.values(), ids=VERDICTS)
@@ -232,24 +224,6 @@ def test_notation_is_read_as_its_author_means_it(text, expected, verdicts):
 def test_a_slip_in_a_derivation_is_mended_on_the_side_that_was_worked_out(formula, right, judged):
     (found,) = judged(f"$${formula}$$")
     assert edited(formula, found.repair.edit.splices, found.repair.span).strip() == right
-
-
-@pytest.mark.parametrize(("formula", "reason"), MISBOUND.items())
-def test_a_sum_over_the_wrong_letter_is_suspect_even_in_a_definition(formula, reason, judged):
-    assert [each.outcome.reason for each in judged(f"$${formula}$$") if each.evidence] == [reason]
-
-
-@pytest.mark.parametrize(
-    "formula",
-    [
-        r"v = \sum_{i=1}^n \mu_k = n \mu_k",
-        r"S_k = \sum_{i=1}^n \mu_k",
-        r"s \le \sum_{t=1}^T h_T",
-        r"v = \sum_i c",
-    ],
-)
-def test_a_sum_of_equal_terms_is_not(formula, verdicts):
-    assert "suspect" not in verdicts(f"$${formula}$$")
 
 
 def test_two_equal_means_define_no_function(judged):

@@ -20,9 +20,12 @@ from chalkproof.formulas.syntax import (
     scripts,
 )
 from chalkproof.formulas.vocabulary import INDEX_LETTERS
+from chalkproof.prose.cues import grounds
+from chalkproof.prose.misprints.model import Misprint, Written
 from chalkproof.prose.names import calls
 
 NOUNS = {"\\sum": "sum", "\\prod": "product"}
+_EVIDENCE = "as it is written, all its terms are the same"
 _NEVER_LABELS = frozenset("ijkl") | {"\\ell"}
 # The subscript of these is a size, as in `\bar x_n`, `\sigma_n` or `I_n`.
 _SIZED = re.compile(r"\\(bar|hat|sigma|mathbb|mathcal|mathrm|mathbf\{[I01])|[Is]$")
@@ -38,37 +41,30 @@ class Operator(NamedTuple):
     numerator: Node
 
 
-class Misbinding(NamedTuple):
-    operator: Node
-    reason: str
-
-
-def misbinding_in(chain: Chain, link: int) -> Misbinding | None:
-    """Each side belongs to one link, and a slip that is carried along is found where it starts."""
-    if not link:
-        return _misbinding(chain, 0) or _misbinding(chain, 1)
-    own = _misbinding(chain, link + 1)
-    before = _misbinding(chain, link) if own else None
-    return None if own and before and before.reason == own.reason else own
-
-
-def _misbinding(chain: Chain, position: int) -> Misbinding | None:
-    side = chain.sides[position]
-    if side.tree is None or side.chains or side.span[0] == side.span[1]:
-        return None
+def wrong_index(side: Written) -> Iterator[Misprint]:
+    chain = side.site.chain
     for operator in _operators(side.tree, frozenset()):
-        noun, variable, following = (
-            NOUNS[core(operator.head).text],
-            operator.variable,
-            operator.body.children[0],
-        )
+        noun, variable = NOUNS[core(operator.head).text], operator.variable
+        following = operator.body.children[0]
         if _is_taken_again(operator.head, following):
-            return Misbinding(following, f"two {noun}s in a row run over ${variable}$")
-        may_be_meant = not _is_idle(operator, side.tree) or _adds_equal_terms(operator, chain, position)
-        if not may_be_meant and (meant := _meant(operator, chain)):
+            found = Misprint(following, f"two {noun}s in a row run over ${variable}$", _EVIDENCE)
+        elif not _is_idle(operator, side.tree) or _adds_equal_terms(operator, chain, side.position):
+            continue
+        elif meant := _meant(operator, side.trees):
             reason = f"the {noun} runs over ${variable}$, but has ${meant}$ in it and no ${variable}$"
-            return Misbinding(operator.head, reason)
-    return None
+            found = Misprint(operator.head, reason, _EVIDENCE)
+        else:
+            continue
+        yield from () if grounds.EQUAL_TERMS.search(side.site.passage.nearby) else (found,)
+
+
+def index_as_its_limit(side: Written) -> Iterator[Misprint]:
+    for node in side.tree.walk():
+        _, below, above = scripts(node)
+        if below.text == "eq" and above.kind == "name" and above.text == _variable(node):
+            noun = NOUNS[core(node).text]
+            reason = f"the {noun} runs over ${above.text}$, up to ${above.text}$ itself"
+            yield Misprint(above, reason, "as it is written, it has no end")
 
 
 def _variable(factor: Node) -> str:
@@ -128,10 +124,9 @@ def _adds_equal_terms(operator: Operator, chain: Chain, position: int) -> bool:
     return any(count(tree) < count(own) and not scripted.isdisjoint(tree.walk()) for tree in multiples)
 
 
-def _meant(operator: Operator, chain: Chain) -> str | None:
+def _meant(operator: Operator, trees: list[Node]) -> str | None:
     """The letter that goes with its limit, that its numerator has, or that nothing in the chain binds."""
     _, below, above = scripts(operator.head)
-    trees = [*(side.tree for side in chain.sides if side.tree), *chain.conditions]
     indices = _indices(operator.body) if operator.variable in INDEX_LETTERS else []
     loose = [name for name in indices if name not in {*operator.outer, *names(below)}]
     elsewhere = _free_outside(operator, trees) | operator.outer

@@ -1,0 +1,1 @@
+"""Faults that show in how a formula is written, so that they are found in definitions too."""
