@@ -51,8 +51,9 @@ def _sample_means(learner: Learner, chain: Chain, nodes: list[Node]) -> Iterator
     nodes = [*nodes, *(node for old in used if old for node in old.tree.walk())]
     written = " ".join(spelling(node) for node in nodes if barred and node.kind == "script") + " "
     counts = set(re.findall(r"\\sum_\{i eq 1\}\^([A-Za-z])", written))
-    if len(counts) != 1 or notation.OTHER_MEAN.search(learner.passage.earlier):
+    if len(counts) != 1:
         return
+    may_be_another = notation.OTHER_MEAN.search(learner.passage.earlier)
     explained = {old.key for old in learner.knowledge.items if old.kind in ("definition", "unused")}
     for key in dict.fromkeys(barred):
         letter, count = key[key.index("{") + 1 : -1], min(counts)
@@ -63,7 +64,7 @@ def _sample_means(learner: Learner, chain: Chain, nodes: list[Node]) -> Iterator
         is_recalled = (
             old and learner.passage.distance(old.passage) > NEAR and parse(mean) in old.tree.children
         )
-        is_usual = is_recalled or explained.isdisjoint((key, name, f"{key}#"))
+        is_usual = is_recalled or not may_be_another and explained.isdisjoint((key, name, f"{key}#"))
         if is_usual and is_one_mean and f"{letter}_i " in written:
             yield f"{name} = {mean}"
 

@@ -19,8 +19,8 @@ class Site:
     """A chain among its neighbours.
 
     `previous` is the equation just before it. `is_first` says that no chain comes before it in its formula,
-    `is_new_row` that it starts a row, `is_derived` that it stands after an arrow, and `is_last` that it ends
-    its formula.
+    `is_new_row` that it starts a row, `is_derived` that it stands after an arrow, and `later` holds
+    the chains after it in its formula.
     """
 
     chain: Chain
@@ -32,7 +32,7 @@ class Site:
     is_first: bool
     is_new_row: bool
     is_derived: bool
-    is_last: bool
+    later: tuple[Chain, ...]
 
     @property
     def lead(self) -> str:

@@ -161,7 +161,7 @@ class _Walk:
                 is_first,
                 is_new_row,
                 is_derived,
-                is_last=number == len(chains) - 1,
+                chains[number + 1 :],
             )
             roles = [role(site, position) for position in range(len(chain.signs))]
             if self._is_covered(chain, arrows, loose.math):

@@ -85,7 +85,8 @@ GATHERING = any_of(
     r"equal (?!to)\w+|coincid\w+|plug\w*|substitut\w+|setting|put(?:ting)?|insert\w*|evaluat\w+",
 )
 TYING = any_of(
-    r"substitut\w+|change of \w+|reparam\w+|transform\w*|function of|depend\w*|in terms of|along|curve|path",
+    r"substitut\w+|change of \w+|reparam\w+|transform\w*|(?:is|as) a function of|depend\w*",
+    r"in terms of|along|curve|path",
     r"standardi[sz]\w+|residuals?|errors?|noise|symmetr\w+|linear combination|weighted sum|logits?|scores?",
 )
 APPEAL = re.compile(

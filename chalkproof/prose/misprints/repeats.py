@@ -45,7 +45,7 @@ def _may_be_gathered(side: Written, twin: Node) -> bool:
         return True
     if later := site.chain.sides[side.position + 1 :]:
         return later[0].tree is None or length(later[0].tree) < length(side.tree)
-    return site.is_derived or not site.is_last or passage.later.lstrip().startswith(DISPLAY)
+    return site.is_derived or bool(site.later) or passage.later.lstrip().startswith(DISPLAY)
 
 
 def _is_special_case(node: Node) -> bool:

@@ -49,7 +49,7 @@ def _around_dots(items: tuple[Node, ...]) -> tuple[tuple[Node, ...], tuple[Node,
 
 
 def _indices_by_family(terms: tuple[Node, ...]) -> dict[str, list[Node]]:
-    """Of each letter that no term has twice or with a power, and that none lacks once it has begun."""
+    """Of each letter that no term has twice or with a power, and that stands in one run of them."""
     found: dict[str, dict[int, list[Node]]] = defaultdict(lambda: defaultdict(list))
     for position, term in enumerate(terms):
         for base, below, above in map(scripts, term.walk()):
@@ -58,7 +58,7 @@ def _indices_by_family(terms: tuple[Node, ...]) -> dict[str, list[Node]]:
     return {
         name: [index for (index,) in places.values()]
         for name, places in found.items()
-        if all(len(each) == 1 for each in places.values()) and len(places) == len(terms) - min(places)
+        if all(len(each) == 1 for each in places.values()) and len(places) == max(places) - min(places) + 1
     }
 
 

@@ -69,7 +69,8 @@ def density_of_another_variable(side: Written) -> Iterator[Misprint]:
     are_names = core(meant).kind == core(written).kind == "name" and own.lower() != other.lower()
     is_plain = are_names and len(leaves(given)) == 3 and _stands_alone(subject)
     is_absent = not any(own in each for each in _all_letters(side.tree))
-    if is_plain and is_absent and not _may_be_tied(own, other, side):
+    is_given = written in leaves(subject)
+    if is_plain and is_absent and (is_given or not _may_be_tied(own, other, side)):
         reason = f"the density of ${spelling(meant)}$ is taken at ${spelling(written)}$"
         yield Misprint(written, reason, f"as it is written, it does not depend on ${spelling(meant)}$")
 
@@ -135,8 +136,14 @@ def _may_be_tied(own: str, other: str, side: Written) -> bool:
         old
         for old in equations
         for end in old.tree.children
-        if not any(calls(end)) and (letters(end) == {other} or letters(end) == {own} and other in old.letters)
+        if _is_letter(end, other) or _is_letter(end, own) and other in old.letters
         if old.math.display or own in old.letters or old.kind == "definition"
     )
-    is_remarked = site.chain.conditions or site.chain.doubt or not site.is_last
+    ends = (end.tree for chain in site.later for end in chain.sides)
+    is_given_later = any(end is None or _is_letter(end, own) or _is_letter(end, other) for end in ends)
+    is_remarked = site.chain.conditions or site.chain.doubt or is_given_later
     return any(named) or bool(is_remarked or grounds.TYING.search(site.passage.nearby))
+
+
+def _is_letter(side: Node, letter: str) -> bool:
+    return plain(core(side).text) == letter
