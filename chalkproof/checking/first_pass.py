@@ -52,7 +52,15 @@ def _check_afresh(file: File, mode: Mode, is_new: bool) -> Job:
         if isinstance(answer, Lost):
             answer = replace(step, hint=f"the search for a repair was cut short: {answer.reason}", lost=True)
         steps[step.index] = answer
-    return Checked(outline, steps)
+    return Checked(outline, [_unless_explained(step, steps) for step in steps])
+
+
+def _unless_explained(step: StepResult, steps: list[StepResult]) -> StepResult:
+    slips = (steps[index] for index in step.rests_on if steps[index].verdict in ("suspect", "refuted"))
+    if slip := next(slips, None):
+        reason = f"{step.reason}, but has a slip on line {slip.place.line}"
+        return replace(step, verdict="unchecked", reason=reason, evidence="", culprit=None)
+    return step
 
 
 def loading(file: File) -> Task:

@@ -58,7 +58,8 @@ class StepResult:
     `written` is the step with its macros expanded, and `reading` the term that was checked. `assumed` lists
     the types and facts that were inferred, and `evidence` why a step is suspect. `same_slip_as` is the place
     of the step whose finding also explains this one. A `silenced` step never fails the run. A `lost` one met
-    a limit or a crash, so another run may do better, and nothing that holds it should be cached.
+    a limit or a crash, so another run may do better, and nothing that holds it should be cached. A misprint
+    `rests_on` the steps with these indices, and is withdrawn if one of them is suspect.
     """
 
     place: Place
@@ -79,6 +80,8 @@ class StepResult:
     assumed: tuple[str, ...] = ()
     evidence: str = ""
     hint: str = ""
+    is_misprint: bool = False
+    rests_on: tuple[int, ...] = ()
     same_slip_as: Place | None = None
     severity: Severity = "note"
     silenced: Literal["", "comment", "baseline"] = ""

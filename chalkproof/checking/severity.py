@@ -22,7 +22,14 @@ def rated(steps: list[StepResult], strict: bool) -> tuple[StepResult, ...]:
 
 
 def _slip(step: StepResult) -> object:
-    """One wrong shape clashes in every later formula of its section, and no edit of theirs mends it."""
+    """One wrong shape clashes in every later formula of its section, and no edit of theirs mends it.
+
+    A misprint is copied as it stands.
+    """
+    assert step.culprit
+    if step.is_misprint:
+        underlined = step.culprit.source[step.culprit.column - 1 :][: step.culprit.width]
+        return step.place.path, step.section, step.reason, underlined
     return (step.place.path, step.section) if step.verdict == "suspect" and not step.repair else step.culprit
 
 

@@ -67,6 +67,9 @@ def judge(file: File, position: int, mode: Mode) -> StepResult:
     result = replace(result, assumed=judged.assumed, evidence=judged.evidence, hint=judged.hint)
     if judged.repair:
         result = with_repair(result, judged.step, judged.repair, loaded.document)
+    if slip := judged.misprint:
+        grounds = tuple(index for index, each in enumerate(loaded.steps) if each.math in slip.rests_on)
+        result = replace(result, is_misprint=True, rests_on=grounds)
     return replace(result, verdict="suspect") if judged.evidence else result
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from chalkproof.checking.repair.edit import Found
 from chalkproof.notes.model import Step
+from chalkproof.prose.misprints.model import Misprint
 from derive.outcome import Outcome
 
 FindRepair = Callable[[Step, Collection[str]], Found | None]
@@ -24,3 +25,4 @@ class Judgement:
     repair: Found | None = None
     assumed: tuple[str, ...] = ()
     hint: str = ""
+    misprint: Misprint | None = None

@@ -49,7 +49,9 @@ def judge_prose(step: ProseStep, decide: Decide, find_repair: FindRepair) -> Jud
     if slip is None or judged.evidence or judged.outcome.verdict != "unchecked":
         return judged
     clash = Reading.failed(Clash(slip.reason, slip.place.span), step.reading.scope)
-    return Judgement(Outcome("refuted", slip.reason), replace(step, reading=clash), slip.evidence)
+    return Judgement(
+        Outcome("refuted", slip.reason), replace(step, reading=clash), slip.evidence, misprint=slip
+    )
 
 
 def _by_value_or_inside(step: ProseStep, decide: Decide, find_repair: FindRepair) -> Judgement:
@@ -184,9 +186,10 @@ def _edits_a_call(step: ProseStep, repair: Found) -> bool:
 
 
 def _ends(failures: list[Tried]) -> list[Tried]:
-    """The reading with the fewest facts, that with the most, and that under the rules of probability."""
+    """Those with the fewest facts, the most definitions, the most facts and the rules of probability."""
     plain = [pair for pair in failures if not pair[0].selection.probability_rules]
-    return plain[:1] + plain[1:][-1:] + failures[len(plain) :]
+    defined = [pair for pair in plain[1:-1] if pair[0].is_near and not pair[0].selection.relations]
+    return plain[:1] + defined[-1:] + plain[1:][-1:] + failures[len(plain) :]
 
 
 def _fails(step: ProseStep, decide: Decide) -> bool:

@@ -25,8 +25,9 @@ class Passage:
     `before` and `after` are the rest of the formula's sentence, and `earlier` and `later` reach further, but
     not out of the section. `region` counts the sections and frames so far, and `paragraph` the paragraphs.
     The formula stands at `offset` in the text of its region, and its sentence goes on for `reach` characters.
-    `is_asserted` says that the formula is in the statement of a theorem, and so is yet to be shown.
-    `theorems` counts those that the region has begun so far. `function` is the one that its sentence names.
+    `is_asserted` says that the formula is in the statement of a theorem, and so is yet to be shown, and
+    `is_in_proof` that it is in a proof. `theorems` counts those that the region has begun so far. `function`
+    is the one that its sentence names.
     """
 
     before: str
@@ -38,6 +39,7 @@ class Passage:
     region: int
     paragraph: int
     is_asserted: bool
+    is_in_proof: bool
     theorems: int
     cites: tuple[str, ...]
     function: str = ""
@@ -75,14 +77,23 @@ def passages(document: Document) -> dict[Math, Passage]:
         text, marks = _flatten(run)
         named = ((at, _FUNCTION.match(math.text)) for math, at, *_ in marks if text[at + 1 : at + 2] != "-")
         functions = [(at, name[1]) for at, name in named if name]
-        for math, at, paragraph, is_asserted, theorems, cites in marks:
+        for math, at, paragraph, part, theorems, cites in marks:
             earlier, later = text[max(0, at - REACH) : at], text[at + 1 : at + REACH]
             before = _SENTENCE_END.split(earlier.rstrip(f" {BREAK}.") if math.display else earlier)[-1]
             after = _SENTENCE_END.split(later.lstrip(f" {BREAK}") if math.display else later)[0]
             position = (at, later.find(after) + len(after) + 1, region, paragraphs + paragraph)
             function = _function_near(functions, at - len(before), at, at + position[1])
             found[math] = Passage(
-                before, after, earlier, later, *position, is_asserted, theorems, cites, function
+                before,
+                after,
+                earlier,
+                later,
+                *position,
+                part in _ASSERTING,
+                part == "proof",
+                theorems,
+                cites,
+                function,
             )
         paragraphs += len(run)
     return found
@@ -120,32 +131,24 @@ def _blocks(section: Section) -> Iterator[tuple[Section, Paragraph | Section]]:
             yield from _blocks(block)
 
 
-Mark = tuple[Math, int, int, bool, int, tuple[str, ...]]
+Mark = tuple[Math, int, int, str, int, tuple[str, ...]]
 
 
 def _flatten(run: list[tuple[Section, Paragraph]]) -> tuple[str, list[Mark]]:
     pieces: list[str] = []
     marks: list[Mark] = []
-    size, theorems, is_asserted = 0, 0, False
+    size, theorems, opened = 0, 0, ""
     cites: list[str] = []
     for number, (section, paragraph) in enumerate(run):
         first = paragraph.parts[0]
         if isinstance(first, Words) and (opening := framing.STATEMENT_OR_PROOF.match(first.text.lower())):
-            is_asserted = opening[1] in _ASSERTING
-            theorems += is_asserted
+            opened = opening[1]
+            theorems += opened in _ASSERTING
         theorems += section.name in _ASSERTING and section is not run[number - 1][0]
+        within = section.name if section.name in (*_ASSERTING, "proof") else opened
         for part in () if paragraph.hidden else paragraph.parts:
             if isinstance(part, Math):
-                marks.append(
-                    (
-                        part,
-                        size,
-                        number,
-                        is_asserted or section.name in _ASSERTING,
-                        theorems,
-                        tuple(cites[-8:]),
-                    )
-                )
+                marks.append((part, size, number, within, theorems, tuple(cites[-8:])))
                 cites = [] if part.display else cites
             elif isinstance(part, Link):
                 cites.append(part.target)

@@ -17,6 +17,8 @@ from chalkproof.prose.glosses import glosses_in_force
 from chalkproof.prose.knowledge import Knowledge, Known
 from chalkproof.prose.learning import Learner, relation
 from chalkproof.prose.misprints.finding import misprint_in
+from chalkproof.prose.misprints.model import Misprint
+from chalkproof.prose.misprints.statements import unproved_statements
 from chalkproof.prose.model import ProseStep, all_chains, continued
 from chalkproof.prose.names import known_as
 from chalkproof.prose.passages import DISPLAY, Passage, passages
@@ -24,6 +26,7 @@ from chalkproof.prose.roles import IMPLICATIONS, Role, role
 from chalkproof.prose.shapes import declared_clash
 from chalkproof.prose.site import Site
 from chalkproof.prose.wording import membership_in_words
+from derive.terms import Span
 
 ZERO = Node("number", "0")
 _ROW_START = re.compile(r"\\\\(?:\[[^\]]*\])?[\s&]*$")
@@ -44,7 +47,7 @@ def all_steps(notes: Notes) -> list[Step]:
 
 def _prose_steps(notes: Notes, around: dict[Math, Passage]) -> list[ProseStep]:
     """In the order of the text. `judge_prose` gives them their types."""
-    walk = _Walk()
+    walk = _Walk(unproved_statements(around))
     for loose in _explanations_first(_with_worded_types(notes.loose, around), around):
         walk.read(loose, around[loose.math])
     order = {math: number for number, math in enumerate(around)}
@@ -120,7 +123,8 @@ def _explains(passage: Passage, held: Passage, is_inline: bool) -> bool:
 
 
 class _Walk:
-    def __init__(self) -> None:
+    def __init__(self, unproved: dict[tuple[Math, Span], Misprint]) -> None:
+        self.unproved = unproved
         self.steps: list[ProseStep] = []
         self.knowledge = Knowledge()
         self.scope = Scope()
@@ -210,7 +214,7 @@ class _Walk:
 
     def _collect(self, loose: Loose, site: Site, number: int, roles: list[Role]) -> None:
         for position, each in enumerate(roles):
-            slip = misprint_in(site, position)
+            slip = misprint_in(site, position) or self.unproved.get((loose.math, site.chain.span))
             if not slip and (each == "nothing" or each != "step" and not site.display):
                 continue
             step = ProseStep(

@@ -30,6 +30,10 @@ MAY_BE_LEAVING = any_of(
     r"on the other hand|(?:negative|other|opposite) (?:side|case|branch)",
     r"for (?:larger|smaller)|do(?:es)? not",
 )
+ONE_OF_SEVERAL = any_of(
+    r"if|when|cases?|otherwise|first|second|similarly|analogous\w*|likewise|instead|contradict\w*|suppose",
+    r"induct\w+|up to|sign|symmetr\w+|absorb\w*|renam\w+|replac\w+|since|because|which (?:is|equals)",
+)
 NEXT_CASE = re.compile(r"(?:^|[.¶] *)(?:if|when|otherwise|in general|for a general)\b(?! we)")
 CONDITIONAL_RESULT = re.compile(r"^\W*(?:if|when) (?!we|you)")
 UNRESTRICTING = any_of(r"unrestricted|no longer|need not|general case")

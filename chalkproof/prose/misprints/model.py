@@ -3,14 +3,18 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from chalkproof.documents.model import Math
 from chalkproof.formulas.syntax import Node
 from chalkproof.prose.site import Site
 
 
 class Misprint(NamedTuple):
+    """It is none if a slip is found in one of the formulas that it `rests_on`."""
+
     place: Node
     reason: str
     evidence: str
+    rests_on: frozenset[Math] = frozenset()
 
 
 class Written(NamedTuple):
