@@ -39,4 +39,4 @@ def test_a_theorem_that_its_proof_may_bear_out_stands(text, check):
 def test_two_misprints_in_a_section_are_two_findings_and_a_copy_is_none(check):
     text = "$$m = \\sum_{i=1}^n x_j$$\n\n$$t = \\frac{a_1 - a_1}{s}$$\n\nNext,\n$$u = 2 \\sum_{i=1}^n x_j$$\n"
     found = failing(check(text, "--format", "json"))
-    assert [(line, first is None) for line, first in found] == [(1, True), (3, True), (5, False)]
+    assert [(line, first is None) for line, first in found] == [(1, True), (3, True), (6, False)]
