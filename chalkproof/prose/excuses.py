@@ -42,7 +42,6 @@ def excuses(found: Interpretation, example: Counterexample | None) -> Iterator[E
     is_arithmetic = all(map(is_constant, sides(step)))
     around = f"{step.own_words} {step.passage.nearby}"
     said = liberties.OTHER_RULES.search(around if is_arithmetic else step.own_words)
-    said = None if said and not is_arithmetic and step.is_between_equal_sides else said
     if said := said or liberties.OTHER_ARITHMETIC.search(around):
         yield Excuse(f'the text may not mean it exactly ("{said[0]}")')
     if is_arithmetic and disowning.ABSURDITY.search(step.passage.nearby):

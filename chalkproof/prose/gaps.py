@@ -58,12 +58,13 @@ def _has_unused_definition(found: Interpretation) -> bool:
     """
     named: set[str] = set()
     for old in found.step.knowledge.items:
-        if old.kind == "definition" or old.is_example:
-            head = letters(core(parts(old.tree.children[0], "product")[0]))
-            is_latest = old in found.selection.definitions and old.tree.children[0].kind == "product"
-            named = (
-                named - head if is_latest else named if old in found.selection.definitions else named | head
-            )
+        if old.kind != "definition" and not old.is_example:
+            continue
+        name, *arguments = parts(old.tree.children[0], "product")
+        if old not in found.selection.definitions:
+            named |= letters(core(name))
+        elif arguments:
+            named -= letters(core(name))
     left, right = sides(found.step)
     return not named.isdisjoint(letters(left) - letters(right))
 

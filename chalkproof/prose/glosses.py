@@ -21,6 +21,7 @@ NOTATION_REACH = 2
 SHORTEST_STEP, LONGEST_MENTION = 6, 60  # characters
 _BARE_NOTATION = re.compile(r"\s*(?:\\left)?(?:(\\\||\\lVert|\\Vert|\|\|)|\\langle)[^=_<>]*$")
 _COMPLEX_SPACE = re.compile(r"\\in\s*(?:\\mathbb\s*\{?C|\\C\b)")
+_DATA = frozenset("xXzhaY")
 _OF_NOTATION = ("norm", "matrix_norm", "inner_product")
 
 
@@ -119,13 +120,17 @@ def _natures(name: str, passage: Passage, sentence: str) -> Iterator[GlossKind]:
 
 def _origin(name: str, passage: Passage, later: list[Math]) -> Iterator[Gloss]:
     """What the name is worked out from, as in "§ is the length of §"."""
-    said = natures.DERIVED.match(passage.after) if is_subject(passage) else None
+    after = passage.after if is_subject(passage) else ""
+    said = natures.DERIVED.match(after) or natures.PRODUCED.match(after)
+    if not said and natures.STATISTIC.fits(passage.before[-80:], after):
+        yield Gloss("computed", name, _DATA - {name})
     if not said or not later or later[0].display:
         return
-    if said["quantity"] in ("mean", "average") and "_" not in later[0].text:
+    quantity = said.groupdict().get("quantity")
+    if quantity in ("mean", "average") and "_" not in later[0].text:
         return  # The mean of a distribution does not move with its variable.
     sources = letters(*(side.tree for chain in split(later[0].text) for side in chain.sides if side.tree))
-    yield Gloss("derived" if said["quantity"] else "computed", name, frozenset(sources - {name}))
+    yield Gloss("derived" if quantity else "computed", name, frozenset(sources - {name}))
 
 
 def _on_operations(math: Math, passage: Passage) -> Iterator[Gloss]:

@@ -1,5 +1,6 @@
 """Whether what the text said of a special case still holds at a later step."""
 
+from functools import lru_cache
 from typing import Literal
 
 from chalkproof.prose.cues import cases, framing
@@ -14,7 +15,13 @@ _OF_A_KIND = frozenset(
 )
 
 
+@lru_cache(maxsize=1024)  # Each selection of facts for a step asks again.
 def standing(old: Known, passage: Passage) -> Standing:
+    if old.is_example and cases.SETTING.search(old.passage.before):
+        since = _since_its_sentence(old.passage, passage)
+        return "ended" if cases.LEAVING.search(since) else "doubtful" if since else "holds"
+    if _is_left_for_another_model(old, passage):
+        return "doubtful"
     if old.kind == "result" and cases.CONDITIONAL_RESULT.match(old.passage.before):
         return "doubtful" if cases.NEXT_CASE.search(_since_its_sentence(old.passage, passage)) else "holds"
     if (
@@ -33,7 +40,10 @@ def standing(old: Known, passage: Passage) -> Standing:
     if not since:
         return "holds"
     if old.kind == "definition" and not is_bare(old.tree.children[1]):
-        is_case = is_passing(old) and not old.passage.before.strip().endswith("for")
+        is_opened = cases.OPENING.search(old.passage.before) and not framing.ASSUMING.search(
+            old.passage.before
+        )
+        is_case = is_opened and not old.passage.before.strip().endswith("for")
         return "doubtful" if is_case and cases.LEAVING.search(since) else "holds"
     is_equation = old.kind in ("premise", "definition") and old.tree.text == "eq"
     if not is_passing(old):
@@ -46,6 +56,18 @@ def standing(old: Known, passage: Passage) -> Standing:
     if cases.MAY_BE_LEAVING.search(since) or is_equation and not _is_pursued(old.passage, since):
         return "doubtful"
     return "holds"
+
+
+def _is_left_for_another_model(old: Known, passage: Passage) -> bool:
+    if old.kind == "type":
+        has_signs = any(node.kind == "signed" for node in old.tree.walk())
+        return (
+            has_signs
+            and old.passage.region != passage.region
+            and bool(cases.ZERO_OR_ONE.search(passage.earlier))
+        )
+    is_of_a_model = cases.OF_A_MODEL.search(old.passage.before)
+    return bool(is_of_a_model and cases.OTHER_MODEL.search(_since_its_sentence(old.passage, passage)))
 
 
 def is_passing(old: Known) -> bool:

@@ -31,6 +31,7 @@ from chalkproof.prose.roles import Role
 from chalkproof.prose.wording import (
     constant_of,
     is_given_anew,
+    is_named_other_activation,
     is_named_sigmoid,
     is_reintroduced,
     words_denied,
@@ -113,6 +114,9 @@ class Learner:
         if is_reintroduced(self.passage):
             keys = [key for item in items(tree) if (key := subject(item)) and self._is_from_elsewhere(key)]
             self.knowledge = self.knowledge.forgetting(keys, ("type", "word", "bound"))
+        if name == "\\sigma" and is_named_other_activation(self.passage) and self._is_from_elsewhere(name):
+            self.update(tree)
+            self.state(rf"{name}: \mathbb{{R}} \to \mathbb{{R}}")
         if denied := words_denied(self.passage):
             keys = [subject(item, item) or spelling(item) for item in _members(items(tree))]
             self.knowledge = self.knowledge.denying(keys, denied)

@@ -3,8 +3,9 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import Literal
 
 from chalkproof.documents.model import Document, Link, Math, Paragraph, Section, Words
 from chalkproof.prose.cues import disowning, framing
@@ -12,6 +13,8 @@ from chalkproof.prose.cues import disowning, framing
 INLINE, DISPLAY, BREAK = "§", "∎", "¶"
 PARAGRAPHS_APART = 15
 REACH = 600  # characters that are searched on each side of a formula
+NEIGHBOURS_BEFORE, NEIGHBOURS_AFTER = 8, 3
+Part = Literal["statement", "proof", ""]
 _SENTENCE_END = re.compile(rf"(?<!i\.e)(?<!e\.g)(?<!s\.t)(?<!i\.d)(?<!r\.t)[.?!](?=\s|{BREAK}|$)|{BREAK}")
 _ENDS_SENTENCE = re.compile(r"\.(?:\s|\\[,;\\]|\\end\{\w+\*?\})*$")
 _FUNCTION = re.compile(r"\s*([fghFJ]|\\(?:ell|phi|varphi|psi))\s*(?:$|\(|:|\\colon)")
@@ -25,9 +28,9 @@ class Passage:
     `before` and `after` are the rest of the formula's sentence, and `earlier` and `later` reach further, but
     not out of the section. `region` counts the sections and frames so far, and `paragraph` the paragraphs.
     The formula stands at `offset` in the text of its region, and its sentence goes on for `reach` characters.
-    `is_asserted` says that the formula is in the statement of a theorem, and so is yet to be shown, and
-    `is_in_proof` that it is in a proof. `theorems` counts those that the region has begun so far. `function`
-    is the one that its sentence names.
+    `part` says whether it is in the statement of a theorem or in a proof, and `theorems` counts those that
+    the region has begun so far. `function` is the one that its sentence names. Its `neighbours` are the
+    formulas just before and after it.
     """
 
     before: str
@@ -38,11 +41,16 @@ class Passage:
     reach: int
     region: int
     paragraph: int
-    is_asserted: bool
-    is_in_proof: bool
+    part: Part
     theorems: int
     cites: tuple[str, ...]
     function: str = ""
+    neighbours: tuple[Math, ...] = field(default=(), compare=False)
+
+    @property
+    def is_asserted(self) -> bool:
+        """Is it yet to be shown?"""
+        return self.part == "statement"
 
     def distance(self, earlier: "Passage") -> int:
         """In sections and frames, of which a long run of paragraphs counts as one more."""
@@ -77,23 +85,17 @@ def passages(document: Document) -> dict[Math, Passage]:
         text, marks = _flatten(run)
         named = ((at, _FUNCTION.match(math.text)) for math, at, *_ in marks if text[at + 1 : at + 2] != "-")
         functions = [(at, name[1]) for at, name in named if name]
-        for math, at, paragraph, part, theorems, cites in marks:
+        formulas = tuple(math for math, *_ in marks)
+        for number, (math, at, paragraph, part, theorems, cites) in enumerate(marks):
             earlier, later = text[max(0, at - REACH) : at], text[at + 1 : at + REACH]
             before = _SENTENCE_END.split(earlier.rstrip(f" {BREAK}.") if math.display else earlier)[-1]
             after = _SENTENCE_END.split(later.lstrip(f" {BREAK}") if math.display else later)[0]
             position = (at, later.find(after) + len(after) + 1, region, paragraphs + paragraph)
             function = _function_near(functions, at - len(before), at, at + position[1])
+            near = formulas[max(0, number - NEIGHBOURS_BEFORE) : number + 1 + NEIGHBOURS_AFTER]
+            others = tuple(each for each in near if each is not math)
             found[math] = Passage(
-                before,
-                after,
-                earlier,
-                later,
-                *position,
-                part in _ASSERTING,
-                part == "proof",
-                theorems,
-                cites,
-                function,
+                before, after, earlier, later, *position, part, theorems, cites, function, others
             )
         paragraphs += len(run)
     return found
@@ -131,7 +133,7 @@ def _blocks(section: Section) -> Iterator[tuple[Section, Paragraph | Section]]:
             yield from _blocks(block)
 
 
-Mark = tuple[Math, int, int, str, int, tuple[str, ...]]
+Mark = tuple[Math, int, int, Part, int, tuple[str, ...]]
 
 
 def _flatten(run: list[tuple[Section, Paragraph]]) -> tuple[str, list[Mark]]:
@@ -144,8 +146,12 @@ def _flatten(run: list[tuple[Section, Paragraph]]) -> tuple[str, list[Mark]]:
         if isinstance(first, Words) and (opening := framing.STATEMENT_OR_PROOF.match(first.text.lower())):
             opened = opening[1]
             theorems += opened in _ASSERTING
+        elif (
+            opened == "proof" and isinstance(first, Words) and framing.AFTER_A_PROOF.match(first.text.lower())
+        ):
+            opened = ""
         theorems += section.name in _ASSERTING and section is not run[number - 1][0]
-        within = section.name if section.name in (*_ASSERTING, "proof") else opened
+        within = _part(section.name) or _part(opened)
         for part in () if paragraph.hidden else paragraph.parts:
             if isinstance(part, Math):
                 marks.append((part, size, number, within, theorems, tuple(cites[-8:])))
@@ -154,10 +160,16 @@ def _flatten(run: list[tuple[Section, Paragraph]]) -> tuple[str, list[Mark]]:
                 cites.append(part.target)
             pieces.append(_as_text(part))
             size += len(pieces[-1])
+        written = (part.text for part in paragraph.parts if not isinstance(part, Link))
+        opened = "" if opened == "proof" and any(map(framing.TOMBSTONE.match, written)) else opened
         goes_on = isinstance(last := paragraph.parts[-1], Math) and last.display or paragraph.hidden
         pieces.append(" " if goes_on else BREAK)
         size += 1
     return "".join(pieces), marks
+
+
+def _part(name: str) -> Part:
+    return "statement" if name in _ASSERTING else "proof" if name == "proof" else ""
 
 
 def _as_text(part: Words | Link | Math) -> str:

@@ -71,8 +71,8 @@ def telling_edits(found: Interpretation, fullest: Interpretation, is_settled: bo
         kinds &= SELDOM_EXPLAINED
     if found.step.sign.name == "eq" and not (found.selection.relations or found.step.is_between_equal_sides):
         kinds &= by_form | {"result"}
-    is_lost = "transpose" in by_form or found.selection.relations == (found.step.follows,)
-    if "number" in kinds and is_lost and _is_known_to_transpose(found):
+    may_mirror = "transpose" in by_form or found.selection.relations == (found.step.follows,)
+    if "number" in kinds and may_mirror and _is_known_to_transpose(found):
         kinds |= {"mirror"}
     # Only words that make all members the same, or pick one of them, explain a lost subscript or sum.
     nearby = found.step.passage.nearby

@@ -75,6 +75,10 @@ _SIGMOID = (
 )
 _IS_SIGMOID = re.compile(rf" (?:(?:is|be|being|denotes|denoting) )?{_SIGMOID}\s*(?:$|[,.;:)]|and\b)")
 _SIGMOID_FIRST = re.compile(rf"\b{_SIGMOID} $")
+_OTHER_ACTIVATION = re.compile(
+    r" (?:is(?: now)?|(?:to )?be|being|denotes|denoting) (?:the |an? )?"
+    r"(?:hyperbolic|tanh|(?:leaky )?relu|rectif|softplus)"
+)
 _REINTRODUCED = re.compile(r"\s*(?:is now|be|denotes?|stands for|is (?:an?|the|any))\b")
 _SIZED_NOUN = r"§[ -](?:(?!of |by |and |with )[\w-]+ ){0,3}(?:matrix|vector)"
 _LIES_IN = re.compile(r" (?:is|are|lies?) in §")
@@ -186,6 +190,10 @@ def constant_of(passage: Passage) -> str:
     )
     is_denied = re.search(r"\b(?:not|nor|non)\W*$", passage.before) or "concave" in passage.after[:20]
     return next(said, "") if passage.function and not is_denied else ""
+
+
+def is_named_other_activation(passage: Passage) -> bool:
+    return bool(_OTHER_ACTIVATION.match(passage.after))
 
 
 def is_given_anew(passage: Passage) -> bool:

@@ -11,9 +11,13 @@ OPENING = re.compile(
     r"(?:(?!\b(?:then|we|so|let|where)\b)[^.:;∎])*$"
 )
 # A value is only mentioned, and no calculation starts from it.
-USUAL_VALUE = re.compile(
-    r"\b(?:defaults?|(?:common|typical|popular|usual) (?:choice|value)|typically)\b[^§]{0,12}$"
-)
+USUAL_VALUE = re.compile(r"\b(?:(?:common|typical|popular|usual) (?:choice|value)|typically)\b[^§]{0,12}$")
+# It holds at the start, or in a library, and no formula is derived for it.
+SETTING = re.compile(r"\b(?:defaults?|initiali[sz]\w+)\b[^§]{0,12}$")
+# The assumption is that of a model, which the text may leave for another.
+OF_A_MODEL = re.compile(r"(?<!\bone )(?<!\bwhich )(?<!\bthis )\bassumes (?:that )?$")
+OTHER_MODEL = any_of(r"(?:its|their) own|different|separate|relax\w*|drops? (?:this|that)")
+ZERO_OR_ONE = any_of(r"0 (?:or|and) 1|0/1|zero or one")
 NAMES_A_CASE = re.compile(r" (?:gives|yields|recovers|corresponds to|is) (?:the|an?|ordinary|plain|back) ")
 STAYING = re.compile(
     r"^\W*(?:then|thus|hence|therefore|so|and|here|this|it follows|we (?:then|get|have|obtain|find)"
@@ -32,7 +36,7 @@ MAY_BE_LEAVING = any_of(
 )
 ONE_OF_SEVERAL = any_of(
     r"if|when|cases?|otherwise|first|second|similarly|analogous\w*|likewise|instead|contradict\w*|suppose",
-    r"induct\w+|up to|sign|symmetr\w+|absorb\w*|renam\w+|replac\w+|since|because|which (?:is|equals)",
+    r"induct\w+|up to|^\W*for|in (?:general|practice)|by definition",
 )
 NEXT_CASE = re.compile(r"(?:^|[.¶] *)(?:if|when|otherwise|in general|for a general)\b(?! we)")
 CONDITIONAL_RESULT = re.compile(r"^\W*(?:if|when) (?!we|you)")

@@ -100,6 +100,13 @@ EXPLANATION = re.compile(
 JOINERS = re.compile(r"(?:[\s,(§]|where|with|for|all|any|every|and|since|because|as|if|when|is|are)*")
 NEW_CLAUSE = any_of(r"then|thus|hence|therefore|so|we|gives|yields|it follows|such that|which")
 STATEMENT_OR_PROOF = re.compile(r"\s*(theorem|lemma|proposition|corollary|claim|proof|solution)\b")
+AFTER_A_PROOF = re.compile(r"\s*(?:remark|example|note|exercise|definition|problem)\b")
+TOMBSTONE = re.compile(r"\s*(?:\\hfill\s*)?\\(?:(?:black)?square|Box|qed)\b|.*(?:[∎□■◻]|\bQ\.?E\.?D\b)")
+END_OF_PROOF = re.compile(
+    r"[\s.,¶§]*(?:$|q\.?e\.?d|[□■◻]|as (?:claimed|required|desired)[.\s§]*(?:¶|$)"
+    r"|(?:which|this) (?:proves|completes|concludes|finishes)[^.§]*(?:\.|¶|$))"
+)
+SOME_CONSTANT = any_of(r"(?:a|some|universal|absolute) constants?")
 
 
 def is_condition(lead: str) -> bool:

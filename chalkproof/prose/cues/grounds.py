@@ -84,6 +84,8 @@ GATHERING = any_of(
     r"zero|vanish\w*|cancel\w*|twice|doubl\w+|itself|same|identical\w*|cop(?:y|ies)",
     r"equal (?!to)\w+|coincid\w+|plug\w*|substitut\w+|setting|put(?:ting)?|insert\w*|evaluat\w+",
 )
+AT_A_VALUE = any_of(r"at|under|when|if|(?:for|with) §|matched|both|subtracting|relative to|reference")
+SHARING = any_of(r"shar\w+|tied|restrict\w+|duplicat\w+|null|hypothes\w+|test|constrain\w+|impos\w+")
 TYING = any_of(
     r"substitut\w+|change of \w+|reparam\w+|transform\w*|(?:is|as) a function of|depend\w*",
     r"in terms of|along|curve|path",

@@ -9,6 +9,7 @@ RESCALING = any_of(
     r"absorb\w*|soak\w*|swallow\w*|subsum\w+|(?:fold|lump|bak|roll)\w* (?:[\w§]+ ){0,4}in(?:to)?|in units of",
     r"keep\w* the (?:letter|name|symbol)|renam\w+|hid(?:e|es|den|ing) (?:\w+ ){0,2}in(?:side)? (?:the|§)",
     r"rescal\w+(?![^,.]{0,60}\b(?:changes|multiplies|scales|affects)\b)",
+    r"correct(?:ing|ed) for|bias[- ]correct\w+|bessel's",
     r"relabel\w*|surrogate|instead(?! of)|stop[-_ ]?grad\w*|detach\w*|held fixed",
     r"(?:moved?|put|go(?:es)?|merged?) (?:\w+ ){0,3}(?:in)?to the (?:step|learning)",
 )
@@ -54,9 +55,10 @@ UNIT = re.compile(
     r"\W*(?:per ?cent|%|(?:thousand|[mb]illion|trillion|(?:kilo|mega|giga|tera|milli|micro|centi)\w+"
     r"|[kmgt]i?b|k[mg]|[cm]m|ms|minute|hour|day|week|month|year|byte|degree)s?\b)"
 )
-# Numbers are added by other rules, also in the sentences around.
+# Numbers are added, or derivatives taken, by other rules, also in the sentences around.
 OTHER_ARITHMETIC = any_of(
-    r"mod|modulo|xor|exclusive[ -]or|boolean|parity (?:bit|check)s?|finite field|field (?:with|of) (?:two|§)"
+    r"mod|modulo|xor|exclusive[ -]or|boolean|parity (?:bit|check)s?|finite field|field (?:with|of) (?:two|§)",
+    r"gradient reversal",
 )
 # Even signs are not meant as they usually are.
 OTHER_RULES = any_of(
@@ -86,6 +88,7 @@ RENAMING = any_of(
     r"(?:other|opposite|different) (?:sign )?convention",
     r"(?:without|no|(?:not|n't) (?:include|have|use)) (?:the |a |that |this )?(?:half|factor)|surrogate",
     r"(?:objective|loss|penalty|residual|margin|cost) is (?:now )?(?:the|what|minus|twice|half)",
+    r"(?:error|residual) is (?:now )?(?:the )?\w+ minus",
     r"we work with the (?:[\w-]+ ){0,2}(?:loss|cost|objective)",
     r"literature|statisticians|physicists|economists|engineers|(?:other|some) (?:authors|books|texts)",
 )

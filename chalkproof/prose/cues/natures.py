@@ -62,6 +62,16 @@ DERIVED = re.compile(
     r"|(?:computed|calculated|obtained|estimated|derived) from|determined by))"
     rf" {_WORD}{{0,4}}§"
 )
+# The same, with a phrase of any kind before the formula.
+PRODUCED = re.compile(
+    rf",? ?{_IS}?(?:the (?:output|ratio|result) of [^§.,;]{{0,60}}\b(?:applied to|at|on)"
+    r"|obtained by \w+ing [^§.,;]{0,60}\b(?:by|with)) §"
+)
+# It is worked out from all the data, which no formula names.
+_SUMMARY = r"(?:mini-?)?(?:batch|sample|empirical) (?:mean|average|variance|standard deviation)"
+STATISTIC = _beside(
+    _SUMMARY, rf"{_IS}?the (?:{_SUMMARY}|sum of [^§.,;]{{0,40}}\b(?:logits|scores|inputs|activations))"
+)
 
 THROUGHOUT = any_of(r"throughout|always|in (?:this|these) (?:course|book|notes|chapter)")
 USUAL_GEOMETRY = any_of(r"(?<!non-)euclidean|frobenius|(?:usual|standard) (?:inner|dot|scalar|norm)")

@@ -16,7 +16,10 @@ VECTORS = any_of(r"vectors?|(?:dot|inner|scalar) products?|kernels?|perceptron|h
 MIXES_ENTRIES = any_of(r"softmax|(?:layer|batch)[ -]?norm\w*")
 TWO_DISTRIBUTIONS = any_of(r"(?:true|data|target) (?:law|distribution|density)|approximat\w+|empirical")
 # A bar may stand for something other than the plain mean of all the members.
-OTHER_MEAN = any_of(r"weighted|running|moving|batch\w*|subs(?:et|ample)\w*|population|within|group\w*")
+OTHER_MEAN = any_of(
+    r"weighted|running|moving|batch\w*|subs(?:et|ample)\w*|population|within|group\w*",
+    r"(?:test|validation|held-out) (?:set|data|points)",
+)
 # The sums of a formula run over different terms.
 OWN_RANGE = any_of(
     r"(?:first|second|last|other|left|right)(?:-hand)? sum (?:runs|ranges|goes|is taken|is) over"

@@ -58,15 +58,6 @@ def wrong_index(side: Written) -> Iterator[Misprint]:
         yield from () if grounds.EQUAL_TERMS.search(side.site.passage.nearby) else (found,)
 
 
-def index_as_its_limit(side: Written) -> Iterator[Misprint]:
-    for node in side.tree.walk():
-        _, below, above = scripts(node)
-        if below.text == "eq" and above.kind == "name" and above.text == _variable(node):
-            noun = NOUNS[core(node).text]
-            reason = f"the {noun} runs over ${above.text}$, up to ${above.text}$ itself"
-            yield Misprint(above, reason, "as it is written, it has no end")
-
-
 def _variable(factor: Node) -> str:
     """The one small letter that a sum or product plainly runs over: `i`, `i = 1` or `x` in a named set."""
     base, below, _ = scripts(factor)

@@ -6,8 +6,9 @@ from chalkproof.prose.site import Site
 
 RULES: tuple[Rule, ...] = (
     binding.wrong_index,
-    binding.index_as_its_limit,
     variables.wrong_differential,
+    variables.wrong_marginal,
+    variables.wrong_optimised,
     variables.density_of_another_variable,
     variables.activation_of_another_variable,
     variables.wrong_order,

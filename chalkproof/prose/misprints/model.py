@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from chalkproof.documents.model import Math
-from chalkproof.formulas.syntax import Node
+from chalkproof.formulas.statements import split
+from chalkproof.formulas.syntax import EMPTY, Node
 from chalkproof.prose.site import Site
 
 
@@ -29,6 +30,19 @@ class Written(NamedTuple):
         """All that its chain has, side remarks too."""
         chain = self.site.chain
         return [*(side.tree for side in chain.sides if side.tree), *chain.conditions]
+
+    @property
+    def defined(self) -> Node:
+        """The left side, if this is the formula that an equation gives for it."""
+        chain = self.site.chain
+        is_formula = self.position == 1 and chain.signs[0].name in ("eq", "define")
+        return is_formula and chain.sides[0].tree or EMPTY
+
+    @property
+    def neighbours(self) -> list[Node]:
+        """The sides of the formulas nearby."""
+        chains = (chain for math in self.site.passage.neighbours for chain in split(math.text))
+        return [side.tree for chain in chains for side in chain.sides if side.tree]
 
 
 Rule = Callable[[Written], Iterator[Misprint]]

@@ -5,7 +5,18 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from chalkproof.checking.repair.vocabulary import unsigned
-from chalkproof.formulas.syntax import EMPTY, Node, is_mark, parts, rewritten, scripted, scripts, spelling
+from chalkproof.formulas.inference import EXPECTATIONS, PROBABILITY
+from chalkproof.formulas.syntax import (
+    EMPTY,
+    Node,
+    is_mark,
+    names,
+    parts,
+    rewritten,
+    scripted,
+    scripts,
+    spelling,
+)
 from chalkproof.prose.cues import grounds
 from chalkproof.prose.misprints.model import Misprint, Written
 
@@ -29,7 +40,8 @@ def _misnumbered(terms: tuple[Node, ...]) -> Iterator[tuple[str, Node, int]]:
         are_alike = len({_without_indices(unsigned(term)) for term in (*before[-len(found) :], *after)}) == 1
         guides = (own for other, own in families.items() if name in ends and ends.get(other) == ends[name])
         guide = next((own for own in guides if len(own) == len(found) and _counts(own)), None)
-        right = _by_its_neighbours(found) if name in _COEFFICIENTS and len(found) > 3 else None
+        lone = sum(scripts(unsigned(term))[0].text == name for term in before)
+        right = _by_its_neighbours(found) if name in _COEFFICIENTS and len(found) > 3 and lone < 2 else None
         if right := right or (_by_a_guide(found, guide) if guide and are_alike else None):
             yield name, *right
 
@@ -37,7 +49,9 @@ def _misnumbered(terms: tuple[Node, ...]) -> Iterator[tuple[str, Node, int]]:
 def _may_be_put_in(missing: str, side: Written) -> bool:
     """Does the text say that the member that is missing equals another?"""
     ends = (end for old in side.site.knowledge.items if old.tree.text == "eq" for end in old.tree.children)
-    return missing in map(spelling, ends) or bool(grounds.GATHERING.search(side.site.passage.nearby))
+    return missing in map(spelling, ends) or any(
+        cue.search(side.site.passage.nearby) for cue in (grounds.GATHERING, grounds.SHARING)
+    )
 
 
 def _around_dots(items: tuple[Node, ...]) -> tuple[tuple[Node, ...], tuple[Node, ...]]:
@@ -102,16 +116,19 @@ def wrong_letter(side: Written) -> Iterator[Misprint]:
         unlike = [
             row for row in zip(*members, strict=True) if len({(each.kind, each.text) for each in row}) > 1
         ]
-        if (
-            len(unlike) == 1
-            and len({_LOOK_ALIKE.get(each.text, each.text).lower() for each in unlike[0]}) == 1
-        ):
-            texts = [each.text for each in unlike[0]]
-            odd, usual = (pick(unlike[0], key=lambda each: texts.count(each.text)) for pick in (min, max))
-            if _is_numbered(before[-2:], texts[:2]):
-                yield Misprint(
-                    odd, f"this is ${odd.text}$, where the series has ${spelling(usual)}$", _EVIDENCE
-                )
+        texts = [each.text for each in unlike[0]] if len(unlike) == 1 else []
+        if len(set(texts)) != 2 or len({_LOOK_ALIKE.get(text, text).lower() for text in texts}) > 1:
+            continue
+        odd, usual = (pick(unlike[0], key=lambda each: texts.count(each.text)) for pick in (min, max))
+        first = _first_number(before[-2:], texts[:2])
+        # A starting value is often another kind of thing, and a capital may be random beside a value.
+        may_be_value = odd.text.lower() in ("x", "y", "z") and (texts[0] == odd.text or _has_chance(side))
+        if first is not None and not may_be_value and (first or texts[0] != odd.text):
+            yield Misprint(odd, f"this is ${odd.text}$, where the series has ${usual.text}$", _EVIDENCE)
+
+
+def _has_chance(side: Written) -> bool:
+    return any(EXPECTATIONS.fullmatch(name) or PROBABILITY.match(name) for name in names(side.tree))
 
 
 def _without_indices(item: Node) -> Node:
@@ -122,11 +139,12 @@ def _without_indices(item: Node) -> Node:
     return rewritten(item, bare)
 
 
-def _is_numbered(items: tuple[Node, ...], letters: list[str]) -> bool:
-    """Do the two that differ have subscripts of which the second is the next number?"""
+def _first_number(items: tuple[Node, ...], letters: list[str]) -> int | None:
+    """The subscript of its letter in the first item, if the second has the next number."""
     pairs = zip(items, letters, strict=True)
     indices = [
         next((below.text for base, below, _ in map(scripts, item.walk()) if base.text == letter), "")
         for item, letter in pairs
     ]
-    return all(map(str.isdecimal, indices)) and int(indices[1]) == int(indices[0]) + 1
+    are_next = all(map(str.isdecimal, indices)) and int(indices[1]) == int(indices[0]) + 1
+    return int(indices[0]) if are_next else None

@@ -7,16 +7,17 @@ MISPRINTS = {
     r"s_k = \frac{e^{z_k}}{\sum_j e^{z_k}}": "the sum runs over $j$, but has $k$ in it and no $j$",
     r"H = \sum_x \sum_x p(x, y)": "two sums in a row run over $x$",
     r"J = \sum_y g(y) - \sum_x p(y)": "the sum runs over $x$, but has $y$ in it and no $x$",
-    r"m = \frac1n \sum_{n=1}^n x_n": "the sum runs over $n$, up to $n$ itself",
-    r"G(y) = \int_0^y g(u) \, dy": "the integral runs over $y$, but has $u$ in it and no $y$",
-    r"m = \int z \, q(z) \, dx": "the integral runs over $x$, but has $z$ in it and no $x$",
+    r"G(y) = \int_0^y g(t) \, dy": "the integral runs over $y$, but has $t$ in it and no $y$",
+    r"p(a) = \int p(a \mid w) p(w) \, da": "it takes out $a$, which the left side has, and leaves $w$ in",
+    r"q(u) = \sum_u q(u, v)": "it takes out $u$, which the left side has, and leaves $v$ in",
+    r"\hat\beta = \arg\min_w \|y - X \beta\|^2": r"it optimises over $w$, but has $\beta$ in it and no $w$",
     r"q(z \mid x) = \mathcal{N}(x; m, S)": "the density of $z$ is taken at $x$",
     r"\sigma(a) = \frac{1}{1 + e^{-t}}": "the function of $a$ has $t$ in its formula and no $a$",
     r"H_{jk} = \frac{\partial L}{\partial w_j \partial w_k}": (
         r"a derivative by two variables has $\partial$ above, and not $\partial^2$"
     ),
-    r"t = \frac{\mu_1 - \mu_1}{s}": "the two terms are the same",
-    r"r = \frac{p(x \mid c = 0)}{p(x \mid c = 0) + p(x \mid c = 0)}": "the two terms are the same",
+    r"t = \frac{s_1^2 + s_1^2}{s_2}": "the two terms are the same",
+    r"r = \frac{p(x \mid c = 1)}{p(x \mid c = 0) + p(x \mid c = 0)}": "the two terms are the same",
     r"g(u) = \begin{cases} u & u < 1 \\ 1 & u < 1 \end{cases}": "two cases have the same condition",
     r"y = w_0 + w_1 a + w_1 b + w_3 a b": "this $w$ is numbered 1, where the series has 2",
     r"s = a_1 b_2 + a_2 b_2 + \dots + a_n b_n": "this $b$ is numbered 2, where the series has 1",
@@ -42,6 +43,14 @@ MEANT = [
     r"$$y = w_0 + w_1 a + w_2 b + w_2 c$$",
     r"$$s = a_1 b_1 + a_2 b_1 + \dots + a_n b_n$$",
     r"If $b_2 = b_1$ then $$s = a_1 b_1 + a_2 b_1 + a_3 b_3 + \dots + a_n b_n$$",
+    r"$$p(D \mid w) = \mathcal{N}(y \mid X w, S)$$",
+    r"$$p(a \mid b) = \frac{p(a, b)}{\sum_a p(a, b)}$$",
+    r"$$E = \int_0^L V(y) \, dx$$",
+    r"$$D = \begin{pmatrix} k(u_1 - u_1) & k(u_1 - u_2) \end{pmatrix}$$",
+    r"$$S_n = s_0 + S_1 + \dots + S_n$$",
+    r"$$g = E[h(x_1, X_2, \dots, X_n)]$$",
+    r"$$s = \begin{cases} 1 & p = 1/2 \\ -1 & p = 1/2 \end{cases}$$",
+    r"The restricted model is $$y = w_0 + w_1 a + w_1 b + w_3 c$$",
     r"$$h = (s_0, a_1, \dots, a_t)$$",
 ]
 
@@ -57,4 +66,4 @@ def test_what_only_looks_like_one_is_not(text, verdicts):
 
 
 def test_a_misprint_that_is_shown_as_a_mistake_is_not_flagged(verdicts):
-    assert "suspect" not in verdicts(r"A common mistake is to write $$t = \frac{\mu_1 - \mu_1}{s}$$")
+    assert "suspect" not in verdicts(r"A common mistake is to write $$t = \frac{s_1^2 + s_1^2}{s_2}$$")
