@@ -6,6 +6,7 @@ from math import inf
 from derive.analysis import Reduction, has_limit, reduce_limits, without_convergent
 from derive.analysis.differentiability import lacking_derivatives
 from derive.analysis.ends import at_closed_ends
+from derive.analysis.integrability import uncertain_moments
 from derive.evaluator import Search, equates_optimisers, fine_counterexample, has_easy_witness, search
 from derive.latex import latex
 from derive.outcome import Counterexample, Outcome
@@ -27,7 +28,10 @@ VETOED = Outcome("unchecked", "internal error: the evaluator contradicts a proof
 
 
 def decide(problem: Problem, patient: bool = True) -> Outcome:
-    """Unless it is `patient`, it seeks no very long proof, and a hard witness only for a short one."""
+    """Unless it is `patient`, it seeks no very long proof, and a hard witness only for a short one.
+
+    Nor does it then ask whether each mean exists.
+    """
     reduction = reduce_limits(problem) or Reduction(problem)
     stated, problem = problem, reduction.problem
     if not (patient or has_easy_witness(problem)):
@@ -59,6 +63,8 @@ def decide(problem: Problem, patient: bool = True) -> Outcome:
     reason = "holds for all values and sizes"
     proved = Outcome("proved", reason, lambda: reduction.lines + proof.lines, used, cases=found.cases)
     missing = tuple(dict.fromkeys(map(latex, (*reduction.needs, *needs))))
+    if patient:
+        missing += tuple(rf"{latex(each)} \text{{ to exist}}" for each in uncertain_moments(stated))
     if missing := missing + (AN_OPTIMISER,) * bool(may_be_empty):
         return replace(proved, verdict="conditional", reason=f"needs {', '.join(missing)}", needs=missing)
     return proved

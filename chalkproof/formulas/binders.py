@@ -29,6 +29,7 @@ from chalkproof.formulas.syntax import (
     spelling,
 )
 from chalkproof.formulas.unknowns import opaque
+from derive.build import MIRRORED
 from derive.terms import (
     INFINITY,
     ONE,
@@ -147,6 +148,8 @@ def _body(state: State, kind: BindKind, head: Node, rest: Factors) -> tuple[Node
     if not rest:
         raise Unreadable("the operator has nothing to act on", head.span)
     own = set(introduced(head))
+    if kind != "sum" and scripts(head)[1].text == "ne":
+        own &= set(bound_names(state, head, joined("product", rest)))
     for stop in range(1, len(rest)) if kind != "sum" else ():
         is_break = is_mark(rest[stop], "\\cdot", "\\times", "/")
         after = rest[stop + is_break :]
@@ -183,7 +186,23 @@ def _variable(state: State, kind: BindKind, name: str, conditions: list[Node], b
             if symbol.domain != members.domain:
                 raise Unreadable(f"${name}$ is declared with another range", node.span)
             return Variable(symbol)
+    if own and _loses_an_end(state, name, own):
+        state.doubts.append(f"the condition under the operator is taken to replace the range of ${name}$")
     return Variable(_like_its_namesake(state, name, body, is_restricted=bool(own)))
+
+
+def _loses_an_end(state: State, name: str, conditions: list[Node]) -> bool:
+    """Has the name a declared bound on a side where the conditions set none?"""
+    entry = state.declared(name)
+    domain = entry.meaning.domain if entry and isinstance(entry.meaning, Symbol) else REALS
+    signs = {
+        sign if side.text == name else MIRRORED[sign]
+        for node in conditions
+        for side, sign, other in zip(node.children, node.text.split(), node.children[1:], strict=False)
+        if sign in MIRRORED and name in (side.text, other.text)
+    }
+    is_lost = domain.low and signs.isdisjoint(("gt", "ge")) or domain.high and signs.isdisjoint(("lt", "le"))
+    return bool(is_lost) and not domain.integer
 
 
 def _is_index(state: State, name: str, conditions: list[Node]) -> bool:

@@ -133,7 +133,22 @@ def _enclosed(state: State, group: Node) -> Term:
         return replace(value, span=span)
     if value.shape == SCALAR or _are_entrywise(state, span):
         return build.op("abs", value, span=span)
+    if _may_be_entrywise(state, inside, ONE in value.shape):
+        state.doubts.append("single bars are taken for a length or a determinant, and may act on each entry")
     return operation(state, "norm" if ONE in value.shape else "det", value, span=span)
+
+
+def _may_be_entrywise(state: State, inside: Node, is_vector: bool) -> bool:
+    """So they may where lengths have double bars, or a matrix has the same bars as its entry or a vector."""
+    if is_vector:
+        return any(is_group(node, "\\Vert") for node in state.plan.nodes)
+    others = [node.children[0] for node in state.plan.nodes if is_group(node, "||")]
+    return any(
+        state.plan.is_declared_vector(other.text)
+        or scripts(other)[0] == inside
+        and scripts(other)[1] != EMPTY
+        for other in others
+    )
 
 
 def _may_be_a_row(inside: Node) -> bool:
@@ -157,12 +172,16 @@ def _has_bars_of_an_array(state: State) -> bool:
         if node.kind == "script" and is_transpose(state, node.children[2]):
             operands: Sequence[Node] = node.children[:1]
         elif is_group(node, "\\Vert", "<>"):
-            operands = leaves(node.children[0])
+            operands = [parts(leaf, "product")[0] for leaf in leaves(node.children[0]) if _is_all_bars(leaf)]
         else:
             operands = node.children if any(is_mark(part, "\\odot") for part in node.children) else ()
         if any(is_group(operand, "||") for operand in operands):
             return True
     return False
+
+
+def _is_all_bars(node: Node) -> bool:
+    return all(is_group(factor, "||") for factor in parts(node, "product"))
 
 
 def _is_other_norm(value: Term, below: Node) -> bool:

@@ -153,6 +153,8 @@ def integral(state: State, head: Node, rest: Factors) -> tuple[Term, Factors]:
         if sum(is_mark(node, "\\int") for node in state.plan.nodes) == 1:  # No antiderivative is constant.
             domain = _declared_domain(state, name)
             low, high = domain.low or build.op("neg", INFINITY), domain.high or INFINITY
+        elif _has_term_beside_integrals(state):
+            raise Unreadable("the integrals may be antiderivatives, or run over the whole range", span)
     if low is None:
         variable = state.term(rest[position + 1])
         if not isinstance(variable, Var) or variable.indices or variable.shape != SCALAR:
@@ -195,6 +197,23 @@ def _is_outside_integrals(state: State, name: str) -> bool:
     tied = state.scope.dependents([name])
     written = (node.span[0] for node in state.plan.nodes if node.kind == "name" and node.text in tied)
     return any(not any(start <= at < end for start, end in spans) for at in written)
+
+
+def _has_term_beside_integrals(state: State) -> bool:
+    """Such a term counts only if the integrals are definite, unless it is the constant of integration."""
+
+    def integrates(node: Node) -> bool:
+        return any(is_mark(part, "\\int") for part in node.walk())
+
+    sums = (node for node in state.plan.nodes if node.kind == "sum" and integrates(node))
+    terms = (term for node in sums for term in node.children)
+    return any(
+        not (integrates(term) or _ends_an_integral(term) or spelling(term) in ("+C", "+c")) for term in terms
+    )
+
+
+def _ends_an_integral(term: Node) -> bool:
+    return any(differential(node.children) for node in term.walk() if node.kind == "product")
 
 
 def _differential_out_of_sign(factors: Factors) -> Factors:

@@ -29,7 +29,7 @@ from chalkproof.formulas.syntax import (
     spelling,
     unquantified,
 )
-from derive.terms import REALS, SCALAR, Definition, Range, Symbol, Var
+from derive.terms import ONE, REALS, SCALAR, Definition, Range, Symbol, Var
 from derive.walk import declaration_terms
 
 
@@ -63,7 +63,9 @@ def defined(
         raise Unreadable(f"the formula does not give ${head.name}$ one value", body.span)
     uses |= {name for node in domain for name in names(node) if name in scope.entries} - {*draft.parameters}
     is_piece = _is_another_piece(scope.entries.get(head.key), definition, domain)
-    doubts = () if infer else (*state.doubts, *[f"only the last piece of ${head.name}$ is used"] * is_piece)
+    doubts = [*state.doubts, *[f"only the last piece of ${head.name}$ is used"] * is_piece]
+    if is_group(body, "[]") and body.children[0].kind == "list" and definition.body.shape.columns == ONE:
+        doubts.append(f"${head.name}$ is taken for a column, although it is written as a row")
     own = (*definition.indices, *definition.parameters)
     uses |= keys_of(found.scope, [term for symbol in own for term in declaration_terms(symbol)])
     guessed = {key: entry for key, entry in state.inferred.items() if entry.meaning not in own}
@@ -79,7 +81,7 @@ def defined(
             keys,
             (written, body),
             origin=origin,
-            doubts=doubts,
+            doubts=() if infer else tuple(doubts),
             domain=domain,
         ),
     ), head.key

@@ -119,6 +119,12 @@ def _operand(state: State, operator: Operator, rest: Factors) -> tuple[Factors, 
     if is_call and (is_transposed or below != EMPTY and length > 1 or not operator.variables):
         return ((*rest[: length - 1], base), last, rest[length:]) if length > 1 else _bare(rest)
     if (
+        operator.is_nabla
+        and spelling(above) in TRANSPOSES
+        and state.choose(last.span, "a transpose under the nabla", "that of the gradient", fallback=True)
+    ):
+        return _bare(rest)
+    if (
         length < stop
         and not is_transposed
         and _acts_on_first(state, operator, rest[:length], rest[length:stop])
@@ -276,6 +282,12 @@ def _jacobian(state: State, operator: Operator, value: Term) -> Term:
     return build.op("transpose", value) if is_transposed else value
 
 
+def _is_whole_side(state: State, operator: Operator) -> bool:
+    """Is a side just this operator and one call? Beside other factors it may be a link of the chain rule."""
+    sides = (root.children for root in state.plan.roots if root.kind == "product")
+    return any(len(side) == 3 and side[0].span == operator.span and side[2].kind == "group" for side in sides)
+
+
 def _slot(state: State, operator: Operator, call: Term, node: Node) -> int | None:
     """The parameter that the variable names, where the argument in its place is some other point."""
     if not isinstance(call, Var | Apply) or not call.arguments or core(node).kind != "name":
@@ -301,5 +313,8 @@ def _slot(state: State, operator: Operator, call: Term, node: Node) -> int | Non
     if is_partial(state) and meaning in free_symbols(*call.arguments[:slot], *call.arguments[slot + 1 :]):
         state.doubts.append("the derivative is taken through every argument of the function")
     is_named = isinstance(argument, Apply) and not argument.arguments and meaning in free_symbols(argument)
+    is_moved = not is_named and argument.shape == meaning.shape and argument != Var(meaning)
+    if operator.is_nabla and is_moved and not _is_whole_side(state, operator):
+        state.doubts.append("the gradient is taken through the argument, and not at it")
     is_total = not is_named or state.choose(node.span, "the derivative at that point", "a total derivative")
     return None if is_total else slot

@@ -14,7 +14,7 @@ from math import ceil, factorial, prod
 from chalkproof.formulas.errors import Irregular, Unreadable
 from chalkproof.formulas.linear import Linear, combined, fraction, linear, ordered, written
 from chalkproof.formulas.shapes import entry_of
-from chalkproof.formulas.state import INTEGERS
+from chalkproof.formulas.state import INTEGERS, State
 from derive import build
 from derive.terms import (
     INFINITY,
@@ -44,7 +44,10 @@ JOINS = {"sum": "add", "product": "mul", "max": "max", "min": "min"}
 
 @dataclass(frozen=True, slots=True)
 class Progression:
-    """`body` as `counter` runs from `low` to `high` accounts for all but the terms `before` and `after`."""
+    """`body` as `counter` runs from `low` to `high` accounts for all but the terms `before` and `after`.
+
+    It `has_rival` if a less usual pattern gives the same terms.
+    """
 
     counter: Symbol
     body: Term
@@ -52,6 +55,7 @@ class Progression:
     high: Term
     before: list[Term]
     after: list[Term]
+    has_rival: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,9 +82,10 @@ class Pattern:
         return len(list(takewhile(bool, made)))
 
 
-def dotted(kind: BindKind, terms: Sequence[Term | None], span: Span) -> Term:
+def dotted(state: State, kind: BindKind, terms: Sequence[Term | None], span: Span) -> Term:
     """The value of terms in which None stands for the dots."""
     run = kind == "sum" and _alternating(terms, span) or _progression(terms, span)
+    state.doubts += ["the terms around the dots also fit another pattern"] * run.has_rival
     pieces = [*run.before, Bind(kind, run.counter, run.body, run.low, run.high, span=span), *run.after]
     if any(piece.shape != run.body.shape for piece in pieces):
         raise Unreadable("the terms around the dots differ in shape", span)
@@ -178,7 +183,24 @@ def _progression(terms: Sequence[Term | None], span: Span) -> Progression:
     is_tied = any(_left_over(run) == _left_over(best) and _pace(run) != _pace(best) for run in others)
     if is_tied and tail and not _is_slot(tail[0]) or _may_be_geometric(head, tail):
         raise Unreadable("the terms around the dots fit two patterns", span)
-    return best
+    return replace(best, has_rival=is_tied or _may_count_or_double(head, tail))
+
+
+def _may_count_or_double(head: list[Term], tail: list[Term]) -> bool:
+    """As `1 + 2 + ... + 64` and `1 + 1/2 + ... + 1/2^n` may."""
+    if not tail or [fraction(term) for term in head] not in ([1], [1, 2], [1, Fraction(1, 2)]):
+        return False
+    match tail[0]:
+        case Num(value) | Op("div", (_, Num(value))):
+            return _is_power_of_two(value) and len(head) == 2
+    return any(
+        isinstance(part, Op) and part.name == "pow" and fraction(part.args[0]) in (2, Fraction(1, 2))
+        for part in subterms(tail[0])
+    )
+
+
+def _is_power_of_two(value: Fraction) -> bool:
+    return value.denominator == 1 and value > 4 and value.numerator.bit_count() == 1
 
 
 def _left_over(run: Progression) -> int:

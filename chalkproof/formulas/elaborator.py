@@ -146,7 +146,7 @@ def _sum(state: State, node: Node) -> Term:
 def _dotted_sum(state: State, terms: list[Term | None], span: Span) -> Term:
     matched(state, [term for term in terms if term], span)  # gives an identity matrix its size
     try:
-        value = dotted("sum", terms, span)
+        value = dotted(state, "sum", terms, span)
     except Unreadable:
         if (series := geometric(terms, span)) is None:
             raise

@@ -93,6 +93,7 @@ def find(state: State, node: Node) -> Found | None:
                 entry
                 and _takes(state, entry, base, lower, upper, bool(indices) and below != lower)
                 and not _yields(state, key, base)
+                and not _is_operation(state, key, lower, above)
             ):
                 return Found(key, entry, indices, lower, upper)
     return None
@@ -104,6 +105,19 @@ def _yields(state: State, key: str, base: Node) -> bool:
     if whole is None or shape_of(whole.meaning) == SCALAR:
         return False
     return state.choose(base.span, "a member of the family", "an entry", fallback=True)
+
+
+def _is_operation(state: State, key: str, below: Node, above: Node) -> bool:
+    """With both a family `x^k` and `x` declared, `x^2` may be a power and `x^T` a transpose."""
+    whole = state.declared(key.removesuffix("^#")) if key.endswith("^#") else None
+    if whole is None:
+        return False
+    rows, columns = shape_of(whole.meaning)
+    if above.text == "T":
+        is_open = rows == columns != ONE and below == EMPTY
+        return state.choose(above.span, "a member of the family", "a transpose", fallback=not is_open)
+    is_power = above.kind == "number" and above.text not in ("0", "1") and (below != EMPTY or rows == columns)
+    return is_power and state.choose(above.span, "a member of the family", "a power")
 
 
 def _spellings(state: State, name: str, below: Node) -> Iterator[str]:
@@ -140,7 +154,8 @@ def _candidates(state: State, name: str, below: Node, above: Node) -> Iterator[C
         if fixed_below:
             yield scripted(name, lower, upper), (), EMPTY, EMPTY
         yield from _subscripted(scripted(name, "", upper), below, (), True, EMPTY)
-    if upper and upper not in TRANSPOSES and not is_label(above):
+    is_last = upper == "T" and inference.is_integer(state.declared("T")) and not is_transpose(state, above)
+    if upper and (upper not in TRANSPOSES or is_last) and not is_label(above):
         bracketed = is_group(above, "()", "[]")
         indices = items(above.children[0] if bracketed else above)
         if lower and fixed_below:

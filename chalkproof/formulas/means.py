@@ -13,6 +13,8 @@ from chalkproof.formulas.state import INTEGERS, State
 from chalkproof.formulas.templates import stated
 from derive import build
 from derive.analysis.conditioning import by_means, is_random
+from derive.analysis.integrability import uncertain_moments
+from derive.problem import Problem
 from derive.terms import SCALAR, Bind, Derivative, Num, Op, Symbol, Term, Var
 from derive.unfold import CannotSubstitute, unfold
 from derive.walk import children, free_symbols, map_children, subterms
@@ -38,9 +40,18 @@ def moment_under_laws(state: State, name: str, arguments: Sequence[Term]) -> Ter
         is_low = False
     if is_moving:
         raise Unreadable("a mean that varies with its distribution is read for one number only", plain.span)
+    if not (is_low or state.plan.infer) and _may_diverge(plain, laws):
+        raise Unreadable("a mean of several variables may not exist under their distributions", plain.span)
     if not is_low or state.plan.infer:
         state.doubts.append(ONLY_TWO_MOMENTS)
     return plain
+
+
+def _may_diverge(moment: Term, laws: dict[Symbol, Distribution]) -> bool:
+    """Do the notes leave it no freedom to exist, and does nothing show that it does?"""
+    symbols = free_symbols(moment)
+    is_fixed = all(each in laws for each in symbols if each.random or each.arguments)
+    return is_fixed and bool(uncertain_moments(Problem(moment)))
 
 
 def vet_held_laws(state: State, goal: Term) -> None:
@@ -92,6 +103,13 @@ def passes_two_moments(scope: Scope, goals: Sequence[Term], hypotheses: Sequence
     moments = (term for term in subterms(*unfolded) if isinstance(term, Op) and term.name in build.MOMENTS)
     order = max((_order(term.name, term.args) for term in moments), default=0)
     return degree * order > 2 or any(_degree(goal) and getattr(goal, "name", "") != "eq" for goal in unfolded)
+
+
+def has_high_moment(variables: set[Symbol], statements: Sequence[Term]) -> bool:
+    """Is a moment of these variables taken that their means and variances may not fix?"""
+    parts = subterms(*map(unfold, statements)) if variables else ()
+    moments = (term for term in parts if isinstance(term, Op) and term.name in build.MOMENTS)
+    return any(_order(each.name, each.args) > 2 and variables & {*free_symbols(each)} for each in moments)
 
 
 def _order(name: str, arguments: Sequence[Term]) -> int:

@@ -96,7 +96,9 @@ def _extreme(state: State, head: Node, bracket: Node) -> Term:
     written, span = items(bracket.children[0]), (head.span[0], bracket.span[1])
     kind: Literal["max", "min"] = "max" if head.text == "\\max" else "min"
     if any(is_mark(node, "\\dots") for node in written):
-        return dotted(kind, [None if is_mark(node, "\\dots") else state.term(node) for node in written], span)
+        return dotted(
+            state, kind, [None if is_mark(node, "\\dots") else state.term(node) for node in written], span
+        )
     terms = [state.term(node) for node in written]
     shape = next((term.shape for term in terms if term.shape != SCALAR), SCALAR)
     if len(terms) > 1:
@@ -120,7 +122,7 @@ def _dotted_product(state: State, factors: Factors) -> Term:
         terms.append(term)
     if any(term and term.shape != SCALAR for term in terms):
         raise Unreadable("dots are read only in a product of numbers", span)
-    return dotted("product", terms, span)
+    return dotted(state, "product", terms, span)
 
 
 def _span(left: Term, right: Term) -> Span | None:
@@ -217,8 +219,16 @@ def _quotient(state: State, left: Term, mark: Node, run: Run) -> Term:
         is_coefficient = isinstance(left, Num) and isinstance(run[0], Num) and _is_fenced(run[1])
         under, beside = "a division by all that follows", "a division by the next factor only"
         count = 1 if is_coefficient or state.choose(mark.span, under, beside) else count
+    if count < len(run) and not isinstance(left, Num) and _is_a_form(run[count:]):
+        state.doubts.append("the inner product after a stroke is taken to stand beside the fraction")
     bottom = _folded(state, run[:count])
     return _folded(state, run[count:], operation(state, "div", left, bottom, span=_span(left, bottom)))
+
+
+def _is_a_form(run: Run) -> bool:
+    """Does it lead from a row to a column, and so give a number that may be a divisor?"""
+    wide = [term.shape for term in run if term.shape != SCALAR]
+    return bool(wide) and wide[0].rows == wide[-1].columns == ONE
 
 
 def _is_fenced(term: Term) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from chalkproof.formulas.doubts import ADDED_TO_EACH_ENTRY
 from chalkproof.formulas.errors import Clash, Place, Unreadable
-from chalkproof.formulas.linear import gap
+from chalkproof.formulas.linear import combined, gap, linear, ordered, written
 from chalkproof.formulas.state import INTEGERS, Guess, Revised, State
 from derive import build
 from derive.latex import latex
@@ -112,7 +112,7 @@ def unify(state: State, pairs: Sequence[tuple[Term, Term]]) -> None:
     """Start again if an unknown size can be made to agree with another."""
     if state.is_stale:
         raise Revised
-    for pair in pairs:
+    for pair in map(_cancelled, pairs):
         for unknown, size in (pair, pair[::-1]):
             if (
                 unknown != size
@@ -123,6 +123,15 @@ def unify(state: State, pairs: Sequence[tuple[Term, Term]]) -> None:
                     unknown, size = size, unknown
                 state.plan.solved[unknown] = size
                 raise Revised
+
+
+def _cancelled(sizes: tuple[Term, Term]) -> tuple[Term, Term]:
+    """Two sizes of stacked blocks, without the blocks that both have."""
+    first, second = map(linear, sizes)
+    shared = {part: min(count, second[part]) for part, count in first.items() if part in second}
+    left, right = (combined(form, shared, -1) for form in (first, second))
+    is_smaller = shared and left and right and min(shared.values()) > 0
+    return (ordered(written(left)), ordered(written(right))) if is_smaller else sizes
 
 
 def promote(
@@ -208,12 +217,14 @@ def clash(
     entries = (*state.inferred.values(), *state.scope.entries.values())
     guessed = {entry.meaning for entry in entries if entry.guess}
     shaping = (symbol for term in terms for symbol in free_symbols(term) if not _only_scales(symbol, term))
+    sums = (size for term in terms for size in term.shape if isinstance(size, Op))
+    is_open = any(map(state.is_unknown, subterms(*sums)))
     return Clash(
         f"the shapes cannot match in {place}: {_shapes(terms)}",
         span,
         place=place,
         shapes=tuple(term.shape for term in terms),
-        guessed=bool(state.doubts) or not guessed.isdisjoint(shaping),
+        guessed=bool(state.doubts) or is_open or not guessed.isdisjoint(shaping),
         broadcast=broadcast,
     )
 

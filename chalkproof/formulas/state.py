@@ -113,7 +113,7 @@ class Plan:
         """The letters that stand only in subscripts of two, or where an index does, as `c` in `z_c / z_k`."""
         scripted = [scripts(node)[:2] for node in self.nodes]
         indexed = {base.text for base, below in scripted if below.text in INDEX_LETTERS}
-        vectors = {name for name in indexed if self._is_declared_vector(name)}
+        vectors = {name for name in indexed if self.is_declared_vector(name)}
         inside = Counter(
             part.text
             for _, below in scripted
@@ -129,7 +129,7 @@ class Plan:
         written = Counter(node.text for node in self.nodes if node.kind == "name")
         return {name for name, count in written.items() if inside[name] == count}
 
-    def _is_declared_vector(self, name: str) -> bool:
+    def is_declared_vector(self, name: str) -> bool:
         entry = self.scope.entries.get(name)
         symbol = entry.meaning if entry and not entry.guess else None
         return isinstance(symbol, Symbol) and symbol.shape.rows != ONE == symbol.shape.columns

@@ -89,9 +89,11 @@ def _compared_names(state: State, node: Node, body: Node) -> list[str]:
     ]
     # Pairs are written `i \ne j`, and the rest of a row `j \ne i`.
     is_unclear = bool(others) and node.text == "ne" and others[0] < new[0] and not state.plan.infer
-    is_unclear = is_unclear and any(len(names(scripts(part)[1])) > 1 for part in body.walk())
     summed = (below for base, below, _ in map(scripts, state.plan.nodes) if base.text == "\\sum")
     is_unclear = is_unclear and not any(names(below)[:1] == others[:1] for below in summed)
+    if is_unclear and not any(len(names(scripts(part)[1])) > 1 for part in body.walk()):
+        state.doubts.append(f"the operator is taken over all pairs, and not for one ${others[0]}$")
+        return new[:1] + others
     is_single = is_unclear and state.choose(node.span, "over all pairs", f"for one ${others[0]}$")
     return new[:1] + ([] if is_single else others)
 

@@ -69,7 +69,7 @@ WORDS: dict[str, tuple[Adjectives, str]] = {
         words: (Adjectives(frozenset({"smooth"}), regularity=regularity), "")
         for words, regularity in REGULARITIES.items()
     },
-    "convex": (Adjectives(frozenset({"convex"})), ""),
+    "convex": (Adjectives(frozenset({"convex"})), "convex"),
     "positive": (Adjectives(domain=POSITIVE), "number"),
     "non-?negative": (Adjectives(domain=Domain(low=ZERO)), "number"),
     "negative": (Adjectives(domain=Domain(high=ZERO, high_open=True)), "number"),
@@ -114,6 +114,9 @@ def description(phrase: Phrase) -> Description | None:
         phrase.take(rf",? ?(?:and )?(?:(?:with|of|has|have|whose) (?:an? )?(?=[\w{INLINE}]))?")
         if not (_word(phrase, found) or _constant(phrase, found) or _set(phrase, found)):
             phrase.at = before
+            if {"convex", "concave"} <= found.says:  # A declaration has room for one of them.
+                found.says.remove("concave")
+                phrase.partial = True
             return found if before > start else None
 
 
@@ -140,7 +143,7 @@ def _constant(phrase: Phrase, found: Description) -> bool:
             had = found.adjectives
             constants = (*had.constants, (name, phrase.nodes()[0]))
             found.adjectives = replace(had, constants=constants, properties=had.properties | {implied})
-            found.says.update(["concave"] if "concave" in pattern else [])
+            found.says.update(word for word in ("convex", "concave") if word in pattern)
             return bool(phrase.take(pattern))
     if phrase.sees(INLINE + LIPSCHITZ):
         found.lipschitz = phrase.nodes()[0]

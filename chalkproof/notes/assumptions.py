@@ -133,10 +133,21 @@ def _assume_of_all(draft: Draft, clause: Clause, says: set[str]) -> None:
         return
     for formula in formulas:
         draft.suppose(partial(members.pairwise, formula, written), written)
-    if "independent" in says:
-        draft.suppose(lambda state: members.independent(state, written), written)
-    if "identical" in says:
-        draft.suppose(lambda state: members.equal_moments(state, written), written)
+    # With `x_i, y_i` it may be the pairs that are i.i.d., which says nothing of `x_i` beside `y_i`.
+    are_tuples = (
+        "identical" in says and len(written) > 1 and all(_has_open_index(draft, node) for node in written)
+    )
+    draft.weakened = draft.weakened or are_tuples
+    for group in [[node] for node in written] if are_tuples else [written]:
+        if "independent" in says:
+            draft.suppose(partial(members.independent, group), group)
+        if "identical" in says:
+            draft.suppose(partial(members.equal_moments, group), group, equates_laws=True)
+
+
+def _has_open_index(draft: Draft, subject: Node) -> bool:
+    head = head_of(subject, script_names(subject))
+    return bool(head and head.indices and head.key in draft.scope.entries)
 
 
 def speaks_of_all(draft: Draft, clause: Clause, written: Sequence[Node]) -> bool:

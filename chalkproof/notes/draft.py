@@ -49,6 +49,7 @@ class Draft:
         roots: Sequence[Node],
         remarks: Sequence[Node] = (),
         of_law: bool = False,
+        equates_laws: bool = False,
     ) -> None:
         reading = read_with(read, roots, remarks, self.scope)
         if reading.error:
@@ -61,11 +62,13 @@ class Draft:
             raise Unreadable(NOTHING_RANDOM)
         self.weakened = self.weakened or bool(reading.doubts) and not of_law
         self.move_to(self.scope.following(reading.scope))
-        self.state(reading.statement, reading.uses, of_law)
+        self.state(reading.statement, reading.uses, of_law, equates_laws)
 
-    def state(self, statement: Term, uses: Collection[str], of_law: bool = False) -> None:
+    def state(
+        self, statement: Term, uses: Collection[str], of_law: bool = False, equates_laws: bool = False
+    ) -> None:
         keys = frozenset(key for key in uses if key in self.scope.entries)
-        hypothesis = Hypothesis(Fact(statement, latex(statement)), keys, self.sentence, of_law)
+        hypothesis = Hypothesis(Fact(statement, latex(statement)), keys, self.sentence, of_law, equates_laws)
         self.context = replace(self.context, hypotheses=(*self.context.hypotheses, hypothesis))
 
     def conclude(self, consequence: Term) -> None:

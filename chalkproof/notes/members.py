@@ -106,11 +106,11 @@ def _random(state: State, written: Sequence[Node]) -> list[Var]:
     return found
 
 
-def independent(state: State, written: Sequence[Node]) -> Term:
+def independent(written: Sequence[Node], state: State) -> Term:
     return build.op("independent", *_random(state, written))
 
 
-def equal_moments(state: State, written: Sequence[Node]) -> Term:
+def equal_moments(written: Sequence[Node], state: State) -> Term:
     """What is used of variables being identically distributed: their first few moments agree."""
     found = _random(state, written)
     if any(term.shape.columns != SCALAR.columns for term in found):

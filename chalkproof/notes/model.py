@@ -8,14 +8,15 @@ from typing import Literal, NamedTuple
 
 from chalkproof.documents.model import Document, Math, Message, Paragraph, Place, Section
 from chalkproof.formulas.doubts import ONLY_TWO_MOMENTS
-from chalkproof.formulas.means import passes_two_moments
+from chalkproof.formulas.means import has_high_moment, passes_two_moments
 from chalkproof.formulas.reading import Reading, read_link
 from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.statements import condition_on, split
 from chalkproof.formulas.syntax import Chain, Node, Side, Sign
+from chalkproof.notes.ties import held_although_tied
 from derive.analysis.conditioning import has_moment, is_restated_exactly
 from derive.problem import Fact, Problem
-from derive.terms import Bind, Derivative, Symbol, Var
+from derive.terms import SCALAR, Bind, Derivative, Symbol, Var
 from derive.walk import free_symbols, subterms
 
 
@@ -34,12 +35,14 @@ class Hypothesis:
     """`uses` holds the keys of its names. The label of the fact is its LaTeX.
 
     One that is `of_law` gives a moment of a named distribution, and matters only where moments are taken.
+    One that `equates_laws` gives some moments of variables that are identically distributed.
     """
 
     fact: Fact
     uses: frozenset[str]
     sentence: Sentence | None = None
     of_law: bool = False
+    equates_laws: bool = False
 
     def carried(self, earlier: Scope, later: Scope) -> Hypothesis:
         return replace(self, fact=replace(self.fact, statement=later.carried(self.fact.statement, earlier)))
@@ -156,9 +159,15 @@ class Step:
         if not all(map(is_restated_exactly, self.problems)):
             unread = (*unread, "some of what is known of the random variables is not used under a condition")
         given = [fact.statement for problem in self.problems[:1] for fact in problem.hypotheses]
-        if passes_two_moments(self.reading.scope, self.reading.goals, given):
+        scope, goals = self.reading.scope, self.reading.goals
+        alike = _facts(
+            tuple(each for each in self.context.hypotheses if each.equates_laws), self.context.scope, scope
+        )
+        vectors = {each for each in free_symbols(*(fact.statement for fact in alike)) if each.shape != SCALAR}
+        if passes_two_moments(scope, goals, given) or has_high_moment(vectors, [*goals, *given]):
             unread = (*unread, ONLY_TWO_MOMENTS)
-        return (*unread, *remarks, *self.reading.doubts, *self._derivatives_along_a_recurrence())
+        moved = held_although_tied(scope, goals, given)
+        return (*unread, *remarks, *self.reading.doubts, *moved, *self._derivatives_along_a_recurrence())
 
     def _derivatives_along_a_recurrence(self) -> Iterator[str]:
         """Members of a family vary freely under a derivative, but an author may mean one to move the next."""

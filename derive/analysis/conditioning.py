@@ -163,6 +163,20 @@ def is_rough(goal: Term) -> bool:
     return any(isinstance(term, Op) and term.name in KINKS and is_random(term) for term in subterms(*outer))
 
 
+def _may_pin(fact: Term, condition: Condition) -> bool:
+    """May it leave the condition fewer values than there are cases, as a variance of 0 does?"""
+    match fact:
+        case Op("and", parts):
+            return any(_may_pin(part, condition) for part in parts)
+        case Op("eq", (Op("expect", (Var(),)), value)) if not is_random(value):
+            return False
+        case Op("eq" | "gt" | "ge", (Op("variance", (Var(),)), value)) if not is_random(value):
+            return value == ZERO and fact.name == "eq"
+    means = [term for term in subterms(fact) if isinstance(term, Op) and term.name in MOMENTS]
+    random = ({each for each in free_symbols(term) if each.random} for term in means)
+    return any(each and each <= condition for each in random) if means else is_random(fact)
+
+
 def is_restated_exactly(problem: Problem) -> bool:
     """Is a counterexample by cases one to the problem? Not if a fact is lost, or two cases may be one."""
     facts = [fact.statement for fact in problem.hypotheses]
@@ -174,8 +188,6 @@ def is_restated_exactly(problem: Problem) -> bool:
         found[0] <= (whole := _whole_variables(each)) and len(whole) == len(children(each)) for each in groups
     )
     is_tied = any(symbol.domain.integer or symbol.domain.values for symbol in found[0])
-    pinned = [
-        fact for fact in facts if not _is_independence(fact) and not has_moment(fact) and is_random(fact)
-    ]
+    pinned = [fact for fact in facts if not _is_independence(fact) and _may_pin(fact, found[0])]
     is_whole = is_whole and not (groups and len(found[0]) > 1)  # The cases need not form a product.
     return len(groups) < 2 and is_whole and not (is_tied or pinned)
