@@ -9,6 +9,7 @@ from chalkproof.documents.overlays import shows, take_overlay
 from chalkproof.documents.stream import Stream
 from chalkproof.documents.tokens import Token, is_blank, split, text_of
 from chalkproof.documents.unicode import SCRIPTS, SECOND_FORMS, as_latex, script_as_latex
+from chalkproof.formulas.signs import RELATION, SIGN
 
 # How many arguments go with a command that is dropped, and how many come before the one that is kept.
 _DROPPED = {
@@ -40,11 +41,8 @@ _TEXT_BOXES = ("\\colorbox", "\\fcolorbox")
 _FRAMES = ("\\boxed", "\\fbox", "\\framebox", "\\underline")
 _STRIKES = ("\\cancel", "\\bcancel", "\\xcancel", "\\sout")
 _EMPTY = re.compile(r"(?>(?:\\(?:[hv]?phantom|hspace\*?) ?\{.*\}|\\q?quad|\\[ ,;:]|[~\s])*)")
-_SIGN = re.compile(
-    r"[=<>]|\\(?:[lg]eq?|implies|iff|(?:Longr|R)ightarrow|(?:Longl|L)eftrightarrow|(?:Longl|L)eftarrow)"
-)
 _QUALIFIES = re.compile(
-    r"[=<>]|\\[lgn]eq?\b|\b(?:if|for|when|only|provided|assuming|unless|since|because|wrong|false|not)\b",
+    rf"{RELATION.pattern}|\b(?:if|for|when|only|provided|assuming|unless|since|because|wrong|false|not)\b",
     re.IGNORECASE,
 )
 
@@ -141,7 +139,10 @@ class Cleaner:
         return []
 
     def _marked(self, command: Token) -> list[Token] | None:
-        """An empty frame is a blank to fill in. A struck sign is denied, and a struck statement withdrawn."""
+        """An empty frame is a blank to fill in. A struck sign is denied, and a struck statement withdrawn.
+
+        A power of a frame is one of all that it holds.
+        """
         stream = self.stream
         if stream.peek() != "{":
             return None
@@ -149,12 +150,14 @@ class Cleaner:
         inside, closing = stream.argument_with_end()
         if command.text in _FRAMES and _EMPTY.fullmatch(text_of(inside)):
             return command.making(["\\_", "\\_"])
-        if command.text in _STRIKES and _SIGN.fullmatch(text_of(inside)):
+        if command.text in _STRIKES and SIGN.fullmatch(text_of(inside)):
             return [*command.making(["\\not"]), *inside]
         depths = accumulate((each.text in "{([") - (each.text in "})]") for each in inside)
         outside = (each.text for each, depth in zip(inside, depths, strict=True) if not depth)
-        if command.text in _STRIKES and any(map(_SIGN.fullmatch, outside)):
+        if command.text in _STRIKES and any(map(SIGN.fullmatch, outside)):
             return command.making(["\\quad"])
+        if command.text == "\\boxed" and stream.next_shown() == "^" and not SIGN.search(text_of(inside)):
+            return [*command.making("("), *inside, *(closing or opening).making(")")]
         stream.push([opening, *inside, closing] if closing and closing is not opening else [opening])
         return None
 
@@ -206,7 +209,7 @@ def _starts_with_an_operator(stream: Stream) -> bool:
     """A minus may start a new equation instead."""
     row = text_of(stream.pending[:-200:-1]).partition("\\\\")[0]
     start = re.match(r"(?:[\s&]|\\q?quad)*([-+]|\\cdot\b|\\times)", row)
-    return bool(start and (start[1] != "-" or not _SIGN.search(row)))
+    return bool(start and (start[1] != "-" or not SIGN.search(row)))
 
 
 def _space(length: str) -> list[str]:

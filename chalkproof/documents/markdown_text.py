@@ -54,6 +54,10 @@ _ESCAPES = r"\\(?=[_*])|&(?:lt|gt|amp|nbsp);|\\\\(?=\\\\)|(?:(?<=\d)|(?<=\d ))\\
 _BLANK_LINE = re.compile(r"(?<=\S)[ \t]*\n[ \t]*\n(?=\s*\S)")
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&", "&nbsp;": "~"}
 _QUOTE_MARKS = r"(?<=\n)[ \t]*(?:>[ \t]?)+"
+# After a formula a script may be the mark of a footnote. A link or the ending of an ordinal is no part of it.
+_SCRIPTS_AFTER = re.compile(r"(?:<(su[pb])>(?!(?:st|nd|rd|th)<)[-+−*\w(), ]{1,12}</\1>){1,2}")
+_SCRIPT_TAG = re.compile(r"\$?<(/?su[pb])>")
+_BRACES = {"sup": "^{", "sub": "_{", "/sup": "}", "/sub": "}"}
 MAX_SEARCH = 100_000  # characters between the delimiters of a formula
 
 
@@ -90,6 +94,10 @@ class TextReader:
             self.label(match["label"], of_formula=match["labelled"] == "eqlabel")
         elif group := "inline" if match["inline"] else "quoted" if match["quoted"] else "":
             self.has_single_dollars = True
+            if match["inline"] and (script := _SCRIPTS_AFTER.match(text.text, match.end())):
+                whole = (match.start(), script.end())
+                self.formula(text, whole, (match.start(group), script.end()), False, doubt=script[0])
+                return script.end()
             self.formula(text, match.span(), match.span(group), display=False)
         else:
             target = next(
@@ -188,8 +196,10 @@ class TextReader:
             return label.end()
         return closer[1]
 
-    def formula(self, text: Excerpt, whole: tuple[int, int], inside: tuple[int, int], display: bool) -> None:
-        written = text.cut(*inside)
+    def formula(
+        self, text: Excerpt, whole: tuple[int, int], inside: tuple[int, int], display: bool, doubt: str = ""
+    ) -> None:
+        written = text.cut(*inside).unescape(_SCRIPT_TAG, lambda tag: _BRACES[tag[1]])
         if text.text.startswith("{math}", whole[0] + 3) and "\\begin" not in written.text:
             written = written.unescape(_BLANK_LINE, lambda _: " \\\\ ")  # In MyST it parts two equations.
         escapes = _ESCAPES
@@ -201,7 +211,8 @@ class TextReader:
         ):
             escapes += f"|{_QUOTE_MARKS}"
         tokens = tokenize(_unescaped(written, escapes))
-        self.outline.formulas(make_formulas(self.expander.expand(tokens), text.place(*whole), display))
+        formulas = make_formulas(self.expander.expand(tokens), text.place(*whole), display)
+        self.outline.formulas([replace(each, doubt=doubt) for each in formulas] if doubt else formulas)
 
 
 def _unescaped(formula: Excerpt, escapes: str) -> Excerpt:

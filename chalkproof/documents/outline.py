@@ -7,7 +7,8 @@ from dataclasses import replace
 from typing import cast
 
 from chalkproof.documents.model import Document, Link, Math, Message, Paragraph, Part, Place, Section, Words
-from chalkproof.documents.pieces import joined
+from chalkproof.documents.pieces import is_cut_by_cells, joined
+from chalkproof.formulas.signs import COMPARISON
 
 MAX_SECTION_DEPTH = 50
 THEOREMS = frozenset(
@@ -51,6 +52,8 @@ class Outline:
     def formulas(self, formulas: list[Math]) -> None:
         if formulas and self._continues(formulas[0]):
             formulas = [cast(Math, self.parts.pop()), *formulas[1:]]
+        elif formulas:
+            formulas = [self._beside_last_cell(formulas[0]), *formulas[1:]]
         self.parts += formulas
         inside = SILENCE.search(formulas[0].place.text) if formulas else None
         if inside:
@@ -73,6 +76,15 @@ class Outline:
         self.parts = [*parts[: -1 - gap], new]
         self._pass_on_silence(old, new)
         return True
+
+    def _beside_last_cell(self, formula: Math) -> Math:
+        """Two cells of a table may hold one formula or two, so each is in doubt for the other."""
+        old = self.parts[-2] if self.parts[1:] else None
+        if not isinstance(old, Math) or not is_cut_by_cells(old, formula):
+            return formula
+        new = self.parts[-2] = replace(old, doubt=formula.text.strip())
+        self._pass_on_silence(old, new)
+        return replace(formula, doubt=old.text.strip())
 
     def _pass_on_silence(self, old: Math, new: Math) -> None:
         silences = self.document.silences
@@ -137,7 +149,7 @@ class Outline:
 
 
 def _relates(formula: Math) -> bool:
-    return bool(re.search(r"[=<>]|\\[lg]eq?\b", formula.text))
+    return bool(COMPARISON.search(formula.text))
 
 
 def _join_words(parts: list[Part]) -> list[Part]:

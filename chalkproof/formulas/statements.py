@@ -20,6 +20,7 @@ from chalkproof.formulas.layout import (
 )
 from chalkproof.formulas.parser import parse, parse_tokens
 from chalkproof.formulas.rows import statements_of
+from chalkproof.formulas.signs import COMPARISON, RELATION
 from chalkproof.formulas.syntax import (
     Chain,
     Node,
@@ -77,7 +78,7 @@ def proposition(chain: Chain) -> Node:
 def condition_on(sign: Sign) -> str:
     r"""What is set over a sign, if it may restrict the link, as in `\overset{x \ge 0}{=}`."""
     said = re.sub(r"\\\w*ref\{[^{}]*\}", "", sign.label)
-    has_relation = re.search(r"\w.*(?:[=<>]|\\(?:[lgn]eq?|in|perp|succeq|succ)(?![a-z])).*\w", said)
+    has_relation = re.search(rf"\w.*(?:{RELATION.pattern}|\\perp).*\w", said)
     return sign.label if sign.name != "to" and (has_relation or RESTRICTS.search(said.lower())) else ""
 
 
@@ -93,7 +94,7 @@ def approaching(chain: Chain, approach: Node) -> Chain | None:
 
 
 def _unread(text: str, error: Unreadable) -> Chain:
-    sign = re.search(r"[=<>]|\\[lg]eq?\b", text)
+    sign = COMPARISON.search(text)
     start, end = sign.span() if sign else (len(text), len(text))
     left, right = Side((0, start), None, error.message), Side((end, len(text)), None, error.message)
     return Chain((left, right), (Sign("eq", (start, end)),)) if sign else Chain((left,))

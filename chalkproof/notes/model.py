@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
@@ -126,8 +127,11 @@ class Step:
 
     @property
     def place(self) -> Place:
-        """That of the relation sign."""
-        return self.math.locate(*self.sign.span)
+        """That of the relation sign. What is set over it may begin on an earlier line."""
+        start, end = self.sign.span
+        written = self.math.text[start:end]
+        base = re.search(r"\n.*?([^\s{}]+)\Z", written.rstrip("} \t\n"))
+        return self.math.locate(start + base.start(1) if base and "\\xright" not in written else start, end)
 
     @property
     def earlier_formulas(self) -> tuple[str, ...]:

@@ -165,7 +165,7 @@ class _Reader:
         entries = self.context.scope.entries
         region.amendments += [(key, before, entries[key].origin) for key, before in draft.amended]
         self.notes.sentences.append((section, sentence))
-        if is_partial := phrase.partial or draft.weakened:
+        if is_partial := phrase.partial or draft.weakened or any(math.doubt for math in sentence.formulas):
             self._unread(sentence, "some of its words are not understood", draft.declared)
         return not is_partial
 

@@ -260,6 +260,9 @@ def test_what_is_hidden_or_struck_out_is_not_read(unseen, formulas):
         ("$$a = b$$\n\n$$-c = d$$", ["a = b", "-c = d"]),
         ("$a = b$ or $-c$", ["a = b", "-c"]),
         ("$a = b$ | $-c$", ["a = b", "-c"]),
+        ("$a = b$<sub>i</sub><sup>2</sup>", ["a = b_{i}^{2}"]),
+        ("$a = b<sup>n+1</sup>$", ["a = b^{n+1}"]),
+        ("the $k$<sup>th</sup> of $a = b$<sup>[1](#note)</sup>", ["k", "a = b"]),
         ("$1$ $-1$", ["1", "-1"]),
         ("$a = b^+$ $c$", ["a = b^+", "c"]),
         ("```{math}\na = b\n\nc = d\n```", [r"a = b \\ c = d"]),
@@ -270,3 +273,17 @@ def test_what_is_hidden_or_struck_out_is_not_read(unseen, formulas):
 )
 def test_where_a_formula_ends(text, found, formulas):
     assert formulas(text) == found
+
+
+@pytest.mark.parametrize(
+    ("text", "in_doubt"),
+    [
+        ("| $a = b$ | $+ c$ |", [True, True]),
+        ("<td>$a = b -$</td> <td>$c$</td>", [True, True]),
+        ("| $a = b$ | $c$ |", [False, False]),
+        ("| $a = b$ | $-c = d$ |", [False, False]),
+        ("$a = b$<sup>2</sup>", [True]),
+    ],
+)
+def test_a_formula_that_may_go_on_is_in_doubt(text, in_doubt, read):
+    assert [bool(math.doubt) for math in read(text).formulas] == in_doubt

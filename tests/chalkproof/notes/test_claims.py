@@ -15,6 +15,11 @@ def test_each_link_is_a_step_on_the_line_of_its_sign(notes):
     assert read.loose == []
 
 
+def test_a_step_is_on_the_line_of_its_sign_and_not_of_what_is_set_over_it(notes):
+    (step,) = notes(REAL + "Claim:\n$$x + x \\overset{\\text{(i)}}\n{=} 2x$$").steps
+    assert step.place.line == 5
+
+
 @pytest.mark.parametrize(
     "text",
     [
