@@ -7,6 +7,7 @@ from derive.analysis import Reduction, has_limit, reduce_limits, without_converg
 from derive.analysis.differentiability import lacking_derivatives
 from derive.analysis.ends import at_closed_ends
 from derive.analysis.integrability import uncertain_moments
+from derive.analysis.pasting import pasted
 from derive.evaluator import Search, equates_optimisers, fine_counterexample, has_easy_witness, search
 from derive.latex import latex
 from derive.outcome import Counterexample, Outcome
@@ -52,6 +53,8 @@ def decide(problem: Problem, patient: bool = True) -> Outcome:
         return Outcome("refuted", reason, reduction.lines, counterexample=found.counterexample)
     if proof is None or (needs and not _attainable(problem, needs, found)):
         return _unproved(problem, found)
+    if patient and needs and (seamless := _proved_in_pieces(stated)):
+        return seamless
     if gap := _unfounded(stated.goal, reduction, needs, found):
         return Outcome("unchecked", gap)
     may_be_empty = _compares_optimisers(problem.goal) and (found.undefined or not found.defined)
@@ -68,6 +71,15 @@ def decide(problem: Problem, patient: bool = True) -> Outcome:
     if missing := missing + (AN_OPTIMISER,) * bool(may_be_empty):
         return replace(proved, verdict="conditional", reason=f"needs {', '.join(missing)}", needs=missing)
     return proved
+
+
+def _proved_in_pieces(problem: Problem) -> Outcome | None:
+    """The prover takes no derivative at a corner, but pieces may meet there without one."""
+    reduction = pasted(problem)
+    if reduction is None or (outcome := decide(reduction.problem)).verdict != "proved":
+        return None
+    used = tuple(dict.fromkeys((*reduction.used, *outcome.used)))
+    return replace(outcome, lines=lambda: reduction.lines + outcome.proof, used=used)
 
 
 def _failure_at_an_end(problem: Problem, needs: tuple[Term, ...]) -> Outcome | None:

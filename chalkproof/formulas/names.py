@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from chalkproof.formulas import inference, unknowns
 from chalkproof.formulas.calls import Factors, derivative_order, derived, used, whole_family
+from chalkproof.formulas.eigenvalues import extreme_eigenvalue
 from chalkproof.formulas.errors import Clash, Undeclared, Unreadable
 from chalkproof.formulas.functions import apply_builtin
 from chalkproof.formulas.indices import is_index_letter, range_domain
@@ -47,6 +48,8 @@ def named(state: State, factors: Factors) -> tuple[Term, Factors]:
     if indicated := indicator(state, head, rest):
         return indicated
     found = find(state, head)
+    if not found and (extreme := extreme_eigenvalue(state, head, rest)):
+        return extreme
     may_be_call = state.plan.infer and bool(rest) and not (found and is_function(found.entry))
     if found and not (may_be_call and _is_reused(state, found.key, head, rest[0])):
         try:

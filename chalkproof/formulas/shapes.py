@@ -130,7 +130,7 @@ def _cancelled(sizes: tuple[Term, Term]) -> tuple[Term, Term]:
     first, second = map(linear, sizes)
     shared = {part: min(count, second[part]) for part, count in first.items() if part in second}
     left, right = (combined(form, shared, -1) for form in (first, second))
-    is_smaller = shared and left and right and min(shared.values()) > 0
+    is_smaller = shared and left and right and min(*first.values(), *second.values()) > 0
     return (ordered(written(left)), ordered(written(right))) if is_smaller else sizes
 
 

@@ -48,8 +48,11 @@ def assume(draft: Draft, clause: Clause) -> None:
     if words.adjectives.properties == {"orthogonal"} and _are_vectors(draft, subject):
         words = replace(words, adjectives=PLAIN, says=words.says | {"orthogonal"})
     if words.lipschitz or words.adjectives.properties & {"smooth", "convex"}:
-        _vet_words_on_functions(draft, clause, subject)
+        is_whole = _vet_words_on_functions(draft, clause, subject)
         draft.weakened = draft.weakened or words.adjectives.domain != REALS
+        if not is_whole:
+            _assume_of_some_members(draft, clause, words, subject)
+            return
     if "concave" not in words.says and _amend_functions(draft, words.adjectives, subject):
         words = replace(words, adjectives=PLAIN)
     if words.adjectives.random and words.says.isdisjoint(("independent", "uncorrelated")):
@@ -67,14 +70,28 @@ def _may_bind_both(draft: Draft, remark: Node, node: Node) -> bool:
     return pair.kind == "relation" and are_alike and second in draft.scope.entries and second in names(node)
 
 
-def _vet_words_on_functions(draft: Draft, clause: Clause, subject: Node) -> None:
-    """Such words are read only of whole functions, and of whole families of them."""
+def _vet_words_on_functions(draft: Draft, clause: Clause, subject: Node) -> bool:
+    """Such words are read only of whole functions. Are they said of all members of each family?"""
     heads = [parts(node, "product")[0] for node in items(subject)]
     members = [head for head in heads if (found := head_of(head, script_names(head))) and found.indices]
     indices = {name for head in members for name in script_names(head)}
     remarks = [remark for remark in clause.remarks if indices.isdisjoint(names(remark))]
-    if members and not speaks_of_all(draft, clause, members) or not all(map(is_unrestricted, remarks)):
+    if not all(map(is_unrestricted, remarks)):
         raise Unreadable("these words are read only if they hold everywhere")
+    return not members or speaks_of_all(draft, clause, members)
+
+
+def _assume_of_some_members(draft: Draft, clause: Clause, words: Description, subject: Node) -> None:
+    """Only their inequalities are assumed, since a declaration speaks of all members."""
+    adjectives = words.adjectives
+    if (
+        words.lipschitz
+        or adjectives.regularity
+        or not (adjectives.constants or "convex" in adjectives.properties)
+    ):
+        raise Unreadable("these words are read only of a whole family")
+    draft.move_to(with_constants(adjectives, draft.scope)[1])
+    assume_words(draft, clause, words, subject)
 
 
 def _are_vectors(draft: Draft, subject: Node) -> bool:

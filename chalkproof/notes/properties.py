@@ -1,11 +1,13 @@
 """Hypotheses in words: a matrix is invertible, a function is convex, a point minimises."""
 
 from dataclasses import replace
+from functools import partial
 
-from chalkproof.formulas.calls import derived
+from chalkproof.formulas.calls import derived, ranges_of
 from chalkproof.formulas.declarations import Adjectives
 from chalkproof.formulas.domains import demands
 from chalkproof.formulas.errors import Undeclared, Unreadable
+from chalkproof.formulas.indices import index
 from chalkproof.formulas.inference import POSITIVE
 from chalkproof.formulas.lookup import find
 from chalkproof.formulas.relations import conjunction, membership
@@ -106,7 +108,7 @@ def lipschitz(function: Node, constant: Node, state: State) -> Term:
     return conjunction(found)
 
 
-def function_of(state: State, node: Node, is_total: bool = True) -> Var | Apply:
+def function_of(state: State, node: Node, is_total: bool = True, may_be_member: bool = False) -> Var | Apply:
     """The function that `f` or `f(x)` names, at a fresh point."""
     head = parts(node, "product")[0]
     found = find(state, head) if scripts(head)[0].kind == "name" else None
@@ -114,13 +116,15 @@ def function_of(state: State, node: Node, is_total: bool = True) -> Var | Apply:
         raise Undeclared(spelling(head), head.span)
     meaning = found.entry.meaning
     shapes = meaning.arguments if isinstance(meaning, Symbol) else [p.shape for p in meaning.parameters]
-    if len(shapes) != 1 or found.indices or found.above != EMPTY or not is_plain_call(node):
+    is_one = not found.indices or may_be_member and isinstance(meaning, Symbol)
+    if len(shapes) != 1 or not is_one or found.above != EMPTY or not is_plain_call(node):
         raise Unreadable(f"${spelling(node)}$ is not a function of one argument", node.span)
     if is_total and found.entry.domain:
         raise Unreadable(f"these words are read only if ${spelling(head)}$ is defined everywhere", node.span)
     state.uses.add(found.key)
     point = (Var(Symbol("u", shapes[0])),)
-    call = Var(meaning, (), point) if isinstance(meaning, Symbol) else Apply(meaning, (), point)
+    indices = tuple(map(partial(index, state), found.indices, ranges_of(meaning)))
+    call = Var(meaning, indices, point) if isinstance(meaning, Symbol) else Apply(meaning, (), point)
     if call.shape != SCALAR:
         raise Unreadable(f"the value of ${spelling(node)}$ is not a number", node.span)
     return call
@@ -143,7 +147,7 @@ def _everywhere(body: Term, *points: Term) -> Term:
 
 def _function_bounds(state: State, adjectives: Adjectives, node: Node, sign: int) -> list[Term]:
     """The standard inequalities of a function that is convex or smooth, or with `sign` -1 concave."""
-    at_u = function_of(state, node)
+    at_u = function_of(state, node, may_be_member=True)
     u, v = at_u.arguments[0], Var(Symbol("v", at_u.arguments[0].shape))
     at_v, step = replace(at_u, arguments=(v,)), build.sub(v, u)
     tangent = build.op("add", at_u, build.op("dot", derived(at_u, 1), step))

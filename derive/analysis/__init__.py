@@ -7,6 +7,7 @@ it, and a named rule, whose side conditions the prover has shown, leads from the
 from dataclasses import dataclass
 
 from derive.analysis.conditioning import by_cases
+from derive.analysis.spectra import with_eigenvalues_named
 from derive.build import op
 from derive.outcome import Line
 from derive.problem import Problem
@@ -56,7 +57,7 @@ def is_smooth_optimum(term: Term) -> bool:
 
 def reduce_limits(problem: Problem) -> Reduction | None:
     """The problem by cases and with the values that can be proved put in, or None if it stays as it is."""
-    restated = by_cases(problem)
+    restated = by_cases(with_eigenvalues_named(problem))
     if restated is not problem:
         return reduce_limits(restated) or Reduction(restated)
     if not any(is_limit(term) or is_smooth_optimum(term) for term in subterms(problem.goal)):

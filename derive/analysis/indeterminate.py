@@ -23,7 +23,7 @@ def indeterminate(approach: Approach, term: Term) -> Term:
 
 
 def _in_one_piece(approach: Approach, term: Term) -> Term:
-    if (piece := resolved(approach.context, term)) == term:
+    if (piece := resolved(approach.context, term, approach.eventually)) == term:
         raise Stuck
     return approach.limit(piece)
 
@@ -94,10 +94,38 @@ def _logarithms_combined(expression: sp.Expr, x: sp.Symbol) -> Iterator[sp.Expr]
 
 
 def _conjugated(expression: sp.Expr, x: sp.Symbol) -> Iterator[sp.Expr]:
-    roots = [part for part in expression.atoms(sp.Pow) if part.exp == sp.S.Half and part.has(x)]
-    if roots and expression.is_Add and len(expression.args) == 2:
-        first, second = expression.args
-        yield sp.expand(first**2 - second**2) / (first - second)
+    for factor in sp.Mul.make_args(expression):
+        if _roots(factor, x) and factor.is_Add and len(factor.args) == 2:
+            first, second = factor.args
+            yield expression / factor * sp.expand(first**2 - second**2) / (first - second)
+
+
+def _roots_cleared(expression: sp.Expr, x: sp.Symbol) -> Iterator[sp.Expr]:
+    """Take the denominators out of each root, as x sqrt(1 + 1/x^2) is sqrt(x^2 + 1)."""
+    halves = {root: sp.fraction(sp.together(root.base)) for root in _roots(expression, x)}
+    cleared = {
+        root: sp.sqrt(top) / sp.sqrt(bottom) for root, (top, bottom) in halves.items() if bottom.has(x)
+    }
+    if cleared:
+        yield sp.expand_mul(expression.xreplace(cleared))
+
+
+def _largest_taken_out(expression: sp.Expr, x: sp.Symbol) -> Iterator[sp.Expr]:
+    """Take x out of each root, or an exponential out of a logarithm."""
+    if roots := _roots(expression, x):
+        yield sp.expand_mul(expression.xreplace({r: x * sp.sqrt(sp.expand(r.base / x**2)) for r in roots}))
+    for logarithm in expression.atoms(sp.log):
+        parts = sp.Add.make_args(logarithm.args[0])
+        scaled = [part.as_coeff_Mul() for part in parts]
+        if len(parts) > 2 or not all(isinstance(growth, sp.exp) for _, growth in scaled):
+            continue
+        for power in (growth.args[0] for _, growth in scaled):
+            rest = sp.Add(*(scale * sp.exp(sp.factor(growth.args[0] - power)) for scale, growth in scaled))
+            yield sp.expand_mul(expression.xreplace({logarithm: power + sp.log(rest)}), deep=False)
+
+
+def _roots(expression: sp.Expr, x: sp.Symbol) -> list[sp.Pow]:
+    return [part for part in expression.atoms(sp.Pow) if part.exp == sp.S.Half and part.has(x)]
 
 
 def _rewritten(approach: Approach, term: Term) -> Term:
@@ -115,7 +143,9 @@ def _rewritten(approach: Approach, term: Term) -> Term:
         return value
 
     rewritings: list[tuple[Rewriting, int]] = [(_cancelled, 0), (_conjugated, 1), (_logarithms_combined, 1)]
+    rewritings += [(_roots_cleared, 0)]
     rewritings += [(_divided_through, 1)] * (approach.point == INFINITY)
+    rewritings += [(_largest_taken_out, 0)]
     for rewriting, depth in rewritings:
         with asking():
             candidates = list(rewriting(expression, finder.x))

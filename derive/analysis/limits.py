@@ -101,6 +101,9 @@ def _function(approach: Approach, term: Op) -> Term:
     result = replace(term, args=values)
     if term.name in CONTINUOUS and approach.context.holds(interior(result, True)):
         return result
+    if term.name == "sqrt" and term.shape == SCALAR and approach.context.sign(values[0]) is None:
+        approach.context.check(op("ge", term.args[0], ZERO))
+        return result
     if term.name not in AT_ZERO or term.shape != SCALAR or approach.context.sign(values[0]) != 0:
         raise Stuck
     relation, value = AT_ZERO[term.name]

@@ -44,10 +44,11 @@ def branches(term: Op) -> list[tuple[Term | None, Term]]:
     return []
 
 
-def resolved(context: Context, term: Term) -> Term:
-    """The term with each piecewise function replaced by its piece, where the context decides which."""
+def resolved(context: Context, term: Term, holds: Callable[[Term], bool] | None = None) -> Term:
+    """The term with each piecewise function replaced by its piece, where `holds` or the context decides."""
     if not isinstance(term, Op):
         return term
-    if branches(term) and (piece := context.attempt(chosen_branch, term, context.holds)):
-        return resolved(context, piece)
-    return map_children(term, lambda part: resolved(context, part))
+    if branches(term) and (piece := context.attempt(chosen_branch, term, holds or context.holds)):
+        return resolved(context, piece, holds)
+    inner = map_children(term, lambda part: resolved(context, part, holds))
+    return resolved(context, inner, holds) if holds and branches(term) and inner != term else inner

@@ -11,6 +11,7 @@ from derive.analysis.indeterminate import indeterminate
 from derive.analysis.integrals import integral_value
 from derive.analysis.limits import by_operands, one_sided
 from derive.analysis.piecewise import resolved
+from derive.analysis.rates import by_sign_of_rate
 from derive.analysis.sequences import written_out
 from derive.analysis.series import closed_sum, series_value
 from derive.build import infinite_sign, num, op
@@ -21,7 +22,9 @@ from derive.walk import map_children
 
 def value_of(context: Context, binder: Bind) -> Term:
     """A finite value is defined wherever the context and its needs hold. Raises `Stuck` or `Diverges`."""
-    value = {"limit": _limit, "sum": _series, "integral": integral_value}[binder.kind](context, binder)
+    value = {"limit": _limit_by_cases, "sum": _series, "integral": integral_value}[binder.kind](
+        context, binder
+    )
     if infinite_sign(value):
         return value
     context.check_defined(value)
@@ -34,6 +37,10 @@ def _series(context: Context, series: Bind) -> Term:
     if series.where:
         raise Stuck
     return series_value(context, replace(series, symbol=k, body=summand))
+
+
+def _limit_by_cases(context: Context, limit: Bind) -> Term:
+    return context.attempt(_limit, context, limit) or by_sign_of_rate(context, limit, _limit)
 
 
 def _limit(context: Context, limit: Bind) -> Term:
