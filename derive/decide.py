@@ -6,6 +6,8 @@ from math import inf
 from derive.analysis import Reduction, has_limit, reduce_limits, without_convergent
 from derive.analysis.differentiability import lacking_derivatives
 from derive.analysis.ends import at_closed_ends
+from derive.analysis.integrability import uncertain_moments
+from derive.analysis.pasting import pasted
 from derive.evaluator import Search, equates_optimisers, fine_counterexample, has_easy_witness, search
 from derive.latex import latex
 from derive.outcome import Counterexample, Outcome
@@ -27,7 +29,10 @@ VETOED = Outcome("unchecked", "internal error: the evaluator contradicts a proof
 
 
 def decide(problem: Problem, patient: bool = True) -> Outcome:
-    """Unless it is `patient`, it seeks no very long proof, and a hard witness only for a short one."""
+    """Unless it is `patient`, it seeks no very long proof, and a hard witness only for a short one.
+
+    Nor does it then ask whether each mean exists.
+    """
     reduction = reduce_limits(problem) or Reduction(problem)
     stated, problem = problem, reduction.problem
     if not (patient or has_easy_witness(problem)):
@@ -48,6 +53,8 @@ def decide(problem: Problem, patient: bool = True) -> Outcome:
         return Outcome("refuted", reason, reduction.lines, counterexample=found.counterexample)
     if proof is None or (needs and not _attainable(problem, needs, found)):
         return _unproved(problem, found)
+    if patient and needs and (seamless := _proved_in_pieces(stated)):
+        return seamless
     if gap := _unfounded(stated.goal, reduction, needs, found):
         return Outcome("unchecked", gap)
     may_be_empty = _compares_optimisers(problem.goal) and (found.undefined or not found.defined)
@@ -59,9 +66,20 @@ def decide(problem: Problem, patient: bool = True) -> Outcome:
     reason = "holds for all values and sizes"
     proved = Outcome("proved", reason, lambda: reduction.lines + proof.lines, used, cases=found.cases)
     missing = tuple(dict.fromkeys(map(latex, (*reduction.needs, *needs))))
+    if patient:
+        missing += tuple(rf"{latex(each)} \text{{ to exist}}" for each in uncertain_moments(stated))
     if missing := missing + (AN_OPTIMISER,) * bool(may_be_empty):
         return replace(proved, verdict="conditional", reason=f"needs {', '.join(missing)}", needs=missing)
     return proved
+
+
+def _proved_in_pieces(problem: Problem) -> Outcome | None:
+    """The prover takes no derivative at a corner, but pieces may meet there without one."""
+    reduction = pasted(problem)
+    if reduction is None or (outcome := decide(reduction.problem)).verdict != "proved":
+        return None
+    used = tuple(dict.fromkeys((*reduction.used, *outcome.used)))
+    return replace(outcome, lines=lambda: reduction.lines + outcome.proof, used=used)
 
 
 def _failure_at_an_end(problem: Problem, needs: tuple[Term, ...]) -> Outcome | None:
