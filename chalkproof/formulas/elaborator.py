@@ -25,6 +25,7 @@ from chalkproof.formulas.syntax import (
     joined,
     parts,
     spelling,
+    unsigned,
 )
 from chalkproof.formulas.tokenizer import MAX_DEPTH
 from chalkproof.formulas.unknowns import opaque
@@ -131,7 +132,7 @@ def _sum(state: State, node: Node) -> Term:
     )
     while pending:
         first, pending = _extended(state, pending, last_use, len(node.children) - len(pending))
-        if is_mark(_unsigned(first), "\\dots"):
+        if is_mark(unsigned(first), "\\dots"):
             terms.append(None)
         else:
             terms.append(
@@ -157,13 +158,9 @@ def _dotted_sum(state: State, terms: list[Term | None], span: Span) -> Term:
     return value
 
 
-def _unsigned(node: Node) -> Node:
-    return _unsigned(node.children[0]) if node.kind == "signed" else node
-
-
 def _has_operator(node: Node) -> bool:
     return any(
-        core(factor).kind == "mark" for term in node.children for factor in parts(_unsigned(term), "product")
+        core(factor).kind == "mark" for term in node.children for factor in parts(unsigned(term), "product")
     )
 
 
@@ -172,7 +169,7 @@ def _extended(
 ) -> tuple[Node, tuple[Node, ...]]:
     """The first term, with the later ones that belong under its big operator, and the terms that are left."""
     first = terms[0]
-    factors = parts(_unsigned(first), "product")
+    factors = parts(unsigned(first), "product")
     for position, factor in enumerate(factors[:-1]):
         if is_mark(core(factor), "\\int") and differential(factors[position + 1 :]) is None:
             return _with_integrand(first, position, terms[1:])
@@ -201,7 +198,7 @@ def _may_take_later_terms(factor: Node, operand: tuple[Node, ...], later: tuple[
 def _comes_again(factors: tuple[Node, ...], later: tuple[Node, ...]) -> bool:
     """Where a later term has the very same operator, the first one has ended."""
     operators = {factor for factor in factors if introduced(factor)}
-    return any(not operators.isdisjoint(parts(_unsigned(term), "product")) for term in later)
+    return any(not operators.isdisjoint(parts(unsigned(term), "product")) for term in later)
 
 
 def _takes_all(state: State, operator: Node, later: tuple[Node, ...]) -> bool:
@@ -244,7 +241,7 @@ def _free_in_terms(node: Node) -> set[str]:
 
 def _with_integrand(first: Node, position: int, later: tuple[Node, ...]) -> tuple[Node, tuple[Node, ...]]:
     for count, term in enumerate(later):
-        factors = parts(_unsigned(term), "product")
+        factors = parts(unsigned(term), "product")
         if cut := differential(factors):
             last = replace(term, children=(joined("product", factors[:cut]),))
             return _regrouped(first, position, (*later[:count], last), factors[cut:]), later[count + 1 :]

@@ -12,7 +12,14 @@ from chalkproof.formulas.heads import head_of
 from chalkproof.formulas.means import rests_on_support, vet_held_laws
 from chalkproof.formulas.parser import parse
 from chalkproof.formulas.quantifiers import Quantified, quantified
-from chalkproof.formulas.relations import conjunction, is_proposition, link, membership, proposition
+from chalkproof.formulas.relations import (
+    conjunction,
+    is_proposition,
+    link,
+    membership,
+    proposition,
+    with_finite_as_defined,
+)
 from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.state import State
 from chalkproof.formulas.syntax import EMPTY, Chain, Node, names
@@ -53,8 +60,8 @@ class Reading:
 
     @property
     def statement(self) -> Term:
-        """The first reading, with its conditions, for all values of its bound symbols."""
-        term = self.goals[0]
+        """The first reading, with its conditions, for all values of its bound symbols, as a fact."""
+        term = with_finite_as_defined(self.goals[0])
         if self.conditions:
             term = build.op("implies", conjunction([fact.statement for fact in self.conditions]), term)
         for symbol in reversed(self.bound):

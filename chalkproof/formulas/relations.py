@@ -13,7 +13,8 @@ from chalkproof.formulas.syntax import Node, is_mark, items, joined, parts, scri
 from chalkproof.formulas.vocabulary import BOTH_SIGNS
 from derive import build
 from derive.build import TRUE
-from derive.terms import SCALAR, ZERO, Domain, Num, Op, Span, Term, Var
+from derive.terms import INFINITY, SCALAR, ZERO, Bind, Domain, Num, Op, Span, Term, Var
+from derive.walk import subterms
 
 UNASSERTED = ("approx", "propto", "sim", "assign", "to", "colon", "subset", "other")
 DEFINITE = {"succeq": "positive_semidefinite", "succ": "positive_definite"}
@@ -21,6 +22,18 @@ DEFINITE = {"succeq": "positive_semidefinite", "succ": "positive_definite"}
 
 def conjunction(terms: Sequence[Term], name: str = "and") -> Term:
     return build.op(name, *terms) if len(terms) > 1 else terms[0] if terms else TRUE
+
+
+def with_finite_as_defined(fact: Term) -> Term:
+    r"""Of `E[X^2] < \infty` an example can show only that it has a value. A series must converge."""
+    match fact:
+        case Op("and", parts):
+            return replace(fact, args=tuple(map(with_finite_as_defined, parts)))
+        case Op("lt", (value, end)) if end == INFINITY and not any(
+            term == INFINITY or isinstance(term, Bind) and term.kind != "sum" for term in subterms(value)
+        ):
+            return replace(fact, name="le", args=(value, value))
+    return fact
 
 
 def is_proposition(node: Node) -> bool:

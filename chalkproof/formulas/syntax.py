@@ -128,6 +128,10 @@ def scripts(node: Node) -> tuple[Node, ...]:
     return node.children if node.kind == "script" else (node, EMPTY, EMPTY)
 
 
+def unsigned(term: Node) -> Node:
+    return unsigned(term.children[0]) if term.kind == "signed" else term
+
+
 def is_mark(node: Node, *texts: str) -> bool:
     return node.kind == "mark" and node.text in texts
 

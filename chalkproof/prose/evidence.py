@@ -84,6 +84,8 @@ def evidence(site: Site, position: int) -> str:
         return "the text puts it forward as an identity"
     if site.is_condition:
         return ""
+    if site.display and framing.WRITING.search(site.lead) and not is_equated and len(letters(left)) > 1:
+        return "the text puts it forward as an identity"
     if not site.display:
         return USUAL_FORM if multiplies_out(left, right) else ""
     if opens_product(left, right):

@@ -20,12 +20,20 @@ from chalkproof.prose.rounding import has_long_decimal, is_rounded
 from chalkproof.prose.selection import body_of, sides
 from derive.evaluator import Sieve
 from derive.outcome import Counterexample
+from derive.terms import Bind, Op
+from derive.walk import free_symbols, subterms
 
 ASSUMPTION_REACH = 500  # characters
+OLD_NAME = "a name that both sides have was defined in another section"
 _SETS_THE_SCENE = re.compile(
-    r"\W*(Now,? )?([Ss]uppose|[Aa]ssume)\W+(now )?(that )?we (have|want|wish|observe|are given)"
+    r"\W*(Now,? |Let's )?([Ss]uppose|[Aa]ssume)\W+(now )?(that )?we (have|want|wish|observe|are given)"
 )
+_BOUNDS = re.compile(r"(?:[\s,.]*\\?[A-Za-z]+\s*(?:[<>]|\\[lg]eq?\b|\\neq?\b)\s*\d+)+[\s,.]*")
+_SMOOTH = ("eq", "add", "neg", "mul", "div", "exp", "dot", "transpose", "trace", "sin", "cos")
 _IN_THOUSANDS = re.compile(r"(?:[-+\s]*[\d.,]+ ?[kKMB])+")
+_NAMING = re.compile(
+    r"[\w' ]{0,8}(?:[Ss]uppose|[Aa]ssume) (?:that )?we (?:use|take|choose) (?:[\w-]+\W+){1,5}"
+)
 _JOINING = re.compile(r"(?:\W|[Ss]uppose|[Aa]ssume|now|that|and|with|where)*")
 
 
@@ -33,16 +41,21 @@ def excuses(found: Interpretation, example: Counterexample | None) -> Iterator[E
     """Why a step that fails may be as its author meant it, in whichever way it is read."""
     step = found.step
     assumptions = [each for each in unread_assumptions(step) if not _SETS_THE_SCENE.match(each)]
-    if (step.remark or assumptions) and not step.is_between_equal_sides:
+    remark = "" if _is_idle_bound(step) else step.remark
+    if (remark or assumptions) and not step.is_between_equal_sides:
         # A remark may say that a term is zero, and then its sign is a matter of taste.
-        leaves = {"constant"} if step.remark else {"sign", "constant", "number", "power"}
-        yield unread(step.remark or assumptions[0], frozenset(leaves if step.is_long_rearrangement else ()))
+        leaves = {"constant"} if remark else {"sign", "constant", "number", "power"}
+        yield unread(remark or assumptions[0], frozenset(leaves if step.is_long_rearrangement else ()))
     if said := step.passage.denial:
         yield Excuse(f'the text may not claim it ("{said[0]}")')
     is_arithmetic = all(map(is_constant, sides(step)))
     around = f"{step.own_words} {step.passage.nearby}"
-    said = liberties.OTHER_RULES.search(around if is_arithmetic else step.own_words)
-    if said := said or liberties.OTHER_ARITHMETIC.search(around):
+    other_goal = liberties.OTHER_GOAL.search(step.own_words)
+    if said := (
+        liberties.OTHER_RULES.search(around if is_arithmetic else step.own_words)
+        or liberties.OTHER_ARITHMETIC.search(around)
+        or (other_goal if other_goal and not step.is_between_equal_sides else None)
+    ):
         yield Excuse(f'the text may not mean it exactly ("{said[0]}")')
     if is_arithmetic and disowning.ABSURDITY.search(step.passage.nearby):
         yield Excuse("it may be the contradiction at which an argument ends")
@@ -89,6 +102,16 @@ def excuses(found: Interpretation, example: Counterexample | None) -> Iterator[E
         yield Excuse("nothing says that it is meant to hold for all values")
 
 
+def _is_idle_bound(step: ProseStep) -> bool:
+    """An equation with no corner and no index that fails somewhere fails on every range."""
+    if step.sign.name != "eq" or not _BOUNDS.fullmatch(step.remark):
+        return False
+    terms = list(subterms(*step.reading.goals))
+    is_smooth = all(term.name in _SMOOTH for term in terms if isinstance(term, Op))
+    has_integer = any(each.domain.integer or each.domain.values for each in free_symbols(*step.reading.goals))
+    return bool(terms) and is_smooth and not has_integer and not any(isinstance(term, Bind) for term in terms)
+
+
 def stale_facts(found: Interpretation) -> Iterator[Excuse]:
     """Why the definitions and equations of this reading may not be the ones that the step rests on."""
     step, selection = found.step, found.selection
@@ -104,7 +127,7 @@ def stale_facts(found: Interpretation) -> Iterator[Excuse]:
         yield Excuse("a name in it was defined for several cases")
     if _carries_an_old_name(found):
         leaves = BLATANT if step.follows in selection.relations else frozenset({"sign"})
-        yield Excuse("a name that both sides have was defined in another section", leaves)
+        yield Excuse(OLD_NAME, leaves)
     if _uses_a_variant(found):
         yield Excuse("the text has its own formula for a standard function")
     if _uses_another_formula(found):
@@ -242,7 +265,11 @@ def unread_assumptions(step: ProseStep) -> list[str]:
         return is_close and (not named or not named.isdisjoint(own))
 
     assumed = (each for each in step.context.unread if each.keyword == "Assume")
-    return [each.markdown for each in assumed if bears_on(each) and not _only_gives_types(each, step)]
+    return [
+        each.markdown
+        for each in assumed
+        if bears_on(each) and not _only_gives_types(each, step) and not _only_defines(each, step)
+    ]
 
 
 def _only_gives_types(sentence: Sentence, step: ProseStep) -> bool:
@@ -250,3 +277,12 @@ def _only_gives_types(sentence: Sentence, step: ProseStep) -> bool:
     typed = {old.math for old in step.knowledge.items if old.kind in ("type", "bound")}
     words = re.sub(r"\$[^$]*\$", " ", sentence.markdown)
     return bool(sentence.formulas) and typed.issuperset(sentence.formulas) and bool(_JOINING.fullmatch(words))
+
+
+def _only_defines(sentence: Sentence, step: ProseStep) -> bool:
+    """As in "assume that we use the squared loss, §", whose words say no more than its formula."""
+    defining = {old.math for old in step.knowledge.items if old.kind == "definition"}
+    words = re.sub(r"\$+[^$]*\$+", " ", sentence.markdown)
+    return (
+        bool(sentence.formulas) and defining.issuperset(sentence.formulas) and bool(_NAMING.fullmatch(words))
+    )

@@ -6,7 +6,7 @@ from chalkproof.checking.repair.edit import Found
 from chalkproof.formulas.errors import Clash
 from chalkproof.formulas.reading import Reading
 from chalkproof.prose.evidence import BETWEEN, FOLLOWS, NEXT_ROW
-from chalkproof.prose.excuses import excuses, stale_facts
+from chalkproof.prose.excuses import OLD_NAME, excuses, stale_facts
 from chalkproof.prose.forms import acted_on
 from chalkproof.prose.granted import if_a_name_is_idle, if_labels, if_positive, if_scale_is_idle, if_symmetric
 from chalkproof.prose.hints import hint_for_failure, hint_for_reading
@@ -134,7 +134,8 @@ def _failed(step: ProseStep, tried: list[Tried], decide: Decide, find_repair: Fi
     for found, failure in _ends(clear):
         kinds = telling_edits(found, fullest, is_settled=len(failures) == len(tried) and not stale[fullest])
         has_facts = found.selection.definitions or found.selection.relations
-        kinds &= left_by([*general, *doubts[found], *(stale[fullest] if has_facts else ())])
+        inherited = (each for each in stale[fullest] if has_facts and each.reason != OLD_NAME)
+        kinds &= left_by([*general, *doubts[found], *inherited])
         symmetric = if_symmetric(found.step)
         granted = filter(None, (symmetric + if_positive(found.step), if_labels(found.step))) if kinds else ()
         if usual := next(

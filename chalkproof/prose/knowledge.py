@@ -14,6 +14,7 @@ from chalkproof.prose.passages import Passage
 Kind = Literal["type", "word", "bound", "definition", "premise", "result", "update", "estimate", "unused"]
 MAX_REMEMBERED = 120
 EXAMPLE_PARAGRAPHS = 3
+FEW_WORDS = 30  # characters
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -114,8 +115,13 @@ class Knowledge:
             old.key for old in found if not any(node.kind in ("matrix", "list") for node in old.tree.walk())
         ]
 
-    def has_redefined(self, keys: Iterable[str]) -> bool:
-        return any(old.is_changed for old in map(self.definition, keys) if old)
+    def has_redefined(self, keys: Iterable[str], passage: Passage) -> bool:
+        """Not counting a definition that stands just before, after which no words have room to change it."""
+        changed = (old for old in map(self.definition, keys) if old and old.is_changed)
+        return any(
+            old.passage.region != passage.region or passage.offset - old.passage.offset > FEW_WORDS
+            for old in changed
+        )
 
     def relations_at(self, passage: Passage) -> list[Known]:
         """Those still in force: a relation lasts for its section, and the values of an example for less."""

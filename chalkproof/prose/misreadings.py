@@ -180,7 +180,7 @@ def _loses_a_function(step: ProseStep) -> bool:
 def _is_operator(name: str, step: ProseStep, described: set[str]) -> bool:
     """Was it taken for a value, but has a factor after it wherever it stands, as in `d(AB) = dA B + A dB`?"""
     entry = step.reading.scope.entries.get(name)
-    if entry is None or not entry.guess:
+    if entry is None or not entry.guess or not any(name in names(side) for side in sides(step)):
         return False
     if isinstance(entry.meaning, Symbol) and (entry.meaning.arguments or name in described):
         return False

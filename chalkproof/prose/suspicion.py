@@ -224,7 +224,7 @@ def _explained_by_form(step: ProseStep, words: str) -> Iterator[str]:
         yield "stray"  # With no prime it is a differential equation.
     if step.is_turned:
         yield from ("transpose", "order")
-    if step.knowledge.has_redefined(mentions(sides(step)[0])):
+    if step.knowledge.has_redefined(mentions(sides(step)[0]), step.passage):
         yield from EXPLAINED_BY.keys() - {"exponent", "transpose"}  # It may have changed again, in words.
     first = step.chain.sides[0].tree
     if first is None or operator_of(first) != "derivative":

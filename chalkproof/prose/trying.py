@@ -51,6 +51,9 @@ def selections(step: ProseStep) -> Iterator[Selection]:
         latest = with_definitions(step, Selection(latest=True), NEAR)
         is_restated = any(old.tree.children[0] == step.left.tree for old in near.definitions)
         ladder.insert(0 if is_restated else 1, latest)
+    own = with_definitions(step, Selection(), 0)
+    if own.definitions and own != near and not _hides_variables(step):
+        yield own  # An earlier section may have had another use for a name that both sides carry along.
     yield from ladder
     richest = ladder[-1] if ladder else near
     related = with_relations(step, richest)

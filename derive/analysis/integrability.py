@@ -1,10 +1,12 @@
-"""Which means exist. A random variable has all its moments, so whatever grows like a polynomial has one."""
+"""Which means exist. All moments are finite, so only a pole can leave a mean without a value.
+
+A moment generating function and a function with no formula are taken to have one, as lectures take them to.
+"""
 
 from collections.abc import Iterable
 
 from derive.analysis.approach import FAR, NEAR
 from derive.analysis.conditioning import is_random
-from derive.analysis.regularity import KINKED, PARTS, SMOOTH_EVERYWHERE, is_whole
 from derive.build import COMPARISONS, MOMENTS, op
 from derive.problem import Problem
 from derive.prover import prove_within
@@ -14,7 +16,6 @@ from derive.walk import children, free_symbols, subterms
 
 BOUNDED = ("sin", "cos", "arctan", "erf", "sign", "indicator")
 FAST = ("gamma", "factorial", "binomial", "inverse")
-PIECEWISE_POLYNOMIAL = (SMOOTH_EVERYWHERE | KINKED | PARTS | {*MOMENTS}) - {"exp"}
 MOST_WORK = 3000  # of the prover, for one bound
 
 
@@ -23,15 +24,15 @@ def uncertain_moments(problem: Problem) -> list[Term]:
     found = _moments(problem.goal)
     if not found:
         return []
-    given, growth = _moments(*(fact.statement for fact in problem.hypotheses)), _Growth(problem)
-    return [moment for moment in found if moment not in given and not growth.has_value(moment)]
+    given, poles = _moments(*(fact.statement for fact in problem.hypotheses)), _Poles(problem)
+    return [moment for moment in found if moment not in given and not poles.has_value(moment)]
 
 
 def _moments(*terms: Term) -> list[Op]:
     return list(dict.fromkeys(t for t in subterms(*terms) if isinstance(t, Op) and t.name in MOMENTS))
 
 
-class _Growth:
+class _Poles:
     """`ends` are the constants that the notes compare anything with, and so are worth trying as bounds."""
 
     def __init__(self, problem: Problem) -> None:
@@ -46,73 +47,64 @@ class _Growth:
 
     def has_value(self, moment: Op) -> bool:
         try:
-            return all(self.is_slow(unfold(part, guarded=False)) for part in moment.args)
+            return all(self.is_tame(unfold(part, guarded=False)) for part in moment.args)
         except CannotSubstitute:
             return False
 
-    def is_slow(self, term: Term) -> bool:
-        """Is it at most a polynomial in the random variables, wherever it is defined?"""
+    def is_tame(self, term: Term) -> bool:
+        """Is it free of poles in the random variables, wherever it is defined?"""
         if _takes_few_values(term) or isinstance(term, Op) and term.name in (*BOUNDED, *MOMENTS):
             return True
-        return self._is_slow_by_parts(term) or isinstance(term, Op) and self._is_bounded(term)
+        return self._is_tame_by_parts(term) or isinstance(term, Op) and self._is_bounded(term)
 
-    def _is_slow_by_parts(self, term: Term) -> bool:
+    def _is_tame_by_parts(self, term: Term) -> bool:
         match term:
-            case Var(symbol, _, arguments) if any(map(is_random, arguments)):
-                is_bounded = symbol.domain.values or symbol.domain.low and symbol.domain.high
-                return bool(is_bounded or symbol.smoothness and all(map(self.is_slow, arguments)))
-            case At(Derivative(Var(symbol, _, (Var(),))), _, point) if symbol.smoothness:
-                return self.is_slow(point)
-            case At() | Derivative():
-                return _is_piecewise_polynomial(term)
+            case Var() | At() | Derivative():
+                return True
             case Op("div", (top, bottom)):
-                return self.is_slow(top) and self._stays_off_zero(bottom)
+                return self.is_tame(top) and self._stays_off_zero(bottom)
             case Op("exp", (power,)):
-                return self._has_bounded_inputs(power) and self.is_slow(power) or self._is_capped(power)
+                return _is_linear(power) and self.is_tame(power) or self._is_capped(power)
             case Op("log", (inside,)):
-                return self._has_slow_logarithm(inside)
+                return self._has_tame_logarithm(inside)
             case Op("pow", (base, power)):
-                if is_random(power) or not self.is_slow(base):
+                if is_random(power) or not self.is_tame(base):
                     return False
                 return self._proves("ge", power, ZERO) or self._stays_off_zero(base)
             case Op("cases", args):
-                return all(map(self.is_slow, (*args[1::2], args[-1])))
+                return all(map(self.is_tame, (*args[1::2], args[-1])))
             case Op(name) if name in FAST:
                 return False
             case Bind(symbol=symbol) if not symbol.domain.integer:
                 return False
-        return all(map(self.is_slow, children(term)))
+        return all(map(self.is_tame, children(term)))
 
     def _stays_off_zero(self, term: Term) -> bool:
-        """Is its reciprocal slow?"""
+        """Is its reciprocal tame?"""
         match term:
             case _ if _takes_few_values(term):
                 return True
             case Op("sqrt" | "neg", (inside,)):
                 return self._stays_off_zero(inside)
             case Op("pow", (base, Num(power))):
-                return self._stays_off_zero(base) if power > 0 else self.is_slow(base)
+                return self._stays_off_zero(base) if power > 0 else self.is_tame(base)
             case Op("mul", factors) if all(factor.shape == SCALAR for factor in factors):
                 return all(map(self._stays_off_zero, factors))
         floors = (NEAR, *self.ends, *_constants(children(term)))
         return any(self._proves("gt", low, ZERO) and self._proves("ge", term, low) for low in floors)
 
-    def _has_slow_logarithm(self, term: Term) -> bool:
+    def _has_tame_logarithm(self, term: Term) -> bool:
         match term:
             case Op("exp", (power,)):
-                return self.is_slow(power)
-            case Op("mul" | "div" | "sqrt", parts) if all(map(self._has_slow_logarithm, parts)):
+                return self.is_tame(power)
+            case Op("mul" | "div" | "sqrt", parts) if all(map(self._has_tame_logarithm, parts)):
                 return True
             case Op("add", parts) if all(self._proves("gt", part, ZERO) for part in parts):
-                if all(map(self._has_slow_logarithm, parts)):
+                if all(map(self._has_tame_logarithm, parts)):
                     return True
             case Bind("sum", body=Op("exp", (power,))):
-                return self.is_slow(power)
-        return self.is_slow(term) and self._stays_off_zero(term)
-
-    def _has_bounded_inputs(self, term: Term) -> bool:
-        inputs = (part for part in subterms(term) if isinstance(part, Var) and part.symbol.random)
-        return all(_takes_few_values(each) or self._is_bounded(each) for each in inputs)
+                return self.is_tame(power)
+        return self.is_tame(term) and self._stays_off_zero(term)
 
     def _is_bounded(self, term: Term) -> bool:
         floors = (op("neg", FAR), *self.ends, *(op("neg", end) for end in self.ends))
@@ -129,6 +121,15 @@ class _Growth:
         return prove_within(Problem(op(relation, term, bound), self.hypotheses), MOST_WORK)[0] is not None
 
 
+def _is_linear(power: Term) -> bool:
+    """In the random variables, as the exponent of a moment generating function is."""
+    random = (part for part in subterms(power) if isinstance(part, Op) and is_random(part))
+    return not any(
+        part.name in ("pow", "exp") or part.name in ("mul", "dot") and sum(map(is_random, part.args)) > 1
+        for part in random
+    )
+
+
 def _constants(terms: Iterable[Term]) -> list[Term]:
     return list(dict.fromkeys(term for term in terms if term.shape == SCALAR and not is_random(term)))
 
@@ -136,25 +137,3 @@ def _constants(terms: Iterable[Term]) -> list[Term]:
 def _takes_few_values(term: Term) -> bool:
     domains = (symbol.domain for symbol in free_symbols(term) if symbol.random)
     return all(domain.values or domain.integer and domain.low and domain.high for domain in domains)
-
-
-def _is_piecewise_polynomial(derivative: Term) -> bool:
-    """Then so are its derivatives, whereas those of a function that is only slow may be fast."""
-    points = {part.symbol for part in subterms(derivative) if isinstance(part, At)}
-
-    def varies(term: Term) -> bool:
-        return is_random(term) or not points.isdisjoint(free_symbols(term))
-
-    def is_allowed(term: Term) -> bool:
-        match term:
-            case Op("pow", (_, Num(value) as power)):
-                return is_whole(power) and value >= 0
-            case Op("div", (_, bottom)):
-                return not varies(bottom)
-            case Op(name):
-                return name in PIECEWISE_POLYNOMIAL
-            case Var(_, _, arguments):
-                return not any(map(varies, arguments))
-        return not isinstance(term, Bind) or term.symbol.domain.integer
-
-    return all(map(is_allowed, filter(varies, subterms(derivative))))

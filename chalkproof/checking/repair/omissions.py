@@ -5,8 +5,8 @@ from itertools import product
 
 from chalkproof.checking.repair.edit import Edit, Kind, Piece, Site, Splice
 from chalkproof.checking.repair.rewriting import OPPOSITE, raised, transposed
-from chalkproof.checking.repair.vocabulary import Vocabulary, is_outermost, named_value, unsigned
-from chalkproof.formulas.syntax import Node, free_names, introduced, names, parts, spelling
+from chalkproof.checking.repair.vocabulary import Vocabulary, is_outermost, named_value
+from chalkproof.formulas.syntax import Node, free_names, introduced, names, parts, spelling, unsigned
 
 
 def missing_named_factor(site: Site, words: Vocabulary) -> Iterator[Edit]:

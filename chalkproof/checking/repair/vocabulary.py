@@ -17,6 +17,7 @@ from chalkproof.formulas.syntax import (
     scripted,
     scripts,
     spelling,
+    unsigned,
 )
 from chalkproof.formulas.vocabulary import DIFFERENTIALS
 from derive.terms import ONE, REALS, SCALAR, SIZES, ZERO, Span, Symbol, Var
@@ -332,10 +333,6 @@ def complemented(node: Node) -> Node | None:
 def is_part_of_name(superscript: Node) -> bool:
     indexed = superscript.kind == "group" and superscript.text == "()"
     return indexed or all(is_mark(part, *ORNAMENTS) for part in parts(superscript, "product"))
-
-
-def unsigned(term: Node) -> Node:
-    return term.children[0] if term.kind == "signed" else term
 
 
 def is_outermost(site: Site) -> bool:

@@ -62,16 +62,19 @@ OTHER_ARITHMETIC = any_of(
 )
 # Even signs are not meant as they usually are.
 OTHER_RULES = any_of(
-    r"by convention|abus\w+|descent direction|up to (?:a |the )?sign",
+    r"by convention|abus\w+|up to (?:a |the )?sign",
     r"flip\w* (?:\w+ ){0,2}(?:signs?|direction|order|kernel|filter|inequality)|signs? (?:\w+ )?flip\w*",
     r"flipped(?! (?:\w+ ){0,2}(?:coins?|heads|tails))",
-    r"(?:equivalent\w*|same as|as well|may|can|instead) (?:\w+ ){0,3}(?:min|max)imi[sz]\w+",
     r"in (?:binary|octal|hex\w*|base|(?:thousand|million|billion)s)|(?:single|double|half) precision",
-    r"floating[ -]point|wraps?|overflow\w*|parity|anti-?commut\w+",
+    r"floating[ -]point|wraps? ?a?round|overflow\w*|parity|anti-?commut\w+",
     r"in (?:per ?cent|degrees)|as a percentage",
     r"in place of the (?:true|exact)|straight-through",
     r"pretend\w*\b(?! (?:to|(?:that )?we) (?:know|knew|observe|ha[vd]))",
     r"(?:even|odd) functions?|§ is (?:even|odd)|(?:skew|anti)-?symmetric",
+)
+# An objective or a gradient may have been exchanged for one that serves as well.
+OTHER_GOAL = any_of(
+    r"descent direction|(?:equivalent\w*|same as|as well|may|can|instead) (?:\w+ ){0,3}(?:min|max)imi[sz]\w+"
 )
 # A function that was defined may have been given another factor.
 NEW_FACTOR = any_of(

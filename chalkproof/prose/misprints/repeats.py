@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from chalkproof.checking.repair.vocabulary import unsigned
 from chalkproof.formulas.declarations import FLIPPED
-from chalkproof.formulas.syntax import Node, is_mark, scripts, spelling
+from chalkproof.formulas.syntax import Node, is_mark, scripts, spelling, unsigned
 from chalkproof.prose.cues import grounds, liberties
 from chalkproof.prose.forms import length
 from chalkproof.prose.misprints.model import Misprint, Written

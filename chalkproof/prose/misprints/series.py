@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from chalkproof.checking.repair.vocabulary import unsigned
 from chalkproof.formulas.inference import EXPECTATIONS, PROBABILITY
 from chalkproof.formulas.syntax import (
     EMPTY,
@@ -16,6 +15,7 @@ from chalkproof.formulas.syntax import (
     scripted,
     scripts,
     spelling,
+    unsigned,
 )
 from chalkproof.prose.cues import grounds
 from chalkproof.prose.misprints.model import Misprint, Written
