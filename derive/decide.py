@@ -8,6 +8,7 @@ from derive.analysis.differentiability import lacking_derivatives
 from derive.analysis.ends import at_closed_ends
 from derive.analysis.integrability import uncertain_moments
 from derive.analysis.pasting import pasted
+from derive.analysis.spectra import has_eigenvalue
 from derive.evaluator import Search, equates_optimisers, fine_counterexample, has_easy_witness, search
 from derive.latex import latex
 from derive.outcome import Counterexample, Outcome
@@ -25,6 +26,7 @@ BEYOND_LIMITS = Outcome(
     "unchecked", "no proof was found, and no case could be evaluated within the limits on numbers and work"
 )
 AN_OPTIMISER = r"\text{an optimiser to exist}"
+NO_EXACT_EIGENVALUES = Outcome("unchecked", "no proof was found, and few examples have exact eigenvalues")
 VETOED = Outcome("unchecked", "internal error: the evaluator contradicts a proof; please report this")
 
 
@@ -52,7 +54,7 @@ def decide(problem: Problem, patient: bool = True) -> Outcome:
         reason = "false at a counterexample"
         return Outcome("refuted", reason, reduction.lines, counterexample=found.counterexample)
     if proof is None or (needs and not _attainable(problem, needs, found)):
-        return _unproved(problem, found)
+        return NO_EXACT_EIGENVALUES if has_eigenvalue(stated.goal) else _unproved(problem, found)
     if patient and needs and (seamless := _proved_in_pieces(stated)):
         return seamless
     if gap := _unfounded(stated.goal, reduction, needs, found):

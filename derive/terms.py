@@ -102,6 +102,7 @@ class Symbol:
     regularity: float = 0
 
 
+SYMMETRIC = frozenset({"symmetric", "positive_definite", "positive_semidefinite", "diagonal"})
 MATRIX_PROPERTIES = (
     "symmetric",
     "invertible",

@@ -8,7 +8,7 @@ from chalkproof.formulas.scripts import raised, rewrapped
 from chalkproof.formulas.state import State
 from chalkproof.formulas.syntax import Node, core, is_group, scripts, spelling
 from derive.analysis.spectra import Kind, eigenvalue, is_plainly_symmetric
-from derive.terms import Term
+from derive.terms import SCALAR, Term
 from derive.unfold import CannotSubstitute, unfold
 
 KINDS: dict[str, Kind] = {"\\max": "max", "\\min": "min", "m a x": "max", "m i n": "min"}
@@ -21,6 +21,8 @@ def extreme_eigenvalue(state: State, head: Node, rest: Factors) -> tuple[Term, F
     if (kind := KINDS.get(spelling(below))) is None:
         return None
     matrix, span = state.term(core(rest[0]).children[0]), (head.span[0], core(rest[0]).span[1])
+    if matrix.shape == SCALAR:
+        return None  # It is a number with that name, before a bracket.
     try:
         is_symmetric = is_plainly_symmetric(unfold(matrix))
     except CannotSubstitute:

@@ -154,6 +154,8 @@ class _Reader:
         draft = Draft(self.context, sentence, region.declared)
         region.sentences.add(sentence)
         try:
+            if doubt := next((math.doubt for math in sentence.formulas if math.doubt), ""):
+                raise Unreadable(f'"{doubt}" may or may not belong to its formula')
             apply_clauses(draft, parse_clauses(phrase, sentence.keyword))
         except Unreadable as error:
             self.context, keys = self.failures.record(sentence, error, self.context)
@@ -165,7 +167,7 @@ class _Reader:
         entries = self.context.scope.entries
         region.amendments += [(key, before, entries[key].origin) for key, before in draft.amended]
         self.notes.sentences.append((section, sentence))
-        if is_partial := phrase.partial or draft.weakened or any(math.doubt for math in sentence.formulas):
+        if is_partial := phrase.partial or draft.weakened:
             self._unread(sentence, "some of its words are not understood", draft.declared)
         return not is_partial
 

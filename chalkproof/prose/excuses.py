@@ -24,7 +24,6 @@ from derive.terms import Bind, Op
 from derive.walk import free_symbols, subterms
 
 ASSUMPTION_REACH = 500  # characters
-OLD_NAME = "a name that both sides have was defined in another section"
 _SETS_THE_SCENE = re.compile(
     r"\W*(Now,? |Let's )?([Ss]uppose|[Aa]ssume)\W+(now )?(that )?we (have|want|wish|observe|are given)"
 )
@@ -127,7 +126,9 @@ def stale_facts(found: Interpretation) -> Iterator[Excuse]:
         yield Excuse("a name in it was defined for several cases")
     if _carries_an_old_name(found):
         leaves = BLATANT if step.follows in selection.relations else frozenset({"sign"})
-        yield Excuse(OLD_NAME, leaves)
+        yield Excuse(
+            "a name that both sides have was defined in another section", leaves, binds_other_readings=False
+        )
     if _uses_a_variant(found):
         yield Excuse("the text has its own formula for a standard function")
     if _uses_another_formula(found):

@@ -6,7 +6,7 @@ from chalkproof.checking.repair.edit import Found
 from chalkproof.formulas.errors import Clash
 from chalkproof.formulas.reading import Reading
 from chalkproof.prose.evidence import BETWEEN, FOLLOWS, NEXT_ROW
-from chalkproof.prose.excuses import OLD_NAME, excuses, stale_facts
+from chalkproof.prose.excuses import excuses, stale_facts
 from chalkproof.prose.forms import acted_on
 from chalkproof.prose.granted import if_a_name_is_idle, if_labels, if_positive, if_scale_is_idle, if_symmetric
 from chalkproof.prose.hints import hint_for_failure, hint_for_reading
@@ -73,15 +73,22 @@ def _by_its_value(step: ProseStep, decide: Decide, find_repair: FindRepair) -> J
     if len(sides(step)) < 2:
         return Judgement(Outcome("unchecked", step.left.error or step.right.error), step)
     tried: list[Tried] = []
+    tested: Judgement | None = None
     for selection in selections(step):
         found, outcome = attempt(step, selection, decide)
         if outcome.verdict == "conditional":
             found, outcome = with_needs_met(step, found, outcome, decide)
         if outcome.verdict == "tested" and found.step.context.hypotheses and outcome.cases < FEW_CASES:
             outcome = Outcome("unchecked", "no proof was found, and few examples meet the earlier equations")
-        if outcome.verdict not in ("refuted", "unchecked"):
+        if outcome.verdict in ("proved", "conditional"):
             return Judgement(outcome, found.step, assumed=found.assumed)
+        if tested:
+            break
+        if outcome.verdict == "tested":  # One more definition may give it a proof.
+            tested = Judgement(outcome, found.step, assumed=found.assumed)
         tried.append((found, outcome))
+    if tested:
+        return tested
     if reused := with_letters_reused(step, tried[0][0], decide):
         if reused[1].verdict != "refuted":
             return Judgement(reused[1], reused[0].step, assumed=reused[0].assumed)
@@ -134,7 +141,7 @@ def _failed(step: ProseStep, tried: list[Tried], decide: Decide, find_repair: Fi
     for found, failure in _ends(clear):
         kinds = telling_edits(found, fullest, is_settled=len(failures) == len(tried) and not stale[fullest])
         has_facts = found.selection.definitions or found.selection.relations
-        inherited = (each for each in stale[fullest] if has_facts and each.reason != OLD_NAME)
+        inherited = (each for each in stale[fullest] if has_facts and each.binds_other_readings)
         kinds &= left_by([*general, *doubts[found], *inherited])
         symmetric = if_symmetric(found.step)
         granted = filter(None, (symmetric + if_positive(found.step), if_labels(found.step))) if kinds else ()

@@ -16,12 +16,14 @@ SELDOM_EXPLAINED = BLATANT | {"exponent", "inverse", "function"}
 class Excuse(NamedTuple):
     """Why a step that fails may be right. It is still suspect if an edit that this `leaves` mends it.
 
-    One that `is_about_calls` leaves no edit of what a function or a derivative acts on.
+    One that `is_about_calls` leaves no edit of what a function or a derivative acts on. One of
+    the fullest reading `binds_other_readings` unless those that leave out its definition are free of it.
     """
 
     reason: str
     leaves: Kinds = frozenset()
     is_about_calls: bool = False
+    binds_other_readings: bool = True
 
 
 def about_calls(reason: str) -> Excuse:

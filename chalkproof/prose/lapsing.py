@@ -1,5 +1,6 @@
 """Whether what the text said of a special case still holds at a later step."""
 
+import re
 from functools import lru_cache
 from typing import Literal
 
@@ -40,10 +41,7 @@ def standing(old: Known, passage: Passage) -> Standing:
     if not since:
         return "holds"
     if old.kind == "definition" and not is_bare(old.tree.children[1]):
-        is_opened = cases.OPENING.search(old.passage.before) and not framing.ASSUMING.search(
-            old.passage.before
-        )
-        is_case = is_opened and not old.passage.before.strip().endswith("for")
+        is_case = _opening(old) and not old.passage.before.strip().endswith("for")
         return "doubtful" if is_case and cases.LEAVING.search(since) else "holds"
     is_equation = old.kind in ("premise", "definition") and old.tree.text == "eq"
     if not is_passing(old):
@@ -75,10 +73,16 @@ def is_passing(old: Known) -> bool:
     before, after = old.passage.before, old.passage.after
     if old.is_example and (cases.USUAL_VALUE.search(before) or cases.NAMES_A_CASE.match(after)):
         return True
-    opening = cases.OPENING.search(before)
-    if opening is None or framing.ASSUMING.search(before):
+    opening = _opening(old)
+    if opening is None:
         return False
     return DISPLAY in after or any(len(words.split()) > 1 for words in (before[: opening.start()], after))
+
+
+def _opening(old: Known) -> re.Match[str] | None:
+    """The "if" or "for" of its sentence, unless that makes an assumption."""
+    before = old.passage.before
+    return None if framing.ASSUMING.search(before) else cases.OPENING.search(before)
 
 
 def _is_pursued(own: Passage, since: str) -> bool:

@@ -2,10 +2,10 @@
 
 from fractions import Fraction
 
-from derive.build import num, op, product
+from derive.build import MOMENTS, num, op, product
 from derive.terms import INFINITY, ONE, ZERO, Num, Op, Symbol, Term
 from derive.unfold import unfold
-from derive.walk import free_symbols
+from derive.walk import free_symbols, map_children
 
 MINUS_INFINITY = op("neg", INFINITY)
 
@@ -61,3 +61,11 @@ def put(term: Term, symbol: Symbol, value: Term) -> Term:
 
 def depends(term: Term, symbol: Symbol) -> bool:
     return symbol in free_symbols(term)
+
+
+def with_part(term: Term, old: Term, new: Term) -> Term:
+    """With `new` for `old`, but not under a binder or a moment, where the names have other values."""
+    if term == old:
+        return new
+    is_plain = isinstance(term, Op) and term.name not in MOMENTS
+    return map_children(term, lambda part: with_part(part, old, new)) if is_plain else term

@@ -4,10 +4,10 @@ A moment generating function and a function with no formula are taken to have on
 """
 
 from collections.abc import Iterable
+from fractions import Fraction
 
-from derive.analysis.approach import FAR, NEAR
 from derive.analysis.conditioning import is_random
-from derive.build import COMPARISONS, MOMENTS, op
+from derive.build import COMPARISONS, MOMENTS, num, op
 from derive.problem import Problem
 from derive.prover import prove_within
 from derive.terms import SCALAR, ZERO, At, Bind, Derivative, Num, Op, Term, Var
@@ -16,6 +16,7 @@ from derive.walk import children, free_symbols, subterms
 
 BOUNDED = ("sin", "cos", "arctan", "erf", "sign", "indicator")
 FAST = ("gamma", "factorial", "binomial", "inverse")
+LARGE, SMALL = num(1000), num(Fraction(1, 1000))  # bounds that are tried besides those in the notes
 MOST_WORK = 3000  # of the prover, for one bound
 
 
@@ -67,6 +68,10 @@ class _Poles:
                 return _is_linear(power) and self.is_tame(power) or self._is_capped(power)
             case Op("log", (inside,)):
                 return self._has_tame_logarithm(inside)
+            case Op("pow", (base, power)) if not is_random(base):
+                return self.is_tame(op("exp", power))
+            case Op("mul", (factor, Op("log", (inside,)))) if inside in _factors(factor):
+                return self.is_tame(factor) and self.is_tame(inside)
             case Op("pow", (base, power)):
                 if is_random(power) or not self.is_tame(base):
                     return False
@@ -84,18 +89,22 @@ class _Poles:
         match term:
             case _ if _takes_few_values(term):
                 return True
+            case Op("exp", (power,)) if self.is_tame(op("exp", op("neg", power))):
+                return True
             case Op("sqrt" | "neg", (inside,)):
                 return self._stays_off_zero(inside)
             case Op("pow", (base, Num(power))):
                 return self._stays_off_zero(base) if power > 0 else self.is_tame(base)
             case Op("mul", factors) if all(factor.shape == SCALAR for factor in factors):
                 return all(map(self._stays_off_zero, factors))
-        floors = (NEAR, *self.ends, *_constants(children(term)))
+        floors = (SMALL, *self.ends, *_constants(children(term)))
         return any(self._proves("gt", low, ZERO) and self._proves("ge", term, low) for low in floors)
 
     def _has_tame_logarithm(self, term: Term) -> bool:
         match term:
             case Op("exp", (power,)):
+                return self.is_tame(power)
+            case Op("pow", (base, power)) if not is_random(base):
                 return self.is_tame(power)
             case Op("mul" | "div" | "sqrt", parts) if all(map(self._has_tame_logarithm, parts)):
                 return True
@@ -107,11 +116,11 @@ class _Poles:
         return self.is_tame(term) and self._stays_off_zero(term)
 
     def _is_bounded(self, term: Term) -> bool:
-        floors = (op("neg", FAR), *self.ends, *(op("neg", end) for end in self.ends))
+        floors = (op("neg", LARGE), *self.ends, *(op("neg", end) for end in self.ends))
         return self._is_capped(term) and any(self._proves("ge", term, low) for low in floors)
 
     def _is_capped(self, term: Term) -> bool:
-        return any(self._proves("le", term, high) for high in (FAR, *self.ends))
+        return any(self._proves("le", term, high) for high in (LARGE, *self.ends))
 
     def _proves(self, relation: str, term: Term, bound: Term) -> bool:
         if term.shape != SCALAR:
@@ -119,6 +128,11 @@ class _Poles:
         if isinstance(term, Num) and isinstance(bound, Num):
             return bool(COMPARISONS[relation](term.value, bound.value))
         return prove_within(Problem(op(relation, term, bound), self.hypotheses), MOST_WORK)[0] is not None
+
+
+def _factors(term: Term) -> list[Term]:
+    is_product = isinstance(term, Op) and term.name in ("mul", "neg")
+    return [factor for part in children(term) for factor in _factors(part)] if is_product else [term]
 
 
 def _is_linear(power: Term) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from derive.analysis import Reduction
-from derive.analysis.arithmetic import depends, minus, put
+from derive.analysis.arithmetic import depends, minus, put, with_part
 from derive.analysis.context import Context, Stuck
 from derive.analysis.piecewise import branches
 from derive.analysis.regularity import regular_where
@@ -45,7 +45,7 @@ def _in_pieces(context: Context, derivative: Derivative, seams: int) -> Term:
     if not (seams and isinstance(condition, Op) and condition.name in SIDES):
         raise Stuck
     _check_continuous(context, minus(*condition.args), derivative.variable.symbol)
-    pieces = [_with_piece(derivative.body, kink, piece) for piece in (first, second)]
+    pieces = [with_part(derivative.body, kink, piece) for piece in (first, second)]
     slopes = [
         _in_pieces(context.given(op(side, *condition.args)), replace(derivative, body=piece), seams - 1)
         for side, piece in zip(SIDES[condition.name], pieces, strict=True)
@@ -87,10 +87,3 @@ def _check_continuous(context: Context, term: Term, x: Symbol) -> None:
     if term.shape != SCALAR or regular_where(moved, anywhere, 0):
         raise Stuck
     context.check_defined(moved)
-
-
-def _with_piece(term: Term, kink: Op, piece: Term) -> Term:
-    if term == kink:
-        return piece
-    is_plain = isinstance(term, Op) and term.name not in MOMENTS
-    return map_children(term, lambda part: _with_piece(part, kink, piece)) if is_plain else term

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from derive.analysis.arithmetic import negated
 from derive.analysis.context import Context, Stuck
-from derive.build import OPPOSITES, num, op
+from derive.build import MOMENTS, OPPOSITES, num, op
 from derive.terms import ONE, SCALAR, ZERO, Op, Term
 from derive.walk import map_children
 
@@ -50,5 +50,6 @@ def resolved(context: Context, term: Term, holds: Callable[[Term], bool] | None 
         return term
     if branches(term) and (piece := context.attempt(chosen_branch, term, holds or context.holds)):
         return resolved(context, piece, holds)
+    holds = None if term.name in MOMENTS else holds  # What holds in the end at each outcome need not at all.
     inner = map_children(term, lambda part: resolved(context, part, holds))
     return resolved(context, inner, holds) if holds and branches(term) and inner != term else inner

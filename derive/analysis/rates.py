@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import sympy as sp
 
+from derive.analysis.arithmetic import with_part
 from derive.analysis.context import Context, Diverges, Stuck
 from derive.analysis.finder import Finder, asking, tidy
 from derive.build import infinite_sign, op
 from derive.latex import latex
 from derive.outcome import Line
-from derive.terms import ZERO, Bind, Op, Term
-from derive.walk import free_symbols, map_children
+from derive.terms import ZERO, Bind, Term
+from derive.walk import free_symbols
 
 
 def by_sign_of_rate(context: Context, limit: Bind, value_of: Callable[[Context, Bind], Term]) -> Term:
@@ -56,11 +57,5 @@ def _without_rate(context: Context, finder: Finder, limit: Bind, rate: sp.Expr) 
         if (slope := rate.diff(name)).is_number and slope != 0:
             variable, root = finder.term(name), finder.term(sp.expand(name - rate / slope))
             context.given(op("eq", finder.term(rate), ZERO)).check(op("eq", variable, root))
-            return _replaced(limit.body, variable, root)
+            return with_part(limit.body, variable, root)
     return limit.body
-
-
-def _replaced(term: Term, old: Term, new: Term) -> Term:
-    if term == old:
-        return new
-    return map_children(term, lambda part: _replaced(part, old, new)) if isinstance(term, Op) else term

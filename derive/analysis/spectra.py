@@ -12,6 +12,7 @@ from derive.terms import (
     REALS,
     SCALAR,
     SIZES,
+    SYMMETRIC,
     Apply,
     At,
     Bind,
@@ -29,7 +30,6 @@ from derive.unfold import CannotSubstitute, unfold
 from derive.walk import free_symbols, map_children, subterms
 
 Kind = Literal["min", "max"]
-SYMMETRIC = ("symmetric", "positive_definite", "positive_semidefinite", "diagonal")
 
 
 def eigenvalue(kind: Kind, matrix: Term) -> Term:
@@ -68,10 +68,14 @@ def _unscaled(term: Term) -> Term:
     return term
 
 
+def has_eigenvalue(*terms: Term) -> bool:
+    return any(map(_matrix_of, subterms(*terms)))
+
+
 def with_eigenvalues_named(problem: Problem) -> Problem:
     """Each is a new name, with the facts that fix it: it has an eigenvector, and it bounds the matrix."""
     statements = [problem.goal, *(fact.statement for fact in (*problem.hypotheses, *problem.lemmas))]
-    if not any(map(_matrix_of, subterms(*statements))):
+    if not has_eigenvalue(*statements):
         return problem
     names = _Names()
 
@@ -109,7 +113,7 @@ class _Names:
         self.facts: list[Fact] = []
 
     def statement(self, term: Term) -> Term:
-        return self.term(unfold(term), frozenset()) if any(map(_matrix_of, subterms(term))) else term
+        return self.term(unfold(term), frozenset()) if has_eigenvalue(term) else term
 
     def term(self, term: Term, varying: frozenset[Symbol]) -> Term:
         matrix = _matrix_of(term)

@@ -99,7 +99,8 @@ EXPLANATION = re.compile(
 )
 JOINERS = re.compile(r"(?:[\s,(§]|where|with|for|all|any|every|and|since|because|as|if|when|is|are)*")
 NEW_CLAUSE = any_of(r"then|thus|hence|therefore|so|we|gives|yields|it follows|such that|which")
-WRITING = re.compile(r"\b(?:can|may) (?:also |now |then )?write\W*$")
+# With no clause before it, which might state a property.
+WRITING = re.compile(r"^\W*(?:note that |with §,? )?we (?:can|may) (?:also |now )?write\W*$")
 STATEMENT_OR_PROOF = re.compile(r"\s*(theorem|lemma|proposition|corollary|claim|proof|solution)\b")
 AFTER_A_PROOF = re.compile(r"\s*(?:remark|example|note|exercise|definition|problem)\b")
 TOMBSTONE = re.compile(r"\s*(?:\\hfill\s*)?\\(?:(?:black)?square|Box|qed)\b|.*(?:[∎□■◻]|\bQ\.?E\.?D\b)")

@@ -66,7 +66,7 @@ OTHER_RULES = any_of(
     r"flip\w* (?:\w+ ){0,2}(?:signs?|direction|order|kernel|filter|inequality)|signs? (?:\w+ )?flip\w*",
     r"flipped(?! (?:\w+ ){0,2}(?:coins?|heads|tails))",
     r"in (?:binary|octal|hex\w*|base|(?:thousand|million|billion)s)|(?:single|double|half) precision",
-    r"floating[ -]point|wraps? ?a?round|overflow\w*|parity|anti-?commut\w+",
+    r"floating[ -]point|wraps?(?! (?:it|this|them|in|up|the|each)\b)|overflow\w*|parity|anti-?commut\w+",
     r"in (?:per ?cent|degrees)|as a percentage",
     r"in place of the (?:true|exact)|straight-through",
     r"pretend\w*\b(?! (?:to|(?:that )?we) (?:know|knew|observe|ha[vd]))",

@@ -26,6 +26,7 @@ from chalkproof.prose.names import calls
 
 NOUNS = {"\\sum": "sum", "\\prod": "product"}
 _EVIDENCE = "as it is written, all its terms are the same"
+_COUNTERS = INDEX_LETTERS | {"s"}
 _NEVER_LABELS = frozenset("ijkl") | {"\\ell"}
 # The subscript of these is a size, as in `\bar x_n`, `\sigma_n` or `I_n`.
 _SIZED = re.compile(r"\\(bar|hat|sigma|mathbb|mathcal|mathrm|mathbf\{[I01])|[Is]$")
@@ -118,7 +119,7 @@ def _adds_equal_terms(operator: Operator, chain: Chain, position: int) -> bool:
 def _meant(operator: Operator, trees: list[Node]) -> str | None:
     """The letter that goes with its limit, that its numerator has, or that nothing in the chain binds."""
     _, below, above = scripts(operator.head)
-    indices = _indices(operator.body) if operator.variable in INDEX_LETTERS else []
+    indices = _indices(operator.body) if operator.variable in _COUNTERS else []
     loose = [name for name in indices if name not in {*operator.outer, *names(below)}]
     elsewhere = _free_outside(operator, trees) | operator.outer
     rebound = {_variable(node) for tree in trees for node in tree.walk()}

@@ -12,6 +12,7 @@ RULES: tuple[Rule, ...] = (
     variables.density_of_another_variable,
     variables.activation_of_another_variable,
     variables.wrong_order,
+    variables.lost_partial,
     repeats.twin_terms,
     repeats.twin_conditions,
     series.wrong_number,

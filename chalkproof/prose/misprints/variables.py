@@ -28,6 +28,8 @@ from chalkproof.prose.names import calls, is_standard, letters
 _VARIABLES = frozenset("xyzt")
 _GAUSSIANS = ("\\mathcal{N}", "N")
 _ACTIVATIONS = ("\\sigma", "\\tanh", "g", "\\phi")
+_RECTIFIER = re.compile(r"\\max \\?[({](?:0,\w|\w,0)\\?[)}]")
+_PARAMETER = re.compile(r"[abwxz]|\\(?:alpha|beta|theta|phi|mu|lambda)")
 _ESTIMATE = re.compile(r"\\hat\{(.*)\}|(.*)\^\*")
 
 
@@ -75,7 +77,7 @@ def wrong_marginal(side: Written) -> Iterator[Misprint]:
             each for given in densities for each in _drawn(Node("list", ",", given)) if each.kind == "name"
         }
         kept = [each for each in drawn if plain(each.text) not in _all_letters(side.defined)]
-        if variable in _drawn(subject) and len(kept) == 1 and kept[0].text.islower():
+        if variable in drawn and variable in _drawn(subject) and len(kept) == 1 and kept[0].text.islower():
             reason = (
                 f"it takes out ${variable.text}$, which the left side has, and leaves ${kept[0].text}$ in"
             )
@@ -98,7 +100,8 @@ def wrong_optimised(side: Written) -> Iterator[Misprint]:
     if estimate and rest and is_mark(core(first), "\\argmin", "\\argmax") and len(introduced(first)) == 1:
         own, meant = plain(introduced(first)[0]), plain(estimate[1] or estimate[2])
         written = _all_letters(*rest)
-        is_absent = not any(own in each for each in written)
+        # A capital is a set, and an index may run over the entries of a vector.
+        is_absent = not any(own in each for each in written) and _PARAMETER.fullmatch(own)
         if is_absent and meant in written and not _may_be_tied(meant, own, side):
             reason = f"it optimises over ${own}$, but has ${meant}$ in it and no ${own}$"
             yield Misprint(first, reason, "as it is written, it optimises a constant")
@@ -122,7 +125,10 @@ def activation_of_another_variable(side: Written) -> Iterator[Misprint]:
     r"""As in `\sigma(z) = 1 / (1 + e^{-x})`."""
     (function, argument), used = _call(side.defined), letters(side.tree)
     is_logistic = side.tree.kind == "frac" and not {"e", "\\exp"}.isdisjoint(names(side.tree.children[1]))
-    is_activation = is_logistic and function.text in _ACTIVATIONS or is_standard_call(side.defined)
+    is_rectifier = bool(_RECTIFIER.fullmatch(spelling(side.tree)))
+    is_activation = (
+        (is_logistic or is_rectifier) and function.text in _ACTIVATIONS or is_standard_call(side.defined)
+    )
     is_bare = side.tree.kind != "name" and all(scripts(node)[1] == EMPTY for node in side.tree.walk())
     if is_activation and argument.kind == "name" and len(used) == 1 and is_bare:
         own, (other,) = plain(argument.text), used
@@ -151,6 +157,23 @@ def wrong_order(side: Written) -> Iterator[Misprint]:
         ):
             reason = r"a derivative by two variables has $\partial$ above, and not $\partial^2$"
             yield Misprint(above[0], reason, "as it is written, its order is both 1 and 2")
+
+
+def lost_partial(side: Written) -> Iterator[Misprint]:
+    r"""As in `\frac{\partial h}{w}`, where the formula has other derivatives in full."""
+    fractions = (node.children for tree in side.trees for node in tree.walk() if node.kind == "frac")
+    has_others = any(
+        all(is_mark(parts(half, "product")[0], "\\partial") for half in each) for each in fractions
+    )
+    for top, bottom in (node.children for node in side.tree.walk() if has_others and node.kind == "frac"):
+        is_change = len(top.children) == 2 and is_mark(top.children[0], "\\partial")
+        if (
+            is_change
+            and core(top.children[1]).kind == core(bottom).kind == "name"
+            and not is_standard(core(bottom).text)
+        ):
+            reason = r"a derivative has $\partial$ above, and none below"
+            yield Misprint(bottom, reason, "the other derivatives of the formula have both")
 
 
 def _call(tree: Node) -> tuple[Node, Node]:

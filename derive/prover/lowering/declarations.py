@@ -7,12 +7,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from derive.prover.normal.polynomial import Head, constant
-from derive.terms import MATRIX_PROPERTIES, ONE, At, Op, Symbol, Term, Var
+from derive.terms import MATRIX_PROPERTIES, ONE, SYMMETRIC, At, Op, Symbol, Term, Var
 
 if TYPE_CHECKING:
     from derive.prover.lowering.reader import Reader
-
-SYMMETRIC = ("symmetric", "positive_definite", "positive_semidefinite", "diagonal")
 
 
 def conjuncts(term: Term) -> Iterator[Term]:

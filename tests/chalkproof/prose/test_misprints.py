@@ -7,6 +7,11 @@ MISPRINTS = {
     r"s_k = \frac{e^{z_k}}{\sum_j e^{z_k}}": "the sum runs over $j$, but has $k$ in it and no $j$",
     r"H = \sum_x \sum_x p(x, y)": "two sums in a row run over $x$",
     r"J = \sum_y g(y) - \sum_x p(y)": "the sum runs over $x$, but has $y$ in it and no $x$",
+    r"P_t = \sum_{s=0}^t r_t": "the sum runs over $s$, but has $t$ in it and no $s$",
+    r"g(a) = \max\{0, u\}": "the function of $a$ has $u$ in its formula and no $a$",
+    r"d = \frac{\partial L}{\partial h} \frac{\partial h}{w}": (
+        r"a derivative has $\partial$ above, and none below"
+    ),
     r"G(y) = \int_0^y g(t) \, dy": "the integral runs over $y$, but has $t$ in it and no $y$",
     r"p(a) = \int p(a \mid w) p(w) \, da": "it takes out $a$, which the left side has, and leaves $w$ in",
     r"q(u) = \sum_u q(u, v)": "it takes out $u$, which the left side has, and leaves $v$ in",
@@ -51,6 +56,8 @@ MEANT = [
     r"$$g = E[h(x_1, X_2, \dots, X_n)]$$",
     r"$$s = \begin{cases} 1 & p = 1/2 \\ -1 & p = 1/2 \end{cases}$$",
     r"The restricted model is $$y = w_0 + w_1 a + w_1 b + w_3 c$$",
+    r"$$\hat\theta = \arg\max_\Theta L(\theta)$$",
+    r"$$P(A) = \sum_A p(\omega)$$",
     r"$$h = (s_0, a_1, \dots, a_t)$$",
 ]
 
