@@ -51,15 +51,15 @@ def inferred_clash(found: Interpretation) -> bool:
     has_types = any(old.kind == "type" for old in found.declared)
     is_careful = has_types or transposed_names(*written)
     error = _clash(found)
+    if any(is_mark(node, "\\cdot") for node in _involved(found.step, error)):
+        return False  # It may be an inner product.
     if error and error.broadcast:  # NumPy multiplies a vector by a matrix, but then nobody transposes it.
         is_fixed = has_types or has_derivative(sides(found.step)[0])
         is_telling = error.place == "a product" or error.place == "a relation" and is_fixed
         has_dots = any(is_mark(node, "\\cdot") for tree in written for node in tree.walk())
         is_elsewhere = bool(found.step.knowledge.transposed or transposed_names(*written)) and not has_dots
         return is_telling and bool(transposed_names(*sides(found.step)) or is_elsewhere)
-    return bool(is_careful and error) and not any(
-        is_mark(node, "\\cdot") for node in _involved(found.step, error)
-    )
+    return bool(is_careful and error)
 
 
 def _clash(found: Interpretation) -> Clash | None:
