@@ -26,6 +26,10 @@ class Conditionals:
     def run(self, command: Token, stream: Stream) -> bool:
         """Carry out a command if it is a switch, or a conditional whose answer is known."""
         name = command.text
+        if name == "\\IfBooleanTF":
+            star, starred, plain = (stream.argument() for _ in range(3))
+            stream.push(starred if star else plain)
+            return True
         if name == "\\newif":
             if not ANSWERS.search(switch := text_of(stream.argument())):
                 self.switches[switch] = False

@@ -12,15 +12,19 @@ Body = tuple[str, ...]
 
 @dataclass(frozen=True, slots=True)
 class Parameter:
-    """An optional argument has a `default`, and a delimited one ends at `closer`."""
+    """An optional argument has a `default`, and a delimited one ends at `closer`. A star may be left out."""
 
     default: Body | None = None
     closer: str = ""
+    is_star: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Macro:
-    """A call begins with `opener`, may have a star if `starred`, and is not expanded again if `final`."""
+    """A call begins with `opener`, may have a star if `starred`, and is not expanded again if `final`.
+
+    A loop over letters does nothing once its argument is what it `stops_at`.
+    """
 
     body: Body
     parameters: tuple[Parameter, ...] = ()
@@ -28,6 +32,7 @@ class Macro:
     starred: bool = False
     final: bool = False
     takes_overlay: bool = False
+    stops_at: str = ""
 
 
 Macros = dict[str, Macro]
@@ -40,8 +45,8 @@ RESERVED = frozenset(
         r"\(\)\[\]\,\;\:\!\{\}\frac\textcolor\color\caption\footnote\underbrace\overbrace\overset\stackrel"
     )
 )
-# Only TeX itself can run a body that branches or builds names.
-_PROGRAM = re.compile(r"\\(if(?!f$).*|.*@.*|expandafter|csname|futurelet|foreach|loop|IfValue.*|IfNoValue.*)")
+# Only TeX itself can run a body that branches.
+_PROGRAM = re.compile(r"\\(if(?!f$).*|.*@.*|expandafter|futurelet|foreach|loop|IfValue.*|IfNoValue.*)")
 # The signs of TeX's own symbol font that a style file may give a second name.
 _SYMBOL_FONT = {'"00': "-", '"21': "\\to", '"28': "\\Leftarrow", '"29': "\\Rightarrow", '"2C': "\\iff"}
 
@@ -54,7 +59,19 @@ def _store(macros: Macros, name: str, macro: Macro) -> None:
     body = macro.body
     if body[:1] == ("\\ifmmode",) and "\\else" in body:
         macro = Macro(("\\ensuremath", "{", *body[1 : body.index("\\else")], "}"), macro.parameters)
-    if any(_PROGRAM.fullmatch(text) for text in macro.body):
+    shown = [text for text in body if not is_blank(text)]
+    is_loop = {*shown[:4]} == {"\\ifx", name, "#1", "\\else"} and shown[-3:] == [
+        "\\expandafter",
+        name,
+        "\\fi",
+    ]
+    if is_loop:
+        macro = Macro((*shown[4:-3], name), macro.parameters, stops_at=name)
+    followed = zip(macro.body, (*macro.body[1:], ""), strict=False)
+    if any(
+        _PROGRAM.fullmatch(text) and (text != "\\expandafter" or after not in DEFINERS)
+        for text, after in followed
+    ):
         macros.pop(name, None)
     elif name[:1] == "\\" and name not in RESERVED:
         macros[name] = macro
@@ -139,8 +156,11 @@ def _paired_delimiter_with_body(stream: Stream, macros: Macros) -> None:
 def _document_command(stream: Stream, macros: Macros) -> None:
     name, signature, body = _name(stream), text_of(stream.argument()), _body(stream.argument())
     kinds = re.findall(r"O\s*\{(.*?)\}|(\S)", signature.replace("+", ""))
-    if all(letter in ("", "m", "o") for _, letter in kinds):
-        parameters = (Parameter(None if letter == "m" else split(default)) for default, letter in kinds)
+    if all(letter in ("", "m", "o", "s") for _, letter in kinds):
+        parameters = (
+            Parameter(None if letter == "m" else split(default), is_star=letter == "s")
+            for default, letter in kinds
+        )
         _store(macros, name, Macro(body, tuple(parameters)))
 
 

@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from chalkproof.documents.alphabets import BUILDERS
 from chalkproof.documents.conditionals import Conditionals
 from chalkproof.documents.definitions import DEFINERS, Macro, Macros, Parameter
 from chalkproof.documents.model import Message, Source
 from chalkproof.documents.overlays import take_overlay
 from chalkproof.documents.stream import Stream
-from chalkproof.documents.tokens import Token, split
+from chalkproof.documents.tokens import Token, split, text_of
 
 MAX_TOKENS_PER_CALL = 50_000
 MAX_TOKENS_PER_DOCUMENT = 5_000_000
@@ -54,9 +55,18 @@ class Expander:
                 self.define(token, stream)
             elif token.text == "\\global":
                 self._is_global = True
-            elif not (self.conditionals.run(token, stream) or self._switch_environment(token, stream)):
+            elif not (self.run(token, stream) or self._switch_environment(token, stream)):
                 return token
         return None
+
+    def run(self, token: Token, stream: Stream) -> bool:
+        """Follow a conditional, or what may define macros under names that it builds. Is it either?"""
+        macro = self.macros.get(token.text)
+        if macro and (macro.stops_at or not BUILDERS.keys().isdisjoint(macro.body)):
+            self.call(macro, token, stream)
+            return True
+        builder = BUILDERS.get(token.text)
+        return builder(token, stream) if builder else self.conditionals.run(token, stream)
 
     def open_group(self, is_argument: bool = False) -> None:
         """The braces of an argument confine no definition."""
@@ -100,6 +110,8 @@ class Expander:
             stream.take(text)
         overlay = take_overlay(stream) if macro.takes_overlay else None
         taken = [_argument(parameter, stream) for parameter in macro.parameters]
+        if macro.stops_at and text_of(taken[0][0]) in (macro.stops_at, ""):
+            return
         end = max([name.end, *(last.end for _, last in taken if last and last.source is name.source)])
         whole = name._replace(end=end)
         arguments = [
@@ -145,6 +157,8 @@ def is_frame(environment: str) -> bool:
 
 
 def _argument(parameter: Parameter, stream: Stream) -> tuple[list[Token], Token | None]:
+    if parameter.is_star:
+        return stream.argument_with_end() if stream.next_shown() == "*" else ([], None)
     if parameter.default is not None:
         return stream.option_with_end() or ([], None)
     if parameter.closer:

@@ -90,7 +90,7 @@ class LatexReader(TextReader):
             ):
                 self.commands[token.text](token, stream)
             else:
-                self.expander.conditionals.run(token, stream)
+                self.expander.run(token, stream)
 
     def _read_any_macros(self, source: Source) -> None:
         if DEFINITION.search(source.text) or re.search(r"\\(input|usepackage|newtheorem)", source.text):

@@ -32,6 +32,7 @@ from chalkproof.prose.trying import (
     with_integrands_compared,
     with_letters_reused,
     with_needs_met,
+    with_one_definition,
 )
 from derive.latex import latex
 from derive.outcome import Outcome
@@ -89,6 +90,10 @@ def _by_its_value(step: ProseStep, decide: Decide, find_repair: FindRepair) -> J
         tried.append((found, outcome))
     if tested:
         return tested
+    for selection in with_one_definition(step, [found for found, _ in tried]):
+        found, outcome = attempt(step, selection, decide)
+        if outcome.verdict in ("proved", "conditional"):
+            return Judgement(outcome, found.step, assumed=found.assumed)
     if reused := with_letters_reused(step, tried[0][0], decide):
         if reused[1].verdict != "refuted":
             return Judgement(reused[1], reused[0].step, assumed=reused[0].assumed)

@@ -53,6 +53,8 @@ def inferred_clash(found: Interpretation) -> bool:
     error = _clash(found)
     if any(is_mark(node, "\\cdot") for node in _involved(found.step, error)):
         return False  # It may be an inner product.
+    if notation.SAID_TO_BE_A_ROW.search(found.step.passage.earlier):
+        return False
     if error and error.broadcast:  # NumPy multiplies a vector by a matrix, but then nobody transposes it.
         is_fixed = has_types or has_derivative(sides(found.step)[0])
         is_telling = error.place == "a product" or error.place == "a relation" and is_fixed

@@ -34,6 +34,7 @@ from derive.terms import Op, Term
 from derive.walk import free_symbols, subterms
 
 Decide = Callable[[Problem], Outcome]
+MOST_TO_PART = 4  # definitions
 ANYWHERE = 1_000_000
 RANKED_DIFFERENTLY = "the two objectives prefer different points"
 Tried = tuple[Interpretation, Outcome]
@@ -64,6 +65,15 @@ def selections(step: ProseStep) -> Iterator[Selection]:
         yield far
     if probability.phrases(step):
         yield Selection(probability_rules=True)
+
+
+def with_one_definition(step: ProseStep, readings: list[Interpretation]) -> Iterator[Selection]:
+    """Where several could not be read together, as when one is an old use of a letter."""
+    spoilt = next((each.selection for each in readings if each.step.reading.error), Selection())
+    if 1 < len(spoilt.definitions) <= MOST_TO_PART and not spoilt.relations and not _hides_variables(step):
+        yield from (
+            Selection((old,)) for old in spoilt.definitions if step.passage.distance(old.passage) <= NEAR
+        )
 
 
 def _hides_variables(step: ProseStep) -> bool:

@@ -25,6 +25,7 @@ OWN_RANGE = any_of(
     r"(?:first|second|last|other|left|right)(?:-hand)? sum (?:runs|ranges|goes|is taken|is) over"
 )
 LAYOUT = any_of(r"layout|rows?|convention|jacobian")
+SAID_TO_BE_A_ROW = re.compile(r"§ ?(?:\(|,? (?:is|be|as) )(?:an? |the )?row vector|row vectors? §")
 # Shapes that seem to clash may be meant to fit.
 RESHAPING = any_of(
     r"append\w*|augment\w*|pad(?:s|ded|ding)?|flatten\w*|reshap\w+|vectori[sz]ed as",

@@ -178,3 +178,26 @@ def test_only_what_is_typeset_is_read(text, formulas):
 
 def test_displays_in_two_columns_stay_apart(formulas):
     assert formulas(r"\[ a = b \] \column{5cm} \[ -c \]", "notes.tex") == ["a = b", "-c"]
+
+
+@pytest.mark.parametrize(
+    "preamble",
+    [
+        r"\foreach \x in {A,...,Z}{\expandafter\xdef\csname c\x\endcsname{\noexpand\mathcal{\x}}}",
+        r"\newcommand{\one}[1]{\csdef{c#1}{\mathcal{#1}}} \forcsvlist{\one}{G, H}",
+        r"\def\each#1{\ifx\each#1\else\one{#1}\expandafter\each\fi}"
+        r"\def\one#1{\expandafter\def\csname c#1\endcsname{\mathcal{#1}}} \each FGHI\each",
+    ],
+)
+def test_a_loop_defines_a_macro_for_each_letter(preamble, formulas):
+    assert formulas(rf"{preamble} $\cH$", "notes.tex") == [r"\mathcal{H}"]
+    assert formulas(r"\usepackage{own} $\cH$", "notes.tex", {"own.sty": preamble}) == [r"\mathcal{H}"]
+
+
+def test_a_loop_over_letters_that_lacks_its_end_stops(formulas):
+    assert formulas(r"\def\each#1{\ifx\each#1\else\expandafter\each\fi} {\each AB} $a$", "notes.tex") == ["a"]
+
+
+def test_a_star_picks_the_branch_of_a_document_command(formulas):
+    pair = r"\NewDocumentCommand{\pair}{smm}{\IfBooleanTF{#1}{[#2,#3]}{(#2,#3)}}"
+    assert formulas(pair + r"$\pair{a}{b} + \pair*{c}{d}$", "notes.tex") == ["(a,b) + [c,d]"]
