@@ -28,7 +28,7 @@ class Conditionals:
         name = command.text
         if name == "\\IfBooleanTF":
             star, starred, plain = (stream.argument() for _ in range(3))
-            stream.push(starred if star else plain)
+            stream.push(starred if text_of(star) == "*" else plain)
             return True
         if name == "\\newif":
             if not ANSWERS.search(switch := text_of(stream.argument())):

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from chalkproof.documents.stream import Stream
 from chalkproof.documents.tokens import Token, is_blank, split, text_of
+from chalkproof.formulas.vocabulary import GREEK
 
 Body = tuple[str, ...]
 
@@ -36,6 +37,7 @@ class Macro:
 
 
 Macros = dict[str, Macro]
+_STAR = Parameter(("\\BooleanFalse",), is_star=True)
 
 # The reader gives these their usual meaning, whatever a style file does to their looks.
 RESERVED = frozenset(
@@ -43,10 +45,13 @@ RESERVED = frozenset(
         r"\begin\end\section\subsection\subsubsection\chapter\paragraph\frametitle\frame\item\label\ref\eqref"
         r"\input\include\usepackage\newcommand\renewcommand\def\let\left\right\\\pause\only\alert\par\tag\text"
         r"\(\)\[\]\,\;\:\!\{\}\frac\textcolor\color\caption\footnote\underbrace\overbrace\overset\stackrel"
+        r"\expandafter\csname"
     )
 )
-# Only TeX itself can run a body that branches.
-_PROGRAM = re.compile(r"\\(if(?!f$).*|.*@.*|expandafter|futurelet|foreach|loop|IfValue.*|IfNoValue.*)")
+# Only TeX itself can run a body that branches, or that builds names other than to define them.
+_BUILDING = ("\\expandafter", "\\csname")
+_GREEK_BY_NAME = re.compile(rf"\\csname\s*({'|'.join(name[1:] for name in sorted(GREEK))})\\endcsname")
+_PROGRAM = re.compile(r"\\(if(?!f$).*|.*@.*|futurelet|foreach|loop|IfValue.*|IfNoValue.*)")
 # The signs of TeX's own symbol font that a style file may give a second name.
 _SYMBOL_FONT = {'"00': "-", '"21': "\\to", '"28': "\\Leftarrow", '"29': "\\Rightarrow", '"2C': "\\iff"}
 
@@ -67,11 +72,10 @@ def _store(macros: Macros, name: str, macro: Macro) -> None:
     ]
     if is_loop:
         macro = Macro((*shown[4:-3], name), macro.parameters, stops_at=name)
-    followed = zip(macro.body, (*macro.body[1:], ""), strict=False)
-    if any(
-        _PROGRAM.fullmatch(text) and (text != "\\expandafter" or after not in DEFINERS)
-        for text, after in followed
-    ):
+    is_defining = any(text in DEFINERS or text == "\\csdef" for text in macro.body)
+    if "\\csname" in macro.body and not is_defining:
+        macro = replace(macro, body=split(_GREEK_BY_NAME.sub(r"\\\1 ", "".join(macro.body))))
+    if any(_PROGRAM.fullmatch(text) or text in _BUILDING and not is_defining for text in macro.body):
         macros.pop(name, None)
     elif name[:1] == "\\" and name not in RESERVED:
         macros[name] = macro
@@ -158,7 +162,7 @@ def _document_command(stream: Stream, macros: Macros) -> None:
     kinds = re.findall(r"O\s*\{(.*?)\}|(\S)", signature.replace("+", ""))
     if all(letter in ("", "m", "o", "s") for _, letter in kinds):
         parameters = (
-            Parameter(None if letter == "m" else split(default), is_star=letter == "s")
+            _STAR if letter == "s" else Parameter(None if letter == "m" else split(default))
             for default, letter in kinds
         )
         _store(macros, name, Macro(body, tuple(parameters)))
@@ -172,7 +176,9 @@ def _new_environment(stream: Stream, macros: Macros) -> None:
 
 
 DEFINERS: dict[str, Callable[[Stream, Macros], None]] = {
-    **dict.fromkeys(("\\newcommand", "\\renewcommand", "\\DeclareRobustCommand"), _new_command),
+    **dict.fromkeys(
+        ("\\newcommand", "\\renewcommand", "\\DeclareRobustCommand", "\\newrobustcmd"), _new_command
+    ),
     **dict.fromkeys(("\\def", "\\gdef", "\\edef", "\\xdef"), _def),
     **dict.fromkeys(("\\NewDocumentCommand", "\\RenewDocumentCommand"), _document_command),
     **dict.fromkeys(("\\newenvironment", "\\renewenvironment"), _new_environment),

@@ -62,11 +62,12 @@ class Expander:
     def run(self, token: Token, stream: Stream) -> bool:
         """Follow a conditional, or what may define macros under names that it builds. Is it either?"""
         macro = self.macros.get(token.text)
-        if macro and (macro.stops_at or not BUILDERS.keys().isdisjoint(macro.body)):
+        is_building = macro and not BUILDERS.keys().isdisjoint(macro.body) and stream.next_shown() == "{"
+        if macro and (macro.stops_at or is_building):
             self.call(macro, token, stream)
             return True
         builder = BUILDERS.get(token.text)
-        return builder(token, stream) if builder else self.conditionals.run(token, stream)
+        return builder(token, stream, self.macros) if builder else self.conditionals.run(token, stream)
 
     def open_group(self, is_argument: bool = False) -> None:
         """The braces of an argument confine no definition."""

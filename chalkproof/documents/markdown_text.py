@@ -56,6 +56,7 @@ _ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&", "&nbsp;": "~"}
 _QUOTE_MARKS = r"(?<=\n)[ \t]*(?:>[ \t]?)+"
 # After a formula a script may be the mark of a footnote. A link or the ending of an ordinal is no part of it.
 _SCRIPTS_AFTER = re.compile(r"(?:<(su[pb])>(?!(?:st|nd|rd|th)<)[-+−*\w(), ]{1,12}</\1>){1,2}")
+_ENDS_IN_POWER = re.compile(r"\^(?:\w|\\[A-Za-z]+|\{[^{}]*\})\s*$")
 _SCRIPT_TAG = re.compile(r"\$?<(/?su[pb])>")
 _BRACES = {"sup": "^{", "sub": "_{", "/sup": "}", "/sub": "}"}
 MAX_SEARCH = 100_000  # characters between the delimiters of a formula
@@ -94,7 +95,8 @@ class TextReader:
             self.label(match["label"], of_formula=match["labelled"] == "eqlabel")
         elif group := "inline" if match["inline"] else "quoted" if match["quoted"] else "":
             self.has_single_dollars = True
-            if match["inline"] and (script := _SCRIPTS_AFTER.match(text.text, match.end())):
+            is_open = match["inline"] and not _ENDS_IN_POWER.search(match["inline"])
+            if is_open and (script := _SCRIPTS_AFTER.match(text.text, match.end())):
                 whole = (match.start(), script.end())
                 self.formula(text, whole, (match.start(group), script.end()), False, doubt=script[0])
                 return script.end()

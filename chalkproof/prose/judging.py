@@ -27,12 +27,12 @@ from chalkproof.prose.trying import (
     differing_inside,
     held_fixed,
     holds_as_once_assumed,
+    holds_by_one_definition,
     inside_its_operator,
     selections,
     with_integrands_compared,
     with_letters_reused,
     with_needs_met,
-    with_one_definition,
 )
 from derive.latex import latex
 from derive.outcome import Outcome
@@ -74,26 +74,17 @@ def _by_its_value(step: ProseStep, decide: Decide, find_repair: FindRepair) -> J
     if len(sides(step)) < 2:
         return Judgement(Outcome("unchecked", step.left.error or step.right.error), step)
     tried: list[Tried] = []
-    tested: Judgement | None = None
     for selection in selections(step):
         found, outcome = attempt(step, selection, decide)
         if outcome.verdict == "conditional":
             found, outcome = with_needs_met(step, found, outcome, decide)
         if outcome.verdict == "tested" and found.step.context.hypotheses and outcome.cases < FEW_CASES:
             outcome = Outcome("unchecked", "no proof was found, and few examples meet the earlier equations")
-        if outcome.verdict in ("proved", "conditional"):
+        if selection.is_partial and outcome.verdict != "refuted":
+            continue  # A matrix whose definition was left out may have been taken for a number.
+        if outcome.verdict not in ("refuted", "unchecked"):
             return Judgement(outcome, found.step, assumed=found.assumed)
-        if tested:
-            break
-        if outcome.verdict == "tested":  # One more definition may give it a proof.
-            tested = Judgement(outcome, found.step, assumed=found.assumed)
         tried.append((found, outcome))
-    if tested:
-        return tested
-    for selection in with_one_definition(step, [found for found, _ in tried]):
-        found, outcome = attempt(step, selection, decide)
-        if outcome.verdict in ("proved", "conditional"):
-            return Judgement(outcome, found.step, assumed=found.assumed)
     if reused := with_letters_reused(step, tried[0][0], decide):
         if reused[1].verdict != "refuted":
             return Judgement(reused[1], reused[0].step, assumed=reused[0].assumed)
@@ -163,6 +154,9 @@ def _failed(step: ProseStep, tried: list[Tried], decide: Decide, find_repair: Fi
         repair = _telling_repair(found.step, kinds, decide, find_repair)
         if repair and holds_as_once_assumed(step, found.selection, decide):
             reason = "it holds under an earlier assumption"
+            break
+        if repair and holds_by_one_definition(step, [each for each, _ in tried], decide):
+            reason = "it may rest on definitions that could not be read together"
             break
         if repair and not (spares_calls and _edits_a_call(found.step, repair)):
             return Judgement(failure, found.step, found.step.evidence or BETWEEN, repair, found.assumed)

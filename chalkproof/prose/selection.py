@@ -38,7 +38,7 @@ class Selection:
 
     With `latest`, a name stands for the last formula that was derived for it, not the one that defined it.
     No type is inferred from the side that is `distrusted`. With `lasting`, words and bounds never expire,
-    and doubtful cases count.
+    and doubtful cases count. One that `is_partial` leaves out definitions in force, and so proves nothing.
     """
 
     definitions: tuple[Known, ...] = ()
@@ -49,6 +49,7 @@ class Selection:
     probability_rules: bool = False
     distrusted: Node | None = None
     lasting: bool = False
+    is_partial: bool = False
 
 
 def sides(step: ProseStep) -> list[Node]:

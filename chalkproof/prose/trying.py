@@ -34,7 +34,6 @@ from derive.terms import Op, Term
 from derive.walk import free_symbols, subterms
 
 Decide = Callable[[Problem], Outcome]
-MOST_TO_PART = 4  # definitions
 ANYWHERE = 1_000_000
 RANKED_DIFFERENTLY = "the two objectives prefer different points"
 Tried = tuple[Interpretation, Outcome]
@@ -52,8 +51,8 @@ def selections(step: ProseStep) -> Iterator[Selection]:
         latest = with_definitions(step, Selection(latest=True), NEAR)
         is_restated = any(old.tree.children[0] == step.left.tree for old in near.definitions)
         ladder.insert(0 if is_restated else 1, latest)
-    own = with_definitions(step, Selection(), 0)
-    if own.definitions and own != near and not _hides_variables(step):
+    own = with_definitions(step, Selection(is_partial=True), 0)
+    if own.definitions and own.definitions != near.definitions and not _hides_variables(step):
         yield own  # An earlier section may have had another use for a name that both sides carry along.
     yield from ladder
     richest = ladder[-1] if ladder else near
@@ -67,13 +66,11 @@ def selections(step: ProseStep) -> Iterator[Selection]:
         yield Selection(probability_rules=True)
 
 
-def with_one_definition(step: ProseStep, readings: list[Interpretation]) -> Iterator[Selection]:
+def holds_by_one_definition(step: ProseStep, readings: list[Interpretation], decide: Decide) -> bool:
     """Where several could not be read together, as when one is an old use of a letter."""
     spoilt = next((each.selection for each in readings if each.step.reading.error), Selection())
-    if 1 < len(spoilt.definitions) <= MOST_TO_PART and not spoilt.relations and not _hides_variables(step):
-        yield from (
-            Selection((old,)) for old in spoilt.definitions if step.passage.distance(old.passage) <= NEAR
-        )
+    single = [Selection((old,)) for old in spoilt.definitions] if len(spoilt.definitions) > 1 else []
+    return any(attempt(step, each, decide)[1].verdict in ("proved", "conditional") for each in single)
 
 
 def _hides_variables(step: ProseStep) -> bool:

@@ -69,7 +69,7 @@ class _Poles:
             case Op("log", (inside,)):
                 return self._has_tame_logarithm(inside)
             case Op("pow", (base, power)) if not is_random(base):
-                return self.is_tame(op("exp", power))
+                return _is_linear(power) and self.is_tame(power)
             case Op("mul", (factor, Op("log", (inside,)))) if inside in _factors(factor):
                 return self.is_tame(factor) and self.is_tame(inside)
             case Op("pow", (base, power)):

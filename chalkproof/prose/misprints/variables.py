@@ -148,13 +148,8 @@ def wrong_order(side: Written) -> Iterator[Misprint]:
         )
         is_mixed = len(bottom.children) == 4 and list(bottom.children[::2]) == below
         is_first = len(above) == 1 and parts(top, "product")[0] is above[0]
-        if (
-            is_mixed
-            and is_first
-            and not any(
-                is_group(each, "()") and each.children[0].kind == "list" for each in top.children[1:2]
-            )
-        ):
+        has_list = any(each.kind == "list" for group in top.children[1:2] for each in group.children[:1])
+        if is_mixed and is_first and not has_list:
             reason = r"a derivative by two variables has $\partial$ above, and not $\partial^2$"
             yield Misprint(above[0], reason, "as it is written, its order is both 1 and 2")
 
@@ -166,12 +161,14 @@ def lost_partial(side: Written) -> Iterator[Misprint]:
         all(is_mark(parts(half, "product")[0], "\\partial") for half in each) for each in fractions
     )
     for top, bottom in (node.children for node in side.tree.walk() if has_others and node.kind == "frac"):
-        is_change = len(top.children) == 2 and is_mark(top.children[0], "\\partial")
-        if (
-            is_change
-            and core(top.children[1]).kind == core(bottom).kind == "name"
-            and not is_standard(core(bottom).text)
-        ):
+        changed = (
+            core(top.children[1])
+            if len(top.children) == 2 and is_mark(top.children[0], "\\partial")
+            else EMPTY
+        )
+        # A change may be relative to its own quantity, or shared out among `n`.
+        is_divisor = is_standard(core(bottom).text) or bottom.text in (changed.text, *"nmNM")
+        if changed.kind == core(bottom).kind == "name" and not is_divisor:
             reason = r"a derivative has $\partial$ above, and none below"
             yield Misprint(bottom, reason, "the other derivatives of the formula have both")
 

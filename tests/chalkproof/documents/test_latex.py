@@ -199,5 +199,10 @@ def test_a_loop_over_letters_that_lacks_its_end_stops(formulas):
 
 
 def test_a_star_picks_the_branch_of_a_document_command(formulas):
-    pair = r"\NewDocumentCommand{\pair}{smm}{\IfBooleanTF{#1}{[#2,#3]}{(#2,#3)}}"
+    pair = r"\NewDocumentCommand{\pair}{smm}{\IfBooleanTF#1{[#2,#3]}{(#2,#3)}}"
     assert formulas(pair + r"$\pair{a}{b} + \pair*{c}{d}$", "notes.tex") == ["(a,b) + [c,d]"]
+
+
+def test_a_built_name_replaces_neither_a_greek_letter_nor_a_macro(formulas):
+    loop = r"\def\mw{k} \newcommand{\one}[1]{\csdef{m#1}{\mathbf{#1}}} \forcsvlist{\one}{u,v,w}"
+    assert formulas(loop + r"$\mu + \mv + \mw$", "notes.tex") == [r"\mu + \mathbf{v} + k"]

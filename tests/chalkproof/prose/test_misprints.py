@@ -58,6 +58,7 @@ MEANT = [
     r"The restricted model is $$y = w_0 + w_1 a + w_1 b + w_3 c$$",
     r"$$\hat\theta = \arg\max_\Theta L(\theta)$$",
     r"$$P(A) = \sum_A p(\omega)$$",
+    r"$$\frac{\partial \log Z}{\partial b} \partial b = \frac{\partial Z}{Z}$$",
     r"$$h = (s_0, a_1, \dots, a_t)$$",
 ]
 
