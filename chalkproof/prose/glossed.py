@@ -86,7 +86,8 @@ def _would_vary(use: Var, operator: Term, gloss: Gloss) -> bool:
         return is_said and variable not in free_symbols(use) and not use.symbol.domain.integer
     assert isinstance(operator, Bind)
     is_inside = use.symbol in free_symbols(operator.body) and operator.kind != "forall"
-    return gloss.kind == "varying" and is_inside and operator.symbol not in free_symbols(use)
+    is_said = gloss.kind == "varying" or gloss.kind == "computed" and stem(operator.symbol) in gloss.sources
+    return is_said and is_inside and operator.symbol not in free_symbols(use)
 
 
 def _commutes_by_guess(symbols: list[Symbol], step: Step) -> bool:

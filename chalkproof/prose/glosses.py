@@ -11,7 +11,7 @@ from chalkproof.formulas.statements import split
 from chalkproof.formulas.syntax import Node, core, is_group, is_mark, items, parts, scripts
 from chalkproof.notes.model import Gloss, GlossKind
 from chalkproof.prose.cues import natures
-from chalkproof.prose.names import letters
+from chalkproof.prose.names import LETTER, letters
 from chalkproof.prose.passages import INLINE, Passage
 from chalkproof.prose.wording import is_subject
 
@@ -31,8 +31,15 @@ def glosses_in_force(around: dict[Math, Passage]) -> dict[Math, tuple[Gloss, ...
     said = deque(
         (around[math], gloss)
         for at, math in enumerate(formulas)
-        if not math.display and not math.error and len(math.text) < LONGEST_MENTION
-        for gloss in _glosses(math, around[math], _rest_of_sentence(formulas[at : at + 4], around))
+        if not math.error
+        for gloss in (
+            *(
+                _glosses(math, around[math], _rest_of_sentence(formulas[at : at + 4], around))
+                if _is_mention(math)
+                else ()
+            ),
+            *_of_unread_definition(math),
+        )
     )
     current: list[tuple[Passage, Gloss]] = []
     found = {}
@@ -45,6 +52,25 @@ def glosses_in_force(around: dict[Math, Passage]) -> dict[Math, tuple[Gloss, ...
             lasting = (gloss for place, gloss in current if _lasts(gloss, place, passage))
             found[math] = tuple(dict.fromkeys((*lasting, *_on_operations(math, passage))))
     return found
+
+
+def _is_mention(math: Math) -> bool:
+    return not math.display and len(math.text) < LONGEST_MENTION
+
+
+def _of_unread_definition(math: Math) -> Iterator[Gloss]:
+    """A name whose formula could not be read may vary with each letter in it."""
+    for chain in split(math.text) if "=" in math.text else ():
+        head, body = chain.sides[0].tree, chain.sides[-1]
+        if (
+            head
+            and head.kind == "name"
+            and [sign.name for sign in chain.signs] == ["eq"]
+            and body.tree is None
+        ):
+            written = re.sub(r"\\text\w*\{[^{}]*\}", " ", math.text[slice(*body.span)])
+            for name in letters(head):
+                yield Gloss("computed", name, frozenset(LETTER.findall(written)) - {name})
 
 
 def _rest_of_sentence(formulas: list[Math], around: dict[Math, Passage]) -> list[Math]:

@@ -25,7 +25,16 @@ from chalkproof.prose.cues import framing
 from chalkproof.prose.evidence import is_variant
 from chalkproof.prose.forms import has_derivative, is_bare, is_zero
 from chalkproof.prose.knowledge import Kind, Knowledge, Known
-from chalkproof.prose.names import PI, is_constant, is_phrase, letters, mentions, subject, transposed_names
+from chalkproof.prose.names import (
+    LETTER,
+    PI,
+    is_constant,
+    is_phrase,
+    letters,
+    mentions,
+    subject,
+    transposed_names,
+)
 from chalkproof.prose.passages import Passage
 from chalkproof.prose.roles import Role
 from chalkproof.prose.wording import (
@@ -41,7 +50,6 @@ from chalkproof.prose.wording import (
 INDEX = Node("name", "i")
 _USED_SIGNS = {"eq", "define", "in", "colon", "to", "assign", "approx", "implies", "iff", *FLIPPED}
 BARRED = re.compile(r"\\(?:bar|overline)\{.+\}")
-_LETTER = re.compile(r"\\(?:mathbf|boldsymbol|vec)\{\\?\w+\}|\\[A-Za-z]+|[A-Za-z]")
 
 
 def relation(left: Node, sign: str, *others: Node) -> Node:
@@ -78,7 +86,7 @@ class Learner:
         if transposed := transposed_names(*(side.tree for side in chain.sides if side.tree)):
             self.knowledge = replace(self.knowledge, transposed=self.knowledge.transposed | transposed)
         if signs and tree is None or not set(signs) <= _USED_SIGNS or tree and _is_perpendicular(tree):
-            written = frozenset(map(plain, _LETTER.findall(self.math.text[slice(*chain.span)])))
+            written = frozenset(map(plain, LETTER.findall(self.math.text[slice(*chain.span)])))
             unused = Known("unused", str(self.passage.offset), EMPTY, self.math, self.passage, written)
             self.knowledge = self.knowledge.adding(unused)
         if "approx" in signs and (first := chain.sides[0].tree):

@@ -32,6 +32,7 @@ from derive.terms import Symbol
 _STANDARD = re.compile(
     r"[eI]|\\(pi|infty|Gamma|(mathrm|mathbf|mathbb)\{[deI01]\}|operatorname\{(tr|Tr|trace|diag|sign|sgn|erf)\})"
 )
+LETTER = re.compile(r"\\(?:mathbf|boldsymbol|vec)\{\\?\w+\}|\\[A-Za-z]+|[A-Za-z]")
 PI = "\\pi"
 _SQUARED = ("\\sigma", "\\hat{\\sigma}", "s", "R", "r", "\\chi")
 

@@ -80,7 +80,7 @@ SAMENESS = any_of(r"identical\w*|i\.?i\.?d|equal(?:ly)?|same|share[sd]?|tied|uni
 ONE_TERM = any_of(
     r"single|only|online|stochastic\w*|sgd|contribut\w+|one (?:\w+ )?(?:example|sample|point|term)"
 )
-EQUAL_TERMS = any_of(r"(?:the|have|has) same|equal (?!to)\w+|constant|copies|times")
+EQUAL_TERMS = any_of(r"(?:the|have|has) same|equal (?!to)\w+|constant|frozen|copies|times")
 GATHERING = any_of(
     r"zero|vanish\w*|cancel\w*|twice|doubl\w+|itself|same|identical\w*|cop(?:y|ies)",
     r"equal (?!to)\w+|coincid\w+|plug\w*|substitut\w+|setting|put(?:ting)?|insert\w*|evaluat\w+",
