@@ -50,7 +50,6 @@ RESERVED = frozenset(
 )
 # Only TeX itself can run a body that branches, or that builds names other than to define them.
 _BUILDING = ("\\expandafter", "\\csname")
-_GREEK_BY_NAME = re.compile(rf"\\csname\s*({'|'.join(name[1:] for name in sorted(GREEK))})\\endcsname")
 _PROGRAM = re.compile(r"\\(if(?!f$).*|.*@.*|futurelet|foreach|loop|IfValue.*|IfNoValue.*)")
 # The signs of TeX's own symbol font that a style file may give a second name.
 _SYMBOL_FONT = {'"00': "-", '"21': "\\to", '"28': "\\Leftarrow", '"29': "\\Rightarrow", '"2C': "\\iff"}
@@ -74,11 +73,19 @@ def _store(macros: Macros, name: str, macro: Macro) -> None:
         macro = Macro((*shown[4:-3], name), macro.parameters, stops_at=name)
     is_defining = any(text in DEFINERS or text == "\\csdef" for text in macro.body)
     if "\\csname" in macro.body and not is_defining:
-        macro = replace(macro, body=split(_GREEK_BY_NAME.sub(r"\\\1 ", "".join(macro.body))))
+        macro = replace(macro, body=_with_greek_named(macro.body))
     if any(_PROGRAM.fullmatch(text) or text in _BUILDING and not is_defining for text in macro.body):
         macros.pop(name, None)
     elif name[:1] == "\\" and name not in RESERVED:
         macros[name] = macro
+
+
+def _with_greek_named(body: Body) -> Body:
+    at = body.index("\\csname")
+    inside = [text for text in body[at + 1 : at + 4] if not is_blank(text)]
+    if inside[1:2] != ["\\endcsname"] or f"\\{inside[0]}" not in GREEK:
+        return body
+    return (*body[:at], f"\\{inside[0]}", *body[body.index("\\endcsname", at) + 1 :])
 
 
 def _name(stream: Stream) -> str:

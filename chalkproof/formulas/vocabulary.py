@@ -79,6 +79,8 @@ SYNONYMS = _synonyms(
         "\\left": r"\mleft",
         "\\right": r"\mright",
         "\\mathcal": r"\symcal",
+        "\\mathrm": r"\symup",
+        "\\mathsf": r"\symsfup",
         "\\\\": r"\cr \newline",
         "\\overset": r"\stackrel",
         "\\land": r"\wedge ∧",

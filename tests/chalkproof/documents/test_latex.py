@@ -206,3 +206,8 @@ def test_a_star_picks_the_branch_of_a_document_command(formulas):
 def test_a_built_name_replaces_neither_a_greek_letter_nor_a_macro(formulas):
     loop = r"\def\mw{k} \newcommand{\one}[1]{\csdef{m#1}{\mathbf{#1}}} \forcsvlist{\one}{u,v,w}"
     assert formulas(loop + r"$\mu + \mv + \mw$", "notes.tex") == [r"\mu + \mathbf{v} + k"]
+
+
+def test_a_loop_may_run_over_the_names_of_greek_letters(formulas):
+    loop = r"\newcommand{\one}[1]{\csdef{v#1}{\bm{\csname#1\endcsname}}} \forcsvlist{\one}{xi,nought}"
+    assert formulas(loop + r"$\vxi + \vnought$", "notes.tex") == [r"\bm{\xi} + \vnought"]
