@@ -9,7 +9,7 @@ NO_SYMMETRY = re.compile(
 )
 SYMMETRIC_NOUNS = any_of(r"hessian|covariance|precision|kernel|gram")
 SYMMETRY = any_of(
-    r"hat matrix",
+    r"the hat",
     SYMMETRIC_NOUNS.pattern,
     r"\w*symmetric|symmetry|commut\w+|project\w+",
     r"diagonal(?! (?:of|entr|elem|term))|(?:either|any) order",
