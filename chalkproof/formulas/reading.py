@@ -77,7 +77,7 @@ def read_link(chain: Chain, position: int, scope: Scope, infer: bool = False) ->
     first, name, second = left.tree, chain.signs[position].name, right.tree
     if approach := chain.signs[position].approach:
         first, name = _limit_of(first, approach), "eq"
-    roots = [side.tree for side in chain.sides if side.tree] if infer else [first, second]
+    roots = chain.trees if infer else [first, second]
     reading = read_with(lambda state: link(state, first, name, second), roots, chain.conditions, scope, infer)
     if name not in IMPLICATIONS.values() or len(reading.goals) != 1:
         return reading

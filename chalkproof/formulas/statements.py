@@ -67,7 +67,7 @@ def proposition(chain: Chain) -> Node:
     for side in chain.sides:
         if side.tree is None:
             raise Unreadable(side.error, side.span)
-    trees = [side.tree for side in chain.sides if side.tree]
+    trees = chain.trees
     signs = [sign.name for sign in chain.signs]
     if signs and signs[0] in ("or", *words.IMPLICATIONS.values()):
         links = [joined("logic", trees[k : k + 2], sign) for k, sign in enumerate(signs)]
@@ -299,9 +299,9 @@ def _is_range(chain: Chain, before: Chain) -> bool:
     signs, last = [sign.name for sign in chain.signs], chain.sides[-1].tree
     if signs == ["in"] and before.signs[0].name != "in" or signs == ["eq"] and last and _is_listing(last):
         return True
-    nodes = [node for side in before.sides if side.tree for node in side.tree.walk()]
+    nodes = [node for tree in before.trees for node in tree.walk()]
     indices = {name for node in nodes for name in names(scripts(node)[1])}
-    trees = [side.tree for side in chain.sides if side.tree]
+    trees = chain.trees
     is_indexed = any(tree.kind == "name" and tree.text in indices for tree in trees)
     return is_indexed and bool(signs) and "eq" not in signs
 
@@ -314,7 +314,7 @@ def _is_listing(node: Node) -> bool:
 
 def _is_bound(chain: Chain) -> bool:
     """An inequality on a bare name, such as `x > 0`, may be a statement or a condition on the one before."""
-    trees = [side.tree for side in chain.sides if side.tree]
+    trees = chain.trees
     bare = [tree.children[0] if tree.kind == "group" else tree for tree in trees]
     is_inequality = all(sign.name in ("ne", "lt", "le", "gt", "ge") for sign in chain.signs)
     return is_inequality and any(scripts(item)[0].kind == "name" for tree in bare for item in items(tree))

@@ -94,6 +94,11 @@ class Chain:
     def span(self) -> Span:
         return self.sides[0].span[0], self.sides[-1].span[1]
 
+    @property
+    def trees(self) -> list[Node]:
+        """Those of the sides that could be read."""
+        return [side.tree for side in self.sides if side.tree]
+
     def rewritten(self, change: Callable[[Node], Node]) -> Chain:
         """With the tree of each side changed, also in the chains on the sides of an arrow."""
 

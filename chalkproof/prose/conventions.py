@@ -25,7 +25,7 @@ _SLOPE = re.compile(r"(?<![\w\\{])([fgh]|\\(?:phi|varphi|sigma|psi))' \(")
 
 def with_conventions(learner: Learner, chain: Chain) -> Knowledge:
     """What is known so far, and what only this chain takes for granted."""
-    nodes = [node for side in chain.sides if side.tree for node in side.tree.walk()]
+    nodes = [node for tree in chain.trees for node in tree.walk()]
     knowledge = learner.knowledge
     implied = (
         *_sample_means(learner, chain, nodes),
@@ -91,7 +91,7 @@ def _gaussian_sizes(knowledge: Knowledge, chain: Chain) -> Iterator[str]:
     if not found:
         return
     typed = {letter for old in knowledge.items if old.kind == "type" for letter in old.letters}
-    is_free = typed.isdisjoint(letters(*(side.tree for side in chain.sides if side.tree)))
+    is_free = typed.isdisjoint(letters(*chain.trees))
     for size, matrix in sorted(found) if is_free else ():
         # Beside a Sigma, an N is more likely the number of points.
         if not knowledge.definition(matrix) and not (size == "N" and "Sigma" in matrix):

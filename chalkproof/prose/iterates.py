@@ -31,7 +31,7 @@ _OF_LAYERS = (*"abhwzW", "\\delta")
 
 def with_upper_indices(chains: list[Chain]) -> list[Chain]:
     """The chains, with brackets around each superscript that is an index."""
-    nodes = [node for chain in chains for side in chain.sides if side.tree for node in side.tree.walk()]
+    nodes = [node for chain in chains for tree in chain.trees for node in tree.walk()]
     counted = [node for node in nodes if _counter(node)]
     families = {core(node).text for node in counted if _is_member(node, nodes, chains)}
     if not families:

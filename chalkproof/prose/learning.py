@@ -59,7 +59,7 @@ def relation(left: Node, sign: str, *others: Node) -> Node:
 
 
 def whole(chain: Chain) -> Node | None:
-    trees = [side.tree for side in chain.sides if side.tree]
+    trees = chain.trees
     if len(trees) < len(chain.sides):
         return None
     signs = " ".join(sign.name for sign in chain.signs)
@@ -83,7 +83,7 @@ class Learner:
         """Learn from a chain that only says what its names are. Is it one?"""
         tree = whole(chain)
         signs = [sign.name for sign in chain.signs]
-        if transposed := transposed_names(*(side.tree for side in chain.sides if side.tree)):
+        if transposed := transposed_names(*chain.trees):
             self.knowledge = replace(self.knowledge, transposed=self.knowledge.transposed | transposed)
         if signs and tree is None or not set(signs) <= _USED_SIGNS or tree and _is_perpendicular(tree):
             written = frozenset(map(plain, LETTER.findall(self.math.text[slice(*chain.span)])))

@@ -184,7 +184,7 @@ def _is_operator(name: str, step: ProseStep, described: set[str]) -> bool:
         return False
     if isinstance(entry.meaning, Symbol) and (entry.meaning.arguments or name in described):
         return False
-    nodes = [node for side in step.chain.sides if side.tree for node in side.tree.walk()]
+    nodes = [node for tree in step.chain.trees for node in tree.walk()]
     pairs = (pair for node in nodes if node.kind == "product" for pair in pairwise(node.children))
     no_operands = bound_names(*sides(step)) | {"\\sum"}
     leading = [factor for factor, operand in pairs if operand.text not in no_operands]

@@ -55,7 +55,7 @@ def role(site: Site, position: int) -> Role:
 
 def _is_range(chain: Chain) -> bool:
     """Inequalities among bare names and numbers, as in `1 < i < n`, say where the names lie."""
-    trees = [side.tree for side in chain.sides if side.tree]
+    trees = chain.trees
     are_bare = all(subject(tree) or is_constant(tree) for tree in trees) and not all(map(is_constant, trees))
     has_call = any(tree.kind == "product" and not is_constant(tree) for tree in trees)
     return are_bare and not has_call and all(sign.name in FLIPPED for sign in chain.signs)

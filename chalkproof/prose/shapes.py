@@ -47,7 +47,7 @@ def _has_numbered_size(shape: Shape) -> bool:
 
 def inferred_clash(found: Interpretation) -> bool:
     """Do shapes clash, some of them inferred, for an author who does write types or transposes?"""
-    written = [side.tree for side in found.step.chain.sides if side.tree] + trees(found.step, found.selection)
+    written = found.step.chain.trees + trees(found.step, found.selection)
     has_types = any(old.kind == "type" for old in found.declared)
     is_careful = has_types or transposed_names(*written)
     error = _clash(found)

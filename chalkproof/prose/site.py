@@ -54,7 +54,7 @@ class Site:
     def _goes_on_from_previous(self) -> bool:
         if not self.display or self.previous is None:
             return False
-        named = letters(*(side.tree for side in self.chain.sides if side.tree)) - {"I"}
+        named = letters(*self.chain.trees) - {"I"}
         return bool(
             framing.GOING_ON.fullmatch(self.lead)
             or framing.NAMED_RESULT.search(self.lead)

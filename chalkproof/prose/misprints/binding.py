@@ -56,7 +56,8 @@ def wrong_index(side: Written) -> Iterator[Misprint]:
             found = Misprint(operator.head, reason, _EVIDENCE)
         else:
             continue
-        yield from () if grounds.EQUAL_TERMS.search(side.site.passage.nearby) else (found,)
+        if not grounds.EQUAL_TERMS.search(side.site.passage.nearby):
+            yield found
 
 
 def _variable(factor: Node) -> str:

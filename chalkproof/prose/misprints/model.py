@@ -29,7 +29,7 @@ class Written(NamedTuple):
     def trees(self) -> list[Node]:
         """All that its chain has, side remarks too."""
         chain = self.site.chain
-        return [*(side.tree for side in chain.sides if side.tree), *chain.conditions]
+        return [*chain.trees, *chain.conditions]
 
     @property
     def defined(self) -> Node:

@@ -21,8 +21,8 @@ def twin_terms(side: Written) -> Iterator[Misprint]:
         if first != second or not _has_a_sibling(first, side) or _may_be_gathered(side, second):
             continue
         # Among the differences of all pairs, one is that of a member with itself.
-        holding = sum(first in map(unsigned, each.children) for each in pairs if each != pair)
-        if not (holding and pair.children[1].text == "-"):
+        is_among_pairs = any(first in map(unsigned, each.children) for each in pairs if each != pair)
+        if not (is_among_pairs and pair.children[1].text == "-"):
             yield Misprint(second, "the two terms are the same", "nothing goes on to add or cancel them")
 
 

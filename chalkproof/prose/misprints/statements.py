@@ -38,13 +38,13 @@ def _unproved(
     if result is None:
         return
     left, end = result.sides[0].tree, result.sides[-1].tree
-    about = [(math, each) for math in formulas for each in all_chains(math.text) if left in _trees(each)]
+    about = [(math, each) for math in formulas for each in all_chains(math.text) if left in each.trees]
     stated = [(math, each) for math, each in about if around[math].is_asserted]
     if len(stated) != 1 or len(stated[0][1].signs) != 1 or not _is_equation(stated[0][1]):
         return
     math, chain = stated[0]
     right, passage = chain.sides[1].tree, around[math]
-    if right is None or end is None or sum(right in _trees(each) for _, each in about) > 1:
+    if right is None or end is None or sum(right in each.trees for _, each in about) > 1:
         return
     is_loose = passage.denial or framing.SOME_CONSTANT.search(passage.nearby)
     own, other = _difference(right, end)
@@ -70,10 +70,6 @@ def _result(last: Math, passage: Passage) -> Chain | None:
         return None
     is_final = framing.END_OF_PROOF.match(passage.later) and not cases.ONE_OF_SEVERAL.search(passage.lead)
     return chains[-1] if is_final and not passage.denial else None
-
-
-def _trees(chain: Chain) -> list[Node]:
-    return [side.tree for side in chain.sides if side.tree]
 
 
 def _is_equation(chain: Chain) -> bool:
