@@ -41,6 +41,9 @@ _TEXT_BOXES = ("\\colorbox", "\\fcolorbox")
 _FRAMES = ("\\boxed", "\\fbox", "\\framebox", "\\underline")
 _STRIKES = ("\\cancel", "\\bcancel", "\\xcancel", "\\sout")
 _EMPTY = re.compile(r"(?>(?:\\(?:[hv]?phantom|hspace\*?) ?\{.*\}|\\q?quad|\\[ ,;:]|[~\s])*)")
+_SUM = re.compile(r"[^-+].*[-+]", re.DOTALL)
+_ENDS_A_FACTOR = re.compile(r"[\w.)\]}]+|\\(?:cdot|times|alpha|beta|eta|gamma|lambda)")
+_STARTS_A_FACTOR = re.compile(r"\w+|\(|\\(?:cdot|times)")
 _QUALIFIES = re.compile(
     rf"{RELATION.pattern}|\b(?:if|for|when|only|provided|assuming|unless|since|because|wrong|false|not)\b",
     re.IGNORECASE,
@@ -48,12 +51,13 @@ _QUALIFIES = re.compile(
 
 
 class Cleaner:
-    """`remarks` holds the tags and footnotes that wait for the end of their row."""
+    """`remarks` holds the tags and footnotes that wait for the end of their row. `last` was just shown."""
 
     def __init__(self, stream: Stream, slide: int, is_one_line: bool) -> None:
         self.stream, self.slide, self.is_one_line = stream, slide, is_one_line
         self.labels: list[str] = []
         self.remarks: list[Token] = []
+        self.last = ""
         self.typed = {token.text for token in stream.pending if not token.text.isascii()}
 
     def runs(self) -> Iterator[list[Token]]:
@@ -82,6 +86,7 @@ class Cleaner:
                 kept += self._from_unicode(token)
             elif token.text[0] != "%":
                 kept.append(token)
+                self.last = self.last if is_blank(token.text) else token.text
             if self.remarks and not stream:
                 stream.push(self.remarks)
                 self.remarks = []
@@ -141,7 +146,7 @@ class Cleaner:
     def _marked(self, command: Token) -> list[Token] | None:
         """An empty frame is a blank to fill in. A struck sign is denied, and a struck statement withdrawn.
 
-        A power of a frame is one of all that it holds.
+        A power or a multiple of a frame is one of all that it holds.
         """
         stream = self.stream
         if stream.peek() != "{":
@@ -156,10 +161,17 @@ class Cleaner:
         outside = (each.text for each, depth in zip(inside, depths, strict=True) if not depth)
         if command.text in _STRIKES and any(map(SIGN.fullmatch, outside)):
             return command.making(["\\quad"])
-        if command.text == "\\boxed" and stream.next_shown() == "^" and not SIGN.search(text_of(inside)):
+        if command.text == "\\boxed" and not SIGN.search(text_of(inside)) and self._is_a_factor(inside):
             return [*command.making("("), *inside, *(closing or opening).making(")")]
         stream.push([opening, *inside, closing] if closing and closing is not opening else [opening])
         return None
+
+    def _is_a_factor(self, framed: list[Token]) -> bool:
+        following = self.stream.next_shown()
+        is_sum = _SUM.match(text_of(framed).strip())
+        return following == "^" or bool(
+            is_sum and (_ENDS_A_FACTOR.fullmatch(self.last) or _STARTS_A_FACTOR.fullmatch(following))
+        )
 
     def _bold_box(self, box: Token) -> list[Token] | None:
         r"""`\mbox{\boldmath $x$}` is the old spelling of `\boldsymbol{x}`."""

@@ -8,11 +8,12 @@ from chalkproof.formulas.errors import Unreadable
 from chalkproof.formulas.indices import is_index_letter, range_of, whole_number
 from chalkproof.formulas.lookup import entry_for, is_function, shape_of
 from chalkproof.formulas.relations import conjunction
-from chalkproof.formulas.samples import numbered
+from chalkproof.formulas.samples import number_of_values, numbered, takes_any_values, value_at
 from chalkproof.formulas.scope import family_key
 from chalkproof.formulas.shapes import unify
 from chalkproof.formulas.state import INTEGERS, State
 from chalkproof.formulas.subscripts import Variable, bound_names, conditions_of, known_set, restriction
+from chalkproof.formulas.substitution import Substitution
 from chalkproof.formulas.syntax import (
     EMPTY,
     Node,
@@ -99,7 +100,14 @@ def big_operator(state: State, head: Node, rest: Factors) -> tuple[Term, Factors
     variables = [_variable(state, kind, name, conditions, body) for name in bound_names(state, head, body)]
     last = above.children[1] if above.kind == "relation" and above.text == "eq" else above
     top = None if above == EMPTY else whole_number(state, last)
-    with state.binding({variable.symbol.name: variable.symbol for variable in variables}):
+    is_open = state.plan.infer and kind in ("sum", "product") and not top
+    meanings = {
+        symbol.name: value_at(state, symbol)
+        if is_open and _is_over_values(state, symbol, conditions)
+        else symbol
+        for symbol in (variable.symbol for variable in variables)
+    }
+    with state.binding(meanings):
         for variable in variables:
             variable.high = top
         wheres = [term for node in conditions for term in restriction(state, node, variables)]
@@ -111,6 +119,11 @@ def big_operator(state: State, head: Node, rest: Factors) -> tuple[Term, Factors
         value = state.term(body)
         if kind not in ("sum", "product"):
             wheres += demands_on(state, [variable.symbol for variable in variables])
+    if values := {each for each in meanings.values() if isinstance(each, Definition)}:
+        opened = Substitution(
+            {}, rewrite=lambda use: use.definition.body if use.definition in values else use
+        )
+        value, wheres = opened.term(value), list(map(opened.term, wheres))
     if kind != "sum" and value.shape != SCALAR:
         raise Unreadable(f"`{base.text}` is read only over numbers", head.span)
     if kind.startswith("arg") and len(variables) > 1:
@@ -120,6 +133,13 @@ def big_operator(state: State, head: Node, rest: Factors) -> tuple[Term, Factors
         where = conjunction(wheres) if wheres and variable is variables[-1] else None
         value = Bind(kind, variable.symbol, value, low, high, where, span=(head.span[0], body.span[1]))
     return value, rest
+
+
+def _is_over_values(state: State, symbol: Symbol, conditions: list[Node]) -> bool:
+    sets = (node.children[1] for node in conditions if node.text == "in" and symbol.name in names(node))
+    return takes_any_values(state, symbol.name, conditions) and not any(
+        known_set(state, each) for each in sets
+    )
 
 
 def _is_out_of_reach(state: State, head: Node, body: Node) -> bool:
@@ -245,6 +265,13 @@ def _limits(state: State, variable: Variable, others: list[Variable]) -> tuple[T
     lows = [low, *(other.low for other in others), extent and extent.low]
     highs = [high, *(other.high for other in others), extent and extent.high]
     low, high = (next((end for end in ends if end), None) for ends in (lows, highs))
+    if (
+        state.plan.infer
+        and not high
+        and not is_index_letter(symbol.name)
+        and symbol.name not in state.plan.indexing
+    ):
+        return low or ONE, number_of_values(state, symbol.name)
     if state.plan.infer:
         # A sum over what has no end runs as far as another with the same letter.
         key = ("range", symbol.name)

@@ -37,7 +37,7 @@ from derive.walk import free_symbols
 NAMES = (*build.MOMENTS, "correlation")
 PROBABILITY = re.compile(r"P|\\Pr|\\math\w+\{P\}|\\operatorname\{(Pr|Prob)\}")
 # Authors leave out the parameters of a variational distribution and of a policy.
-_UNWRITTEN_PARAMETERS = {"q": ("\\phi", "\\varphi", "\\mu", "\\sigma"), "\\pi": ("\\theta",)}
+UNWRITTEN_PARAMETERS = {"q": ("\\phi", "\\varphi", "\\mu", "\\sigma"), "\\pi": ("\\theta",)}
 
 
 def moment(state: State, name: str, head: Node, operand: Node, span: Span) -> Term:
@@ -74,7 +74,7 @@ def _has_moving_law(state: State, head: Node) -> bool:
     r"""As under a derivative by the `\theta` of `E_{x \sim p_\theta}`, or in a definition of `J(\theta)`."""
     below = scripts(head)[1]
     law = below.children[-1] if below.text == "sim" else below
-    named = {*names(law), *_UNWRITTEN_PARAMETERS.get(parts(law, "product")[0].text, ())}
+    named = {*names(law), *UNWRITTEN_PARAMETERS.get(parts(law, "product")[0].text, ())}
     if any(name in state.local and not is_index_letter(name) for name in names(law)):
         return True
     if named.isdisjoint(state.plan.varied):

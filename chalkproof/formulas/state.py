@@ -7,7 +7,7 @@ free index, that an undeclared name is a vector. The reader notes it in the `Pla
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -107,6 +107,24 @@ class Plan:
             above for _, _, above in scripted if above.kind == "group"
         ]
         return {name for holder in holders for name in names(holder)}
+
+    @cached_property
+    def indexing(self) -> set[str]:
+        """The names in the subscript or bracketed superscript of a name that has no bracket after it."""
+        called = {
+            id(head)
+            for node in self.nodes
+            for head, bracket in pairwise(node.children if node.kind == "product" else ())
+            if core(bracket).kind == "group"
+        }
+        scripted = (node for node in self.nodes if core(node).kind == "name" and id(node) not in called)
+        return {
+            name
+            for node in scripted
+            for script in scripts(node)[1:]
+            if script.kind == "group" or script is scripts(node)[1]
+            for name in names(script)
+        }
 
     @cached_property
     def only_indices(self) -> set[str]:
@@ -229,7 +247,7 @@ class State:
         return self.plan.infer or name in self.plan.guessable
 
     @contextmanager
-    def binding(self, symbols: dict[str, Symbol], alone: bool = False) -> Iterator[None]:
+    def binding(self, symbols: Mapping[str, Symbol | Definition], alone: bool = False) -> Iterator[None]:
         """Read with these names bound, and `alone` with no others."""
         outer = self.local
         self.local = ({} if alone else outer) | {key: Entry(symbol) for key, symbol in symbols.items()}

@@ -122,6 +122,11 @@ class Step:
         return self.chain.sides[self.position + 1]
 
     @property
+    def editable_sides(self) -> tuple[Side, ...]:
+        """Its two sides, with the trees in which a repair looks for a slip."""
+        return self.left, self.right
+
+    @property
     def sign(self) -> Sign:
         return self.chain.signs[self.position]
 

@@ -9,9 +9,14 @@ from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.statements import split
 from chalkproof.formulas.syntax import items
 from chalkproof.notes.model import Context, Sentence
-from derive.terms import REALS, SIZES, Op, Symbol, Var
+from derive.terms import REALS, SCALAR, SIZES, Op, Symbol, Var
 
 _NOT_REAL = re.compile(r"\\mathbb\s*\{?[CHFK]|\\C\b|\bGF\b|\\mathbb\s*\{?Z\}?(?:_\{?[2-9a-z]|/)|\bcomplex\b")
+_NO_NUMBER = re.compile(
+    r"^[^$]*\$+[^$]*\\in\s*(?:\\mathbb\s*\{?R\}?|\\RR?)\s*\^"
+    r"|\b(?:be|denote) (?:(?!of |in |for )[\w-]+ ){0,4}"
+    r"(?:matri(?:x|ces)|(?:operator|vector|tensor|set|map)s?)\b(?! norm)"
+)
 
 
 @dataclass(slots=True)
@@ -24,8 +29,8 @@ class Failures:
         """What the sentence speaks of keeps at most its shape, since the rest may have changed."""
         keys = _subject_keys(sentence) if sentence.keyword != "Assume" else []
         scope = context.scope
-        keeps_shape = sentence.keyword == "Let" and not _NOT_REAL.search(sentence.markdown)
         for key in keys:
+            keeps_shape = sentence.keyword == "Let" and not _gives_another_type(sentence, key, scope)
             self.reasons[_stem(key)] = error
             scope = _with_shape_only(scope, key) if keeps_shape else scope.without(key)
         return context.moved_to(scope, keys), keys
@@ -75,6 +80,13 @@ def _subject_keys(sentence: Sentence) -> list[str]:
             heads = [head_of(item) for item in items(tree)] if tree and is_subject else []
             keys += [head.key for head in heads if head]
     return keys
+
+
+def _gives_another_type(sentence: Sentence, key: str, scope: Scope) -> bool:
+    """Does it put a number in a space of vectors, or call it a matrix or the like?"""
+    meaning = scope.entries[key].meaning if key in scope.entries else None
+    is_number = isinstance(meaning, Symbol) and meaning.shape == SCALAR and not meaning.arguments
+    return bool(_NOT_REAL.search(sentence.markdown) or is_number and _NO_NUMBER.search(sentence.markdown))
 
 
 def _with_shape_only(scope: Scope, key: str) -> Scope:

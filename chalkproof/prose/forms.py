@@ -14,12 +14,14 @@ from chalkproof.formulas.syntax import (
     free_names,
     is_group,
     is_mark,
+    items,
     leaves,
     names,
     parts,
     scripts,
     spelling,
 )
+from chalkproof.formulas.vocabulary import BIG_OPERATORS
 from chalkproof.prose.names import is_call, is_standard, letters, lonely, subject
 from derive.terms import Span
 
@@ -318,3 +320,26 @@ def has_antiderivative(side: Node) -> bool:
 def _differentials(*trees: Node) -> list[Node]:
     pairs = (pair for tree in trees for pair in pairwise(parts(tree, "product")))
     return [after for before, after in pairs if before.text in _DIFFERENTIALS]
+
+
+def bound_letters(*trees: Node) -> set[str]:
+    """All that a big operator or a mean may bind."""
+    nodes = [node for tree in trees for node in tree.walk()]
+    operators = (scripts(node) for node in nodes if node.kind == "script")
+    below = [
+        below
+        for base, below, _ in operators
+        if base.text in BIG_OPERATORS or EXPECTATIONS.fullmatch(base.text)
+    ]
+    integrals = (node for node in nodes if any(core(factor).text == "\\int" for factor in node.children))
+    return letters(
+        *(parts(item, "relation")[0] for each in below for item in items(each)), *_differentials(*integrals)
+    )
+
+
+def variable_letters(*trees: Node) -> set[str]:
+    """All by which something is differentiated."""
+    nablas = (node for tree in trees for node in tree.walk() if is_mark(core(node), "\\nabla", "\\partial"))
+    return letters(
+        *(scripts(node)[1] for node in nablas), *(each for tree in trees for each in _variables(tree))
+    )

@@ -21,6 +21,9 @@ NOTATION_REACH = 2
 SHORTEST_STEP, LONGEST_MENTION = 6, 60  # characters
 _BARE_NOTATION = re.compile(r"\s*(?:\\left)?(?:(\\\||\\lVert|\\Vert|\|\|)|\\langle)[^=_<>]*$")
 _COMPLEX_SPACE = re.compile(r"\\in\s*(?:\\mathbb\s*\{?C|\\C\b)")
+_TABLE_WITH_DOTS = re.compile(
+    r"\s*(?:\\left.\s*)?\\begin\{(?:[pbB]?matrix|array)\}.*&.*\\[vd]dots", re.DOTALL
+)
 _DATA = frozenset("xXzhaY")
 _OF_NOTATION = ("norm", "matrix_norm", "inner_product")
 
@@ -59,18 +62,20 @@ def _is_mention(math: Math) -> bool:
 
 
 def _of_unread_definition(math: Math) -> Iterator[Gloss]:
-    """A name whose formula could not be read may vary with each letter in it."""
+    """A name whose formula could not be read may vary with each letter in it.
+
+    One for a table with dots is a matrix, whether or not its pattern is understood.
+    """
     for chain in split(math.text) if "=" in math.text else ():
         head, body = chain.sides[0].tree, chain.sides[-1]
-        if (
-            head
-            and head.kind == "name"
-            and [sign.name for sign in chain.signs] == ["eq"]
-            and body.tree is None
-        ):
-            written = re.sub(r"\\text\w*\{[^{}]*\}", " ", math.text[slice(*body.span)])
-            for name in letters(head):
+        if not head or head.kind != "name" or [sign.name for sign in chain.signs] != ["eq"]:
+            continue
+        written = re.sub(r"\\text\w*\{[^{}]*\}", " ", math.text[slice(*body.span)])
+        for name in letters(head):
+            if body.tree is None:
                 yield Gloss("computed", name, frozenset(LETTER.findall(written)) - {name})
+            if _TABLE_WITH_DOTS.match(written):
+                yield Gloss("no_number", name)
 
 
 def _rest_of_sentence(formulas: list[Math], around: dict[Math, Passage]) -> list[Math]:

@@ -23,13 +23,13 @@ from chalkproof.formulas.syntax import (
     spelling,
 )
 from chalkproof.formulas.vocabulary import DIFFERENTIALS
-from chalkproof.prose.forms import has_derivative, varied_names
-from chalkproof.prose.names import letters
+from chalkproof.prose.forms import has_derivative, has_moment, varied_names
+from chalkproof.prose.knowledge import Known
+from chalkproof.prose.names import USUAL_CONSTANT, letters
 
 Noun = Literal["integral", "mean", "optimum"]
 _OPTIMA = ("\\min", "\\max", "\\argmin", "\\argmax", "\\sup", "\\inf")
 _PATHS = ("C", "\\gamma", "\\Gamma", "\\partial")
-_COUNTS = frozenset("mnN")
 
 
 class Shell(NamedTuple):
@@ -66,7 +66,7 @@ def _keeps(shell: Shell, sign: str) -> bool:
     if shell.noun != "integral":
         return not is_mark(base, "\\argmin", "\\argmax")
     is_rising = above == EMPTY or (below.text, above.text) == ("0", "1") or above.text == "\\infty"
-    _, _, variable, *others = shell.around
+    _, _, variable, *others = shell.around if shell.around[1:] else (EMPTY,) * 3
     is_along_a_path = spelling(below).startswith(_PATHS) or core(variable).text in INTEGRATORS
     return is_rising and not others and not is_along_a_path
 
@@ -83,17 +83,37 @@ def _optimum(side: Node) -> tuple[Node, Shell] | None:
 
 
 def _linear(tree: Node) -> tuple[Node, Shell] | None:
+    """A constant term is its own mean."""
     if tree.kind not in ("sum", "signed"):
         return _integral(parts(tree, "product")) or _mean(parts(tree, "product"))
-    opened = [each for each in map(_linear, tree.children) if each]
-    if len(opened) < len(tree.children) or len({shell for _, shell in opened}) > 1:
+    opened = {child: _linear(child) for child in tree.children}
+    shells = {each[1] for each in opened.values() if each}
+    if len(shells) != 1:
         return None
-    return replace(tree, children=tuple(inside for inside, _ in opened)), opened[0][1]
+    (shell,) = shells
+    others = [child for child, each in opened.items() if each is None]
+    if others and not (shell.noun == "mean" and all(_is_constant(each, shell.variables) for each in others)):
+        return None
+    insides = ((opened[child] or (child,))[0] for child in tree.children)
+    return replace(tree, children=tuple(insides)), shell
+
+
+def _is_constant(tree: Node, variables: frozenset[str]) -> bool:
+    """Has it only numbers and the usual letters for constants, none of which the operator binds?"""
+    has_operator = any(node.kind == "mark" and node.text != "\\cdot" for node in tree.walk()) or has_moment(
+        tree
+    )
+    return not has_operator and all(
+        USUAL_CONSTANT.fullmatch(name) and name not in variables for name in letters(tree)
+    )
 
 
 def _integral(factors: tuple[Node, ...]) -> tuple[Node, Shell] | None:
     signs = [at for at, factor in enumerate(factors) if is_mark(core(factor), "\\int")]
     ends = [at for at, factor in enumerate(factors[:-1]) if factor.text in DIFFERENTIALS]
+    if signs == [0] and not ends and factors[1:]:  # With no differential, any name may be the variable.
+        inside = joined("product", factors[1:])
+        return Node("group", "()", (inside,), inside.span), Shell("integral", factors[:1], frozenset())
     if not signs or len(signs) != len(ends) or signs != list(range(signs[0], signs[-1] + 1)):
         return None
     outside, body, measure = factors[: signs[0]], factors[signs[-1] + 1 : ends[0]], factors[ends[0] :]
@@ -108,7 +128,8 @@ def _integral(factors: tuple[Node, ...]) -> tuple[Node, Shell] | None:
         letters(*outside) - {"d"} if is_derivative else letters(*outside),
     )
     # Under a measure such as `dP`, any name may vary.
-    if pulled_out & variables or pulled_out and variables.isdisjoint(letters(inside)):
+    may_vary = not all(_is_constant(each, variables) for each in outside)
+    if pulled_out & variables or pulled_out and may_vary and variables.isdisjoint(letters(inside)):
         return None
     bracket = Node("group", "()", (inside,), inside.span)
     opened = joined("product", [*outside, bracket]) if is_derivative else _times(outside, bracket)
@@ -123,7 +144,7 @@ def _is_slope_within(operator: Node, around: tuple[Node, ...]) -> bool:
 
 
 def _mean(factors: tuple[Node, ...]) -> tuple[Node, Shell] | None:
-    """Any name may be random, so none but the count of a fraction may stand outside."""
+    """Any name may be random, so none but a usual letter for a constant may stand outside."""
     if (
         len(factors) < 2
         or not is_group(factors[-1], "[]", "()")
@@ -137,10 +158,7 @@ def _mean(factors: tuple[Node, ...]) -> tuple[Node, Shell] | None:
     if may_be_energy or above != EMPTY or condition and bracket.children[0].text != "\\mid":
         return None
     variables = frozenset(map(plain, names(below)))
-    is_fixed = (
-        node.kind == "number" or node.kind == "frac" and letters(node) <= _COUNTS - variables
-        for node in outside
-    )
+    is_fixed = (_is_constant(node, variables) for node in outside if not is_mark(node, "\\cdot"))
     opened = _times(tuple(outside), Node("group", "()", (inside,), bracket.span))
     return (opened, Shell("mean", (head, *condition), variables)) if all(is_fixed) else None
 
@@ -160,3 +178,14 @@ def _times(outside: tuple[Node, ...], bracket: Node) -> Node:
         return bracket
     joint = () if is_mark(outside[-1], "\\cdot") else (Node("mark", "\\cdot", (), bracket.span),)
     return joined("product", [*outside, *joint, bracket])
+
+
+def ties(old: Known, variables: frozenset[str]) -> bool:
+    """A name that is defined by a bound one would vary with it, even as a factor outside."""
+    if old.kind == "definition":
+        return (
+            not variables.isdisjoint(old.letters - letters(old.tree.children[0]))
+            or plain(old.key) in variables
+        )
+    is_space = old.kind == "type" and "\\mathbb{R}" in spelling(old.tree)
+    return not is_space and old.word not in ("vector", "matrix") and not old.letters.isdisjoint(variables)

@@ -8,6 +8,7 @@ from chalkproof.formulas.syntax import Node, spelling
 from chalkproof.notes.model import Hypothesis, Sentence
 from chalkproof.prose import probability
 from chalkproof.prose.defining import as_family, with_defined, with_fixed_indices, with_phrases
+from chalkproof.prose.forms import bound_letters
 from chalkproof.prose.knowledge import Known
 from chalkproof.prose.learning import relation
 from chalkproof.prose.model import ProseStep
@@ -106,7 +107,10 @@ def interpret(step: ProseStep, selection: Selection) -> Interpretation:
         scope = replace(scope, phrases=probability.phrases(step))
     jointly = _jointly(step, selection)
     named = [as_family(old, jointly) for old in named]
-    scope = with_inferred(with_fixed_indices(scope, step, named), jointly, known, [old.key for old in named])
+    bound = bound_letters(*(side.tree for side in step.editable_sides if side.tree))
+    scope = with_inferred(
+        with_fixed_indices(scope, step, named), jointly, known, [old.key for old in named], bound
+    )
     scope, undefined = with_defined(scope, selection, named)
     scope, facts, unread = _with_facts(scope, selection, [*undefined, *selection.relations])
     scope, worded = worded_facts(scope, known)

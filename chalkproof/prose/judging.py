@@ -17,9 +17,9 @@ from chalkproof.prose.malformed import judge_malformed
 from chalkproof.prose.misreadings import misreadings
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import is_phrase, mentions
+from chalkproof.prose.restating.choosing import restated
 from chalkproof.prose.selection import sides
 from chalkproof.prose.suspicion import telling_edits
-from chalkproof.prose.totals import WRITTEN_OUT, with_means_written_out
 from chalkproof.prose.trying import (
     Decide,
     Tried,
@@ -45,7 +45,8 @@ FEW_CASES = 8
 def judge_prose(step: ProseStep, decide: Decide, find_repair: FindRepair) -> Judgement:
     judged = _by_value_or_inside(step, decide, find_repair)
     if judged.outcome.verdict == "unchecked":
-        judged = _by_its_totals(step, decide, find_repair) or judged
+        others = (_as_restated(each, decide, find_repair) for each in restated(step))
+        judged = next(filter(None, others), judged)
     slip = step.misprint
     if slip is None or judged.evidence or judged.outcome.verdict != "unchecked":
         return judged
@@ -61,13 +62,28 @@ def _by_value_or_inside(step: ProseStep, decide: Decide, find_repair: FindRepair
     return inner and _by_its_inside(inner, decide, find_repair) or judged
 
 
-def _by_its_totals(step: ProseStep, decide: Decide, find_repair: FindRepair) -> Judgement | None:
-    written_out = with_means_written_out(step.chain, step.position)
-    if written_out == step.chain:
+def _as_restated(step: ProseStep, decide: Decide, find_repair: FindRepair) -> Judgement | None:
+    """Samples of a restated step say too little of the one that was written."""
+    assert step.restatement
+    way = step.restatement
+    judged = _by_value_or_inside(step, decide, find_repair if way.finds_slips else _no_repair)
+    if judged.outcome.verdict in ("unchecked", "tested") or judged.evidence and not judged.repair:
         return None
-    judged = _by_value_or_inside(replace(step, chain=written_out, is_written_out=True), decide, find_repair)
-    is_settled = judged.outcome.verdict != "unchecked"
-    return replace(judged, assumed=(*judged.assumed, WRITTEN_OUT)) if is_settled else None
+    outcome = judged.outcome if judged.repair else _needing(judged.outcome, way.needs)
+    return replace(judged, outcome=outcome, assumed=(*judged.assumed, way.note))
+
+
+def _no_repair(*_: object) -> None:
+    return None
+
+
+def _needing(outcome: Outcome, more: tuple[str, ...]) -> Outcome:
+    needs = tuple(dict.fromkeys((*outcome.needs, *more)))
+    return (
+        replace(outcome, verdict="conditional", reason=f"needs {', '.join(needs)}", needs=needs)
+        if more
+        else outcome
+    )
 
 
 def _by_its_value(step: ProseStep, decide: Decide, find_repair: FindRepair) -> Judgement:
@@ -103,18 +119,18 @@ def _by_its_inside(step: ProseStep, decide: Decide, find_repair: FindRepair) -> 
     assert step.shell
     noun = step.shell.noun
     judged = _by_its_value(
-        step, decide, find_repair if noun == "integral" and step.sign.name == "eq" else lambda *_: None
+        step, decide, find_repair if noun == "integral" and step.sign.name == "eq" else _no_repair
     )
     outcome = judged.outcome
     if judged.repair and outcome.counterexample:
         return replace(judged, outcome=differing_inside(outcome.counterexample))
     if outcome.verdict not in ("proved", "conditional"):
         return None
-    needs = (*outcome.needs, *([] if noun == "mean" else [rf"\text{{the {noun} to exist}}"]))
+    needs = (rf"\text{{the {noun} to exist}}",) * (noun != "mean")
     needs += (r"\text{the derivative and the integral to commute}",) * step.shell.was_crossed
-    reason = f"needs {', '.join(needs)}" if needs else outcome.reason
-    outcome = replace(outcome, verdict="conditional" if needs else "proved", reason=reason, needs=needs)
-    return replace(judged, outcome=outcome, assumed=(*judged.assumed, f"only what is inside the {noun}"))
+    return replace(
+        judged, outcome=_needing(outcome, needs), assumed=(*judged.assumed, f"only what is inside the {noun}")
+    )
 
 
 def _failed(step: ProseStep, tried: list[Tried], decide: Decide, find_repair: FindRepair) -> Judgement:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from chalkproof.formulas.reading import Reading, read_link
 from chalkproof.formulas.statements import split
-from chalkproof.formulas.syntax import EMPTY, Chain, Node
+from chalkproof.formulas.syntax import EMPTY, Chain, Node, Side
 from chalkproof.notes.chains import shared_wrong_side
 from chalkproof.notes.model import Hypothesis, Step
 from chalkproof.prose.bare_words import may_have_words, with_words
@@ -17,7 +17,7 @@ from chalkproof.prose.knowledge import Knowledge, Known
 from chalkproof.prose.misprints.model import Misprint
 from chalkproof.prose.names import letters
 from chalkproof.prose.passages import INLINE, Passage
-from chalkproof.prose.totals import with_means_written_out
+from chalkproof.prose.restating.model import Restatement
 from derive.latex import latex
 from derive.problem import Fact
 from derive.terms import Symbol, Term
@@ -33,7 +33,7 @@ class ProseStep(Step):
     """`evidence` says why it is plainly meant to hold, if it is, and `follows` is the equation before it.
 
     It `is_turned` if its left side is a derivative that is read in the other layout. It has a `shell` if
-    that operator was taken off its sides, and `is_written_out` if its means became sums or integrals.
+    that operator was taken off its sides, and a `restatement` if that made its chain from the `written` one.
     """
 
     passage: Passage = field(kw_only=True)
@@ -42,7 +42,8 @@ class ProseStep(Step):
     follows: Known | None = None
     is_turned: bool = False
     shell: Shell | None = None
-    is_written_out: bool = False
+    restatement: Restatement | None = None
+    written: Chain | None = None
     misprint: Misprint | None = None
 
     @property
@@ -50,6 +51,10 @@ class ProseStep(Step):
         """Its left side, without the transpose that turning it adds."""
         left = self.left.tree or EMPTY
         return left.children[0].children[0] if self.is_turned else left
+
+    @property
+    def editable_sides(self) -> tuple[Side, ...]:
+        return (self.written or self.chain).sides[self.position : self.position + 2]
 
     @property
     def annotations(self) -> str:
@@ -109,10 +114,10 @@ class ProseStep(Step):
         edited = chains[self.chain_number] if self.chain_number < len(chains) else None
         if edited is None or len(edited.signs) != len(self.chain.signs):
             return Reading.failed("the edit changes the links of the formula", self.reading.scope)
-        pairs = zip(self.chain.sides, edited.sides, strict=True)
+        pairs = zip((self.written or self.chain).sides, edited.sides, strict=True)
         kept = tuple(new if old.span[0] < old.span[1] else old for old, new in pairs)  # no edit reaches those
         edited = replace(edited, sides=kept)
-        edited = with_means_written_out(edited, self.position) if self.is_written_out else edited
+        edited = self.restatement and self.restatement.applied(edited, self.position) or edited
         if self.shell and (opened := without_shell(edited, self.position)):
             edited = opened[0]
         return read_link(edited, self.position, self.reading.scope, infer=True)

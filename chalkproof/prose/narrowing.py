@@ -148,7 +148,7 @@ class Narrowing:
                 self.notes[symbol] = ["whole"]
 
     def _regular(self, symbol: Symbol, is_inverted: bool) -> None:
-        if symbol in self.covariances or symbol in self.guessed and is_inverted:
+        if not symbol.arguments and (symbol in self.covariances or symbol in self.guessed and is_inverted):
             now = self._now(symbol)
             word = "positive_definite" if symbol in self.covariances else "invertible"
             self.new[symbol] = replace(now, properties=now.properties | {word})

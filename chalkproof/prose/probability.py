@@ -9,13 +9,13 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from chalkproof.formulas.indices import is_index_letter
-from chalkproof.formulas.inference import PROBABILITY, plain
+from chalkproof.formulas.inference import PROBABILITY
 from chalkproof.formulas.syntax import (
     EMPTY,
     Node,
     core,
     is_group,
+    is_mark,
     joined,
     leaves,
     names,
@@ -25,7 +25,7 @@ from chalkproof.formulas.syntax import (
 )
 from chalkproof.prose.cues import grounds, notation
 from chalkproof.prose.model import ProseStep
-from chalkproof.prose.totals import Total, totals_in
+from chalkproof.prose.totals import Total, is_named_for_all, may_be_states, totals_in
 
 RULES = "the product rule and the sum rule hold for its probabilities"
 ONE = Node("number", "1")
@@ -52,16 +52,29 @@ def phrases(step: ProseStep) -> dict[tuple[Node, Node], Node]:
     totals = [total for node in nodes for total in totals_in(node)]
     if not totals and not any(given.variables for _, given in ratios.values()):
         return {}
-    if grounds.TRANSITION.search(step.passage.nearby) or any(map(_names_states, joints)):
+    if grounds.TRANSITION.search(step.passage.nearby) or any(
+        may_be_states(joint.variables) for joint in joints
+    ):
         return {}
 
     def formula(joint: Joint) -> Node:
-        for wider in joints:
-            for variable in wider.variables:
-                rest = [other for other in wider.variables if other != variable]
-                total = next((each for each in totals if _runs_over(each, variable, rest, wider)), None)
-                if total and wider.over(*rest) == joint:
-                    return _bracket(Node("product", "", (total.opening, formula(wider), *total.closing)))
+        """The sum of the widest joint that has it and more, of which the step can sum out all."""
+        for wider in sorted(joints, key=lambda each: -len(each.variables)):
+            more = [each for each in wider.variables if each not in joint.variables]
+            outer = [
+                next((each for each in totals if _runs_over(each, variable, wider)), None)
+                for variable in more
+            ]
+            if (
+                more
+                and all(outer)
+                and wider.over(*joint.variables) == joint
+                and {*joint.variables} < {*wider.variables}
+            ):
+                value = formula(wider)
+                for total in filter(None, outer):
+                    value = _bracket(Node("product", "", (total.opening, value, *total.closing)))
+                return value
         return _call(joint) if joint.variables else ONE
 
     def quotient(top: Node, bottom: Node) -> Node:
@@ -79,7 +92,7 @@ def _calls(node: Node) -> Iterator[tuple[tuple[Node, Node], tuple[Joint, Joint]]
             for mark, leaf in _separated(bracket.children[0], ""):
                 separator = separator if mark == "," else mark
                 groups.setdefault(separator, []).append(leaf)
-            if len(groups) == 3 and scripts(head)[2] == EMPTY and _is_named_for_all(head):
+            if len(groups) == 3 and scripts(head)[2] == EMPTY and is_named_for_all(head):
                 family, given = Joint(head, (), tuple(groups[";"])), groups["\\mid"]
                 yield (head, bracket), (family.over(*groups[""], *given), family.over(*given))
 
@@ -96,13 +109,11 @@ def _of_one_family(joint: Joint) -> Joint:
     return joint._replace(head=replace(joint.head, text="p")) if is_plain else joint
 
 
-def _is_named_for_all(head: Node) -> bool:
-    """The `p_X` of one variable has no joint, and the `p_\\theta` of a model has."""
-    return not any(plain(name).isupper() for name in names(scripts(head)[1]))
-
-
 def _separated(node: Node, before: str) -> Iterator[tuple[str, Node]]:
-    if node.kind != "list":
+    factors = parts(node, "product")
+    if len(factors) % 2 and factors[1:] and all(is_mark(each, "\\cap") for each in factors[1::2]):
+        yield from ((before if at == 0 else ",", event) for at, event in enumerate(factors[::2]))
+    elif node.kind != "list":
         yield before, node
     for position, child in enumerate(node.children if node.kind == "list" else ()):
         yield from _separated(child, node.text if position else before)
@@ -112,16 +123,8 @@ def _order(variable: Node) -> tuple[list[str], str]:
     return names(core(parts(variable, "relation")[0])), spelling(variable)
 
 
-def _names_states(joint: Joint) -> bool:
-    """In `p(x' | x)` or `p(j | i)` both are values of one variable, and their order matters."""
-    bare = [spelling(variable).replace("'", "") for variable in joint.variables]
-    is_unnamed = any(
-        is_index_letter(each) or each.isdecimal() for each in bare if each not in ("y", "z", "a", "b", "t")
-    )
-    return len(set(bare)) < len(bare) or is_unnamed and len(bare) > 1
-
-
-def _runs_over(total: Total, variable: Node, rest: list[Node], joint: Joint) -> bool:
+def _runs_over(total: Total, variable: Node, joint: Joint) -> bool:
+    rest = [other for other in joint.variables if other != variable]
     value = variable.children[-1] if variable.kind == "relation" and variable.text == "eq" else variable
     others = (node for other in (*rest, *joint.parameters, joint.head) for node in other.walk())
     return value == total.name and total.name not in others

@@ -10,7 +10,7 @@ from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.syntax import Chain, Node
 from chalkproof.notes.model import Loose, Notes, Step
 from chalkproof.prose.conventions import with_conventions
-from chalkproof.prose.cues import disowning, framing
+from chalkproof.prose.cues import disowning, framing, notation
 from chalkproof.prose.evidence import STANDARD, evidence
 from chalkproof.prose.forms import has_derivative, is_standard_call, is_zero
 from chalkproof.prose.glosses import glosses_in_force
@@ -22,6 +22,7 @@ from chalkproof.prose.misprints.statements import unproved_statements
 from chalkproof.prose.model import ProseStep, all_chains, continued
 from chalkproof.prose.names import known_as
 from chalkproof.prose.passages import DISPLAY, Passage, passages
+from chalkproof.prose.restating.sums import is_about_measures
 from chalkproof.prose.roles import IMPLICATIONS, Role, role
 from chalkproof.prose.shapes import declared_clash
 from chalkproof.prose.site import Site
@@ -235,7 +236,7 @@ class _Walk:
             if each == "step":
                 follows = site.follows(position)
                 self.steps.append(replace(step, evidence=evidence(site, position), follows=follows))
-            elif each == "definition" and step.left.tree and is_standard_call(step.left.tree):
+            elif each != "update" and _gives_a_standard_formula(step, site, each):
                 self.steps.append(replace(step, evidence=STANDARD))
             elif slip or declared_clash(step):
                 self.steps.append(step)
@@ -247,6 +248,24 @@ class _Walk:
             self.previous = latest
         if site.display:
             self.last_chain = site.chain
+
+
+def _gives_a_standard_formula(step: ProseStep, site: Site, role: Role) -> bool:
+    """For a function that has one, or for an entropy or a divergence by others or by a sum."""
+    left, right = step.left.tree, step.right.tree
+    if left is None or role == "definition" and is_standard_call(left):
+        return left is not None
+    passage = site.passage
+    if (
+        right is None
+        or step.sign.name not in ("eq", "define")
+        or site.is_condition
+        and not framing.DEFINING.search(site.lead)
+    ):
+        return False
+    return is_about_measures(left, right, passage.is_of_entropy) and not notation.NEGATED_ENTROPY.search(
+        passage.nearby
+    )
 
 
 def _goes_on(chain: Chain, earlier: tuple[Chain, ...], math: Math) -> bool:

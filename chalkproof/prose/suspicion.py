@@ -113,13 +113,13 @@ def _unexplained(found: Interpretation) -> frozenset[str]:
         return _unexplained_by_looseness(found, words, bool(has_lost_constants)) - explained
     if shared_operator(step.reading.goals[0]) == "optimiser":
         return frozenset({"sign", "optimiser"})  # A weight or a power in an objective is a matter of taste.
-    if step.shell or step.is_written_out or shared_operator(step.reading.goals[0]):
-        may_mirror = grounds.MIRRORING.search(words) or grounds.SUBSTITUTION.search(step.own_words)
-        return SELDOM_EXPLAINED - explained - ({"sign"} if may_mirror else set())
     if step.evidence == STANDARD:
         # Activations come in scaled and shifted variants.
         is_density = "\\mathcal{N}" in names(sides(step)[0])
         return SELDOM_EXPLAINED - {"function", "count"} if is_density else frozenset({"sign"})
+    if step.shell or step.restatement or shared_operator(step.reading.goals[0]):
+        may_mirror = grounds.MIRRORING.search(words) or grounds.SUBSTITUTION.search(step.own_words)
+        return SELDOM_EXPLAINED - explained - ({"sign"} if may_mirror else set())
     powers = frozenset() if found.selection.relations else {"exponent"} - explained
     if has_strangers(found) or not found.is_near:
         return BLATANT | (powers if found.is_near and not found.selection.definitions else set())

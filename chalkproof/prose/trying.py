@@ -4,20 +4,19 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from chalkproof.formulas.errors import Clash
-from chalkproof.formulas.inference import plain
 from chalkproof.formulas.syntax import is_group, is_mark, spelling
 from chalkproof.notes.likeness import likeness, shared_operator
 from chalkproof.prose import probability
 from chalkproof.prose.forms import has_derivative, has_moment
 from chalkproof.prose.hints import NOT_RANDOM
-from chalkproof.prose.insides import without_shell
+from chalkproof.prose.insides import ties, without_shell
 from chalkproof.prose.interpreting import Interpretation, interpret
-from chalkproof.prose.knowledge import Known
 from chalkproof.prose.layouts import is_by_vector, other_layouts, with_left_turned
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import letters, mentions
 from chalkproof.prose.narrowing import POSITIVE_BY_CONVENTION
 from chalkproof.prose.overruled import overruled_convention
+from chalkproof.prose.restating.means import outside_means
 from chalkproof.prose.selection import (
     NEAR,
     Selection,
@@ -30,7 +29,7 @@ from chalkproof.prose.selection import (
 from chalkproof.prose.shapes import tries_both_layouts
 from derive.outcome import Counterexample, Outcome
 from derive.problem import Problem
-from derive.terms import Op, Term
+from derive.terms import Op, Symbol, Term
 from derive.walk import free_symbols, subterms
 
 Decide = Callable[[Problem], Outcome]
@@ -57,7 +56,7 @@ def selections(step: ProseStep) -> Iterator[Selection]:
     yield from ladder
     richest = ladder[-1] if ladder else near
     related = with_relations(step, richest)
-    if (related.relations or step.context.hypotheses) and not (step.shell or step.is_written_out):
+    if (related.relations or step.context.hypotheses) and not (step.shell or step.restatement):
         yield (richest := related)
     far = with_definitions(step, richest, ANYWHERE)
     if far != richest:
@@ -188,24 +187,27 @@ def inside_its_operator(step: ProseStep) -> ProseStep | None:
     chain, shell = opened
     if shell.was_crossed and any(map(step.knowledge.definition, letters(*shell.around))):
         return None  # A limit may move with the variable.
+    if shell.noun == "mean" and any(_may_be_random(step, name) for name in outside_means(*sides(step))):
+        return None
     inner = replace(step, chain=chain, shell=shell)
     has_bars = any(is_group(node, "||") for side in sides(inner) for node in side.walk())
     varying = letters(*sides(inner)) if shell.noun == "mean" else shell.variables
     if has_bars and any(map(POSITIVE_BY_CONVENTION.fullmatch, varying)):
         return None
-    free = (old for old in step.knowledge.items if not _ties(old, shell.variables))
+    free = (old for old in step.knowledge.items if not ties(old, shell.variables))
     return replace(inner, knowledge=replace(step.knowledge, items=tuple(free)))
 
 
-def _ties(old: Known, variables: frozenset[str]) -> bool:
-    """A name that is defined by a bound one would vary with it, even as a factor outside."""
-    if old.kind == "definition":
-        return (
-            not variables.isdisjoint(old.letters - letters(old.tree.children[0]))
-            or plain(old.key) in variables
-        )
-    is_space = old.kind == "type" and "\\mathbb{R}" in spelling(old.tree)
-    return not is_space and old.word not in ("vector", "matrix") and not old.letters.isdisjoint(variables)
+def _may_be_random(step: ProseStep, name: str) -> bool:
+    said = (old for old in step.knowledge.items if old.key == name)
+    entry = step.context.scope.entries.get(name)
+    is_declared = entry and (not isinstance(entry.meaning, Symbol) or entry.meaning.random)
+    is_glossed = any(gloss.name == name for gloss in step.glosses)
+    return (
+        bool(is_declared)
+        or is_glossed
+        or any(old.word == "random" or old.kind == "definition" for old in said)
+    )
 
 
 def _decided(found: Interpretation, decide: Decide) -> Outcome:

@@ -15,6 +15,7 @@ from chalkproof.formulas.state import State
 from chalkproof.formulas.syntax import Chain, Node, Side, Sign, items, names, parts
 from chalkproof.prose.guesses import first_guesses
 from chalkproof.prose.knowledge import Known
+from chalkproof.prose.names import stem
 from chalkproof.prose.narrowing import Narrowing
 from derive.terms import (
     MATRIX_PROPERTIES,
@@ -39,8 +40,13 @@ def with_declared(scope: Scope, known: list[Known]) -> Scope:
     return scope
 
 
-def with_inferred(scope: Scope, relations: list[Node], known: list[Known], defined: list[str]) -> Scope:
-    """Infer from all the relations at once, so that each use of a name tells the others what it is."""
+def with_inferred(
+    scope: Scope, relations: list[Node], known: list[Known], defined: list[str], bound: set[str]
+) -> Scope:
+    """Infer from all the relations at once, so that each use of a name tells the others what it is.
+
+    No convention gives a sign to a letter that is `bound` by an operator.
+    """
     terms: list[Term] = []
     bounds: list[Term] = []
     words: list[tuple[str, Term]] = []
@@ -77,6 +83,7 @@ def with_inferred(scope: Scope, relations: list[Node], known: list[Known], defin
     if reading.error:
         return scope
     narrowing = Narrowing(without_bound(reading))
+    narrowing.signed |= {each for each in narrowing.guessed if stem(each) in bound}
     narrowing.from_bounds(bounds)
     narrowing.from_words(words)
     narrowing.from_use(terms)

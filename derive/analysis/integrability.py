@@ -6,7 +6,7 @@ A moment generating function and a function with no formula are taken to have on
 from collections.abc import Iterable
 from fractions import Fraction
 
-from derive.analysis.conditioning import is_random
+from derive.analysis.conditioning import conditions, is_random
 from derive.build import COMPARISONS, MOMENTS, num, op
 from derive.problem import Problem
 from derive.prover import prove_within
@@ -30,7 +30,11 @@ def uncertain_moments(problem: Problem) -> list[Term]:
 
 
 def _moments(*terms: Term) -> list[Op]:
-    return list(dict.fromkeys(t for t in subterms(*terms) if isinstance(t, Op) and t.name in MOMENTS))
+    return list(dict.fromkeys(t for t in subterms(*terms) if isinstance(t, Op) and _is_moment(t)))
+
+
+def _is_moment(term: Term) -> bool:
+    return isinstance(term, Op) and term.name in MOMENTS
 
 
 class _Poles:
@@ -149,5 +153,7 @@ def _constants(terms: Iterable[Term]) -> list[Term]:
 
 
 def _takes_few_values(term: Term) -> bool:
-    domains = (symbol.domain for symbol in free_symbols(term) if symbol.random)
+    """A plain moment is one number."""
+    parts = subterms(term, until=lambda part: _is_moment(part) and not conditions(part))
+    domains = (part.symbol.domain for part in parts if isinstance(part, Var) and part.symbol.random)
     return all(domain.values or domain.integer and domain.low and domain.high for domain in domains)

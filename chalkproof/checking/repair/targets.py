@@ -45,7 +45,7 @@ def side_targets(step: Step) -> list[Target]:
     text, whole_goal = step.math.text, partial(_reread_goal, step)
     trees = {
         side.span: side.tree
-        for side in (step.left, step.right)
+        for side in step.editable_sides
         if side.tree and 0 < side.span[1] - side.span[0] <= MAX_CHARACTERS
     }
     # Inference costs more, and is needed only for notation that the scope cannot record.

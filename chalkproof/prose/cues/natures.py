@@ -39,7 +39,8 @@ RANDOM = _beside(
     rf"(?:random|stochastic|noisy)(?: {_WORD}{{0,1}}(?!mean|variance|with|and|of)[\w-]+)?"
     rf"|prior (?:on|over)(?: the {_WORD}{{0,2}}[\w-]+)?|draws? {_WORD}{{0,3}}[\w-]+",
     rf"(?:(?:in|per) {_WORD}{{1,2}})?{_IS}(?:an? |the )?(?:also |itself )?"
-    rf"(?:random|drawn|sampled|chosen (?:uniformly|at random)|{_LAWS})|(?:drawn|sampled) from",
+    rf"(?:random|drawn|sampled|chosen (?:uniformly|at random)|{_LAWS})|(?:drawn|sampled) from"
+    r"|(?:is|are) computed (?:on|from) an? random",
 )
 ENTRIES_OF = re.compile(r"\b(?:entries|elements|rows|columns|components) of $")
 _OPERATOR = r"operator|backshift|differentiation|complex (?:number|amplitude)|phasor|quaternion|subgroup"
@@ -59,7 +60,8 @@ _QUANTITY = (
 DERIVED = re.compile(
     rf",? ?(?:{_IS}?(?:the|an?) {_WORD}{{0,2}}(?P<quantity>{_QUANTITY}) (?:of|to|between|over)"
     r"|(?:(?:is|are) )?(?:short(?:hand)? for|stands for|abbreviates"
-    r"|(?:computed|calculated|obtained|estimated|derived) from|determined by))"
+    r"|(?:computed|calculated|obtained|estimated|derived) from|determined by)"
+    r"|(?:(?:is|are|be) )?(?:drawn|sampled) from)"
     rf" {_WORD}{{0,4}}§"
 )
 # The same, with a phrase of any kind before the formula.

@@ -36,3 +36,9 @@ RESHAPING = any_of(
 )
 # This says how a gradient is laid out, and makes no two shapes fit.
 LIKE_ITS_VARIABLE = re.compile(r"\b(?:gradient|derivative)s? (?:[\w§]+ ){0,4}same (?:size|dimension|shape)")
+ENTROPY = any_of(r"entrop(?:y|ies)|mutual information|information gain|kullback|kl")
+# Some inequalities of entropies hold for discrete variables only.
+CONTINUOUS = any_of(r"differential|continuous|densit(?:y|ies)")
+NEGATED_ENTROPY = any_of(
+    r"neg(?:ative|ated) (?:of the )?(?:[\w-]+ ){0,2}(?:entropy|divergence|kl)|negentropy"
+)
