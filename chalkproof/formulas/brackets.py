@@ -35,8 +35,13 @@ from chalkproof.formulas.syntax import (
 )
 from chalkproof.formulas.unknowns import opaque
 from derive import build
+from derive.analysis.spectra import eigenvalue, is_always_defined
 from derive.terms import ONE, SCALAR, ZERO, Bind, Range, Shape, Span, Symbol, Tabulate, Term, Var
 
+SPECTRAL = (
+    *("o p", "\\mathrm{op}", "\\operatorname{op}", "\\text{op}"),
+    *("\\operatorname{spec}", "\\text{spec}", "2 to 2"),
+)
 FROBENIUS = ("F", "\\mathrm{F}", "\\operatorname{Fro}", "\\operatorname{fro}")
 
 
@@ -48,7 +53,8 @@ def bracketed(state: State, node: Node) -> Term:
         return rewrapped(state, inner, replace(node, children=(EMPTY, *node.children[1:])))
     inside, span = group.children[0], group.span
     may_evaluate = below.kind == "relation" or EMPTY not in (below, above) and not _is_entry(below)
-    if (group.text == ".|" or group.text == "[]" and may_evaluate) and (
+    is_antiderivative = group.text == "()" and below.kind == "number" and _has_integral(state)
+    if (group.text == ".|" or may_evaluate and (group.text == "[]" or is_antiderivative)) and (
         value := evaluated(state, inside, below, above)
     ):
         return value
@@ -57,6 +63,8 @@ def bracketed(state: State, node: Node) -> Term:
         return raised(state, moment(state, "expect", head, inside, span), above, node.span)
     if group.text == "\\Vert" or group.text == "||" and below != EMPTY:
         value = state.term(inside)
+        if spelling(below) in SPECTRAL and (norm := _spectral_norm(state, value, span)):
+            return raised(state, norm, above, node.span)
         if state.plan.infer and _is_other_norm(value, below):
             return raised(
                 state, opaque(state, replace(node, children=(group, below, EMPTY))), above, node.span
@@ -180,6 +188,10 @@ def _has_bars_of_an_array(state: State) -> bool:
     return False
 
 
+def _has_integral(state: State) -> bool:
+    return any(is_mark(node, "\\int") for node in state.plan.nodes)
+
+
 def _is_all_bars(node: Node) -> bool:
     return all(is_group(factor, "||") for factor in parts(node, "product"))
 
@@ -189,6 +201,16 @@ def _is_other_norm(value: Term, below: Node) -> bool:
     if ONE not in value.shape and spelling(below) not in ("", "2", *FROBENIUS):
         return True
     return below.kind == "mark" or below.text.startswith("\\mathcal")
+
+
+def _spectral_norm(state: State, value: Term, span: Span) -> Term | None:
+    """In free prose, one that the prover could not bound stays an unknown number."""
+    if state.plan.infer and ONE in value.shape:
+        promote(state, value, matrix=True)
+    if ONE in value.shape or state.plan.infer and not is_always_defined(value):
+        return None
+    gram = build.op("mul", build.op("transpose", value), value)
+    return build.op("sqrt", eigenvalue("max", gram), span=span)
 
 
 def _norm(state: State, value: Term, below: Node, span: Span) -> Term:
@@ -202,8 +224,11 @@ def _norm(state: State, value: Term, below: Node, span: Span) -> Term:
         return build.op("norm", value, span=span)
     if is_matrix and state.is_unknown(value.shape.columns) and kind == "2":
         matched(state, [value, Var(Symbol("v", Shape(value.shape.rows, ONE)))], span)
+    if is_matrix and kind == "2" and (norm := _spectral_norm(state, value, span)):
+        state.doubts.append("the norm is taken for the spectral norm, and may be the Frobenius norm")
+        return norm
     if is_matrix and kind:
-        raise Unreadable("of the norms of a matrix only the Frobenius norm is read", span)
+        raise Unreadable("this norm of a matrix is not read", span)
     if is_matrix:
         state.doubts.append(FROBENIUS_NORM)
         return build.op("norm", value, span=span)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from chalkproof.formulas import inference, unknowns
 from chalkproof.formulas.calls import Factors
@@ -37,7 +37,7 @@ from derive.walk import free_symbols
 NAMES = (*build.MOMENTS, "correlation")
 PROBABILITY = re.compile(r"P|\\Pr|\\math\w+\{P\}|\\operatorname\{(Pr|Prob)\}")
 # Authors leave out the parameters of a variational distribution and of a policy.
-UNWRITTEN_PARAMETERS = {"q": ("\\phi", "\\varphi", "\\mu", "\\sigma"), "\\pi": ("\\theta",)}
+_USUAL_PARAMETERS = {"q": ("\\phi", "\\varphi", "\\mu", "\\sigma"), "\\pi": ("\\theta",)}
 
 
 def moment(state: State, name: str, head: Node, operand: Node, span: Span) -> Term:
@@ -74,7 +74,7 @@ def _has_moving_law(state: State, head: Node) -> bool:
     r"""As under a derivative by the `\theta` of `E_{x \sim p_\theta}`, or in a definition of `J(\theta)`."""
     below = scripts(head)[1]
     law = below.children[-1] if below.text == "sim" else below
-    named = {*names(law), *UNWRITTEN_PARAMETERS.get(parts(law, "product")[0].text, ())}
+    named = {*names(law), *unwritten_parameters(law, state.plan.nodes)}
     if any(name in state.local and not is_index_letter(name) for name in names(law)):
         return True
     if named.isdisjoint(state.plan.varied):
@@ -83,6 +83,22 @@ def _has_moving_law(state: State, head: Node) -> bool:
     before = (part for node in products for part in node.children)
     signs = (node for part in before if part.span[1] <= head.span[0] for node in part.walk())
     return any(node.text in unknowns.DERIVATIVE_SIGNS for node in signs)
+
+
+def unwritten_parameters(law: Node, nodes: Sequence[Node]) -> set[str]:
+    """Those that its letter usually has, or has elsewhere in the formula."""
+    own = {name for name in names(law) if name in ("p", "q", "\\pi")}
+    scripted = {
+        node.children[0] for node in law.walk() if node.kind == "script" and node.children[1] != EMPTY
+    }
+    bare = own - {each.text for each in scripted}
+    found = {each for name in bare for each in _USUAL_PARAMETERS.get(name, ())}
+    for head, bracket in (pair for node in nodes for pair in pairwise(parts(node, "product"))):
+        if core(head).text in bare & {"q"} and is_group(bracket, "()"):
+            inside = bracket.children[0]
+            later = inside.children[1:] if inside.text == ";" else ()
+            found.update(name for each in (scripts(head)[1], *later) for name in names(each))
+    return found - set(names(law))
 
 
 def takes_more(state: State, rest: Factors) -> bool:

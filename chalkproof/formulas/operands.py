@@ -17,6 +17,7 @@ from chalkproof.formulas.syntax import (
     scripts,
 )
 
+_DENSITIES = (*"pqPLN", "\\pi", "\\mu", "\\rho", "\\mathcal{N}")
 _CIRCULAR = ("sin", "cos", "tan")
 
 
@@ -70,9 +71,12 @@ def _is_spaced(first: Node, second: Node) -> bool:
 def _is_weighted_policy(state: State, operand: Factors) -> bool:
     r"""The return in `\log \pi(a) R(a)` weighs the logarithm."""
     base, below, _ = scripts(operand[0])
-    is_model = base.text == "p" and below.text in state.plan.varied
-    is_policy = len(operand) > 2 and (base.text == "\\pi" or is_model) and is_group(operand[1], "()")
-    return is_policy and core(operand[2]).text in ("R", "Q", "A", "G", "r", "\\hat{A}")
+    if len(operand) < 3 or not is_group(operand[1], "()"):
+        return False
+    weight = core(operand[2])
+    if base.text in ("p", "q", "\\pi") and below.text in state.plan.varied:
+        return weight.kind != "mark" and weight.text not in _DENSITIES
+    return base.text == "\\pi" and weight.text in ("R", "Q", "A", "G", "r", "\\hat{A}")
 
 
 def _may_end_at_stroke(operand: Factors) -> bool:

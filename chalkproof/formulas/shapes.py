@@ -17,6 +17,7 @@ from derive.terms import (
     Apply,
     At,
     Bind,
+    Definition,
     Derivative,
     Op,
     Shape,
@@ -183,6 +184,8 @@ def _carriers(term: Term) -> list[Symbol]:
     """The symbols whose shape a term would take on, the likeliest first."""
     match term:
         case Var(symbol):
+            return [symbol]
+        case Apply(Definition(body=Var(symbol, (_,))), (), ()):  # the value of a numbered member
             return [symbol]
         case Op("mul", (left, right)):
             return _carriers(right) + _carriers(left)

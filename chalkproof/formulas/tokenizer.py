@@ -22,6 +22,7 @@ MAX_LENGTH = 20_000
 MAX_DEPTH = 40
 
 _SPACES = ("~", "\\;", "\\ ", "\\,", "\\:", "\\enspace")
+_STAR_AND_ORDER = re.compile(r"\*?(?:\[(\d)\])?")
 _END_OF_ROW = re.compile(r"[\s.,&]*(?:$|\\\\|\\end)")
 _ARITHMETIC = re.compile(r"(?:[\d\s.+=<>/-]|\\%)*(?:[\d+=<>/-]|\\%)[\s.]*")
 _WORD_OF_ARITHMETIC = re.compile(
@@ -125,6 +126,8 @@ class _Tokenizer:
             return self.text_mode(token)
         if text in words.USUAL_MACROS:
             return self.usual(token)
+        if text in words.DERIVATIVE_MACROS:
+            return [self.derivative(token)]
         if text in ARGUMENTS:
             token.arguments = tuple(self.argument() for _ in range(ARGUMENTS[text]))
             token.end = self.at
@@ -180,14 +183,28 @@ class _Tokenizer:
         if macro.text == "\\N" and self.peek() in ("(", "\\left"):
             meaning = "\\mathcal{N}"
         before, takes, after = meaning.partition("#")
-
-        def made(text: str, start: int, end: int) -> list[Token]:
-            return [replace(token, start=start, end=end) for token in tokenize(text)]
-
-        opening = made(before, macro.start, macro.end)
+        opening = _made(before, macro.start, macro.end)
         if takes:
-            return [*opening, *self.argument(), *made(after, self.at - 1, self.at)]
+            return [*opening, *self.argument(), *_made(after, self.at - 1, self.at)]
         return self.function(opening[0]) if meaning.startswith("\\operatorname") else opening
+
+    def derivative(self, macro: Token) -> Token:
+        r"""The fraction for `\pdv[2]{f}{x}` or `\pdv{x}`. The packages differ on several variables."""
+        options = _STAR_AND_ORDER.match(self.text, self.at, self.stop)
+        assert options
+        self.at, order = options.end(), f"^{options[1]}" if options[1] else ""
+        operand = self.argument()
+        operand, variable = (operand, self.argument()) if self.peek() == "{" else ([], operand)
+        scripts = sum(token.text in ("_", "^") for token in variable)
+        if len(outside_brackets(variable)) > 1 and not scripts or self.peek() == "{":
+            raise Unreadable(f"`{macro.text}` is read with one variable only", (macro.start, self.at))
+        if {"+", "-"}.intersection(outside_brackets(operand)):
+            start, end = operand[0].start, operand[-1].end
+            operand = [*_made("(", start, start), *operand, *_made(")", end, end)]
+        sign, end = words.DERIVATIVE_MACROS[macro.text], self.at
+        top = [*_made(sign + order, macro.start, macro.end), *operand]
+        bottom = [*_made(sign, macro.start, macro.end), *variable, *_made(order, end, end)]
+        return replace(macro, text="\\frac", end=end, arguments=(top, bottom))
 
     def covering(self, opening: Token, tokens: list[Token]) -> list[Token]:
         """Widen the tokens over the command around them, so that an edit of them keeps braces paired."""
@@ -287,3 +304,8 @@ class _Tokenizer:
 
 def _closes(text: str) -> bool:
     return text == "}" or text.startswith("\\end") and text.endswith("}")
+
+
+def _made(text: str, start: int, end: int) -> list[Token]:
+    """The tokens of a text that the author did not type, all at one place."""
+    return [replace(token, start=start, end=end) for token in tokenize(text)]

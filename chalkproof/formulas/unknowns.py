@@ -111,6 +111,7 @@ def unknown_call(state: State, head: Node, bracket: Node) -> Term:
     base, below, above = scripts(head)
     inside = bracket.children[0]
     written = [side for leaf in leaves(inside) for side in parts(leaf, "relation")]
+    written = [word for node in written for word in _words(node)] if PROBABILITY.match(base.text) else written
     lower = lower_indices(state, base.text, below)
     name = scripted(base.text, "" if lower else spelling(below), spelling(above))
     # Under a derivative by it, the parameter of `p_\theta(x)` is an argument too.
@@ -150,6 +151,13 @@ def unknown_call(state: State, head: Node, bracket: Node) -> Term:
     )
     keep_in_range(state, key, indices)
     return replace(call, indices=indices, span=(head.span[0], bracket.span[1]))
+
+
+def _words(argument: Node) -> tuple[Node, ...]:
+    """The `w_1 w_2` of a language model is a sequence, and no product."""
+    factors = parts(argument, "product")
+    are_members = all(scripts(each)[1] != EMPTY and core(each) == core(factors[0]) for each in factors)
+    return factors if are_members else (argument,)
 
 
 def _is_estimate(state: State, head: Node, bracket: Node) -> bool:

@@ -122,11 +122,15 @@ USUAL_MACROS = {
     "\\therefore": "\\text{thus}",
     "\\because": "\\text{because}",
     "\\T": "\\top",
+    "\\given": "\\mid",
     "\\eps": "\\epsilon",
     "\\dd": "\\mathrm{d}",
+    "\\odif": "\\mathrm{d}#",
     "\\norm": "\\lVert#\\rVert",
     "\\abs": "\\lvert#\\rvert",
 }
+# Those of the packages physics, derivative, esdiff and diffcoeff, with the sign that each prints.
+DERIVATIVE_MACROS = _synonyms({"\\partial": r"\pdv \diffp", "\\mathrm{d}": r"\dv \odv"})
 SIDED_BARS = {
     "\\lvert": ("|", "open"),
     "\\rvert": ("|", "close"),

@@ -95,6 +95,8 @@ CONSTANTS = {
 }
 LIPSCHITZ = r" ?- ?Lipschitz(?:[- ]continuous)?\b"
 
+_SIZE_OF_A_MATRIX = rf"{INLINE} (?!(?:an?|the|be|is|are) )(?:\w+ )*?matri(?:x|ces)\b"
+
 
 @dataclass(slots=True)
 class Description:
@@ -154,7 +156,7 @@ def _constant(phrase: Phrase, found: Description) -> bool:
 def _set(phrase: Phrase, found: Description) -> bool:
     if found.says and phrase.take(f"in (?={FORMULA})"):
         found.within = phrase.nodes()[0]
-    elif phrase.sees(rf"{INLINE} (?:\w+ )*?matri(?:x|ces)\b") and phrase.words[phrase.at - 2].isalpha():
+    elif phrase.sees(_SIZE_OF_A_MATRIX) and phrase.words[phrase.at - 2].isalpha():
         sizes = phrase.nodes()[0]
         found.within = Node("script", "", (Node("name", "\\mathbb{R}"), EMPTY, sizes), sizes.span)
     else:

@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 
 from chalkproof.formulas import doubts
+from chalkproof.formulas.inference import EXPECTATIONS
 from chalkproof.formulas.shapes import is_capital
-from chalkproof.formulas.syntax import is_group, is_mark, scripts
+from chalkproof.formulas.syntax import is_group, is_mark, names, scripts
 from chalkproof.notes.model import Gloss, Step
-from chalkproof.prose.names import stem
+from chalkproof.prose.forms import variable_letters
+from chalkproof.prose.names import letters, stem
 from derive.build import MOMENTS
 from derive.terms import SCALAR, Bind, Derivative, Op, Symbol, Term, Var
 from derive.walk import children, free_symbols, subterms
@@ -38,6 +40,8 @@ def _through_a_recurrence(step: Step) -> str:
 
 
 def _of_name(gloss: Gloss, step: Step) -> str:
+    if _moves_a_law(gloss, step):
+        return f"its distribution ${gloss.name}$ would count as fixed, and the text says that it is not"
     named = [each for each in free_symbols(*step.reading.goals) if stem(each) == gloss.name]
     if not named:
         return ""
@@ -55,6 +59,18 @@ def _of_name(gloss: Gloss, step: Step) -> str:
         if any(_would_vary(use, term, gloss) for use in held):
             return f"its ${gloss.name}$ would count as a constant, and the text says that it is none"
     return ""
+
+
+def _moves_a_law(gloss: Gloss, step: Step) -> bool:
+    trees = [side.tree for side in step.editable_sides if side.tree] if gloss.sources else []
+    scripted = (scripts(node) for tree in trees for node in tree.walk())
+    laws = [
+        below
+        for base, below, _ in scripted
+        if EXPECTATIONS.fullmatch(base.text) and gloss.name in names(below)
+    ]
+    varied = gloss.sources & variable_letters(*trees)
+    return any(varied - letters(law) for law in laws)
 
 
 def _needs_real_numbers(step: Step) -> bool:

@@ -1,10 +1,13 @@
 """The types from which inference starts, where the words or the form say more than one use of a name does."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from chalkproof.formulas.heads import head_of
 from chalkproof.formulas.indices import is_index_letter
 from chalkproof.formulas.inference import is_bold
+from chalkproof.formulas.known_functions import builtin
+from chalkproof.formulas.lookup import TRANSPOSES
 from chalkproof.formulas.scope import family_key
 from chalkproof.formulas.shapes import is_capital
 from chalkproof.formulas.state import Guess
@@ -19,7 +22,7 @@ from chalkproof.prose.forms import (
     varied_members,
 )
 from chalkproof.prose.knowledge import Known
-from chalkproof.prose.names import PI, calls, has_pi_as_name, letters
+from chalkproof.prose.names import PI, calls, has_pi_as_name, letters, transposed_names
 from chalkproof.prose.upstream import LOSS
 
 _WEIGHTS = (*"AHUVWX", "\\Theta")
@@ -53,6 +56,7 @@ def first_guesses(
         yield from ((name, Guess(name)) for name in "abc")
     if any(LOSS in names(tree) for tree in relations):
         yield from _weight_matrices(relations)
+    yield from ((name, Guess(name, 1, random=True)) for name in _random_vectors(relations[:1]))
     yield from _arguments_of_errors(relations, defined)
     scripted = [scripts(node) for tree in relations for node in tree.walk() if node.kind == "script"]
     yield from _examples_with_entries(scripted)
@@ -66,6 +70,28 @@ def _in_determinants(tree: Node) -> Iterator[str]:
         yield from [last.text] * (
             bool(scale) and last.kind == "name" and last.text in ("\\Sigma", "\\Lambda", "K")
         )
+
+
+def _random_vectors(relations: list[Node]) -> Iterator[str]:
+    """The `X` of `Cov(X)` is no matrix, although it is a capital beside a transpose."""
+    for tree in (tree for tree in relations if transposed_names(tree)):
+        for head, (first, *others) in (each for each in calls(tree) if each[1]):
+            is_spread = builtin(head, (first,)) in ("variance", "covariance") and not others
+            if (
+                is_spread
+                and first.kind == "name"
+                and is_capital(first.text)
+                and _is_beside_transpose(first, tree)
+            ):
+                yield first.text
+
+
+def _is_beside_transpose(name: Node, tree: Node) -> bool:
+    pairs = (pair for node in tree.walk() for pair in pairwise(parts(node, "product")))
+    is_after_one = any(
+        second == name and spelling(scripts(first)[2]) in TRANSPOSES for first, second in pairs
+    )
+    return is_after_one or name.text in transposed_names(tree)
 
 
 def _weight_matrices(relations: list[Node]) -> Iterator[tuple[str, Guess]]:

@@ -19,6 +19,7 @@ from chalkproof.formulas.syntax import (
     joined,
     names,
     parts,
+    rewritten,
     scripts,
     spelling,
 )
@@ -100,12 +101,10 @@ def _linear(tree: Node) -> tuple[Node, Shell] | None:
 
 def _is_constant(tree: Node, variables: frozenset[str]) -> bool:
     """Has it only numbers and the usual letters for constants, none of which the operator binds?"""
-    has_operator = any(node.kind == "mark" and node.text != "\\cdot" for node in tree.walk()) or has_moment(
-        tree
-    )
-    return not has_operator and all(
-        USUAL_CONSTANT.fullmatch(name) and name not in variables for name in letters(tree)
-    )
+    has_operator = any(node.kind == "mark" and node.text != "\\cdot" for node in tree.walk())
+    has_member = any(scripts(node)[1] != EMPTY for node in tree.walk())
+    are_usual = all(USUAL_CONSTANT.fullmatch(name) and name not in variables for name in letters(tree))
+    return are_usual and not (has_operator or has_member or has_moment(tree))
 
 
 def _integral(factors: tuple[Node, ...]) -> tuple[Node, Shell] | None:
@@ -123,10 +122,8 @@ def _integral(factors: tuple[Node, ...]) -> tuple[Node, Shell] | None:
     is_derivative = len(outside) == 1 and _is_slope_within(outside[0], around)
     if not (body and is_measure and (is_derivative or _are_factors(outside))):
         return None
-    inside, pulled_out = (
-        joined("product", body),
-        letters(*outside) - {"d"} if is_derivative else letters(*outside),
-    )
+    inside = joined("product", body)
+    pulled_out = letters(*outside) - {"d"} if is_derivative else _letters_outside(outside, measure)
     # Under a measure such as `dP`, any name may vary.
     may_vary = not all(_is_constant(each, variables) for each in outside)
     if pulled_out & variables or pulled_out and may_vary and variables.isdisjoint(letters(inside)):
@@ -134,6 +131,17 @@ def _integral(factors: tuple[Node, ...]) -> tuple[Node, Shell] | None:
     bracket = Node("group", "()", (inside,), inside.span)
     opened = joined("product", [*outside, bracket]) if is_derivative else _times(outside, bracket)
     return opened, Shell("integral", around, variables, is_derivative)
+
+
+def _letters_outside(outside: tuple[Node, ...], measure: tuple[Node, ...]) -> set[str]:
+    """An integral over `x` or `x_0` leaves the `x_t` of another time alone."""
+
+    def elsewhen(node: Node) -> Node | None:
+        base, below, _ = scripts(node)
+        is_timed = base.kind == "name" and below.text in ("t", "T")
+        return below if is_timed and not any(below in each.walk() for each in measure) else None
+
+    return letters(*(rewritten(factor, elsewhen) for factor in outside))
 
 
 def _is_slope_within(operator: Node, around: tuple[Node, ...]) -> bool:

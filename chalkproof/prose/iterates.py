@@ -1,5 +1,6 @@
 r"""Tell the `x^k` that is an iterate, a layer or a pattern from the one that is a power."""
 
+import re
 from dataclasses import replace
 
 from chalkproof.formulas.differentials import is_derivative
@@ -20,17 +21,23 @@ from chalkproof.formulas.syntax import (
     scripts,
     spelling,
 )
+from chalkproof.prose.forms import has_derivative, has_moment
+from chalkproof.prose.names import PI, calls
 
+_ACCENT = re.compile(r"\\(?:hat|tilde|bar)\{(.*)\}")
 _STEPS = ("k", "t")
 _LAYERS = ("l", "\\ell", "L")
 _PATTERNS = ("\\mu", "\\nu")
 _VECTORS = (*"dgpruvwxyz", "\\theta")
 _OF_PATTERNS = (*"hstxyzM", "\\xi", "\\zeta", "\\sigma", "\\alpha", "\\delta")
+_OF_POLICIES = (*"APQRTVdqrv", "\\rho", "\\mu")
+_POLICY = "\\mathrm{\\pi}"
 _OF_LAYERS = (*"abhwzW", "\\delta")
 
 
 def with_upper_indices(chains: list[Chain]) -> list[Chain]:
     """The chains, with brackets around each superscript that is an index."""
+    chains = _with_policies_as_labels(chains)
     nodes = [node for chain in chains for tree in chain.trees for node in tree.walk()]
     counted = [node for node in nodes if _counter(node)]
     families = {core(node).text for node in counted if _is_member(node, nodes, chains)}
@@ -48,6 +55,28 @@ def with_upper_indices(chains: list[Chain]) -> list[Chain]:
     return [chain.rewritten(lambda tree: rewritten(tree, bracketed)) for chain in chains]
 
 
+def _with_policies_as_labels(chains: list[Chain]) -> list[Chain]:
+    r"""`V^\pi` is one name, unless the formula varies `\pi` or calls something that has it."""
+    trees = [tree for chain in chains for tree in chain.trees]
+    labelled = {node for tree in trees for node in tree.walk() if _has_policy(node)}
+    is_called = any(head in labelled and given and given[0].kind != "sum" for head, given in calls(*trees))
+    if not labelled or is_called or any(has_derivative(tree) or has_moment(tree) for tree in trees):
+        return chains
+
+    def named(node: Node) -> Node | None:
+        if node not in labelled:
+            return None
+        return replace(node, children=(*node.children[:2], Node("name", _POLICY, (), node.children[2].span)))
+
+    renamed = [chain.rewritten(lambda tree: rewritten(tree, named)) for chain in chains]
+    return chains if any(PI in names(tree) for chain in renamed for tree in chain.trees) else renamed
+
+
+def _has_policy(node: Node) -> bool:
+    base, _, above = scripts(node)
+    return above.text == PI and plain(base.text) in _OF_POLICIES
+
+
 def _counter(node: Node) -> str:
     """The `k` of `x^k` or `x^{k+1}`."""
     base, _, above = scripts(node)
@@ -63,7 +92,9 @@ def _counter(node: Node) -> str:
 def _is_usual(node: Node) -> bool:
     if _counter(node) in _PATTERNS:
         return plain(core(node).text) in _OF_PATTERNS
-    return plain(core(node).text) in (_OF_LAYERS if _counter(node) in _LAYERS else _VECTORS)
+    return _ACCENT.sub(r"\1", plain(core(node).text)) in (
+        _OF_LAYERS if _counter(node) in _LAYERS else _VECTORS
+    )
 
 
 def _is_member(node: Node, nodes: list[Node], chains: list[Chain]) -> bool:

@@ -44,7 +44,7 @@ FEW_CASES = 8
 
 def judge_prose(step: ProseStep, decide: Decide, find_repair: FindRepair) -> Judgement:
     judged = _by_value_or_inside(step, decide, find_repair)
-    if judged.outcome.verdict == "unchecked":
+    if judged.outcome.verdict in ("unchecked", "tested"):
         others = (_as_restated(each, decide, find_repair) for each in restated(step))
         judged = next(filter(None, others), judged)
     slip = step.misprint

@@ -79,6 +79,15 @@ class Learner:
             stated.chain(fact, ["definition"])
         self.knowledge = stated.knowledge
 
+    def grant(self, text: str) -> None:
+        """Learn a relation that the formula gives as a reason."""
+        granted, chains = Learner(self.knowledge, replace(self.math, text=text), self.passage), split(text)
+        is_plain = len(chains) == 1 and not chains[0].doubt and not chains[0].conditions
+        if is_plain and {sign.name for sign in chains[0].signs} <= {"eq", *FLIPPED}:
+            if not granted.declaration(chains[0]):
+                granted.chain(chains[0], ["premise"] * len(chains[0].signs))
+            self.knowledge = granted.knowledge
+
     def declaration(self, chain: Chain) -> bool:
         """Learn from a chain that only says what its names are. Is it one?"""
         tree = whole(chain)

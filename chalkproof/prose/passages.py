@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Literal
 
 from chalkproof.documents.model import Document, Link, Math, Paragraph, Section, Words
-from chalkproof.prose.cues import disowning, framing, notation
+from chalkproof.prose.cues import disowning, framing
 
 INLINE, DISPLAY, BREAK = "§", "∎", "¶"
 PARAGRAPHS_APART = 15
@@ -69,10 +69,6 @@ class Passage:
             or disowning.HESITATION.search(self.lead[-60:])
             or disowning.QUIZ.search(self.earlier)
         )
-
-    @property
-    def is_of_entropy(self) -> bool:
-        return bool(notation.ENTROPY.search(self.earlier + self.after))
 
     @property
     def nearby(self) -> str:

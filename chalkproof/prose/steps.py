@@ -22,6 +22,8 @@ from chalkproof.prose.misprints.statements import unproved_statements
 from chalkproof.prose.model import ProseStep, all_chains, continued
 from chalkproof.prose.names import known_as
 from chalkproof.prose.passages import DISPLAY, Passage, passages
+from chalkproof.prose.reasons import reasons_in
+from chalkproof.prose.restating.measures import has_usual_measures
 from chalkproof.prose.restating.sums import is_about_measures
 from chalkproof.prose.roles import IMPLICATIONS, Role, role
 from chalkproof.prose.shapes import declared_clash
@@ -141,6 +143,8 @@ class _Walk:
             return
         if self.previous and not _is_just_before(self.previous.passage, passage):
             self.previous = None
+        for reason in reasons_in(loose.math.text) if loose.math.display else ():
+            learner.grant(reason)
         chains = all_chains(loose.math.text)
         arrows = [chain for chain in chains if chain.signs and chain.signs[0].name in IMPLICATIONS]
         is_first = True
@@ -255,17 +259,12 @@ def _gives_a_standard_formula(step: ProseStep, site: Site, role: Role) -> bool:
     left, right = step.left.tree, step.right.tree
     if left is None or role == "definition" and is_standard_call(left):
         return left is not None
-    passage = site.passage
-    if (
-        right is None
-        or step.sign.name not in ("eq", "define")
-        or site.is_condition
-        and not framing.DEFINING.search(site.lead)
-    ):
+    is_condition = site.is_condition and not framing.DEFINING.search(site.lead)
+    if right is None or step.sign.name not in ("eq", "define") or is_condition:
         return False
-    return is_about_measures(left, right, passage.is_of_entropy) and not notation.NEGATED_ENTROPY.search(
-        passage.nearby
-    )
+    is_usual = has_usual_measures(site.passage, site.knowledge, left, right)
+    is_negated = notation.NEGATED_ENTROPY.search(site.passage.nearby)
+    return not is_negated and is_about_measures(left, right, is_usual)
 
 
 def _goes_on(chain: Chain, earlier: tuple[Chain, ...], math: Math) -> bool:

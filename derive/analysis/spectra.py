@@ -154,7 +154,12 @@ class _Names:
 def _is_one_matrix(matrix: Term, varying: frozenset[Symbol]) -> bool:
     """Is it symmetric, always defined, and the same all through the statement?"""
     is_fixed = not any(symbol.random or symbol in varying for symbol in free_symbols(matrix))
-    return is_fixed and is_plainly_symmetric(matrix) and all(map(_is_total, subterms(matrix)))
+    return is_fixed and is_plainly_symmetric(matrix) and is_always_defined(matrix)
+
+
+def is_always_defined(matrix: Term) -> bool:
+    """By its form, which has only sums and products of names with no index."""
+    return all(map(_is_total, subterms(matrix)))
 
 
 def _is_total(term: Term) -> bool:

@@ -32,6 +32,7 @@ FIXED = _beside(
 )
 VARYING = _beside(
     rf"(?:its|their) own (?:{_WORD}{{0,1}}[\w-]+)",
+    rf"(?:of the {_WORD}{{1,2}})?"
     r"(?:shrinks|grows|drops|changes|varies|rises|falls|increases|decreases|decays) (?:as|with)|moves along",
 )
 _LAWS = r"poisson|gaussian|bernoulli|binomial|geometric|(?:normally|uniformly|exponentially) distributed"
@@ -43,7 +44,10 @@ RANDOM = _beside(
     r"|(?:is|are) computed (?:on|from) an? random",
 )
 ENTRIES_OF = re.compile(r"\b(?:entries|elements|rows|columns|components) of $")
-_OPERATOR = r"operator|backshift|differentiation|complex (?:number|amplitude)|phasor|quaternion|subgroup"
+_OPERATOR = (
+    r"operator|backshift|differentiation|complex (?:number|amplitude)|phasor|quaternion|subgroup"
+    r"|random matri(?:x|ce)"
+)
 NO_NUMBER = _beside(
     rf"(?:{_OPERATOR})s?(?: § and)?",
     rf"{_IS}?(?:an? |the )?{_WORD}{{0,2}}(?:{_OPERATOR})s?",
@@ -60,7 +64,7 @@ _QUANTITY = (
 DERIVED = re.compile(
     rf",? ?(?:{_IS}?(?:the|an?) {_WORD}{{0,2}}(?P<quantity>{_QUANTITY}) (?:of|to|between|over)"
     r"|(?:(?:is|are) )?(?:short(?:hand)? for|stands for|abbreviates"
-    r"|(?:computed|calculated|obtained|estimated|derived) from|determined by)"
+    r"|(?:computed|calculated|obtained|estimated|derived) from|determined by|depends? on)"
     r"|(?:(?:is|are|be) )?(?:drawn|sampled) from)"
     rf" {_WORD}{{0,4}}§"
 )

@@ -38,7 +38,10 @@ RESHAPING = any_of(
 LIKE_ITS_VARIABLE = re.compile(r"\b(?:gradient|derivative)s? (?:[\w§]+ ){0,4}same (?:size|dimension|shape)")
 ENTROPY = any_of(r"entrop(?:y|ies)|mutual information|information gain|kullback|kl")
 # Some inequalities of entropies hold for discrete variables only.
-CONTINUOUS = any_of(r"differential|continuous|densit(?:y|ies)")
+CONTINUOUS = any_of(r"differential|continuous|densit(?:y|ies)|gaussian|normal")
 NEGATED_ENTROPY = any_of(
-    r"neg(?:ative|ated) (?:of the )?(?:[\w-]+ ){0,2}(?:entropy|divergence|kl)|negentropy"
+    r"(?:neg(?:ative|ated)?|minus)\W+(?:of )?(?:the )?(?:[\w-]+ ){0,2}(?:entropy|divergence|kl)|negentropy",
+    r"(?:opposite|other|its|reversed?) sign|sign convention|regulari[sz]\w+|mirror|boltzmann|entropy term",
+    r"(?:strongly )?convex (?:function\w*|on)",
 )
+BITS, NATS = any_of("bits"), any_of("nats")

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from chalkproof.formulas.differentials import is_derivative
-from chalkproof.formulas.syntax import EMPTY, Node, core, is_mark, joined, parts
+from chalkproof.formulas.syntax import EMPTY, Node, core, is_mark, joined, parts, unsigned
 from chalkproof.formulas.vocabulary import DIFFERENTIALS
 from chalkproof.prose.restating.building import Factors
 from chalkproof.prose.restating.model import Pair
@@ -17,8 +17,15 @@ def differing_parts(left: Node, right: Node) -> Pair | None:
     while step := _inside(left, right):
         (left, right), is_barrier = step
         found = (left, right) if is_barrier else found
-    is_value = found and not any(part.kind in ("list", "relation", "mark") for part in found)
-    return found if is_value else None
+    if found is None or any(part.kind in ("list", "relation", "mark") for part in found):
+        return None
+    return None if _is_reordering(*found) else found
+
+
+def _is_reordering(left: Node, right: Node) -> bool:
+    """Out of its setting, nothing shows that a product is one of numbers."""
+    first, second = (parts(unsigned(side), "product") for side in (left, right))
+    return Counter(first) == Counter(second)
 
 
 def _inside(left: Node, right: Node) -> tuple[Pair, bool] | None:
@@ -49,11 +56,8 @@ def _other_terms(left: Node, right: Node) -> tuple[Pair, bool] | None:
     if not common or any(is_mark(term.children[0], "\\dots") for term in (*first, *second)):
         return None
     rests = [_without(terms, common.copy()) for terms in (first, second)]
-    if (
-        not all(rests)
-        or any(_may_reach_on(term) for terms in (first, second) for term in terms[:-1])
-        and first[0] != second[0]
-    ):
+    has_open_operator = any(_may_reach_on(term) for terms in (first, second) for term in terms[:-1])
+    if not all(rests) or has_open_operator and first[0] != second[0]:
         return None
     return (joined("sum", rests[0]), joined("sum", rests[1])), True
 
@@ -75,25 +79,23 @@ def _may_reach_on(term: Node) -> bool:
 
 
 def _other_factors(first: Factors, second: Factors) -> tuple[Pair, bool] | None:
-    shared = next(
-        (at for at, pair in enumerate(zip(first, second, strict=False)) if pair[0] != pair[1]), None
-    )
-    if shared is None:
+    pairs = enumerate(zip(first, second, strict=False))
+    at = next((at for at, (one, other) in pairs if one != other), None)
+    if at is None:
         return None
-    before = first[shared - 1] if shared else EMPTY
-    if first[shared + 1 :] == second[shared + 1 :] and all(
-        core(each[shared]).kind in ("group", "frac", "root") for each in (first, second)
-    ):
-        is_called = core(before).kind in ("name", "mark") or is_derivative(before)
-        pair = (first[shared], second[shared])
-        if is_called and all(each.kind == "group" for each in pair):
-            return (
-                ((pair[0].children[0], pair[1].children[0]), True) if pair[0].text == pair[1].text else None
-            )
-        if not (
-            is_called and core(before).kind == "name" and any(core(each).kind == "group" for each in pair)
-        ):
-            return pair, is_called
+    pair, before = (first[at], second[at]), first[at - 1] if at else EMPTY
+    is_enclosed = all(core(each).kind in ("group", "frac", "root") for each in pair)
+    if not is_enclosed or first[at + 1 :] != second[at + 1 :]:
+        return _operands(first, second, at)
+    is_called = core(before).kind in ("name", "mark") or is_derivative(before)
+    if is_called and all(each.kind == "group" for each in pair):
+        return ((pair[0].children[0], pair[1].children[0]), True) if pair[0].text == pair[1].text else None
+    may_be_argument = core(before).kind == "name" and any(core(each).kind == "group" for each in pair)
+    return _operands(first, second, at) if may_be_argument else (pair, is_called)
+
+
+def _operands(first: Factors, second: Factors, shared: int) -> tuple[Pair, bool] | None:
+    """Those of the last operator among the first so many factors, which both have."""
     operators = [at for at in range(shared) if _is_operator(first[at])]
     if not operators:
         return None

@@ -7,6 +7,7 @@ from chalkproof.formulas.inference import plain
 from chalkproof.formulas.syntax import (
     EMPTY,
     Node,
+    core,
     is_mark,
     items,
     names,
@@ -54,7 +55,7 @@ def _numbered(operator: Node, below: Node, variable: Node, depth: int) -> tuple[
     is_named = below.text == "in" and below.children[0] == variable
     space = spelling(below.children[1] if is_named else below)
     index = Node("name", scripted("\\jmath", space) + "'" * depth, (), below.span)
-    family = Node("name", scripted(variable.text, space), (), below.span)
+    family = Node("name", scripted(core(variable).text, space), (), below.span)
     first = Node("relation", "eq", (index, Node("number", "1")), below.span)
     sign = Node("script", "", (replace(operator, text=_FINITE[operator.text]), first, EMPTY), operator.span)
     return sign, Node("script", "", (family, EMPTY, bracket(index)), below.span)
@@ -66,10 +67,13 @@ def _first_side(below: Node) -> Node:
 
 def _variable(below: Node, body: Node) -> Node | None:
     """The one name of the subscript that the body has, and has only whole."""
-    own = [name for name in names(_first_side(below)) if name in names(body)]
+    first = _first_side(below)
+    own = [name for name in names(first) if name in names(body)]
     if len(own) != 1 or len(items(below)) > 1 or is_index_letter(own[0]):
         return None
-    variable = Node("name", own[0])
-    rest = substituted(body, variable, EMPTY)
-    has_parts = any(scripts(node)[0] == variable and scripts(node)[1] != EMPTY for node in body.walk())
-    return None if has_parts or plain(variable.text) in letters(rest) else variable
+    letter = Node("name", own[0])
+    variable = first if spelling(first) == f"{own[0]}'" else letter
+    has_parts = any(scripts(node)[0] == letter and scripts(node)[1] != EMPTY for node in body.walk())
+    return (
+        None if has_parts or plain(letter.text) in letters(substituted(body, variable, EMPTY)) else variable
+    )

@@ -34,7 +34,7 @@ from chalkproof.prose.restating.laws import DISTRIBUTIONS, Density, density_of, 
 _KL = ("\\operatorname{KL}", "\\operatorname{kl}", "K L")
 _K_AND_L = (["K", "L"], ["\\mathbb{K}", "\\mathbb{L}"])
 _DIVERGENCES = ("D", "\\mathrm{D}", "\\mathcal{D}", "\\mathbb{D}")
-_ENTROPIES = ("H", "\\mathrm{H}", "\\mathbb{H}", "\\mathcal{H}", "\\operatorname{H}")
+ENTROPIES = ("H", "\\mathrm{H}", "\\mathbb{H}", "\\mathcal{H}", "\\operatorname{H}")
 _INFORMATIONS = ("I", "\\mathrm{I}", "\\mathbb{I}", "\\operatorname{I}", "\\operatorname{MI}")
 LOGARITHMS = ("\\log", "\\ln")
 
@@ -55,7 +55,7 @@ def _measure(factors: Factors, is_of_entropy: bool) -> tuple[str, int] | None:
     is_named = name in _KL or base.text in _DIVERGENCES and spelling(below) in _KL
     if is_named or is_barred and (length == 3 or name in _DIVERGENCES and is_of_entropy):
         return "D", length
-    letter = "H" if name in _ENTROPIES else "I" if name in _INFORMATIONS else ""
+    letter = "H" if name in ENTROPIES else "I" if name in _INFORMATIONS else ""
     return (letter, 2) if letter and is_of_entropy else None
 
 
@@ -159,23 +159,30 @@ def _odds(letter: str, chances: list[Node]) -> Node:
 def _members(sides: Factors) -> dict[str, tuple[Node, Node]]:
     """By letter, the `p_i` or `p(x_i)` under the one sum of a step, with the sign of that sum."""
     signs = {factor for factors in products(*sides) for factor in factors if is_mark(core(factor), "\\sum")}
-    if len(signs) != 1 or len(indices := introduced(sign := signs.pop())) != 1:
+    if len(signs) != 1 or len(indices := introduced(sign := signs.pop())) != 1 or not _is_over_all(sign):
         return {}
     found: dict[str, set[Node]] = {"p": set(), "q": set()}
-    for node in (node for side in sides for node in side.walk()):
-        called = (
-            Node("product", "", pair, pair[0].span)
-            for pair in pairwise(parts(node, "product"))
-            if is_group(pair[1], "()")
-        )
-        indexed = (
-            [node]
-            if node.kind == "script" and node.children[1].text == indices[0] and node.children[2] == EMPTY
-            else []
-        )
-        for member in (*called, *indexed):
-            first, *inside = parts(member, "product")
-            is_plain = inside and inside[0].children[0].kind == "name"
-            if indices[0] in names(member) and not is_plain and "\\mid" not in spelling(member):
-                found.get(core(first).text.lower(), set()).add(member)
+    for member in (each for side in sides for node in side.walk() for each in _indexed(node, indices[0])):
+        found.get(core(parts(member, "product")[0]).text.lower(), set()).add(member)
     return {letter: (sign, own.pop()) for letter, own in found.items() if len(own) == 1}
+
+
+def _is_over_all(sign: Node) -> bool:
+    below = scripts(sign)[1]
+    return (
+        below.kind == "name"
+        or below.text == "in"
+        or below.text == "eq"
+        and below.children[1].text in ("0", "1")
+    )
+
+
+def _indexed(node: Node, index: str) -> Iterator[Node]:
+    """Itself if it is a `p_i`, and each `p(x_i)` among its factors."""
+    if node.kind == "script" and node.children[1].text == index and node.children[2] == EMPTY:
+        yield node
+    for head, following in pairwise(parts(node, "product")):
+        called = Node("product", "", (head, following), head.span)
+        is_at_a_member = is_group(following, "()") and following.children[0].kind != "name"
+        if is_at_a_member and index in names(called) and "\\mid" not in spelling(called):
+            yield called

@@ -16,6 +16,7 @@ from chalkproof.formulas.syntax import (
     scripts,
     spelling,
 )
+from chalkproof.prose.names import PI
 
 # A statistician writes the parameter under the mean, where others write the variable.
 PARAMETERS = ("\\theta", "\\phi", "\\varphi", "\\psi", "\\eta", "\\mu", "\\beta", "\\lambda", "\\pi")
@@ -62,6 +63,8 @@ def laws_under(below: Node, written: list[Density]) -> list[Density] | None:
         variables = (*waiting, *(items(drawn.children[0]) if is_group(drawn, "()") else (drawn,)))
         if not all(map(is_variable, variables)) or (law := _drawn_from(variables, source, written)) is None:
             return None
+        if core(law.head).text == PI and not law.given:  # A policy acts on the state that was just drawn.
+            law = law._replace(given=tuple(each for earlier in found for each in earlier.variables))
         found, waiting = [*found, law], []
     return None if waiting else found
 

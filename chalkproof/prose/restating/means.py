@@ -6,7 +6,7 @@ from dataclasses import replace
 from chalkproof.formulas.indices import is_index_letter
 from chalkproof.formulas.inference import PROBABILITY, plain
 from chalkproof.formulas.known_functions import builtin
-from chalkproof.formulas.moments import UNWRITTEN_PARAMETERS
+from chalkproof.formulas.moments import unwritten_parameters
 from chalkproof.formulas.shapes import is_capital
 from chalkproof.formulas.syntax import (
     EMPTY,
@@ -14,6 +14,7 @@ from chalkproof.formulas.syntax import (
     bound_names,
     core,
     is_group,
+    is_mark,
     joined,
     leaves,
     names,
@@ -31,7 +32,7 @@ _FIXED = re.compile(r"[abcmnHKNT]|\\(?:alpha|beta|gamma|lambda|eta|mu|theta|phi|
 
 
 def with_means_summed(side: Node, link: Distributions, fixed: set[str]) -> Node:
-    """`fixed` are the names that no mean averages."""
+    """`fixed` are the names that also stand outside the means."""
 
     def value_of(factors: Factors) -> tuple[Node, int] | None:
         if not _is_mean(factors) or not (found := _operand(factors[1:])):
@@ -49,6 +50,8 @@ def with_means_summed(side: Node, link: Distributions, fixed: set[str]) -> Node:
         laws = laws_under(below, meant) or []
         body = _without_condition(operand, laws)
         if not (laws and body and _shows_all_that_is_random(body, laws, link, fixed)):
+            return None
+        if not all(_is_plain_value(each, body) for law in laws for each in law.variables):
             return None
         for at in range(len(laws)):
             for variable in laws[at].variables:
@@ -112,33 +115,56 @@ def _without_condition(operand: Node, laws: list[Density]) -> Node | None:
 
 
 def _shows_all_that_is_random(body: Node, laws: list[Density], link: Distributions, fixed: set[str]) -> bool:
-    """A name that stands only under means, or an entry of a variable, may vary with it unseen."""
+    """A name with no arguments, or an entry of a variable, may vary with it unseen."""
     variables = [variable for law in laws for variable in law.variables]
-    drawn = {plain(core(each).text).lower() for each in variables}
+    given = [each for law in laws for each in law.given]
     rest = body
-    for variable in variables:
-        rest = substituted(rest, variable, EMPTY)
-    parts_of_one = (
-        node
-        for node in rest.walk()
-        for variable in variables
-        if node.kind == "script" and _may_be_part(node, variable)
-    )
-    if any(parts_of_one) or bound_names(body) & letters(*variables):
+    for written in (*variables, *given):
+        rest = substituted(rest, written, EMPTY)
+    has_part = any(_may_be_part(node, each) for node in rest.walk() for each in variables)
+    if has_part or bound_names(body) & letters(*variables) or not _shows_its_variables(body, variables):
         return False
+    inner = bound_names(body) | _inner_variables(body, link)
+    if any(_is_successor(node) and inner.isdisjoint(letters(core(node))) for node in rest.walk()):
+        return False
+    drawn = {plain(core(each).text).lower() for each in variables}
     heads = letters(*(head for head, _ in calls(body)))
-    known = fixed | heads | bound_names(body) | _inner_variables(body, link)
-    known |= letters(*(each for law in laws for each in law.given))
+    points = letters(*(each for _, arguments in calls(body) for each in arguments)) & fixed
+    known = points | heads | inner | letters(*given)
     return all(
         name in known or name.lower() in drawn or is_index_letter(name) or _FIXED.fullmatch(name)
         for name in letters(rest)
     )
 
 
+def _shows_its_variables(body: Node, variables: list[Node]) -> bool:
+    r"""One that the body lacks acts through something else, as a sample does through an estimate `\hat f`."""
+    written = {name.lower() for name in letters(body)}
+    shown = [plain(core(each).text).lower() in written for each in variables]
+    return all(shown) or any(shown) and not any(name.startswith("\\hat") for name in written)
+
+
+def _is_successor(node: Node) -> bool:
+    """As `s'` and `x_{t+1}` are, which follow from what is drawn."""
+    base, below, above = scripts(node)
+    is_next = below.kind == "sum" and core(base).text.islower()
+    return base.kind == "name" and (is_next or base.text == "s" and is_mark(above, "'", "''"))
+
+
+def _is_plain_value(variable: Node, body: Node) -> bool:
+    """Would its values keep its type? An index letter is a whole number, and a small letter no matrix."""
+    if is_index_letter(variable.text):
+        return not any(
+            variable in node.children for node in body.walk() if node.kind != "script"
+        ) and not any(node.children[0] == variable for node in body.walk() if node.kind == "script")
+    factors = (each for product in products(body) for each in product)
+    return not (is_capital(variable.text) and any(core(each) == variable for each in factors))
+
+
 def _may_be_part(node: Node, variable: Node) -> bool:
     """As `z_i` is of `z`, and `x_t` of `x_{1:T}`."""
     (base, below, above), (whole, own, _) = scripts(node), scripts(variable)
-    is_member = below != EMPTY or above.kind == "group"
+    is_member = below != EMPTY or is_group(above, "()")
     is_whole = own == EMPTY or own.kind in ("relation", "list", "signed")
     return plain(base.text) == plain(whole.text) and is_member and is_whole
 
@@ -182,11 +208,11 @@ def outside_means(*trees: Node) -> set[str]:
 def has_unwritten_parameter(*sides: Node) -> bool:
     """May a derivative vary a distribution whose subscript does not show it?"""
     varied = {name for factors in products(*sides) for factor in factors for name in varied_names(factor)}
+    nodes = [node for side in sides for node in side.walk()]
     for factors in products(*sides) if any(map(has_derivative, sides)) else ():
         for below in (scripts(factors[at])[1] for at in range(len(factors)) if _is_mean(factors[at:])):
-            named = [name for name in names(below) if name in DISTRIBUTIONS]
-            unwritten = {each for name in named for each in UNWRITTEN_PARAMETERS.get(name, ())}
-            has_law = named or any(node.text == "sim" for node in below.walk())
-            if not has_law or unwritten & varied - set(names(below)):
+            is_named = any(name in DISTRIBUTIONS for name in names(below))
+            has_law = is_named or any(node.text == "sim" for node in below.walk())
+            if not has_law or unwritten_parameters(below, nodes) & varied:
                 return True
     return False

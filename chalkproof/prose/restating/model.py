@@ -14,7 +14,7 @@ class Restatement(NamedTuple):
     """`rewrite` gives the new sides, or None. Only what it `keeps` of the text may be used with them.
 
     `note` says what was taken for granted, and `needs` what a proof then lacks. Unless it `finds_slips`,
-    the step may hold although the new sides differ.
+    the step may hold although the new sides differ. It `states` the types of the names that it brings in.
     """
 
     rewrite: Callable[[Node, Node], Pair | None]
@@ -22,6 +22,18 @@ class Restatement(NamedTuple):
     keeps: Callable[[Known], bool] = lambda _: True
     needs: tuple[str, ...] = ()
     finds_slips: bool = True
+    states: tuple[str, ...] = ()
+
+    def after(self, first: Callable[[Node, Node], Pair | None]) -> "Restatement":
+        """Applied to the sides that `first` gives, which both must change."""
+
+        def rewrite(left: Node, right: Node) -> Pair | None:
+            between = first(left, right)
+            if between is None or between == (left, right):
+                return None
+            return pair if (pair := self.rewrite(*between)) != between else None
+
+        return self._replace(rewrite=rewrite)
 
     def applied(self, chain: Chain, position: int) -> Chain | None:
         left, right = chain.sides[position : position + 2]

@@ -206,7 +206,7 @@ def test_ambiguous_notation_has_two_named_readings(text, scope):
         r"1 + 2 + 4 + \dots + k",
         r"a \pm b",
         r"x^2",
-        r"\|S\|_2",
+        r"\|S\|_1",
         r"S^{1/2}",
         r"\exp(S)",
         r"x \times y",
