@@ -262,6 +262,8 @@ def _instance(state: State, entry: Entry, shapes: list[Shape]) -> Definition | N
                 body = state.term(entry.source[1])
         except Unreadable:
             return None
+        if not set(model.parameters).isdisjoint(free_symbols(body)):
+            return None  # A definition that it uses would keep the old parameter.
         state.instances[key] = replace(model, body=body, parameters=tuple(parameters))
     return state.instances[key]
 

@@ -30,7 +30,7 @@ from chalkproof.formulas.syntax import (
     unquantified,
 )
 from derive.terms import ONE, REALS, SCALAR, Definition, Range, Symbol, Var
-from derive.walk import declaration_terms
+from derive.walk import declaration_terms, free_symbols
 
 
 def define(head: Node, body: Node, scope: Scope, infer: bool = False) -> Scope:
@@ -189,6 +189,9 @@ class _Draft:
                 value = state.term(self.body)
                 indices = tuple(_symbol(state, Node("name", name)) for name in head.indices)
                 parameters = tuple(_symbol(state, self.parameters[name]) for name in real)
+            namesakes = (scope.entries[name].meaning for name in untyped if name in scope.entries)
+            if not set(namesakes).isdisjoint(free_symbols(value)):
+                raise Unreadable("it uses a definition in which a parameter has another type", self.body.span)
             return Definition(
                 head.name, value, indices, parameters, "superscript" if head.above else "subscript"
             )

@@ -160,7 +160,8 @@ def _origin(name: str, passage: Passage, later: list[Math]) -> Iterator[Gloss]:
     quantity = said.groupdict().get("quantity")
     if quantity in ("mean", "average") and "_" not in later[0].text:
         return  # The mean of a distribution does not move with its variable.
-    sources = letters(*(side.tree for chain in split(later[0].text) for side in chain.sides if side.tree))
+    trees = [tree for chain in split(later[0].text) for tree in chain.trees]
+    sources = letters(*trees) - letters(*(scripts(node)[1] for tree in trees for node in tree.walk()))
     yield Gloss("derived" if quantity else "computed", name, frozenset(sources - {name}))
 
 

@@ -102,7 +102,7 @@ def _linear(tree: Node) -> tuple[Node, Shell] | None:
 def _is_constant(tree: Node, variables: frozenset[str]) -> bool:
     """Has it only numbers and the usual letters for constants, none of which the operator binds?"""
     has_operator = any(node.kind == "mark" and node.text != "\\cdot" for node in tree.walk())
-    has_member = any(scripts(node)[1] != EMPTY for node in tree.walk())
+    has_member = any(not scripts(node)[1].text.isdigit() for node in tree.walk() if scripts(node)[1] != EMPTY)
     are_usual = all(USUAL_CONSTANT.fullmatch(name) and name not in variables for name in letters(tree))
     return are_usual and not (has_operator or has_member or has_moment(tree))
 

@@ -41,7 +41,8 @@ ENTROPY = any_of(r"entrop(?:y|ies)|mutual information|information gain|kullback|
 CONTINUOUS = any_of(r"differential|continuous|densit(?:y|ies)|gaussian|normal")
 NEGATED_ENTROPY = any_of(
     r"(?:neg(?:ative|ated)?|minus)\W+(?:of )?(?:the )?(?:[\w-]+ ){0,2}(?:entropy|divergence|kl)|negentropy",
-    r"(?:opposite|other|its|reversed?) sign|sign convention|regulari[sz]\w+|mirror|boltzmann|entropy term",
+    r"(?:opposite|other|its|reversed?) sign|sign convention|entrop\w+ (?:regulari[sz]er|term)|mirror map",
+    r"boltzmann's",
     r"(?:strongly )?convex (?:function\w*|on)",
 )
 BITS, NATS = any_of("bits"), any_of("nats")

@@ -12,6 +12,7 @@ from chalkproof.prose.restating.building import products
 from chalkproof.prose.restating.laws import PARAMETERS
 from chalkproof.prose.restating.model import Pair
 
+_COEFFICIENTS = ("w", "\\beta", "\\theta")
 _USUAL_FUNCTIONS = "fghuvyFG"
 
 
@@ -49,9 +50,10 @@ def with_primes_transposing(left: Node, right: Node) -> Pair | None:
 
 
 def _is_of_arrays(first: Node, second: Node) -> bool:
-    """As `x'x`, `x'A` and `X'y` are. In `p'q` the prime may be a derivative."""
+    """As `x'x`, `w'x` and `X'y` are. In `p'q` the prime may be a derivative."""
     has_array = any(is_capital(name) or is_bold(name) for name in (*names(first), *names(second)))
-    return is_mark(scripts(first)[2], "'") and (has_array or core(first) == core(second))
+    is_linear_model = core(first).text in _COEFFICIENTS and core(second).text == "x"
+    return is_mark(scripts(first)[2], "'") and (has_array or is_linear_model or core(first) == core(second))
 
 
 def without_parameter(left: Node, right: Node) -> Pair | None:

@@ -84,3 +84,10 @@ $$Q = \sum_{i=1}^n u_i^2 + \sum_{i=1}^n 2 u_i v_i + \sum_{i=1}^n v_i^2 = S + T +
 """
     )
     assert "several formulas" in last.outcome.reason
+
+
+@pytest.mark.parametrize("model", [r"\hat y", "h_w(x)"])
+def test_a_parameter_moves_the_definitions_that_have_it(verdicts, model):
+    text = rf"The model is ${model} = w^\top x$ and the loss is $$J(w) = (y - {model})^2.$$ Then "
+    assert verdicts(text + "$$q = J(u) + a = J(v) + a.$$") == ["unchecked"]
+    assert verdicts(text + r"$$q = J(u) + a = (y - u^\top x)^2 + a.$$") == ["proved"]
