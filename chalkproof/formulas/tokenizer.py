@@ -195,8 +195,7 @@ class _Tokenizer:
         self.at, order = options.end(), f"^{options[1]}" if options[1] else ""
         operand = self.argument()
         operand, variable = (operand, self.argument()) if self.peek() == "{" else ([], operand)
-        scripts = sum(token.text in ("_", "^") for token in variable)
-        if len(outside_brackets(variable)) > 1 and not scripts or self.peek() == "{":
+        if not _is_one_variable(variable) or self.peek() in ("{", "["):
             raise Unreadable(f"`{macro.text}` is read with one variable only", (macro.start, self.at))
         if {"+", "-"}.intersection(outside_brackets(operand)):
             start, end = operand[0].start, operand[-1].end
@@ -309,3 +308,10 @@ def _closes(text: str) -> bool:
 def _made(text: str, start: int, end: int) -> list[Token]:
     """The tokens of a text that the author did not type, all at one place."""
     return [replace(token, start=start, end=end) for token in tokenize(text)]
+
+
+def _is_one_variable(tokens: list[Token]) -> bool:
+    """A power may be the order of the derivative."""
+    powers = (token.arguments[0] for token in tokens if token.text == "^")
+    has_order = any(each.kind == "number" for power in powers for each in power[:1])
+    return bool(tokens) and not has_order and all(token.text in ("_", "^", "'") for token in tokens[1:])

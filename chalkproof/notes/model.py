@@ -165,9 +165,10 @@ class Step:
         is_posed = self.sign.label in ("!", "?") or self.math.text[slice(*self.sign.span)] == ":="
         remarks = filter(None, (self.remark, "its sign sets or asks, and does not assert" * is_posed))
         unread = tuple(sentence.markdown for sentence in self.context.unread)
-        if not all(map(is_restated_exactly, self.problems)):
+        problems = self.problems
+        if not all(map(is_restated_exactly, problems)):
             unread = (*unread, "some of what is known of the random variables is not used under a condition")
-        given = [fact.statement for problem in self.problems[:1] for fact in problem.hypotheses]
+        given = [fact.statement for problem in problems[:1] for fact in problem.hypotheses]
         scope, goals = self.reading.scope, self.reading.goals
         alike = _facts(
             tuple(each for each in self.context.hypotheses if each.equates_laws), self.context.scope, scope

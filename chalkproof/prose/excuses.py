@@ -9,10 +9,10 @@ from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.syntax import names, parts, spelling
 from chalkproof.notes.model import Sentence
 from chalkproof.prose.cues import disowning, grounds, liberties
-from chalkproof.prose.evidence import is_variant
+from chalkproof.prose.evidence import ARITHMETIC, is_variant
 from chalkproof.prose.forms import HAVE_FORMULAS, has_derivative, is_zero, varies_matrix_entry
 from chalkproof.prose.interpreting import Interpretation
-from chalkproof.prose.kinds import BLATANT, Excuse, unread
+from chalkproof.prose.kinds import BLATANT, Excuse, Kinds, unread
 from chalkproof.prose.knowledge import Known
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import calls, is_constant, is_phrase, letters, mentions, subject
@@ -30,6 +30,7 @@ _SETS_THE_SCENE = re.compile(
 _BOUNDS = re.compile(r"(?:[\s,.]*\\?[A-Za-z]+\s*(?:[<>]|\\[lg]eq?\b|\\neq?\b)\s*\d+)+[\s,.]*")
 _SMOOTH = ("eq", "add", "neg", "mul", "div", "exp", "dot", "transpose", "trace", "sin", "cos")
 _IN_THOUSANDS = re.compile(r"(?:[-+\s]*[\d.,]+ ?[kKMB])+")
+_REASON = re.compile(r"(?:\W|text\w*)*(?:since|because|by|us(?:e|ing))\b", re.IGNORECASE)
 _NAMING = re.compile(
     r"[\w' ]{0,8}(?:[Ss]uppose|[Aa]ssume) (?:that )?we (?:use|take|choose) (?:[\w-]+\W+){1,5}"
 )
@@ -41,13 +42,11 @@ def excuses(found: Interpretation, example: Counterexample | None) -> Iterator[E
     step = found.step
     assumptions = [each for each in unread_assumptions(step) if not _SETS_THE_SCENE.match(each)]
     remark = "" if _is_idle_bound(step) else step.remark
+    is_arithmetic = all(map(is_constant, sides(step)))
     if (remark or assumptions) and not step.is_between_equal_sides:
-        # A remark may say that a term is zero, and then its sign is a matter of taste.
-        leaves = {"constant"} if remark else {"sign", "constant", "number", "power"}
-        yield unread(remark or assumptions[0], frozenset(leaves if step.is_long_rearrangement else ()))
+        yield unread(remark or assumptions[0], _left_by_unread(step, remark, assumptions))
     if said := step.passage.denial:
         yield Excuse(f'the text may not claim it ("{said[0]}")')
-    is_arithmetic = all(map(is_constant, sides(step)))
     around = f"{step.own_words} {step.passage.nearby}"
     other_goal = liberties.OTHER_GOAL.search(step.own_words)
     if said := (
@@ -99,6 +98,30 @@ def excuses(found: Interpretation, example: Counterexample | None) -> Iterator[E
         yield Excuse("it may put in a value that was only estimated")
     if not step.evidence and (found.step.context.hypotheses or not step.is_between_equal_sides):
         yield Excuse("nothing says that it is meant to hold for all values")
+
+
+def _left_by_unread(step: ProseStep, remark: str, assumptions: list[str]) -> Kinds:
+    """A remark on its own row may say that a term is zero, and then its sign is a matter of taste."""
+    if step.is_long_rearrangement:
+        is_blatant = not remark or _explains_another_row(step)
+        return frozenset({"sign", "constant", "number", "power"} if is_blatant else {"constant"})
+    said = " ".join(assumptions).lower()
+    has_own_rules = liberties.OTHER_RULES.search(said) or liberties.OTHER_ARITHMETIC.search(said)
+    return frozenset(
+        {"sign", "number"} if step.evidence == ARITHMETIC and not (remark or has_own_rules) else ()
+    )
+
+
+def _explains_another_row(step: ProseStep) -> bool:
+    """Is the remark of its chain a reason, and has the step a row without one?"""
+    following = step.chain.signs[step.position + 1 :]
+    if not following or step.remark != step.chain.doubt or not _REASON.match(step.remark):
+        return False
+    gaps = ((step.left.span[1], step.sign.span[0]), (step.right.span[1], following[0].span[0]))
+    return not any(
+        re.search(r"\w", re.sub(r"\\q?quad|\\nonumber|\\notag", "", step.math.text[slice(*gap)]))
+        for gap in gaps
+    )
 
 
 def _is_idle_bound(step: ProseStep) -> bool:
@@ -266,24 +289,14 @@ def unread_assumptions(step: ProseStep) -> list[str]:
         return is_close and (not named or not named.isdisjoint(own))
 
     assumed = (each for each in step.context.unread if each.keyword == "Assume")
-    return [
-        each.markdown
-        for each in assumed
-        if bears_on(each) and not _only_gives_types(each, step) and not _only_defines(each, step)
-    ]
+    return [each.markdown for each in assumed if bears_on(each) and not _was_read_as_prose(each, step)]
 
 
-def _only_gives_types(sentence: Sentence, step: ProseStep) -> bool:
-    """What is no keyword sentence for want of a `Let` may still have been read whole as prose."""
-    typed = {old.math for old in step.knowledge.items if old.kind in ("type", "bound")}
-    words = re.sub(r"\$[^$]*\$", " ", sentence.markdown)
-    return bool(sentence.formulas) and typed.issuperset(sentence.formulas) and bool(_JOINING.fullmatch(words))
-
-
-def _only_defines(sentence: Sentence, step: ProseStep) -> bool:
-    """As in "assume that we use the squared loss, §", whose words say no more than its formula."""
-    defining = {old.math for old in step.knowledge.items if old.kind == "definition"}
+def _was_read_as_prose(sentence: Sentence, step: ProseStep) -> bool:
+    """Does it only give types, or a formula, as "assume that we use the squared loss, §" does?"""
     words = re.sub(r"\$+[^$]*\$+", " ", sentence.markdown)
-    return (
-        bool(sentence.formulas) and defining.issuperset(sentence.formulas) and bool(_NAMING.fullmatch(words))
+    return bool(sentence.formulas) and any(
+        pattern.fullmatch(words)
+        and {old.math for old in step.knowledge.items if old.kind in kinds}.issuperset(sentence.formulas)
+        for kinds, pattern in ((("type", "bound"), _JOINING), (("definition",), _NAMING))
     )

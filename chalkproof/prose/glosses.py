@@ -10,7 +10,7 @@ from chalkproof.formulas.shapes import is_capital
 from chalkproof.formulas.statements import split
 from chalkproof.formulas.syntax import Node, core, is_group, is_mark, items, parts, scripts
 from chalkproof.notes.model import Gloss, GlossKind
-from chalkproof.prose.cues import natures
+from chalkproof.prose.cues import framing, natures
 from chalkproof.prose.names import LETTER, letters
 from chalkproof.prose.passages import INLINE, Passage
 from chalkproof.prose.wording import is_subject
@@ -62,7 +62,7 @@ def _is_mention(math: Math) -> bool:
 
 
 def _of_unread_definition(math: Math) -> Iterator[Gloss]:
-    """A name whose formula could not be read may vary with each letter in it.
+    """A name whose formula could not be read, or stands in the margin, may vary with each letter in it.
 
     One for a table with dots is a matrix, whether or not its pattern is understood.
     """
@@ -72,7 +72,7 @@ def _of_unread_definition(math: Math) -> Iterator[Gloss]:
             continue
         written = re.sub(r"\\text\w*\{[^{}]*\}", " ", math.text[slice(*body.span)])
         for name in letters(head):
-            if body.tree is None:
+            if body.tree is None or framing.MARGIN_REASON.search(chain.lead):
                 yield Gloss("computed", name, frozenset(LETTER.findall(written)) - {name})
             if _TABLE_WITH_DOTS.match(written):
                 yield Gloss("no_number", name)

@@ -3,6 +3,7 @@
 The operator need not be one that can be read: its range may be any set, and its measure anything.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
@@ -22,6 +23,7 @@ from chalkproof.formulas.syntax import (
     rewritten,
     scripts,
     spelling,
+    unsigned,
 )
 from chalkproof.formulas.vocabulary import DIFFERENTIALS
 from chalkproof.prose.forms import has_derivative, has_moment, varied_names
@@ -131,6 +133,13 @@ def _integral(factors: tuple[Node, ...]) -> tuple[Node, Shell] | None:
     bracket = Node("group", "()", (inside,), inside.span)
     opened = joined("product", [*outside, bracket]) if is_derivative else _times(outside, bracket)
     return opened, Shell("integral", around, variables, is_derivative)
+
+
+def before_integrals(side: Node) -> Iterator[Node]:
+    """The factors that stand before the first integral sign of each term."""
+    for factors in (parts(unsigned(term), "product") for term in parts(side, "sum")):
+        signs = (at for at, factor in enumerate(factors) if is_mark(core(factor), "\\int"))
+        yield from factors[: next(signs, 0)]
 
 
 def _letters_outside(outside: tuple[Node, ...], measure: tuple[Node, ...]) -> set[str]:

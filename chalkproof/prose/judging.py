@@ -56,7 +56,7 @@ def judge_prose(step: ProseStep, decide: Decide, find_repair: FindRepair) -> Jud
     )
 
 
-def _by_value_or_inside(step: ProseStep, decide: Decide, find_repair: FindRepair) -> Judgement:
+def _by_value_or_inside(step: ProseStep, decide: Decide, find_repair: FindRepair | None) -> Judgement:
     judged = _by_its_value(step, decide, find_repair)
     inner = inside_its_operator(step) if judged.outcome.verdict in ("unchecked", "tested") else None
     return inner and _by_its_inside(inner, decide, find_repair) or judged
@@ -66,15 +66,11 @@ def _as_restated(step: ProseStep, decide: Decide, find_repair: FindRepair) -> Ju
     """Samples of a restated step say too little of the one that was written."""
     assert step.restatement
     way = step.restatement
-    judged = _by_value_or_inside(step, decide, find_repair if way.finds_slips else _no_repair)
+    judged = _by_value_or_inside(step, decide, find_repair if way.finds_slips else None)
     if judged.outcome.verdict in ("unchecked", "tested") or judged.evidence and not judged.repair:
         return None
     outcome = judged.outcome if judged.repair else _needing(judged.outcome, way.needs)
     return replace(judged, outcome=outcome, assumed=(*judged.assumed, way.note))
-
-
-def _no_repair(*_: object) -> None:
-    return None
 
 
 def _needing(outcome: Outcome, more: tuple[str, ...]) -> Outcome:
@@ -86,7 +82,8 @@ def _needing(outcome: Outcome, more: tuple[str, ...]) -> Outcome:
     )
 
 
-def _by_its_value(step: ProseStep, decide: Decide, find_repair: FindRepair) -> Judgement:
+def _by_its_value(step: ProseStep, decide: Decide, find_repair: FindRepair | None) -> Judgement:
+    """With no way to `find_repair`, only a proof is sought."""
     if len(sides(step)) < 2:
         return Judgement(Outcome("unchecked", step.left.error or step.right.error), step)
     tried: list[Tried] = []
@@ -105,6 +102,8 @@ def _by_its_value(step: ProseStep, decide: Decide, find_repair: FindRepair) -> J
         if reused[1].verdict != "refuted":
             return Judgement(reused[1], reused[0].step, assumed=reused[0].assumed)
         tried.insert(0, reused)
+    if find_repair is None:
+        return Judgement(Outcome("unchecked", "no proof was found"), step)
     if malformed := judge_malformed(step, [found for found, _ in tried], find_repair):
         return malformed
     compared = [(found, with_integrands_compared(found.step, outcome, decide)) for found, outcome in tried]
@@ -114,12 +113,12 @@ def _by_its_value(step: ProseStep, decide: Decide, find_repair: FindRepair) -> J
     return Judgement(outcome, found.step, assumed=found.assumed, hint=hint_for_reading(found, outcome))
 
 
-def _by_its_inside(step: ProseStep, decide: Decide, find_repair: FindRepair) -> Judgement | None:
+def _by_its_inside(step: ProseStep, decide: Decide, find_repair: FindRepair | None) -> Judgement | None:
     """The same relation between the insides proves a step. Only unequal integrands tell against one."""
     assert step.shell
     noun = step.shell.noun
     judged = _by_its_value(
-        step, decide, find_repair if noun == "integral" and step.sign.name == "eq" else _no_repair
+        step, decide, find_repair if noun == "integral" and step.sign.name == "eq" else None
     )
     outcome = judged.outcome
     if judged.repair and outcome.counterexample:

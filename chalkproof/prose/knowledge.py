@@ -7,8 +7,10 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from chalkproof.documents.model import Math
-from chalkproof.formulas.syntax import Node
-from chalkproof.prose.names import wholes
+from chalkproof.formulas.indices import is_index_letter
+from chalkproof.formulas.syntax import Node, core, parts
+from chalkproof.prose.forms import bound_letters
+from chalkproof.prose.names import letters, wholes
 from chalkproof.prose.passages import Passage
 
 Kind = Literal["type", "word", "bound", "definition", "premise", "result", "update", "estimate", "unused"]
@@ -103,6 +105,21 @@ class Knowledge:
             (old for old in reversed(self.items) if old.key == key and old.kind == "definition"), None
         )
 
+    def sources(self, letter: str, passage: Passage, reach: int) -> set[str]:
+        """The free letters of the formulas for a name, in any of its spellings, and of those for these."""
+        near = [
+            old for old in self.items if old.kind == "definition" and passage.distance(old.passage) <= reach
+        ]
+        found, pending = set[str](), [letter]
+        while pending:
+            name = pending.pop()
+            for head, body, *_ in (old.tree.children for old in near):
+                if letters(core(parts(head, "product")[0])) == {name}:
+                    new = letters(body) - bound_letters(body) - letters(*_variables_of(head)) - found
+                    found |= new
+                    pending += new
+        return found
+
     def phrases_of(self, name: str | None) -> list[Known]:
         """The definitions of `P(x)`, `P(y)` and so on, for the name `P`."""
         defined = (old for old in self.items if name and old.kind == "definition")
@@ -132,3 +149,9 @@ class Knowledge:
             and old.passage.region == passage.region
             and not (old.is_example and passage.paragraph - old.passage.paragraph > EXAMPLE_PARAGRAPHS)
         ]
+
+
+def _variables_of(head: Node) -> list[Node]:
+    """Its arguments and indices. The weight in `h_w(x)` is neither."""
+    name, *arguments = parts(head, "product")
+    return [*arguments, *(each for each in name.walk() if is_index_letter(each.text))]

@@ -79,14 +79,11 @@ class Learner:
             stated.chain(fact, ["definition"])
         self.knowledge = stated.knowledge
 
-    def grant(self, text: str) -> None:
-        """Learn a relation that the formula gives as a reason."""
-        granted, chains = Learner(self.knowledge, replace(self.math, text=text), self.passage), split(text)
-        is_plain = len(chains) == 1 and not chains[0].doubt and not chains[0].conditions
-        if is_plain and {sign.name for sign in chains[0].signs} <= {"eq", *FLIPPED}:
-            if not granted.declaration(chains[0]):
-                granted.chain(chains[0], ["premise"] * len(chains[0].signs))
-            self.knowledge = granted.knowledge
+    def leave_unused(self, chain: Chain) -> None:
+        """Note the names of a relation of which no fact is made."""
+        written = frozenset(map(plain, LETTER.findall(self.math.text[slice(*chain.span)])))
+        unused = Known("unused", str(self.passage.offset), EMPTY, self.math, self.passage, written)
+        self.knowledge = self.knowledge.adding(unused)
 
     def declaration(self, chain: Chain) -> bool:
         """Learn from a chain that only says what its names are. Is it one?"""
@@ -95,9 +92,7 @@ class Learner:
         if transposed := transposed_names(*chain.trees):
             self.knowledge = replace(self.knowledge, transposed=self.knowledge.transposed | transposed)
         if signs and tree is None or not set(signs) <= _USED_SIGNS or tree and _is_perpendicular(tree):
-            written = frozenset(map(plain, LETTER.findall(self.math.text[slice(*chain.span)])))
-            unused = Known("unused", str(self.passage.offset), EMPTY, self.math, self.passage, written)
-            self.knowledge = self.knowledge.adding(unused)
+            self.leave_unused(chain)
         if "approx" in signs and (first := chain.sides[0].tree):
             estimate = Known("estimate", spelling(first), first, self.math, self.passage, frozenset())
             self.knowledge = self.knowledge.adding(estimate)

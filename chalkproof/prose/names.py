@@ -27,7 +27,7 @@ from chalkproof.formulas.syntax import (
     spelling,
 )
 from chalkproof.formulas.vocabulary import FUNCTION_COMMANDS, IDENTITIES
-from derive.terms import Symbol
+from derive.terms import Definition, Symbol
 
 _STANDARD = re.compile(
     r"[eI]|\\(pi|infty|Gamma|(mathrm|mathbf|mathbb)\{[deI01]\}|operatorname\{(tr|Tr|trace|diag|sign|sgn|erf)\})"
@@ -55,7 +55,7 @@ def letters(*trees: Node) -> set[str]:
     return {plain(name) for name in written if not is_standard(name) or name == "E"}
 
 
-def stem(symbol: Symbol) -> str:
+def stem(symbol: Symbol | Definition) -> str:
     """Its name as `letters` gives it."""
     return plain(re.split(r"[_^']", symbol.name)[0])
 

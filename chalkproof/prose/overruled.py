@@ -6,19 +6,22 @@ from itertools import combinations, product
 
 from chalkproof.formulas.increments import INCREMENT
 from chalkproof.formulas.inference import plain
-from chalkproof.formulas.syntax import Node, parts, scripts, spelling
+from chalkproof.formulas.shapes import is_capital
+from chalkproof.formulas.syntax import Node, is_group, parts, scripts, spelling
 from chalkproof.prose.cues import notation
 from chalkproof.prose.forms import design_matrices
 from chalkproof.prose.glossed import against_the_words
+from chalkproof.prose.hidden import hidden_variable
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import letters, mentions, stem
 from chalkproof.prose.ranges import has_outlying_index, has_wider_sum
+from chalkproof.prose.restating.roots import is_root
 from chalkproof.prose.selection import sides
-from derive.terms import SCALAR, Derivative, Op, Var
+from derive.terms import ONE, SCALAR, Derivative, Op, Var
 from derive.walk import children, free_symbols, subterms
 
 _DATA = ("x", "y", "z")
-_MATRIX_LETTER = re.compile(r"(?:[ABHMPQUVW]|\\Sigma|\\Lambda)(?:[_^].{1,5})?")
+_MATRIX_LETTER = re.compile(r"(?:[ABHMPQUVW]|\\Sigma|\\Lambda)(?:[_^].+)?")
 _OF_NUMBERS = ("constant", "positive", "nonnegative", "probability")
 _PARAMETERS = ("w", "W", "b", "\\theta", "\\beta")
 _LOSSES = re.compile(r"[LJ]|\\ell|\\mathcal\{L\}|\\operatorname\{(?:[Ll]oss|[Cc]ost|RSS|SSE|MSE|NLL)\}")
@@ -34,7 +37,7 @@ def overruled_convention(step: ProseStep) -> str:
         return "the differentials of stochastic calculus are not read"
     if said := notation.OTHER_ALGEBRA.search(step.passage.nearby) or notation.TUPLE.search(step.passage.lead):
         return f'its names may not be real numbers, vectors or matrices ("{said[0]}")'
-    if reason := against_the_words(step):
+    if reason := against_the_words(step) or hidden_variable(step) or _other_matrix_notation(step):
         return reason
     if _inverts_a_design_matrix(step):
         return "it inverts a matrix that may not be square"
@@ -52,6 +55,19 @@ def overruled_convention(step: ProseStep) -> str:
     if has_outlying_index(step):
         return "its index may lie outside the range of the sum"
     return "its sum with no limits may run over other terms" if has_wider_sum(step) else ""
+
+
+def _other_matrix_notation(step: ProseStep) -> str:
+    nodes = [node for side in step.editable_sides if side.tree for node in side.tree.walk()]
+    if any(map(is_root, nodes)) and notation.OTHER_ROOT.search(step.passage.earlier + step.passage.after):
+        return "its root may be a Cholesky factor, or that of a projection"
+    normed = letters(*(node for node in nodes if is_group(node, "\\Vert")))
+    is_column = any(
+        is_capital(each.name) and each.shape.columns == ONE and stem(each) in normed for each in step.guessed
+    )
+    if is_column and notation.OPERATOR_NORM.search(step.words_around):
+        return "its norm may be that of a matrix, and was taken for a length"
+    return ""
 
 
 def _guessed_numbers(step: ProseStep) -> set[str]:

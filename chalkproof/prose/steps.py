@@ -22,7 +22,6 @@ from chalkproof.prose.misprints.statements import unproved_statements
 from chalkproof.prose.model import ProseStep, all_chains, continued
 from chalkproof.prose.names import known_as
 from chalkproof.prose.passages import DISPLAY, Passage, passages
-from chalkproof.prose.reasons import reasons_in
 from chalkproof.prose.restating.measures import has_usual_measures
 from chalkproof.prose.restating.sums import is_about_measures
 from chalkproof.prose.roles import IMPLICATIONS, Role, role
@@ -143,8 +142,6 @@ class _Walk:
             return
         if self.previous and not _is_just_before(self.previous.passage, passage):
             self.previous = None
-        for reason in reasons_in(loose.math.text) if loose.math.display else ():
-            learner.grant(reason)
         chains = all_chains(loose.math.text)
         arrows = [chain for chain in chains if chain.signs and chain.signs[0].name in IMPLICATIONS]
         is_first = True
@@ -152,7 +149,10 @@ class _Walk:
         begun = self.last_written if _BEGUN_INLINE.fullmatch(passage.lead) else self.last_chain
         self.last_written = chains[-1] if chains else None
         for number, chain in enumerate(chains):
-            if chain not in arrows and learner.declaration(chain) or not chain.signs:
+            is_reason = bool(number and framing.MARGIN_REASON.search(chain.lead))
+            if is_reason:  # It may hold for its row alone.
+                learner.leave_unused(chain)
+            if chain not in arrows and not is_reason and learner.declaration(chain) or not chain.signs:
                 continue
             earlier = self.last_chain if number else begun
             if earlier and loose.math.display and _goes_on(chain, chains[:number], loose.math):
@@ -178,7 +178,7 @@ class _Walk:
             if is_heading:  # It may say what its names are, and claims nothing.
                 roles = ["nothing" if each == "step" else each for each in roles]
             self._collect(loose, site, number, roles)
-            if chain not in arrows:
+            if chain not in arrows and not is_reason:
                 self._learn(learner, site, roles)
                 is_first = False
         self.knowledge = learner.knowledge

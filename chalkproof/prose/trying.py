@@ -9,7 +9,7 @@ from chalkproof.notes.likeness import likeness, shared_operator
 from chalkproof.prose import probability
 from chalkproof.prose.forms import has_derivative, has_moment
 from chalkproof.prose.hints import NOT_RANDOM
-from chalkproof.prose.insides import ties, without_shell
+from chalkproof.prose.insides import before_integrals, ties, without_shell
 from chalkproof.prose.interpreting import Interpretation, interpret
 from chalkproof.prose.layouts import is_by_vector, other_layouts, with_left_turned
 from chalkproof.prose.model import ProseStep
@@ -188,6 +188,9 @@ def inside_its_operator(step: ProseStep) -> ProseStep | None:
     if shell.was_crossed and any(map(step.knowledge.definition, letters(*shell.around))):
         return None  # A limit may move with the variable.
     if shell.noun == "mean" and any(_may_be_random(step, name) for name in outside_means(*sides(step))):
+        return None
+    pulled_out = letters(*(factor for side in sides(step) for factor in before_integrals(side)))
+    if any(shell.variables & step.knowledge.sources(name, step.passage, NEAR) for name in pulled_out):
         return None
     inner = replace(step, chain=chain, shell=shell)
     has_bars = any(is_group(node, "||") for side in sides(inner) for node in side.walk())

@@ -120,3 +120,6 @@ def is_condition(lead: str) -> bool:
         return False
     _, formula, rest = lead[cue:].rpartition("§")
     return not formula or rest.strip(" :") in ("", "and", ", and", "or") or bool(SET_TO_ZERO.search(lead))
+
+
+MARGIN_REASON = re.compile(r"\b(?:since|because|using|as)\W*$")

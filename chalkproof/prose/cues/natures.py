@@ -49,7 +49,7 @@ _OPERATOR = (
     r"|random matri(?:x|ce)"
 )
 NO_NUMBER = _beside(
-    rf"(?:{_OPERATOR})s?(?: § and)?",
+    rf"(?:{_OPERATOR})s?(?: § and| is)?",
     rf"{_IS}?(?:an? |the )?{_WORD}{{0,2}}(?:{_OPERATOR})s?",
 )
 SETS = any_of(r"union|intersection|set difference")

@@ -64,7 +64,7 @@ def _restatements(step: ProseStep) -> Iterator[Restatement]:
 
 
 def _of_operators(step: ProseStep) -> Iterator[Restatement]:
-    if any(_hides(old, bound_letters(*sides(step))) for old in _definitions_used(step)):
+    if _behind(step, *sides(step)) & bound_letters(*sides(step)):
         return
     yield from _to_sums(step, *sides(step))
     if step.sign.name in ("eq", "le", "ge"):
@@ -100,7 +100,7 @@ def _with_formulas(step: ProseStep) -> Iterator[Restatement]:
     note = f"the definition of {written}"
     is_sure = not any(old.is_changed or step.passage.distance(old.passage) for old in used)
     yield Restatement(put_in, note, finds_slips=False)
-    if not any(_hides(old, bound_letters(*pair)) for old in in_force if old not in used):
+    if _behind(step, *pair).isdisjoint(bound_letters(*pair)):
         for sums in _to_sums(step, *pair):
             yield sums.after(put_in)._replace(note=f"{note}, and {sums.note}", finds_slips=is_sure)
 
@@ -128,13 +128,14 @@ def _of_roots(step: ProseStep) -> Iterator[Restatement]:
     taken = {name for old in step.knowledge.items for name in old.letters}
     if roots := root_names(taken | set(map(plain, step.context.scope.entries)), *sides(step)):
         matrices = letters(*map(core, roots))
+        is_defined = matrices & _behind(step, *sides(step)) or _behind(step, *roots)
         yield Restatement(
             partial(with_roots_named, roots),
             ", ".join(
                 f"${name}$ is the symmetric root of ${spelling(each)}$" for each, name in roots.items()
             ),
             keeps=lambda old: old.kind == "type" or matrices.isdisjoint(old.letters),
-            finds_slips=not any(matrices & old.letters for old in _definitions_used(step)),
+            finds_slips=not is_defined,
             states=tuple(rf"{name} \succeq 0" for name in roots.values()),
         )
 
@@ -145,25 +146,19 @@ def _of_moments(step: ProseStep) -> Iterator[Restatement]:
     )
     if not any(entry.law for entry in step.context.scope.entries.values()):
         yield unconditioned
-    fixed = Restatement(without_parameter, "the subscript of its moments is a parameter, and is not random")
-    yield fixed
     events = Restatement(as_means, "a probability is the mean of an indicator", finds_slips=False)
     yield events
-    yield fixed.after(as_means)._replace(note=f"{events.note}, and {fixed.note}", finds_slips=False)
+    if not notation.RANDOM_PARAMETER.search(step.passage.nearby):
+        fixed = Restatement(
+            without_parameter, "the subscript of its moments is a parameter, and is not random"
+        )
+        yield fixed
+        yield fixed.after(as_means)._replace(note=f"{events.note}, and {fixed.note}", finds_slips=False)
 
 
-def _definitions_used(step: ProseStep) -> list[Known]:
-    used = letters(*sides(step))
-    return [
-        old
-        for old in step.knowledge.items
-        if old.kind == "definition" and plain(old.tree.children[0].text) in used
-    ]
-
-
-def _hides(definition: Known, variables: set[str]) -> bool:
-    """A name that is defined by a variable would stay behind while a sum runs over that."""
-    return not variables.isdisjoint(definition.letters - letters(definition.tree.children[0]))
+def _behind(step: ProseStep, *trees: Node) -> set[str]:
+    """The letters that defined names hide. They would stay behind while a sum runs over them."""
+    return {each for name in letters(*trees) for each in step.knowledge.sources(name, step.passage, NEAR)}
 
 
 def _is_free_of_the_law(old: Known) -> bool:

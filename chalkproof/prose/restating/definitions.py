@@ -6,7 +6,7 @@ from dataclasses import replace
 from chalkproof.formulas.syntax import Node, is_mark, parts
 from chalkproof.prose.forms import has_moment
 from chalkproof.prose.knowledge import Known
-from chalkproof.prose.names import arity
+from chalkproof.prose.names import arity, letters
 from chalkproof.prose.restating.building import Factors, products, with_values
 from chalkproof.prose.restating.model import Pair
 from derive.terms import Span
@@ -16,7 +16,8 @@ def is_worth_putting_in(definition: Known, left: Node, right: Node) -> bool:
     """Is it called on one side, at its own parameters, and does its formula need restating itself?"""
     head, body = definition.tree.children[:2]
     has_operator = has_moment(body) or any(is_mark(node, "\\int", "\\sup", "\\inf") for node in body.walk())
-    return bool(arity(head)) and has_operator and _is_called(head, left) != _is_called(head, right)
+    shows_parameters = bool(arity(head)) and letters(head.children[-1]) <= letters(body)
+    return shows_parameters and has_operator and _is_called(head, left) != _is_called(head, right)
 
 
 def _is_called(head: Node, side: Node) -> bool:

@@ -17,7 +17,7 @@ def has_usual_measures(passage: Passage, knowledge: Knowledge, *sides: Node) -> 
         core(parts(head, "product")[0]).text in ENTROPIES and _has_no_minus(body)
         for head, body, *_ in definitions
     )
-    return not is_negated and not _has_other_unit(f"{passage.before} {passage.after}", *sides)
+    return not is_negated and not _has_other_unit(passage.earlier + passage.after, *sides)
 
 
 def _has_no_minus(body: Node) -> bool:
@@ -28,4 +28,6 @@ def _has_no_minus(body: Node) -> bool:
 def _has_other_unit(words: str, *sides: Node) -> bool:
     written = {(base.text, below.text) for side in sides for base, below, _ in map(scripts, side.walk())}
     in_bits, in_nats = notation.BITS.search(words), notation.NATS.search(words)
-    return bool(in_bits and ("\\ln", "") in written or in_nats and ("\\log", "2") in written)
+    return not (in_bits and in_nats) and bool(
+        in_bits and ("\\ln", "") in written or in_nats and ("\\log", "2") in written
+    )

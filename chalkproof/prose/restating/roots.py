@@ -3,6 +3,7 @@
 from chalkproof.formulas.inference import is_bold
 from chalkproof.formulas.shapes import is_capital
 from chalkproof.formulas.syntax import EMPTY, Node, core, rewritten, scripts, spelling
+from chalkproof.prose.forms import bound_letters
 from chalkproof.prose.names import letters
 from chalkproof.prose.restating.building import bracket
 from chalkproof.prose.restating.model import Pair
@@ -13,11 +14,13 @@ _FOR_ROOTS = "RSGQBC"
 
 
 def root_names(taken: set[str], *sides: Node) -> dict[Node, str]:
-    """A new bold capital for each matrix with a power 1/2 or -1/2, if its letter has no other use."""
+    """A new bold capital for each matrix with a power 1/2 or -1/2, unless an operator varies it."""
     nodes = [node for side in sides for node in side.walk()]
-    matrices = dict.fromkeys(_without_power(node) for node in nodes if _is_root(node))
+    matrices = dict.fromkeys(_without_power(node) for node in nodes if is_root(node))
     unused = (f"\\mathbf{{{letter}}}" for letter in _FOR_ROOTS if letter not in taken | letters(*sides))
-    return dict(zip(filter(_is_matrix, matrices), unused, strict=False))
+    varying = bound_letters(*sides) | set("ijk")
+    fixed = (each for each in matrices if _is_matrix(each) and varying.isdisjoint(letters(each)))
+    return dict(zip(fixed, unused, strict=False))
 
 
 def with_roots_named(roots: dict[Node, str], left: Node, right: Node) -> Pair | None:
@@ -25,7 +28,7 @@ def with_roots_named(roots: dict[Node, str], left: Node, right: Node) -> Pair | 
         if (name := roots.get(_without_power(node))) is None:
             return node if node.kind == "script" and core(node).kind == "name" else None
         root, above = Node("name", name, (), node.span), scripts(node)[2]
-        if _is_root(node):
+        if is_root(node):
             return root if above.kind != "signed" else _raised(root, _minus_one(above))
         square = bracket(Node("product", "", (root, root), node.span))
         return square if above == EMPTY else _raised(square, above)
@@ -34,14 +37,14 @@ def with_roots_named(roots: dict[Node, str], left: Node, right: Node) -> Pair | 
     return pair if letters(*pair).isdisjoint(letters(*map(core, roots))) else None
 
 
-def _is_root(node: Node) -> bool:
+def is_root(node: Node) -> bool:
     return spelling(scripts(node)[2]).removeprefix("-") in _HALVES
 
 
 def _is_matrix(node: Node) -> bool:
-    base, below, _ = scripts(node)
+    base = core(node)
     is_named = base.text in _USUALLY_SYMMETRIC or is_bold(base.text) and is_capital(base.text)
-    return base.kind == "name" and is_named and letters(below).isdisjoint("ijk")
+    return base.kind == "name" and is_named
 
 
 def _without_power(node: Node) -> Node:

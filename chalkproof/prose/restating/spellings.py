@@ -13,6 +13,7 @@ from chalkproof.prose.restating.laws import PARAMETERS
 from chalkproof.prose.restating.model import Pair
 
 _COEFFICIENTS = ("w", "\\beta", "\\theta")
+_POLICIES = ("\\pi", "\\mu")
 _USUAL_FUNCTIONS = "fghuvyFG"
 
 
@@ -77,7 +78,7 @@ def without_parameter(left: Node, right: Node) -> Pair | None:
 
 
 def _is_parameter(below: Node) -> bool:
-    return below.kind == "number" or plain(core(below).text) in PARAMETERS
+    return below.kind == "number" or plain(core(below).text) in set(PARAMETERS) - set(_POLICIES)
 
 
 def _is_conditional(operand: Node) -> bool:

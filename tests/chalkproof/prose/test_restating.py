@@ -29,8 +29,6 @@ import pytest
         r"$$q = \Sigma^{-1/2} \Sigma \Sigma^{-1/2} = I$$",
         r"$$q = \|A x\|_2 \le \|A\|_{\text{op}} \|x\|_2$$",
         r"$$q = \operatorname{Var}(a^\top X) = a^\top \operatorname{Var}(X) a$$",
-        r"$$\begin{aligned} q &= a + b c \\ &= a + 2 c && \text{since } b = 2 \end{aligned}$$",
-        r"\begin{aligned} q &= a + b c \\ &= a + 2 c && \text{(because $b = 2$)} \end{aligned}",
         r"$$\int_1^T x^{-1/2} dx = (2 \sqrt{x})_1^T = 2\sqrt{T} - 2$$",
         r"$$\pdv{x^2 + y}{x} = 2x$$",
         r"$$\dv[2]{x} x^3 = 6x$$",
@@ -173,3 +171,22 @@ def test_a_value_function_is_no_power(judged):
 def test_a_proof_says_what_was_restated(judged):
     (step,) = judged(r"$$q = x^\top A x = \|A^{1/2} x\|^2$$")
     assert r"$\mathbf{R}$ is the symmetric root of $A$" in step.assumed
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$q = \diffp{x^2 y}{x}[y] = 2xy$$",
+        r"$$q = \diffp{x^2 y}{{x^2}} = 2y$$",
+        r"Let $\Sigma^{1/2}$ be the Cholesky factor of $\Sigma$. Then $$q = (\Sigma^{1/2})^\top"
+        r" \Sigma^{1/2} = \Sigma$$",
+        r"$$q = \sum_{t=1}^T G_t^{-1/2} g_t = G_t^{-1/2} \sum_{t=1}^T g_t$$",
+        r"Let $P$ be a projection. $$q = P^{1/2} x = P x$$",
+        r"The prior is on $\theta$. $$q = \mathbb{E}_\theta[\theta X] = \theta \mathbb{E}_\theta[X]$$",
+        r"$$q = P^\pi V^\pi = V^\pi P^\pi$$",
+        r"The Bellman operator is $T^\pi$. $$q = T^\pi V - T^\pi U = T^\pi (V - U)$$",
+        r"For the spectral norm $$q = \|A\|_2^2 + c = \|A\|_F^2 + c$$",
+    ],
+)
+def test_other_meanings_of_the_notation_stop_a_verdict(verdicts, text):
+    assert verdicts(text) == ["unchecked"]
