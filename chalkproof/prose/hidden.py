@@ -38,8 +38,17 @@ def _pulled_out(step: ProseStep) -> Iterator[tuple[str, str]]:
         letter = stem(operator.symbol)
         outside = {use for goal in step.reading.goals for use in _outside(goal, letter)}
         for use in outside.intersection(_uses(operator.body)):
-            if operator.symbol not in free_symbols(use) and letter in _behind(step, use):
+            is_held = operator.symbol not in free_symbols(use) and _has_a_formula(step, use, operator)
+            if is_held and letter in _behind(step, use):
                 yield _meaning(use).name, letter
+
+
+def _has_a_formula(step: ProseStep, use: Var | Apply, operator: Bind) -> bool:
+    """`A = a` gives a value. A model of the data `y` has the true weight, and not the one that is fitted."""
+    name = _meaning(use).name
+    old = step.knowledge.definition(name)
+    is_data = stem(_meaning(use)) in ("y", "Y") and stem(operator.symbol) in _WEIGHTS
+    return old is not None and old.tree.children[1].kind != "name" and not is_data
 
 
 def _outside(term: Term, letter: str) -> Iterator[Var | Apply]:
@@ -51,11 +60,14 @@ def _outside(term: Term, letter: str) -> Iterator[Var | Apply]:
 
 def _left_behind(step: ProseStep) -> Iterator[tuple[str, str]]:
     r"""As the `\hat y_i` of a loss `L(w)` is, after `\hat y = X w`."""
-    is_moving = any(isinstance(each, Derivative | At) for each in subterms(*step.reading.goals))
+    terms = list(subterms(*step.reading.goals))
+    is_moving = any(isinstance(each, Derivative | At) for each in terms)
+    varied = {each.variable.symbol.name for each in terms if isinstance(each, Derivative)}
     for call in (each for each in _uses(*step.reading.goals) if isinstance(each, Apply)):
         for parameter, argument in zip(call.definition.parameters, call.arguments, strict=False):
             if is_moving or not (isinstance(argument, Var) and argument.symbol.name == parameter.name):
-                yield from ((name, parameter.name) for name in _tied_to(step, call.definition, parameter))
+                tied = _tied_to(step, call.definition, parameter)
+                yield from ((name, parameter.name) for name in tied if name not in varied)
 
 
 def _tied_to(step: ProseStep, function: Definition, parameter: Symbol) -> Iterator[str]:

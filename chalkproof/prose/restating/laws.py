@@ -94,11 +94,9 @@ def _law_of_variables(below: Node) -> Density | None:
 def _drawn_from(variables: tuple[Node, ...], source: Node, written: list[Density]) -> Density | None:
     head, *rest = parts(source, "product")
     if not rest and core(head).kind == "name":
-        own = {
-            each for each in written if _is_called(each.head, head) and _are_alike(each.variables, variables)
-        }
-        law = own.pop() if len(own) == 1 else Density(head, ())
-        return None if own else law._replace(variables=variables)
+        called = (each for each in written if _is_called(each.head, head))
+        own = {each._replace(variables=variables) for each in called if _are_alike(each.variables, variables)}
+        return None if len(own) > 1 else next(iter(own), Density(head, variables))
     stated = density_of(head, rest[0]) if len(rest) == 1 else None
     if stated is None:
         return None

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from chalkproof.formulas.indices import is_index_letter
 from chalkproof.formulas.inference import PROBABILITY, plain
@@ -22,7 +23,7 @@ from chalkproof.formulas.syntax import (
     spelling,
 )
 from chalkproof.prose.forms import has_derivative, varied_names
-from chalkproof.prose.names import PI, calls, letters
+from chalkproof.prose.names import PI, calls, letters, transposed_names
 from chalkproof.prose.restating.building import Factors, call, products, substituted, weighted, with_values
 from chalkproof.prose.restating.distributions import Distributions
 from chalkproof.prose.restating.laws import DISTRIBUTIONS, Density, laws_under
@@ -154,11 +155,11 @@ def _is_successor(node: Node) -> bool:
 def _is_plain_value(variable: Node, body: Node) -> bool:
     """Would its values keep its type? An index letter is a whole number, and a small letter no matrix."""
     if is_index_letter(variable.text):
-        return not any(
-            variable in node.children for node in body.walk() if node.kind != "script"
-        ) and not any(node.children[0] == variable for node in body.walk() if node.kind == "script")
-    factors = (each for product in products(body) for each in product)
-    return not (is_capital(variable.text) and any(core(each) == variable for each in factors))
+        values = (node.children[:1] if node.kind == "script" else node.children for node in body.walk())
+        return not any(variable in each for each in values)
+    pairs = ((core(one), core(other)) for factors in products(body) for one, other in pairwise(factors))
+    is_multiplied = any(variable in pair and all(is_capital(each.text) for each in pair) for pair in pairs)
+    return not (is_capital(variable.text) and (is_multiplied or variable.text in transposed_names(body)))
 
 
 def _may_be_part(node: Node, variable: Node) -> bool:

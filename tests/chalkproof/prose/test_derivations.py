@@ -979,8 +979,8 @@ def test_a_sum_under_a_logarithm_has_a_term(verdicts):
 
 def test_a_reason_excuses_only_its_own_row(verdicts):
     rows = [
-        r"q &= (a + b + c)^2 - c^2",
-        r"&= a^2 + b^2 + 2 a b - 2 a c + 2 b c",
+        r"q &= (a - \frac{b}{c})^2",
+        r"&= a^2 - \frac{2 a b}{c} - \frac{b^2}{c^2}",
         r"&\le 4 b^2 + r",
         r"&\le 5 r",
     ]

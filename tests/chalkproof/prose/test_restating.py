@@ -6,6 +6,7 @@ import pytest
 @pytest.mark.parametrize(
     "text",
     [
+        r"$$q = \mathbb{E}_{X \sim p}[\log \frac{p(X)}{q(X)}] = \sum_x p(x) \log \frac{p(x)}{q(x)}$$",
         r"$$\mathbb{E}_{x \sim p}[f(x)] = \mathbb{E}_{x \sim q}[\frac{p(x)}{q(x)} f(x)] = r$$",
         r"$$\nabla \mathbb{E}_{x \sim p_\theta}[f(x)] = \mathbb{E}_{x \sim p_\theta}[f(x) \nabla \log"
         r" p_\theta(x)]$$",
