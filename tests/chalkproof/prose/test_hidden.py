@@ -82,7 +82,7 @@ def test_a_reason_in_the_margin_is_no_lasting_fact(verdicts, text):
         r"Let $Z = \sum_x f(x)$. Then $$q = \sum_x \frac{g(x)}{Z} = \frac1Z \sum_x g(x)$$",
         r"Let $\bar x = \frac1n \sum_{i=1}^n x_i$ and $f(x) = (x - \bar x)^2$. Then $$f'(x) = 2 (x -"
         r" \bar x)$$",
-        r"The model is $y = X \beta + \epsilon$. So"
+        r"The model is $y = X \beta + \epsilon$, where $X$ has full column rank. So"
         r" $$q = \arg\min_\beta \|y - X \beta\|^2 = (X^T X)^{-1} X^T y$$",
         r"With $$f(\mathbf{x}) = \sum_{i=1}^n \beta_i x_i$$ we get $$\frac{df}{dx_1} = \beta_1.$$",
         r"The density is $$f(x) = \frac{1}{b - a}.$$ So $$q = \int_a^b f(x) \, dx = \frac{b}{b - a} -"
