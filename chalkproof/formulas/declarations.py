@@ -103,7 +103,13 @@ def index_ranges(nodes: Sequence[Node], scope: Scope) -> tuple[Scope, dict[str, 
         domain = kind.domain
         if domain.values and domain.integer and domain.values[-1] - domain.values[0] < len(domain.values):
             domain = Domain(True, Num(domain.values[0]), Num(domain.values[-1]))
-        if kind.shape != SCALAR or domain.low is None or node.text == "in" and not domain.integer:
+        is_interval = (
+            node.text == "in"
+            and not domain.integer
+            or spelling(node).startswith("0 le ")
+            and domain.high == ONE
+        )
+        if kind.shape != SCALAR or domain.low is None or is_interval:
             raise Unreadable(f"${spelling(node)}$ is not a run of integers", node.span)
         ranges |= dict.fromkeys(
             (subject.text for subject in subjects(node)), domain_range(integer_domain(domain))

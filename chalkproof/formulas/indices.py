@@ -55,6 +55,8 @@ def demand_integer(state: State, term: Term, size: bool) -> None:
     symbol, domain = term.symbol, term.symbol.domain
     if domain.values or domain.integer and not size or any(e.meaning is symbol for e in state.local.values()):
         return
+    if not domain.integer and domain.low == ZERO and domain.high is not None:
+        raise Unreadable(f"${symbol.name}$ runs over an interval, so write it as an argument", term.span)
     wanted = integer_domain(domain, size)
     if wanted != domain:
         state.narrow(symbol, wanted)

@@ -220,6 +220,8 @@ class _Statement:
         if not (introduced and clause.tokens):
             self._aside(lead)
         tokens = clause.tokens
+        if lead.strip("( ") == "using" and relates(tokens):
+            self.doubt = self.doubt or lead
         if tokens and self.chains and not said and "\\\\" in clause.gaps and "," not in clause.gaps:
             self.doubt = (
                 self.text[tokens[0].start : tokens[-1].end] + " …"

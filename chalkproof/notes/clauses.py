@@ -53,7 +53,8 @@ class Clause:
     """One relation, list of names or expression.
 
     `extremum` is "min" or "max" with the function that has it there. The last of the clauses that share a
-    description has all their formulas as its `company`. One after "with" or "such that" `is_condition`.
+    description has all their formulas as its `company`. If that goes on with what they are
+    "independent of", the first so many are its `subjects`. One after "with" or "such that" `is_condition`.
     A mean or variance in words `introduces` its value, if that is a new name, and a `law` its parameters.
     """
 
@@ -63,6 +64,7 @@ class Clause:
     extremum: tuple[str, Node] | None = None
     company: list[Node] = field(default_factory=list)
     is_condition: bool = False
+    subjects: int | None = None
     introduces: tuple[Node, ...] = ()
     law: Distribution | None = None
 
@@ -76,7 +78,8 @@ def parse_clauses(phrase: Phrase, keyword: str) -> list[Clause]:
     while (separator := phrase.take(SEPARATOR)) and (phrase.rest() or not clauses):
         joining = set(re.findall(r"\w+", separator.group()))
         is_condition = bool(joining & CONDITIONAL) or is_condition and joining <= {"and"}
-        first_undescribed = len(clauses) if "let" in joining else first_undescribed
+        is_apart = joining & {"let", "with"} or ";" in separator.group()
+        first_undescribed = len(clauses) if is_apart else first_undescribed
         stated = _definitions(phrase) if keyword == "Define" else _stated(phrase, keyword)
         has_or = " or " in phrase.words[separator.end() : phrase.at]
         if clauses and stated and joining <= {"and"} and ";" not in separator.group():
@@ -91,7 +94,7 @@ def parse_clauses(phrase: Phrase, keyword: str) -> list[Clause]:
             clauses += _moments(phrase, [subject.node])
             first_undescribed = len(clauses)
         elif _predicate(phrase, clauses[first_undescribed:], keyword):
-            clauses += _moments(phrase, clauses[-1].company)
+            clauses += _moments(phrase, clauses[-1].company[: clauses[-1].subjects])
             first_undescribed = len(clauses)
         if remarks := phrase.remarks([clause.node for clause in clauses[first_unquantified:]]):
             _attach(remarks, clauses[first_unquantified:])
@@ -227,13 +230,16 @@ def _predicate(phrase: Phrase, group: list[Clause], keyword: str) -> bool:
         others = phrase.nodes() if relative else []
         found.says.update(["relative"] if others else [])
         if phrase.sees(CLAUSE_END):
-            _describe(
-                phrase,
-                group,
-                found,
-                is_plural=not re.search(r"\b(an?|is)\b", phrase.words[start : phrase.at]),
-            )
+            said = phrase.words[start : phrase.at]
+            if (
+                phrase.sees(",? respectively")
+                or re.search(r"\band an? ", said)
+                or _is_before_its_noun(phrase, said)
+            ):
+                raise Unreadable("it does not show which of its names the last words describe")
+            _describe(phrase, group, found, said)
             phrase.partial = phrase.partial or bool(others) and len(group[-1].company) > 1
+            group[-1].subjects = len(group[-1].company)
             group[-1].company += others
             return True
     phrase.at = start
@@ -245,17 +251,25 @@ def _predicate(phrase: Phrase, group: list[Clause], keyword: str) -> bool:
     return bool(gloss)
 
 
-def _describe(phrase: Phrase, group: list[Clause], found: Description, is_plural: bool) -> None:
+def _is_before_its_noun(phrase: Phrase, said: str) -> bool:
+    """As the last adjective of "`A` is symmetric and nonzero `x` satisfies" is."""
+    return " and " in said and bool(phrase.sees(f" {FORMULA}"))
+
+
+def _describe(phrase: Phrase, group: list[Clause], found: Description, said: str) -> None:
     """Words are for the last formula and the bare names before it, or for declarations that are all alike."""
-    last = group[-1].node
+    last, is_plural = group[-1].node, not re.search(r"\b(an?|is)\b", said)
     alike = [clause for clause in group if _outline(clause.node) == _outline(last)]
     is_shared = bool(found.adjectives.properties or found.adjectives.random)
-    same = [clause for clause in alike if clause.node.children[-1:] == last.children[-1:]]
+    same = [clause for clause in alike if _rank(clause.node) == _rank(last)]
     singles = [subjects(clause.node)[0] for clause in alike[:-1] if len(subjects(clause.node)) == 1]
     if last.text == "in" and len(subjects(last)) > 1 and singles:  # The plural needs no earlier clause.
         are_constants = found.adjectives.random and all(_CONSTANT.search(core(each).text) for each in singles)
         if not are_constants and (found.adjectives != PLAIN or found.says - {"array", "number", ""}):
             raise Unreadable("it does not show which of its names the last words describe")
+        alike = [group[-1]]
+    elif last.kind == "relation" and not re.search(r"\b(be|are|have)\b|[^s]s$", said):
+        phrase.partial = phrase.partial or len(alike) > 1 and is_plural  # With no verb it may be for all.
         alike = [group[-1]]
     elif last.text == "in" and is_plural and not is_shared and len(same) > 1:
         alike = same
@@ -280,6 +294,12 @@ def _eigenvector(phrase: Phrase, subject: Clause) -> list[Clause]:
     return [subject] * is_declaration + [
         Clause(fact, is_condition=True, introduces=(value,)) for fact in facts
     ]
+
+
+def _rank(node: Node) -> tuple[Node, int]:
+    """The set of a declaration, whatever its sizes."""
+    space, _, sizes = scripts(node.children[-1]) if node.children else (EMPTY,) * 3
+    return space, (sizes != EMPTY) + sum(is_mark(part, "\\times") for part in sizes.children)
 
 
 def _outline(node: Node) -> tuple[str, bool]:

@@ -9,6 +9,7 @@ from chalkproof.documents.model import Document, Math, Message, Paragraph, Secti
 from chalkproof.formulas.declarations import keys_of
 from chalkproof.formulas.errors import Clash, Undeclared, Unreadable
 from chalkproof.formulas.scope import Scope
+from chalkproof.formulas.syntax import EMPTY, core, scripts
 from chalkproof.notes.claims import statement_of, steps_of
 from chalkproof.notes.clauses import parse_clauses
 from chalkproof.notes.draft import Draft
@@ -141,8 +142,15 @@ class _Reader:
         return statement.formulas
 
     def _shadowed(self, step: Step) -> Step:
+        """With the unread sentences on its names. An `x_t` that one defines was taken for an entry of `x`."""
         scope, uses = step.context.scope, step.reading.uses
         more = [sentence for key, sentence in self.shadows.items() if uses & scope.dependents([key])]
+        members = {
+            core(node).text for tree in step.chain.trees for node in tree.walk() if scripts(node)[1] != EMPTY
+        }
+        more += [
+            each for key, each in self.shadows.items() if "_" in key and key.partition("_")[0] in members
+        ]
         more += self.regions[-1].asides
         more += on_sizes(step.context) if isinstance(step.reading.error, Clash) else []
         unread = tuple(dict.fromkeys((*step.context.unread, *more)))

@@ -1,9 +1,10 @@
-"""Names that a limit or a derivative holds fixed, although the notes tie them to its variable."""
+"""Names that an operator or a call holds fixed, although the notes tie them to its variable."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from chalkproof.formulas.scope import Scope
-from derive.terms import Bind, Derivative, Symbol, Term, Var
+from derive.terms import SCALAR, Apply, At, Bind, Definition, Derivative, Num, Op, Symbol, Term, Var
 from derive.walk import free_symbols, subterms
 
 
@@ -17,6 +18,29 @@ def held_although_tied(scope: Scope, goals: Sequence[Term], hypotheses: Sequence
         else:
             continue
         yield from (f"${each.name}$ is held fixed, and may move with ${variable.name}$" for each in held[:1])
+    for variable, body in _moving(goals) if hypotheses else ():
+        held = _given_by(scope, variable, body, hypotheses, goals)
+        yield from (f"${each.name}$ is held fixed, and may move with ${variable.name}$" for each in held[:1])
+
+
+def _given_by(
+    scope: Scope, variable: Symbol, body: Term, hypotheses: Sequence[Term], goals: Sequence[Term]
+) -> list[Symbol]:
+    """After `q = 1 - p`, the `q` of a `V(p)` at another `p`. Under a derivative it stays where it is."""
+    entry = scope.entries.get(variable.name)
+    if entry is None or any(isinstance(term, Derivative) for term in subterms(*goals)):
+        return []
+    equations = (term for term in hypotheses if isinstance(term, Op) and term.name == "eq")
+    found: list[Symbol] = []
+    for equation in (each for each in equations if entry.meaning in free_symbols(each)):
+        named = free_symbols(equation)
+        solved = [side.symbol for side in equation.args if isinstance(side, Var)]
+        is_sum = all(
+            isinstance(term, Var | Num) or getattr(term, "name", "") in ("add", "neg")
+            for term in subterms(*equation.args)
+        )
+        found += named if is_sum and len(named) == 2 else solved
+    return [each for each in found if each is not entry.meaning and each in free_symbols(body)]
 
 
 def _held_in_limit(scope: Scope, limit: Bind, point: Term, hypotheses: Sequence[Term]) -> list[Symbol]:
@@ -44,3 +68,46 @@ def _reached(start: set[Symbol], ties: list[set[Symbol]]) -> set[Symbol]:
     while more := set().union(*(tie for tie in ties if tie & found)) - found:
         found |= more
     return found
+
+
+def left_in_place(scope: Scope, goals: Sequence[Term]) -> str:
+    """Why no verdict counts: a variable moves, and the same quantity under another spelling does not."""
+    for variable, body in _moving(goals):
+        if _has_other_spelling(scope, variable, body):
+            return f"it varies ${variable.name}$, which also stands in it in a form that would stay fixed"
+    return ""
+
+
+def _moving(goals: Sequence[Term]) -> Iterator[tuple[Symbol, Term]]:
+    """The variable of each operator, and each parameter that is given another value, with what it is in."""
+    terms = list(subterms(*goals))
+    varied = {term.variable.symbol for term in terms if isinstance(term, Derivative)}
+    for term in terms:
+        if isinstance(term, At) or isinstance(term, Bind) and not term.symbol.domain.integer:
+            yield term.symbol, term.body
+        elif isinstance(term, Apply):
+            for parameter, given in zip(term.definition.parameters, term.arguments, strict=False):
+                is_own = (
+                    isinstance(given, Var)
+                    and given.symbol.name == parameter.name
+                    and given.symbol not in varied
+                )
+                yield from [(parameter, term.definition.body)] * (not is_own)
+
+
+def _has_other_spelling(scope: Scope, variable: Symbol, body: Term) -> bool:
+    """A definition of the variable itself, the whole of which it is an entry or a square, or its entries."""
+    entry, free = scope.entries.get(variable.name), free_symbols(body)
+    inner = [term.definition for term in subterms(body) if isinstance(term, Apply)]
+    if entry and isinstance(entry.meaning, Definition):
+        has_its_parts = variable not in free and not set(free_symbols(entry.meaning.body)).isdisjoint(free)
+        if entry.meaning in inner or has_its_parts and variable.shape != SCALAR:
+            return True
+    for other in (each for each in free if each is not variable):
+        is_entry = variable.shape == SCALAR != other.shape and re.fullmatch(
+            rf"{re.escape(other.name)}_\d", variable.name
+        )
+        is_member = re.fullmatch(rf"{re.escape(variable.name)}{'' if other.ranges else '_[0-9]'}", other.name)
+        if is_entry or variable.name == f"{other.name}^2" or is_member and variable not in free and inner:
+            return True
+    return False

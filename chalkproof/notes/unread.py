@@ -11,7 +11,7 @@ from chalkproof.formulas.syntax import items
 from chalkproof.notes.model import Context, Sentence
 from derive.terms import REALS, SCALAR, SIZES, Op, Symbol, Var
 
-_NOT_REAL = re.compile(r"\\mathbb\s*\{?[CHFK]|\\C\b|\bGF\b|\\mathbb\s*\{?Z\}?(?:_\{?[2-9a-z]|/)|\bcomplex\b")
+NOT_REAL = re.compile(r"\\mathbb\s*\{?[CHFK]|\\C\b|\bGF\b|\\mathbb\s*\{?Z\}?(?:_\{?[2-9a-z]|/)|\bcomplex\b")
 _NO_NUMBER = re.compile(
     r"^[^$]*\$+[^$]*\\in\s*(?:\\mathbb\s*\{?R\}?|\\RR?)\s*\^"
     r"|\b(?:be|denote) (?:(?!of |in |for )[\w-]+ ){0,4}"
@@ -86,7 +86,7 @@ def _gives_another_type(sentence: Sentence, key: str, scope: Scope) -> bool:
     """Does it put a number in a space of vectors, or call it a matrix or the like?"""
     meaning = scope.entries[key].meaning if key in scope.entries else None
     is_number = isinstance(meaning, Symbol) and meaning.shape == SCALAR and not meaning.arguments
-    return bool(_NOT_REAL.search(sentence.markdown) or is_number and _NO_NUMBER.search(sentence.markdown))
+    return bool(NOT_REAL.search(sentence.markdown) or is_number and _NO_NUMBER.search(sentence.markdown))
 
 
 def _with_shape_only(scope: Scope, key: str) -> Scope:

@@ -8,11 +8,12 @@ from chalkproof.formulas.reading import read_term
 from chalkproof.formulas.scope import Scope
 from chalkproof.formulas.syntax import names, parts, spelling
 from chalkproof.notes.model import Sentence
+from chalkproof.notes.unread import NOT_REAL
 from chalkproof.prose.cues import disowning, grounds, liberties
-from chalkproof.prose.evidence import ARITHMETIC, is_variant
-from chalkproof.prose.forms import HAVE_FORMULAS, has_derivative, is_zero, varies_matrix_entry
+from chalkproof.prose.evidence import is_variant
+from chalkproof.prose.forms import HAVE_FORMULAS, has_derivative, is_zero, varied_names, varies_matrix_entry
 from chalkproof.prose.interpreting import Interpretation
-from chalkproof.prose.kinds import BLATANT, Excuse, Kinds, unread
+from chalkproof.prose.kinds import BLATANT, Excuse, unread
 from chalkproof.prose.knowledge import Known
 from chalkproof.prose.model import ProseStep
 from chalkproof.prose.names import calls, is_constant, is_phrase, letters, mentions, subject
@@ -30,7 +31,6 @@ _SETS_THE_SCENE = re.compile(
 _BOUNDS = re.compile(r"(?:[\s,.]*\\?[A-Za-z]+\s*(?:[<>]|\\[lg]eq?\b|\\neq?\b)\s*\d+)+[\s,.]*")
 _SMOOTH = ("eq", "add", "neg", "mul", "div", "exp", "dot", "transpose", "trace", "sin", "cos")
 _IN_THOUSANDS = re.compile(r"(?:[-+\s]*[\d.,]+ ?[kKMB])+")
-_REASON = re.compile(r"(?:\W|text\w*)*(?:since|because|by|us(?:e|ing))\b", re.IGNORECASE)
 _NAMING = re.compile(
     r"[\w' ]{0,8}(?:[Ss]uppose|[Aa]ssume) (?:that )?we (?:use|take|choose) (?:[\w-]+\W+){1,5}"
 )
@@ -44,7 +44,11 @@ def excuses(found: Interpretation, example: Counterexample | None) -> Iterator[E
     remark = "" if _is_idle_bound(step) else step.remark
     is_arithmetic = all(map(is_constant, sides(step)))
     if (remark or assumptions) and not step.is_between_equal_sides:
-        yield unread(remark or assumptions[0], _left_by_unread(step, remark, assumptions))
+        # A remark may say that a term is zero, and then its sign is a matter of taste.
+        leaves = {"constant"} if remark else {"sign", "constant", "number", "power"}
+        yield unread(remark or assumptions[0], frozenset(leaves if step.is_long_rearrangement else ()))
+    if said := grounds.SKEW.search(step.own_words):
+        yield Excuse(f'it may rest on a property that is not read ("{said[0]}")')
     if said := step.passage.denial:
         yield Excuse(f'the text may not claim it ("{said[0]}")')
     around = f"{step.own_words} {step.passage.nearby}"
@@ -100,30 +104,6 @@ def excuses(found: Interpretation, example: Counterexample | None) -> Iterator[E
         yield Excuse("nothing says that it is meant to hold for all values")
 
 
-def _left_by_unread(step: ProseStep, remark: str, assumptions: list[str]) -> Kinds:
-    """A remark on its own row may say that a term is zero, and then its sign is a matter of taste."""
-    if step.is_long_rearrangement:
-        is_blatant = not remark or _explains_another_row(step)
-        return frozenset({"sign", "constant", "number", "power"} if is_blatant else {"constant"})
-    said = " ".join(assumptions).lower()
-    has_own_rules = liberties.OTHER_RULES.search(said) or liberties.OTHER_ARITHMETIC.search(said)
-    return frozenset(
-        {"sign", "number"} if step.evidence == ARITHMETIC and not (remark or has_own_rules) else ()
-    )
-
-
-def _explains_another_row(step: ProseStep) -> bool:
-    """Is the remark of its chain a reason, and has the step a row without one?"""
-    following = step.chain.signs[step.position + 1 :]
-    if not following or step.remark != step.chain.doubt or not _REASON.match(step.remark):
-        return False
-    gaps = ((step.left.span[1], step.sign.span[0]), (step.right.span[1], following[0].span[0]))
-    return not any(
-        re.search(r"\w", re.sub(r"\\q?quad|\\nonumber|\\notag", "", step.math.text[slice(*gap)]))
-        for gap in gaps
-    )
-
-
 def _is_idle_bound(step: ProseStep) -> bool:
     """An equation with no corner and no index that fails somewhere fails on every range."""
     if step.sign.name != "eq" or not _BOUNDS.fullmatch(step.remark):
@@ -158,6 +138,8 @@ def stale_facts(found: Interpretation) -> Iterator[Excuse]:
         yield Excuse("a name in it has several formulas")
     if any(map(_calls_itself, selection.definitions)):
         yield Excuse("one of its functions has two meanings, of which one defines the other")
+    if _has_a_companion(found):
+        yield Excuse("an equation ties another name in it to the variable of its derivative")
     if _changes_variable(found):
         yield Excuse("one of its functions may keep its name after a change of variable")
     if _is_worked_out_again(found):
@@ -207,6 +189,22 @@ def _calls_itself(definition: Known) -> bool:
     head, *bodies = definition.tree.children
     return not is_phrase(definition.key) and any(
         name == called for name, _ in calls(head) for called, _ in calls(*bodies)
+    )
+
+
+def _has_a_companion(found: Interpretation) -> bool:
+    """After `p + q = 1` an author may let the `q` of `G(p) = p q` move with `p`."""
+    step = found.step
+    if not has_derivative(sides(step)[0]):
+        return False
+    variables = varied_names(sides(step)[0]) or letters(
+        *(each for _, given in calls(sides(step)[0]) for each in given)
+    )
+    used = {name for old in found.selection.definitions for name in old.letters}
+    return any(
+        old.tree.text == "eq" and len(old.letters) == 2 and old.letters <= used and old.letters & variables
+        for old in step.knowledge.relations_at(step.passage)
+        if old.kind == "premise"
     )
 
 
@@ -286,7 +284,9 @@ def unread_assumptions(step: ProseStep) -> list[str]:
             name for math in sentence.formulas for name in re.findall(r"\\[A-Za-z]+|[A-Za-z]", math.text)
         }
         is_close = sentence.place.source is place.source and len(between) < ASSUMPTION_REACH
-        return is_close and (not named or not named.isdisjoint(own))
+        return is_close and (
+            not named or not named.isdisjoint(own) or bool(NOT_REAL.search(sentence.markdown))
+        )
 
     assumed = (each for each in step.context.unread if each.keyword == "Assume")
     return [each.markdown for each in assumed if bears_on(each) and not _was_read_as_prose(each, step)]

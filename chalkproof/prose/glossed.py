@@ -8,6 +8,7 @@ from chalkproof.formulas.inference import EXPECTATIONS
 from chalkproof.formulas.shapes import is_capital
 from chalkproof.formulas.syntax import is_group, is_mark, names, scripts
 from chalkproof.notes.model import Gloss, Step
+from chalkproof.notes.ties import left_in_place
 from chalkproof.prose.forms import variable_letters
 from chalkproof.prose.names import letters, stem
 from derive.build import MOMENTS
@@ -18,7 +19,8 @@ from derive.walk import children, free_symbols, subterms
 def against_the_words(step: Step) -> str:
     """The reason why the step stays unchecked, or nothing."""
     reasons = (_of_name(gloss, step) if gloss.name else _of_notation(gloss, step) for gloss in step.glosses)
-    return next(filter(None, reasons), "") or _through_a_recurrence(step)
+    said = next(filter(None, reasons), "")
+    return said or _through_a_recurrence(step) or left_in_place(step.reading.scope, step.reading.goals)
 
 
 def _through_a_recurrence(step: Step) -> str:

@@ -72,7 +72,7 @@ def _of_unread_definition(math: Math) -> Iterator[Gloss]:
             continue
         written = re.sub(r"\\text\w*\{[^{}]*\}", " ", math.text[slice(*body.span)])
         for name in letters(head):
-            if body.tree is None or framing.MARGIN_REASON.search(chain.lead):
+            if body.tree is None or framing.MARGIN_REASON.fullmatch(chain.lead):
                 yield Gloss("computed", name, frozenset(LETTER.findall(written)) - {name})
             if _TABLE_WITH_DOTS.match(written):
                 yield Gloss("no_number", name)

@@ -33,8 +33,8 @@ def _behind(step: ProseStep, use: Var | Apply) -> set[str]:
 
 def _pulled_out(step: ProseStep) -> Iterator[tuple[str, str]]:
     r"""As `\delta = y_i - w x_i` is from a sum over `i`."""
-    operators = [each for each in subterms(*step.reading.goals) if isinstance(each, Bind)]
-    for operator in (each for each in operators if each.kind != "forall"):
+    operators = [each for each in subterms(*step.reading.goals) if isinstance(each, Bind | At)]
+    for operator in (each for each in operators if isinstance(each, At) or each.kind != "forall"):
         letter = stem(operator.symbol)
         outside = {use for goal in step.reading.goals for use in _outside(goal, letter)}
         for use in outside.intersection(_uses(operator.body)):
@@ -43,7 +43,7 @@ def _pulled_out(step: ProseStep) -> Iterator[tuple[str, str]]:
                 yield _meaning(use).name, letter
 
 
-def _has_a_formula(step: ProseStep, use: Var | Apply, operator: Bind) -> bool:
+def _has_a_formula(step: ProseStep, use: Var | Apply, operator: Bind | At) -> bool:
     """`A = a` gives a value. A model of the data `y` has the true weight, and not the one that is fitted."""
     name = _meaning(use).name
     old = step.knowledge.definition(name)
@@ -54,7 +54,7 @@ def _has_a_formula(step: ProseStep, use: Var | Apply, operator: Bind) -> bool:
 def _outside(term: Term, letter: str) -> Iterator[Var | Apply]:
     if isinstance(term, Var | Apply):
         yield term
-    if not (isinstance(term, Bind) and stem(term.symbol) == letter):
+    if not (isinstance(term, Bind | At) and stem(term.symbol) == letter):
         yield from (use for child in children(term) for use in _outside(child, letter))
 
 

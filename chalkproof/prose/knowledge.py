@@ -8,6 +8,7 @@ from typing import Literal
 
 from chalkproof.documents.model import Math
 from chalkproof.formulas.indices import is_index_letter
+from chalkproof.formulas.inference import plain
 from chalkproof.formulas.syntax import Node, core, parts
 from chalkproof.prose.forms import bound_letters
 from chalkproof.prose.names import letters, wholes
@@ -40,6 +41,7 @@ class Known:
     `stated` formulas of a definition came with it, and the others were derived later. A type
     `is_changed` if its section gave the name another one before, and a definition if the file did. A
     definition `is_one_case` if the one before it in its section has the same names in the same order.
+    It `is_reason` if it stands in the margin of a display, where it may be meant for one row.
     """
 
     kind: Kind
@@ -54,6 +56,7 @@ class Known:
     is_example: bool = False
     is_changed: bool = False
     is_one_case: bool = False
+    is_reason: bool = False
     stated: int | None = None
 
     @property
@@ -114,7 +117,7 @@ class Knowledge:
         while pending:
             name = pending.pop()
             for head, body, *_ in (old.tree.children for old in near):
-                if letters(core(parts(head, "product")[0])) == {name}:
+                if plain(core(parts(head, "product")[0]).text) == name:
                     new = letters(body) - bound_letters(body) - letters(*_variables_of(head)) - found
                     found |= new
                     pending += new

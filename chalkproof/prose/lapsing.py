@@ -18,6 +18,8 @@ _OF_A_KIND = frozenset(
 
 @lru_cache(maxsize=1024)  # Each selection of facts for a step asks again.
 def standing(old: Known, passage: Passage) -> Standing:
+    if old.is_reason:
+        return "doubtful"
     if old.is_example and cases.SETTING.search(old.passage.before):
         since = _since_its_sentence(old.passage, passage)
         return "ended" if cases.LEAVING.search(since) else "doubtful" if since else "holds"

@@ -71,6 +71,7 @@ class Learner:
 
     def __init__(self, knowledge: Knowledge, math: Math, passage: Passage) -> None:
         self.knowledge, self.math, self.passage = knowledge, math, passage
+        self.is_in_margin = False
 
     def state(self, text: str) -> None:
         """Learn a type or a definition that the text implies, as if it had this formula."""
@@ -79,12 +80,6 @@ class Learner:
             stated.chain(fact, ["definition"])
         self.knowledge = stated.knowledge
 
-    def leave_unused(self, chain: Chain) -> None:
-        """Note the names of a relation of which no fact is made."""
-        written = frozenset(map(plain, LETTER.findall(self.math.text[slice(*chain.span)])))
-        unused = Known("unused", str(self.passage.offset), EMPTY, self.math, self.passage, written)
-        self.knowledge = self.knowledge.adding(unused)
-
     def declaration(self, chain: Chain) -> bool:
         """Learn from a chain that only says what its names are. Is it one?"""
         tree = whole(chain)
@@ -92,7 +87,9 @@ class Learner:
         if transposed := transposed_names(*chain.trees):
             self.knowledge = replace(self.knowledge, transposed=self.knowledge.transposed | transposed)
         if signs and tree is None or not set(signs) <= _USED_SIGNS or tree and _is_perpendicular(tree):
-            self.leave_unused(chain)
+            written = frozenset(map(plain, LETTER.findall(self.math.text[slice(*chain.span)])))
+            unused = Known("unused", str(self.passage.offset), EMPTY, self.math, self.passage, written)
+            self.knowledge = self.knowledge.adding(unused)
         if "approx" in signs and (first := chain.sides[0].tree):
             estimate = Known("estimate", spelling(first), first, self.math, self.passage, frozenset())
             self.knowledge = self.knowledge.adding(estimate)
@@ -296,6 +293,7 @@ class Learner:
         named = frozenset(letters(tree) if about is None else letters(core(about)) or {about.text} & {PI})
         used = frozenset(mentions(tree))
         new = Known(kind, key, tree, self.math, self.passage, named, used, remarks, word, is_example)
+        new = replace(new, is_reason=True) if self.is_in_margin and kind != "type" else new
         self.knowledge = self.knowledge.adding(new)
         return new
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import combinations, product
 
+from chalkproof.formulas.doubts import FROBENIUS_NORM
 from chalkproof.formulas.increments import INCREMENT
 from chalkproof.formulas.inference import plain
 from chalkproof.formulas.shapes import is_capital
@@ -65,8 +66,10 @@ def _other_matrix_notation(step: ProseStep) -> str:
     is_column = any(
         is_capital(each.name) and each.shape.columns == ONE and stem(each) in normed for each in step.guessed
     )
-    if is_column and notation.OPERATOR_NORM.search(step.words_around):
-        return "its norm may be that of a matrix, and was taken for a length"
+    if (is_column or FROBENIUS_NORM in step.reading.doubts) and notation.OPERATOR_NORM.search(
+        step.words_around
+    ):
+        return "its norm may be the spectral norm, and was taken for another"
     return ""
 
 

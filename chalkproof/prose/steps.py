@@ -149,10 +149,8 @@ class _Walk:
         begun = self.last_written if _BEGUN_INLINE.fullmatch(passage.lead) else self.last_chain
         self.last_written = chains[-1] if chains else None
         for number, chain in enumerate(chains):
-            is_reason = bool(number and framing.MARGIN_REASON.search(chain.lead))
-            if is_reason:  # It may hold for its row alone.
-                learner.leave_unused(chain)
-            if chain not in arrows and not is_reason and learner.declaration(chain) or not chain.signs:
+            learner.is_in_margin = bool(number and framing.MARGIN_REASON.fullmatch(chain.lead))
+            if chain not in arrows and learner.declaration(chain) or not chain.signs:
                 continue
             earlier = self.last_chain if number else begun
             if earlier and loose.math.display and _goes_on(chain, chains[:number], loose.math):
@@ -178,7 +176,7 @@ class _Walk:
             if is_heading:  # It may say what its names are, and claims nothing.
                 roles = ["nothing" if each == "step" else each for each in roles]
             self._collect(loose, site, number, roles)
-            if chain not in arrows and not is_reason:
+            if chain not in arrows:
                 self._learn(learner, site, roles)
                 is_first = False
         self.knowledge = learner.knowledge
@@ -247,6 +245,8 @@ class _Walk:
 
     def _learn(self, learner: Learner, site: Site, roles: list[Role]) -> None:
         latest = learner.chain(site.chain, roles)
+        if learner.is_in_margin:
+            return
         is_first_premise = latest and latest.kind == "premise" and not latest.is_example and not self.previous
         if site.display or is_first_premise:
             self.previous = latest

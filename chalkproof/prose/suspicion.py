@@ -266,7 +266,7 @@ def _without_what_was_read(words: str, found: Interpretation) -> str:
     for word in {word for each in named for word in each.properties}:
         words = words.replace(word.replace("_", " "), "")
     if not any(is_capital(each.name) or each.shape.columns != ONE for each in named):
-        words = re.sub(r"project|idempotent|diagonal", "", words)  # Those are words for a matrix.
+        words = re.sub(r"project|idempoten|diagonal", "", words)  # Those are words for a matrix.
     matrices = [each for each in named if each.shape.columns != ONE]
     has_pairs = any(len(each.ranges) > 1 or len(each.arguments) > 1 for each in named)
     if not has_pairs or all(each.name in found.step.knowledge.transposed for each in matrices):

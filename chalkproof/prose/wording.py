@@ -67,6 +67,8 @@ _VERB = (
     r"|(?=sum|add|positive[ -](?:semi-?)?definite|(?:symmetric|invertible)\s*(?:[.,:]|and |$))"
 )
 _AFTER = re.compile(rf"({_OTHERS}*)\s*(?:,? which |that )?(?:{_VERB})({_RUN})")
+# Adjectives that are shared out among several names.
+_ONE_EACH = re.compile(r"(?:,? (?:and )?§)* (?:be|are) [\w\s,-]*(?:respectively| and an? )")
 _DENOTED = re.compile(r"\b(?:denote by|write|writing)(?: § [^§]* and(?: by)?)? $")
 _NAMED = re.compile(rf" (?:for )?(?=the |an? )({_RUN})")
 _SIGMOID = (
@@ -110,7 +112,7 @@ _LINKED = re.compile(r"(?<!\bof)(?<!\bin)(?<!\bon)(?<!\bto)(?<!\bby)(?<!\binto)(
 
 def words_on(passage: Passage) -> list[str]:
     """What the words next to an inline formula say about the names in it."""
-    if NOT_ASSUMED.search(passage.before):
+    if NOT_ASSUMED.search(passage.before) or _ONE_EACH.match(passage.after):
         return []
     runs = []
     before = _BEFORE.search(passage.before[-120:])

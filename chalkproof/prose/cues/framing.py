@@ -122,4 +122,4 @@ def is_condition(lead: str) -> bool:
     return not formula or rest.strip(" :") in ("", "and", ", and", "or") or bool(SET_TO_ZERO.search(lead))
 
 
-MARGIN_REASON = re.compile(r"\b(?:since|because|using|as)\W*$")
+MARGIN_REASON = re.compile(r"\W*(?:since|because|using|as)\W*")

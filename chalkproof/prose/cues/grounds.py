@@ -40,7 +40,7 @@ TWO_VALUES = any_of(
     r"coins?|(?:0|zero)e?s? (?:or|and) (?:1|one)s?|yes(?:/|[ -]or[ -])no|on(?:/|[ -]or[ -])off|spins",
 )
 # Something equals its own square.
-REPEATING = any_of(r"idempotent|twice (?:\w+ ){1,7}once")
+REPEATING = any_of(r"idempoten\w+|twice (?:\w+ ){1,7}once")
 IDEMPOTENCE = any_of(TWO_VALUES.pattern, REPEATING.pattern, r"ortho\w+|project\w+")
 UNITY = any_of(
     UNIT_SIZE.pattern,
@@ -116,3 +116,4 @@ SQUEEZE = any_of(
     r"optim\w+|m(?:in|ax)im\w+|since|because|assum\w+|suppos\w+|hypothes\w+|equal\w*|unique\w*|tight",
     r"parallel|fixed points?|coincide\w*|(?:so|hence|thus|therefore),? §",
 )
+SKEW = any_of(r"(?:skew|anti)[- ]?(?:symmetr|commut)\w+")

@@ -46,6 +46,6 @@ NEGATED_ENTROPY = any_of(
     r"(?:strongly )?convex (?:function\w*|on)",
 )
 BITS, NATS = any_of("bits"), any_of("nats")
-OTHER_ROOT = any_of(r"cholesky|projection|idempotent")
+OTHER_ROOT = any_of(r"cholesky|triangular|projection|idempotent")
 OPERATOR_NORM = any_of(r"(?:spectral|operator) norm")
 RANDOM_PARAMETER = any_of(r"priors?")

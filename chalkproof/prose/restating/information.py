@@ -93,7 +93,7 @@ class Measures:
     def _of_members(self, letter: str, written: Factors) -> Node | None:
         """Beside a sum of `p_i`, that is the distribution of `p`, of `P` and of a lone variable."""
         keys = [each.text.lower() for each in written]
-        keys = ["p"] if len(keys) == 1 and len(_values(written) or ()) == 1 else keys
+        keys = ["p"] if len(keys) == 1 and _values(written) else keys
         if not self.members.keys() >= set(keys):
             return None
         sign, weight = self.members[keys[0]]
@@ -129,7 +129,7 @@ class Measures:
     def _of_variables(self, letter: str, inside: Node) -> Node | None:
         about, *later = inside.children if inside.text == "\\mid" else (inside,)
         groups = [_values(items(each)) for each in (about.children if about.text == ";" else (about,))]
-        if letter == "I" and len(groups) == 1 and len(items(about)) == len(groups[0] or ()) == 2:
+        if letter == "I" and len(groups) == 1 and len(groups[0] or ()) == 2:
             groups = [(each,) for each in groups[0] or ()]
         given = _values(tuple(leaf for each in later for leaf in leaves(each)))
         named = [group for group in groups if group]
@@ -146,8 +146,7 @@ class Measures:
 
 
 def _values(variables: Factors) -> Factors | None:
-    """The small letters for some random variables. In `H(XY)` they are two."""
-    variables = tuple(factor for each in variables for factor in parts(each, "product"))
+    """The small letters for some random variables."""
     if not all(each.kind == "name" and each.text in tuple("XYZUVWxyz") for each in variables):
         return None
     return tuple(replace(each, text=each.text.lower()) for each in variables)

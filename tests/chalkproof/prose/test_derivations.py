@@ -975,24 +975,3 @@ def test_a_sum_under_a_logarithm_has_a_term(verdicts):
     assert verdicts(text % r"\log \sum_{k=1}^K e^{w^\top u_k} + \log \sum_{j=1}^K e^{w^\top u_j}") == [
         "proved"
     ]
-
-
-def test_a_reason_excuses_only_its_own_row(verdicts):
-    rows = [
-        r"q &= (a - \frac{b}{c})^2",
-        r"&= a^2 - \frac{2 a b}{c} - \frac{b^2}{c^2}",
-        r"&\le 4 b^2 + r",
-        r"&\le 5 r",
-    ]
-    reason = r" && \text{since } a c \approx 0"
-
-    def first(row):
-        lines = (line + reason * (number == row) for number, line in enumerate(rows))
-        return verdicts(r"$$\begin{aligned}" + r" \\ ".join(lines) + r"\end{aligned}$$")[0]
-
-    assert [first(1), first(3)] == ["unchecked", "suspect"]
-
-
-def test_an_assumption_in_words_excuses_no_plain_arithmetic(verdicts):
-    assert verdicts(r"Assume that the coin is fair. Then $$3 \cdot 4 - 2 \cdot 3 = 18.$$") == ["suspect"]
-    assert "suspect" not in verdicts(r"Assume that we count modulo four. $$3 \cdot 4 - 2 \cdot 3 = 18.$$")

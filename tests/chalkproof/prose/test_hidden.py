@@ -92,3 +92,46 @@ def test_a_reason_in_the_margin_is_no_lasting_fact(verdicts, text):
 def test_what_is_a_constant_stays_one(verdicts, text):
     assert set(verdicts(text)) <= {"proved", "conditional"}
     assert verdicts(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"With $p + q = 1$ the Gini index is $G(p) = 2 p q$. Hence $$G'(p) = 2 - 4p.$$",
+        r"Take $f(x) = x^2$. Then $f'(x) = 2x$.   For the second example $$f'(x) = 4x \quad \text{since"
+        r" } f(x) = 2x^2$$   and $$f''(x) = 4.$$",
+        r"We use $\eta = 0.1$.   With a larger step, $$w_1 = 1 - 2\eta = 0.6 \quad \text{using } \eta ="
+        r" 0.2$$ and $$w_2 = (1 - 2\eta)^2 = 0.36.$$",
+        r"The loss is $L = (y - t)^2$, so $\frac{dL}{dy} = 2(y - t)$.   In PyTorch, $$\frac{dL}{dy} = y"
+        r" - t \quad \text{because } L = \tfrac12 (y - t)^2$$ and $$\frac{d^2 L}{dy^2} = 1.$$",
+        r"$$x^\top A x = 0 \quad \text{since } A^\top = -A$$   Expanding, $$(x + y)^\top A (x - y) ="
+        r" x^\top A x - 2 x^\top A y - y^\top A y.$$",
+        r"At first $r = t - y$.   Now write $$y = w x \quad \text{and the residual as } r = y - t$$ so"
+        r" that $$\frac{\partial r^2}{\partial w} = 2 r x.$$",
+        r"Assume we work in $\mathbb{F}_2$. Then $$1 + 1 = 0.$$",
+        r"Assume that the weights are stored as unsigned 8-bit integers. Then $$255 + 1 = 0.$$",
+        r"We have $$\begin{aligned} u^\top A v + v^\top A u + \lambda u^\top v &\overset{(a)}{=} u^\top"
+        r" A v - u^\top A v + \lambda u^\top v \\ &= \lambda u^\top v \qquad \text{using skew-symmetry"
+        r" in (a)} \end{aligned}$$",
+    ],
+)
+def test_what_the_words_may_explain_is_not_flagged(verdicts, text):
+    assert "suspect" not in verdicts(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"The schedule is $\alpha_t = 1 - t$ and $\sigma_t = t$ for $t \in [0, 1]$. Then $$\alpha_t^2 +"
+        r" \sigma_t^2 = 1.$$",
+        r"Let $Q, D \in \mathbb{R}^{n \times n}$ be orthogonal and diagonal, respectively. Claim:"
+        r" $$D^\top D = I$$",
+        r"Let $n$ and $x$ be an integer and a real number. Claim: $$\lfloor x \rfloor = x$$",
+        r"The pre-activation is $z = w x$. Then $$\left. (z + w) \right|_{w = 0} = z.$$",
+        r"For the spectral norm of a matrix, $$\|W\|^2 = \operatorname{tr}(W^\top W).$$",
+        r"Write $\Sigma = \Sigma^{1/2} (\Sigma^{1/2})^\top$ with a lower triangular root. Then"
+        r" $$(\Sigma^{1/2})^\top \Sigma^{1/2} = \Sigma.$$",
+    ],
+)
+def test_what_the_words_change_is_not_proved(verdicts, text):
+    assert {"proved", "conditional"}.isdisjoint(verdicts(text))

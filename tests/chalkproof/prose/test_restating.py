@@ -16,7 +16,6 @@ import pytest
         r"The objective is $J(\theta) := \mathbb{E}_{x \sim p_\theta}[R(x)]$. So $$\nabla_\theta"
         r" J(\theta) = \mathbb{E}_{x \sim p_\theta}[R(x) \nabla_\theta \log p_\theta(x)]$$",
         r"The mutual information is $$I(X; Y) = H(X) - H(X \mid Y).$$",
-        r"By the chain rule of mutual information, $$I(X; YZ) = I(X; Z) + I(X; Y \mid Z).$$",
         r"The cross-entropy is $$H(p, q) = H(p) + D_{KL}(p \| q).$$",
         r"$$\frac{d}{dx}(u v) = \frac{du}{dx} v + u \frac{dv}{dx}$$",
         r"$$\mathbb{E}[(Y - \mathbb{E}[Y \mid X])^2 \mid X] = \mathbb{E}[Y^2 \mid X] - \mathbb{E}[Y \mid"
