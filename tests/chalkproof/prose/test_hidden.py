@@ -135,3 +135,11 @@ def test_what_the_words_may_explain_is_not_flagged(verdicts, text):
 )
 def test_what_the_words_change_is_not_proved(verdicts, text):
     assert {"proved", "conditional"}.isdisjoint(verdicts(text))
+
+
+def test_the_chain_rule_through_a_function_named_u_is_proved(verdicts):
+    assert verdicts(
+        r"$$f(u, v) = (u + v)^2, \quad u(a, b) = (a + b)^2, \quad v(a, b) = (a - b)^2$$ So"
+        r" $$\frac{\partial f}{\partial a} = \frac{\partial f}{\partial u} \frac{\partial u}{\partial a}"
+        r" + \frac{\partial f}{\partial v} \frac{\partial v}{\partial a}.$$"
+    ) == ["proved"]
