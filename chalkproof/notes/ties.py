@@ -83,8 +83,8 @@ def _moving(goals: Sequence[Term]) -> Iterator[tuple[Symbol, Term]]:
     terms = list(subterms(*goals))
     varied = {term.variable.symbol for term in terms if isinstance(term, Derivative)}
     for term in terms:
-        if isinstance(term, At) and term.symbol in varied:
-            continue  # a stand-in, which the author did not name
+        if isinstance(term, At) and term.symbol in varied and isinstance(term.value, Apply):
+            continue  # the stand-in for a defined name, by which a derivative is taken
         if isinstance(term, At) or isinstance(term, Bind) and not term.symbol.domain.integer:
             yield term.symbol, term.body
         elif isinstance(term, Apply):
