@@ -145,12 +145,9 @@ class _Reader:
         """With the unread sentences on its names. An `x_t` that one defines was taken for an entry of `x`."""
         scope, uses = step.context.scope, step.reading.uses
         more = [sentence for key, sentence in self.shadows.items() if uses & scope.dependents([key])]
-        members = {
-            core(node).text for tree in step.chain.trees for node in tree.walk() if scripts(node)[1] != EMPTY
-        }
-        more += [
-            each for key, each in self.shadows.items() if "_" in key and key.partition("_")[0] in members
-        ]
+        nodes = (node for tree in step.chain.trees for node in tree.walk())
+        members = tuple(f"{core(node).text}_" for node in nodes if scripts(node)[1] != EMPTY)
+        more += [sentence for key, sentence in self.shadows.items() if key.startswith(members)]
         more += self.regions[-1].asides
         more += on_sizes(step.context) if isinstance(step.reading.error, Clash) else []
         unread = tuple(dict.fromkeys((*step.context.unread, *more)))

@@ -89,12 +89,9 @@ def _moving(goals: Sequence[Term]) -> Iterator[tuple[Symbol, Term]]:
             yield term.symbol, term.body
         elif isinstance(term, Apply):
             for parameter, given in zip(term.definition.parameters, term.arguments, strict=False):
-                is_own = (
-                    isinstance(given, Var)
-                    and given.symbol.name == parameter.name
-                    and given.symbol not in varied
-                )
-                yield from [(parameter, term.definition.body)] * (not is_own)
+                name = given.symbol.name if isinstance(given, Var) and given.symbol not in varied else ""
+                if name != parameter.name:
+                    yield parameter, term.definition.body
 
 
 def _has_other_spelling(scope: Scope, variable: Symbol, body: Term) -> bool:
@@ -105,11 +102,17 @@ def _has_other_spelling(scope: Scope, variable: Symbol, body: Term) -> bool:
         has_its_parts = variable not in free and not set(free_symbols(entry.meaning.body)).isdisjoint(free)
         if entry.meaning in inner or has_its_parts and variable.shape != SCALAR:
             return True
-    for other in (each for each in free if each is not variable):
-        is_entry = variable.shape == SCALAR != other.shape and re.fullmatch(
-            rf"{re.escape(other.name)}_\d", variable.name
-        )
-        is_member = re.fullmatch(rf"{re.escape(variable.name)}{'' if other.ranges else '_[0-9]'}", other.name)
-        if is_entry or variable.name == f"{other.name}^2" or is_member and variable not in free and inner:
-            return True
-    return False
+    if entry is None and any(_is_part(variable, whole) for whole in free):
+        return True
+    return bool(inner) and variable not in free and any(_is_member(each, variable) for each in free)
+
+
+def _is_part(variable: Symbol, whole: Symbol) -> bool:
+    """An entry or the square. A `w_0` beside a vector `w` is an offset."""
+    is_entry = whole.shape != SCALAR and re.fullmatch(rf"{re.escape(whole.name)}_[1-9]", variable.name)
+    return variable.shape == SCALAR and (bool(is_entry) or variable.name == f"{whole.name}^2")
+
+
+def _is_member(member: Symbol, variable: Symbol) -> bool:
+    subscript = "" if member.ranges else "_[0-9]"
+    return bool(re.fullmatch(re.escape(variable.name) + subscript, member.name))

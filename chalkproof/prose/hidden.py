@@ -37,7 +37,7 @@ def _pulled_out(step: ProseStep) -> Iterator[tuple[str, str]]:
     for operator in (each for each in operators if isinstance(each, At) or each.kind != "forall"):
         letter = stem(operator.symbol)
         outside = {use for goal in step.reading.goals for use in _outside(goal, letter)}
-        for use in outside.intersection(_uses(operator.body)):
+        for use in (each for each in _uses(operator.body) if each in outside):
             is_held = operator.symbol not in free_symbols(use) and _has_a_formula(step, use, operator)
             if is_held and letter in _behind(step, use):
                 yield _meaning(use).name, letter
